@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 TARGET := $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
 OPLAB := .build/release/oplab
 
-.PHONY: run build test verify lint format install uninstall dist bench picture packages
+.PHONY: run build test snapshots verify lint format install uninstall dist bench picture packages
 
 run: build
 	@$(OPLAB)
@@ -16,6 +16,9 @@ build: packages
 test: packages
 	@Scripts/install-packages git patchelf
 	swift test $(SWIFT_FLAGS)
+
+snapshots: packages
+	OPLAB_RECORD=1 swift test $(SWIFT_FLAGS) --filter ScreenTests
 
 verify: packages
 	swift run $(SWIFT_FLAGS) oplab verify Lessons --lang en

@@ -9,6 +9,12 @@ func savedProgress(_ path: String) throws -> LearnerProgress {
     try JSONDecoder().decode(LearnerProgress.self, from: Data(Files.bytes(at: path)))
 }
 
+/// The first option, or the items as listed: sometimes right and sometimes wrong.
+func guess(_ step: Step) -> String {
+    guard case .order(let items, _) = step.prediction?.form else { return step.prediction == nil ? "" : "a" }
+    return items.indices.map { "\($0 + 1)" }.joined(separator: ",")
+}
+
 struct TutorialTests {
     let sandbox: Sandbox
     let course: Course
@@ -19,12 +25,6 @@ struct TutorialTests {
     }
 
     func steps(of id: String) throws -> [Step] { course.lessons[try course.position(id).lesson].steps }
-
-    /// The first option, or the items as listed: sometimes right and sometimes wrong.
-    func guess(_ step: Step) -> String {
-        guard case .order(let items, _) = step.prediction?.form else { return step.prediction == nil ? "" : "a" }
-        return items.indices.map { "\($0 + 1)" }.joined(separator: ",")
-    }
 
     @Test(arguments: firstLessons)
     func aScriptWalksThroughALesson(_ id: String) throws {
@@ -38,27 +38,6 @@ struct TutorialTests {
         let progress = try savedProgress(sandbox.progressPath)
         #expect(progress.steps.values.count { $0 == .done } == steps.count { $0.exercise == nil })
         #expect(progress.predictions.count == steps.count { $0.prediction != nil })
-    }
-
-    @Test(arguments: firstLessons)
-    func aLearnerWalksThroughALessonOnATerminal(_ id: String) throws {
-        let terminal = try PseudoTerminal(sandbox, "open", id)
-        var screen = try terminal.prompt()
-        for step in try steps(of: id) {
-            #expect(screen.contains(step.title))
-            if step.example != nil {
-                screen = try terminal.enter(guess(step))
-                #expect(screen.contains(step.example?.outcomes == [.hung] ? "never-finished" : "Completed in"))
-                #expect(step.prediction == nil || screen.contains(/Right:|Not quite:|could happen too/))
-                if step.example?.countsDown == true { #expect(screen.contains("Timeout in 2 s")) }
-                if screen.contains("Press Enter to read why") { try terminal.enter() }
-            }
-            screen = try terminal.enter()
-        }
-        terminal.type("\u{4}")
-        #expect(try terminal.exit() == .status(0))
-        #expect(terminal.isEchoingLines)
-        #expect(!terminal.everything.contains("\u{1B}[2J"))
     }
 
     @Test func theFirstLessonPrintsInItsSurprisingOrder() throws {

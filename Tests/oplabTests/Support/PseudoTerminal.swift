@@ -35,7 +35,8 @@ final class PseudoTerminal {
 
     func type(_ keys: String) { _ = Descriptor.write(Array(keys.utf8), to: master.raw) }
 
-    /// Waits for text that has not been waited for yet, and gives all that came before it, without escape codes.
+    /// Waits for text that has not been waited for yet, and gives all that came before it, without escape codes
+    /// and without the status lines that were rubbed out.
     @discardableResult
     func expect(_ text: String) throws -> String {
         var found: Range<Int>?
@@ -47,6 +48,7 @@ final class PseudoTerminal {
         }
         defer { consumed = found!.upperBound }
         return String(decoding: bytes[consumed..<found!.upperBound], as: UTF8.self)
+            .replacing(/[^\r\n]*\r\u{1B}\[J/, with: "")
             .replacing(/\u{1B}\[[0-9;?]*[A-Za-z]/, with: "").replacing("\r\n", with: "\n")
     }
 
