@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 TARGET := $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
 OPLAB := .build/release/oplab
 
-.PHONY: run build test snapshots verify lint format install uninstall dist bench picture packages
+.PHONY: run build test test-packaging snapshots verify lint format install uninstall dist bench picture packages
 
 run: build
 	@$(OPLAB)
@@ -14,8 +14,11 @@ build: packages
 	swift build -c release --product oplab
 
 test: packages
+	swift test $(SWIFT_FLAGS) --skip Packaging
+
+test-packaging: packages
 	@Scripts/install-packages git patchelf
-	swift test $(SWIFT_FLAGS)
+	swift test $(SWIFT_FLAGS) --filter Packaging
 
 snapshots: packages
 	OPLAB_RECORD=1 swift test $(SWIFT_FLAGS) --filter ScreenTests

@@ -1,5 +1,137 @@
 // swift-tools-version: 6.0
+import Foundation
 import PackageDescription
+
+/// SwiftParser and SwiftSyntax come with the toolchain, in a folder that is on no search path. The library that is
+/// running this manifest gives away which toolchain that is, whatever a version manager has put on PATH.
+let parserFolder: String = {
+    let loaded = (try? String(contentsOfFile: "/proc/self/maps", encoding: .utf8)) ?? ""
+    guard let line = loaded.split(separator: "\n").first(where: { $0.contains("/pm/ManifestAPI/") }),
+        let start = line.firstIndex(of: "/"), let end = line.range(of: "/pm/ManifestAPI/")?.lowerBound
+    else { return "/usr/lib/swift/host" }
+    return line[start..<end] + "/host"
+}()
+
+// Whatever imports SwiftSource must find the parser too. AsyncOperations must not have these, since SwiftPM lets no
+// package depend on a product with unsafe flags.
+let parserImport: [SwiftSetting] = [.unsafeFlags(["-I", parserFolder])]
+let parserLink: LinkerSetting = .unsafeFlags(["-L", parserFolder, "-Xlinker", "-rpath", "-Xlinker", parserFolder])
+
+/// A Swift target in Sources/FOLDER/NAME. The build fails if it imports a module of this package that is not listed.
+func module(
+    _ name: String, in folder: String, imports: [String] = [], plugins: [Target.PluginUsage] = [],
+    linking: [LinkerSetting] = []
+) -> Target {
+    .target(
+        name: name, dependencies: imports.map { .target(name: $0) }, path: "Sources/\(folder)/\(name)",
+        swiftSettings: parserImport, linkerSettings: linking, plugins: ["CheckImports"] + plugins)
+}
+
+func cModule(_ name: String, in folder: String, imports: [String] = [], links libraries: [String] = []) -> Target {
+    .target(
+        name: name, dependencies: imports.map { .target(name: $0) }, path: "Sources/\(folder)/\(name)",
+        linkerSettings: libraries.map { .linkedLibrary($0) })
+}
+
+func tests(_ name: String, at path: String, imports: [String]) -> Target {
+    .testTarget(
+        name: name, dependencies: imports.map { .target(name: $0) }, path: "Tests/\(path)", swiftSettings: parserImport,
+        plugins: ["CheckImports"])
+}
+
+func unitTests(of name: String, imports: [String] = []) -> Target {
+    tests("\(name)Tests", at: "Unit/\(name)", imports: [name, "TestSupport"] + imports)
+}
+
+// Each layer imports only from itself and from those above it here. docs/architecture.md says what each is for.
+
+let support: [Target] = [
+    // SwiftPM notices a new file only below a target, which is what the links to Lessons and Resources are for.
+    .target(name: "Embedded", path: "Sources/Support/Embedded", exclude: ["Lessons", "Resources"], plugins: ["Embed"]),
+    module("Messages", in: "Support", imports: ["Embedded"]),
+    cModule("CSystem", in: "Support"),
+    module("Platform", in: "Support", imports: ["CSystem", "Messages"]),
+    module("Processes", in: "Support", imports: ["CSystem", "Messages", "Platform"]),
+    cModule("ProbeWire", in: "Support"),
+    cModule("CPhotoServer", in: "Support"),
+    cModule("CEditLine", in: "Support", links: ["edit"]),
+    .systemLibrary(name: "CMark", path: "Sources/Support/CMark", providers: [.apt(["libcmark-dev"])]),
+]
+
+// oplab carries the source of these and compiles it for the child. The build only checks them.
+let child: [Target] = [
+    cModule("ProbeCore", in: "Child", imports: ["ProbeWire"]),
+    module("Probe", in: "Child", imports: ["ProbeCore"]),
+    module("AppleShims", in: "Child"),
+    cModule("CLabPhotos", in: "Child", links: ["png"]),
+    module("LabPhotos", in: "Child", imports: ["CLabPhotos"]),
+]
+
+let model: [Target] = [
+    module("Trace", in: "Model", imports: ["Messages"]),
+    module("Diagnosis", in: "Model", imports: ["Messages", "Trace"]),
+    module("Course", in: "Model", imports: ["CMark", "Diagnosis", "Embedded", "Messages", "Platform", "Trace"]),
+]
+
+let engine: [Target] = [
+    module("SwiftSource", in: "Engine", imports: ["Messages"], linking: [parserLink]),
+    module("PhotoServer", in: "Engine", imports: ["CLabPhotos", "CPhotoServer", "Messages", "Platform"]),
+    module(
+        "Runner", in: "Engine",
+        imports: [
+            "Diagnosis", "Embedded", "Messages", "PhotoServer", "Platform", "ProbeWire", "Processes", "SwiftSource",
+            "Trace",
+        ]),
+    module(
+        "Analysis", in: "Engine",
+        imports: ["Course", "Diagnosis", "Embedded", "Messages", "Platform", "Runner", "SwiftSource", "Trace"]),
+]
+
+let tutorial: Target = .target(
+    name: "Tutorial",
+    dependencies: [
+        "Analysis", "Course", "Diagnosis", "Embedded", "Messages", "Platform", "Runner", "SwiftSource", "Trace",
+    ], swiftSettings: parserImport, plugins: ["CheckImports"])
+
+let interface: [Target] = [
+    module("Views", in: "Interface", imports: ["CSystem", "Course", "Diagnosis", "Messages", "SwiftSource", "Trace"]),
+    module("Web", in: "Interface", imports: ["Course", "Diagnosis", "Embedded", "Messages", "Trace", "Views"]),
+    module("TerminalUI", in: "Interface", imports: ["CEditLine", "CSystem", "Platform", "Views"]),
+    .executableTarget(
+        name: "oplab",
+        dependencies: [
+            "Analysis", "Course", "Diagnosis", "Messages", "PhotoServer", "Platform", "Processes", "Runner",
+            "TerminalUI", "Trace", "Tutorial", "Views", "Web",
+        ], path: "Sources/Interface/oplab", swiftSettings: parserImport, plugins: ["CheckImports"]),
+]
+
+let library: Target = .target(name: "AsyncOperations")
+
+let buildPlugins: [Target] =
+    [.executableTarget(name: "BuildTool", path: "Plugins/BuildTool")]
+    + ["CheckImports", "Embed", "ListRules"].map { name in
+        .plugin(name: name, capability: .buildTool(), dependencies: ["BuildTool"], path: "Plugins/\(name)")
+    }
+
+let testTiers: [Target] = [
+    tests("TestSupport", at: "TestSupport", imports: ["Course", "Platform", "Processes", "Trace"]),
+    unitTests(of: "Messages", imports: ["Platform", "SwiftSource"]),
+    unitTests(of: "Platform", imports: ["Messages"]),
+    unitTests(of: "Course", imports: ["Platform", "Trace", "Views"]),
+    unitTests(of: "SwiftSource", imports: ["Messages"]),
+    unitTests(of: "Runner", imports: ["Platform", "Trace"]),
+    unitTests(of: "Analysis", imports: ["Messages", "Trace"]),
+    unitTests(of: "Tutorial", imports: ["Course", "Messages", "Platform", "Runner", "Trace"]),
+    unitTests(of: "Views"),
+    unitTests(of: "AsyncOperations"),
+    tests(
+        "EndToEnd", at: "EndToEnd",
+        imports: [
+            "Course", "Diagnosis", "Messages", "Platform", "Processes", "Runner", "TestSupport", "Trace", "Views",
+            "Web",
+        ]),
+    tests("Packaging", at: "Packaging", imports: ["Course", "Platform", "TestSupport"]),
+]
 
 let package = Package(
     name: "oplab",
@@ -7,41 +139,5 @@ let package = Package(
         .executable(name: "oplab", targets: ["oplab"]),
         .library(name: "AsyncOperations", targets: ["AsyncOperations"]),
     ],
-    targets: [
-        // Each target imports only those above it. docs/architecture.md shows the flow.
-        // SwiftPM notices a new file only below a target, which is what the link to Lessons is for.
-        .target(name: "Embedded", exclude: ["Lessons"], plugins: ["Embed"]),
-        .target(name: "Wording", dependencies: ["Embedded"]),
-        .target(name: "Trace"),
-        .target(name: "Diagnosis", dependencies: ["Trace", "Wording"]),
-        .target(name: "CSystem"),
-        .target(name: "System", dependencies: ["CSystem", "Wording"]),
-        .target(name: "SwiftSource", dependencies: ["Wording"]),
-        .target(name: "ProbeWire"),
-        .target(name: "CLabPhotos", path: "Sources/Child/CLabPhotos", linkerSettings: [.linkedLibrary("png")]),
-        .target(name: "CPhotoServer"),
-        .target(name: "PhotoServer", dependencies: ["CLabPhotos", "CPhotoServer", "System"]),
-        .target(name: "Runner", dependencies: ["Diagnosis", "PhotoServer", "ProbeWire", "SwiftSource", "System"]),
-        .systemLibrary(name: "CMark", providers: [.apt(["libcmark-dev"])]),
-        .target(name: "Course", dependencies: ["CMark", "System", "Trace"]),
-        .target(name: "CEditLine", linkerSettings: [.linkedLibrary("edit")]),
-        .target(name: "Terminal", dependencies: ["CEditLine", "System"]),
-        .target(name: "Views", dependencies: ["Course", "Diagnosis", "SwiftSource", "Terminal"]),
-        .target(name: "Grading", dependencies: ["Runner", "Views"]),
-        .target(name: "Play", dependencies: ["Runner"]),
-        .executableTarget(name: "oplab", dependencies: ["Grading", "Play"]),
-
-        .target(name: "AsyncOperations"),
-
-        // These run in the child. oplab carries their source and compiles it there; the build only checks them.
-        .target(name: "ProbeCore", dependencies: ["ProbeWire"], path: "Sources/Child/ProbeCore"),
-        .target(name: "Probe", dependencies: ["ProbeCore"], path: "Sources/Child/Probe"),
-        .target(name: "AppleShims", path: "Sources/Child/AppleShims"),
-        .target(name: "LabPhotos", dependencies: ["CLabPhotos"], path: "Sources/Child/LabPhotos"),
-
-        .testTarget(name: "oplabTests", dependencies: ["AsyncOperations", "Grading", "Play"]),
-
-        .executableTarget(name: "EmbedTool", path: "Plugins/EmbedTool"),
-        .plugin(name: "Embed", capability: .buildTool(), dependencies: ["EmbedTool"], path: "Plugins/Embed"),
-    ]
+    targets: Array([support, child, model, engine, [tutorial], interface, [library], buildPlugins, testTiers].joined())
 )

@@ -4,7 +4,9 @@ import PackagePlugin
 /// Compiles the lessons, and the sources that oplab builds on the user's machine, into the binary.
 @main
 struct Embed: BuildToolPlugin {
-    let folders = ["Lessons", "Resources", "Sources/Child", "Sources/ProbeWire/include", "Sources/AsyncOperations"]
+    let folders = [
+        "Lessons", "Resources", "Sources/Child", "Sources/Support/ProbeWire/include", "Sources/AsyncOperations",
+    ]
 
     func createBuildCommands(context: PluginContext, target: Target) throws -> [Command] {
         let root = context.package.directoryURL
@@ -14,8 +16,9 @@ struct Embed: BuildToolPlugin {
         let output = context.pluginWorkDirectoryURL.appending(path: "Files.swift")
         return [
             .buildCommand(
-                displayName: "Embedding lessons", executable: try context.tool(named: "EmbedTool").url,
-                arguments: [root.path, output.path] + paths, inputFiles: paths.map { root.appending(path: $0) },
+                displayName: "Embedding lessons", executable: try context.tool(named: "BuildTool").url,
+                arguments: ["embed", output.path, root.path] + paths,
+                inputFiles: paths.map { root.appending(path: $0) },
                 outputFiles: [output])
         ]
     }

@@ -1,0 +1,47 @@
+// Does the work of the build plugins. Usage: BuildTool JOB OUTPUT ARGUMENT...
+import Foundation
+
+/// Swift source that holds the files, each under its path from `root`.
+func embedding(_ paths: [String], from root: String) throws -> String {
+    let entries = try paths.map { path in
+        let text = try String(contentsOfFile: "\(root)/\(path)", encoding: .utf8)
+        return "    (\(String(reflecting: path)), \(String(reflecting: text))),\n"
+    }
+    return "let embeddedFiles: [(path: StaticString, text: StaticString)] = [\n" + entries.joined() + "]\n"
+}
+
+/// Swift source that lists the rules, each of which has the name of its file.
+func listing(rules paths: [String]) -> String {
+    let types = paths.map { URL(filePath: $0).deletingPathExtension().lastPathComponent + ".self" }
+    return "let allRules: [any Rule.Type] = [\(types.joined(separator: ", "))]\n"
+}
+
+/// A compiler error for each import of a module that the target has not declared.
+func errors(forImportsOf undeclared: [String], in paths: [String]) throws -> [String] {
+    try paths.flatMap { path in
+        let lines = try String(contentsOfFile: path, encoding: .utf8).components(separatedBy: "\n")
+        return lines.enumerated().compactMap { index, line -> String? in
+            let words = line.split(separator: " ").drop { $0.hasPrefix("@") || ["package", "internal"].contains($0) }
+            guard !line.hasPrefix(" "), words.first == "import", let module = words.dropFirst().first,
+                undeclared.contains(String(module))
+            else { return nil }
+            return "\(path):\(index + 1):1: error: \(module) is not among this target's imports in Package.swift"
+        }
+    }
+}
+
+let output = CommandLine.arguments[2]
+let arguments = Array(CommandLine.arguments.dropFirst(3))
+var source = ""
+switch CommandLine.arguments[1] {
+case "embed": source = try embedding(Array(arguments.dropFirst()), from: arguments[0])
+case "list-rules": source = listing(rules: arguments)
+default:
+    let found = try errors(forImportsOf: arguments[0].components(separatedBy: ","), in: Array(arguments.dropFirst()))
+    for error in found { print(error) }
+    if !found.isEmpty { exit(1) }
+}
+// An output that is left untouched is not compiled again.
+if (try? String(contentsOfFile: output, encoding: .utf8)) != source {
+    try source.write(toFile: output, atomically: true, encoding: .utf8)
+}

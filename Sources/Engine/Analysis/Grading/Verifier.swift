@@ -1,0 +1,186 @@
+import Course
+import Messages
+import Platform
+import Runner
+import Trace
+
+/// Proves that what a lesson states is what its programs do.
+package struct Verifier: Sendable {
+    /// One thing to prove, which gives the faults that it finds.
+    private typealias Proof = @Sendable () throws -> [LessonFault]
+
+    /// Gives what is wrong with how a lesson looks, and is told which of its files it was read from.
+    package typealias LayoutCheck = @Sendable (Lesson, _ file: String) -> [LessonFault]
+
+    private let lesson: Lesson
+    private let layoutFaults: LayoutCheck
+    private let builder = Builder()
+
+    /// The front end supplies `layoutFaults`, since only it knows what fits a screen.
+    package init(_ lesson: Lesson, layoutFaults: @escaping LayoutCheck) {
+        self.lesson = lesson
+        self.layoutFaults = layoutFaults
+    }
+
+    package func faults() throws -> [LessonFault] {
+        var files = Set(lesson.steps.flatMap { $0.excerpts.map(\.file) }.filter { !$0.contains("/") })
+        files.formUnion(lesson.steps.compactMap(\.example?.file) + [lesson.mainFile])
+        var proofs: [Proof] = files.sorted().map { file in { try buildsCleanly(file) } }
+        // Steps that make the same run share it.
+        var runs: [(example: Example, steps: [Step])] = []
+        for step in lesson.steps {
+            guard let example = step.example else { continue }
+            let index = runs.firstIndex {
+                ($0.example.file, $0.example.schedule, $0.example.sanitize, $0.example.timeout) == (
+                    example.file, example.schedule, example.sanitize, example.timeout
+                )
+            }
+            if let index { runs[index].steps.append(step) } else { runs.append((example, [step])) }
+        }
+        proofs += runs.map { run in { try runsAsStated(run.example, for: run.steps) } }
+        proofs += lesson.steps.compactMap(\.exercise).flatMap(proofs(of:))
+        let found = try parallelMap(proofs, width: 2) { try $0() }.flatMap(\.self)
+        return layoutFaults(lesson, "lesson.md") + found + Language.all.flatMap(translationFaults)
+    }
+
+    private func fault(_ file: String = "lesson.md", line: Int, _ cause: String, fix: String) -> LessonFault {
+        LessonFault(path: lesson.folder[file].path, line: line, cause, fix: fix)
+    }
+
+    /// Turns a failure to build into a fault at the line that it is about.
+    private func catching(_ path: String, _ body: Proof) throws -> [LessonFault] {
+        do {
+            return try body()
+        } catch let failure as CompileFailure {
+            return failure.messages.prefix(3).map { message in
+                let place = message.place ?? Place(line: 1)
+                let other = place.file == 0 ? "" : "\(failure.program.sources[place.file].name):\(place.line): "
+                return LessonFault(
+                    path: path, line: place.file == 0 ? place.line : 1, other + message.text,
+                    fix: tr("Correct the code. Examples must build in Swift 6 mode without a warning."))
+            }
+        } catch let failure as Failure where Toolchain.installed != nil {
+            return [LessonFault(path: path, line: 1, failure.cause, fix: failure.fix ?? "")]
+        }
+    }
+
+    private func buildsCleanly(_ file: String) throws -> [LessonFault] {
+        try catching(lesson.folder[file].path) {
+            try builder.checkStrictly(Program(lesson.folder.source(file)))
+            return []
+        }
+    }
+
+    private func runsAsStated(_ example: Example, for steps: [Step]) throws -> [LessonFault] {
+        try catching(lesson.folder[example.file].path) {
+            let trace = try Launch(example, of: lesson).traceQuietly()
+            return steps.flatMap { disagreements(of: $0, with: trace) }
+        }
+    }
+
+    private func disagreements(of step: Step, with trace: Trace) -> [LessonFault] {
+        guard let example = step.example else { return [] }
+        var faults: [LessonFault] = []
+        let mend = tr("Run \(example.file) with oplab run, and correct the lesson or the code.")
+        let codes = Set(trace.findings.map(\.code))
+        if !example.outcomes.contains(trace.ending.outcome)
+            || codes.subtracting(example.optionalFindings) != Set(example.findings)
+        {
+            let actual =
+                "outcome=\(trace.ending.outcome.rawValue) findings=\(codes.map(\.rawValue).sorted().joined(separator: ","))"
+            faults.append(
+                fault(line: example.line, tr("The run gave \(actual), which is not what the link states."), fix: mend))
+        }
+        for claim in step.claims where !claim.condition.holds(in: trace) {
+            faults.append(
+                fault(
+                    line: claim.line, tr("The claim is false.") + " " + (claim.condition.shortfall(in: trace) ?? ""),
+                    fix: mend))
+        }
+        if let prediction = step.prediction, !prediction.agrees(with: trace) {
+            let happened = prediction.mark(nil, against: trace).happened.map(prediction.label).joined(separator: " ")
+            let account =
+                [happened.isEmpty ? nil : tr("The run gave \(happened).")].compactMap(\.self)
+                + prediction.shortfalls(in: trace)
+            faults.append(
+                fault(
+                    line: prediction.line,
+                    ([tr("The prediction does not agree with the run.")] + account).joined(separator: " "),
+                    fix: tr("Exactly one option must hold, or every item must come in a guaranteed order.")))
+        }
+        return faults
+    }
+
+    private func proofs(of exercise: Exercise) -> [Proof] {
+        let wrong = exercise.answers(beginning: "wrong")
+        let lacksWrong = fault(
+            line: exercise.line, tr("The exercise has no known wrong answer."),
+            fix: tr("Add a wrong-NAME.swift to its folder."))
+        return (["starter.swift"] + exercise.answers(beginning: "solution") + wrong).map { file in
+            { try catching(exercise.folder[file].path) { try gradesAsStated(file, of: exercise) } }
+        } + [{ wrong.isEmpty ? [lacksWrong] : [] }]
+    }
+
+    private func gradesAsStated(_ file: String, of exercise: Exercise) throws -> [LessonFault] {
+        let miss = try Grader(exercise, builder: builder).grade(exercise.folder.source(file))
+        let reasons = miss.map { [exercise.scenarios[$0.scenario].name] + $0.findings.map(\.code.rawValue) } ?? []
+        let account = (reasons + (miss?.schedule.map { ["schedule=\($0)"] } ?? [])).joined(separator: ", ")
+        func fault(_ cause: String, fix: String) -> [LessonFault] {
+            [LessonFault(path: exercise.folder[file].path, line: 1, cause, fix: fix)]
+        }
+        if file.hasPrefix("solution") {
+            return miss == nil
+                ? [] : fault(tr("This solution fails: \(account)."), fix: tr("Correct it, or loosen the scenario."))
+        }
+        guard miss != nil else {
+            return fault(
+                tr("This answer passes, and should not."), fix: tr("Add a scenario or a finding that catches it."))
+        }
+        guard file == "starter.swift", !reasons.contains(exercise.starterReason) else { return [] }
+        return fault(
+            tr("The starter fails on \(account), and not on \(exercise.starterReason)."),
+            fix: tr("Correct the starter, or the starter= setting."))
+    }
+
+    private func translationFaults(_ language: Language) -> [LessonFault] {
+        let file = language.fileName("lesson", "md")
+        let translation: Lesson?
+        do { translation = try lesson.translation(into: language) } catch { return [error] }
+        guard let translation else { return [] }
+        guard translation.steps.map(\.id) == lesson.steps.map(\.id) else {
+            return [
+                fault(
+                    file, line: 1, tr("The translation does not have the same steps."),
+                    fix: tr("They are: \(lesson.steps.map(\.id).joined(separator: ", "))"))
+            ]
+        }
+        return layoutFaults(translation, file)
+            + zip(lesson.steps, translation.steps).compactMap { english, step in
+                if !step.behavesLike(english) {
+                    return fault(
+                        file, line: step.line, tr("The step differs from the English in more than words."),
+                        fix: tr("Copy its settings, code, conditions and links from lesson.md."))
+                }
+                guard step.source != english.fingerprint else { return nil }
+                return fault(
+                    file, line: step.line, tr("The translation of this step is stale."),
+                    fix: tr("Bring it up to date, then set source=\(english.fingerprint) or run verify with --stamp."))
+            }
+    }
+}
+
+extension Lesson {
+    /// Records in each translation that it matches the English as it is now.
+    package func stampTranslations() throws {
+        for name in Language.all.dropFirst().map({ $0.fileName("lesson", "md") }) where folder.contains(name) {
+            let stamped = try folder.text(name).replacing(/<!-- step ([^>]*?) *-->/) { match in
+                let settings = match.1.split(separator: " ").filter { !$0.hasPrefix("source=") }
+                guard let step = steps.first(where: { settings.contains("id=\($0.id)") }) else {
+                    return String(match.0)
+                }
+                return "<!-- step \(settings.joined(separator: " ")) source=\(step.fingerprint) -->"
+            }
+            try Files.write(stamped, to: folder[name].path)
+        }
+    }
+}

@@ -1,0 +1,80 @@
+import Foundation
+import Messages
+import Platform
+import Processes
+
+/// Folders of built things, named by what they were built from. A damaged one is built again.
+package struct Cache: Sendable {
+    package let folder: String
+    private static let manifest = "manifest"
+
+    /// Under XDG_CACHE_HOME, or in a private temporary folder where that cannot be written.
+    package static let user: Cache = {
+        let preferred = Environment.cacheFolder
+        if (try? Files.makeFolder(preferred)) != nil, access(preferred, W_OK) == 0 { return Cache(folder: preferred) }
+        let fallback = "\(Environment.temporaryFolder)/oplab-cache-\(getuid())"
+        mkdir(fallback, 0o700)
+        var status = stat()
+        // Code is run from here, so it must be a folder that nobody else can write to.
+        let isPrivate = lstat(fallback, &status) == 0 && status.st_uid == getuid() && status.st_mode == S_IFDIR | 0o700
+        return Cache(folder: isPrivate ? fallback : preferred)
+    }()
+
+    /// The examples that come compiled in the archive that `make dist` writes, beside the libraries that they need.
+    package static let bundled: Cache? = {
+        let folder = Files.resolve(Files.folder(of: executablePath) + "/../lib/oplab/examples")
+        return Files.isFolder(folder) ? Cache(folder: folder) : nil
+    }()
+
+    package init(folder: String) { self.folder = folder }
+
+    /// The entry's folder, if it is there and whole.
+    func existing(_ name: String) -> String? {
+        let entry = "\(folder)/\(name)"
+        guard let recorded = try? Files.text(at: "\(entry)/\(Self.manifest)"), recorded == Self.describe(entry)
+        else { return nil }
+        // The time of last use decides what is pruned.
+        utimes(entry, nil)
+        return entry
+    }
+
+    /// The entry's folder, after `build` has filled it if need be. Only one builder works on an entry at a time.
+    func entry(_ name: String, build: (_ folder: String) throws -> Void) throws -> String {
+        if let entry = existing(name) { return entry }
+        return try Files.locking("\(folder)/locks/\(name.suffix(2))-\(name.prefix { $0 != "-" })") {
+            if let entry = existing(name) { return entry }
+            let entry = "\(folder)/\(name)"
+            Files.remove(entry)
+            try Files.makeFolder(entry)
+            do {
+                try build(entry)
+                try Files.write(Self.describe(entry), to: "\(entry)/\(Self.manifest)", durably: false)
+            } catch {
+                Files.remove(entry)
+                throw error
+            }
+            if name.hasSuffix("0") { prune(to: Limits.cacheBytes) }
+            return entry
+        }
+    }
+
+    /// Removes the entries that were used longest ago, until the rest fit.
+    package func prune(to limit: Int) {
+        let entries = Files.names(in: folder).filter { $0.contains("-") && $0 != "module-cache" }.map { name in
+            let entry = "\(folder)/\(name)"
+            let size = Files.names(in: entry).compactMap { Files.status("\(entry)/\($0)")?.st_size }.reduce(0, +)
+            return (path: entry, size: Int(size), used: Files.status(entry)?.st_mtim.tv_sec ?? 0)
+        }
+        var total = 0
+        for entry in entries.sorted(by: { $0.used > $1.used }) {
+            total += entry.size
+            if total > limit { Files.remove(entry.path) }
+        }
+    }
+
+    private static func describe(_ entry: String) -> String {
+        Files.names(in: entry).filter { $0 != manifest && !$0.hasPrefix(".") }.map { name in
+            "\(fingerprint(bytes: (try? Files.bytes(at: "\(entry)/\(name)")) ?? [])) \(name)\n"
+        }.joined()
+    }
+}

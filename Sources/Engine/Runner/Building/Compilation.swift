@@ -1,0 +1,142 @@
+import Foundation
+import Messages
+import Platform
+import Processes
+import SwiftSource
+import Trace
+
+/// The program has errors of its own.
+package struct CompileFailure: Error, Sendable {
+    package struct Message: Sendable, Equatable {
+        package let place: Place?
+        package let column: Int
+        package let text: String
+    }
+
+    package let program: Program
+    package let messages: [Message]
+    /// Set when the cause is that the code cannot run on this system.
+    package let obstacle: Failure?
+}
+
+let frontendFlags: [String] = [
+    "-frontend", "-Onone", "-module-name", "main", "-disable-objc-interop",
+    "-entry-point-function-name", "oplab_program_main", "-diagnostic-style", "llvm", "-no-color-diagnostics",
+    "-empty-abi-descriptor", "-disable-llvm-verify", "-sil-verify-none", "-disable-modules-validate-system-headers",
+]
+
+/// Compiles one program into a shared library for the host to load.
+///
+/// It calls the compiler's frontend and the linker itself, and leaves Foundation to the host, because the driver and
+/// a full link would together take longer than the compiling does.
+struct Compilation {
+    static let withoutLinesMarker = "without-lines"
+    static let hostLibraries = [
+        "Foundation", "FoundationEssentials", "FoundationInternationalization", "swiftDispatch", "dispatch",
+        "BlocksRuntime", "swiftCore", "swiftSwiftOnoneSupport", "swift_Concurrency", "swift_StringProcessing",
+        "swift_RegexParser", "swiftGlibc", "swiftSynchronization", "m",
+    ]
+
+    let program: Program
+    let prepared: PreparedProgram
+    let sanitize: Bool
+    let folder: String
+    let probe: String
+    let libraries: [String]
+    let toolchain: Toolchain
+    let moduleCache: String
+
+    func run() throws {
+        try writeSources()
+        // -pc-macro is a hidden flag, so a program that it trips over still runs, without lines.
+        if try !compile(["-pc-macro"]).succeeded {
+            let plain = try compile([])
+            if plain.succeeded {
+                try Files.write("", to: "\(folder)/\(Self.withoutLinesMarker)", durably: false)
+            } else {
+                // A failure that is not about the program's own lines is most often a damaged module cache.
+                let isProgramAtFault = !messages(in: plain.output).isEmpty && !plain.output.contains(moduleCache)
+                if !isProgramAtFault { Files.remove(moduleCache) }
+                guard !isProgramAtFault, try compile(["-pc-macro"]).succeeded else { throw failure(plain.output) }
+            }
+        }
+        try link()
+    }
+
+    /// Compiles nothing, and fails on any warning.
+    func typeCheckStrictly() throws {
+        try writeSources()
+        let result = try runFrontend(["-typecheck", "-warnings-as-errors"])
+        guard result.succeeded else { throw failure(result.output) }
+    }
+
+    private func writeSources() throws {
+        for file in prepared.files { try Files.write(file.text, to: "\(folder)/\(file.name)", durably: false) }
+    }
+
+    private func compile(_ flags: [String]) throws -> (succeeded: Bool, output: String) {
+        try runFrontend(["-c", "-suppress-warnings", "-o", ".program.o"] + flags)
+    }
+
+    private func runFrontend(_ flags: [String]) throws -> (succeeded: Bool, output: String) {
+        let plugins = "\(toolchain.root)/lib/swift/host"
+        let command: [[String]] = [
+            [toolchain.tool("swift-frontend")], frontendFlags, flags, prepared.files.map(\.name),
+            ["-swift-version", "\(program.languageMode)", "-module-cache-path", moduleCache],
+            ["-in-process-plugin-server-path", "\(plugins)/libSwiftInProcPluginServer.so"],
+            ["-plugin-path", "\(plugins)/plugins"],
+            libraries.flatMap { ["-I", $0] }, prepared.implicitImports.flatMap { ["-import-module", $0] },
+            sanitize ? ["-sanitize=thread", "-gline-tables-only"] : [],
+        ]
+        return try ChildProcess.run(command.flatMap(\.self), in: folder)
+    }
+
+    private func link() throws {
+        defer { for name in prepared.files.map(\.name) + [".program.o"] { unlink("\(folder)/\(name)") } }
+        let command: [[String]] = [
+            [toolchain.tool("ld.lld"), "-shared", "--eh-frame-hdr", "-Bsymbolic", "--threads=1", "-o", "program.so"],
+            [toolchain.runtimeStartObject, ".program.o", "@\(probe)/\(Builder.wrapFlagsFile)"],
+            ["-rpath", toolchain.libraries], try neededLibraries(),
+        ]
+        let result = try ChildProcess.run(command.flatMap(\.self), in: folder)
+        guard result.succeeded else { throw failure(result.output) }
+    }
+
+    /// The object lists the libraries that its imports want, each as `-lName`.
+    private func neededLibraries() throws -> [String] {
+        let strings = try Files.bytes(at: "\(folder)/.program.o").split(separator: 0)
+        let names = strings.filter { $0.starts(with: "-l".utf8) }.map {
+            String(decoding: $0.dropFirst(2), as: UTF8.self)
+        }
+        return Set(names).subtracting(Self.hostLibraries).sorted().compactMap { name in
+            (libraries + [toolchain.libraries]).map { "\($0)/lib\(name).so" }.first(where: Files.exists)
+        }
+    }
+
+    private func failure(_ output: String) -> any Error {
+        let messages = messages(in: output)
+        guard messages.isEmpty else {
+            return CompileFailure(
+                program: program, messages: messages, obstacle: prepared.obstacle(behind: messages.map(\.text)))
+        }
+        return Failure(tr("The Swift toolchain failed:") + "\n" + output.prefix(1500))
+    }
+
+    /// Errors in the program's own files, which the compiler writes as `file:line:column: error: text`.
+    private func messages(in output: String) -> [CompileFailure.Message] {
+        var messages: [CompileFailure.Message] = []
+        for line in output.split(separator: "\n") {
+            guard let marker = line.range(of: ": error: ") else { continue }
+            let fields = line[..<marker.lowerBound].split(separator: ":")
+            guard fields.count >= 3, let column = Int(fields[fields.count - 1]),
+                let number = Int(fields[fields.count - 2]),
+                let origin = prepared.origin(file: fields.dropLast(2).joined(separator: ":"), line: number)
+            else { continue }
+            let place =
+                program.sources.indices.contains(origin.file) ? Place(file: origin.file, line: origin.line) : nil
+            let message = CompileFailure.Message(place: place, column: column, text: String(line[marker.upperBound...]))
+            if !messages.contains(message) { messages.append(message) }
+        }
+        return messages
+    }
+}

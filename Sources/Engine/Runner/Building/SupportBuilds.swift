@@ -1,0 +1,133 @@
+import Embedded
+import Messages
+import Platform
+import Processes
+import SwiftSource
+
+/// A module that oplab carries as source and that a program may import.
+struct SupportLibrary {
+    let name: String
+    /// Embedded folders. C files among them are linked in, and headers make the module `C` + name.
+    let folders: [String]
+    var flags: [String] = []
+
+    static let all = [
+        SupportLibrary(name: "AppleShims", folders: ["Sources/Child/AppleShims"]),
+        SupportLibrary(name: "AsyncOperations", folders: ["Sources/AsyncOperations"]),
+        SupportLibrary(
+            name: "LabPhotos", folders: ["Sources/Child/LabPhotos", "Sources/Child/CLabPhotos"], flags: ["-O", "-lpng"]),
+    ]
+
+    static func needed(by program: PreparedProgram) -> [SupportLibrary] {
+        all.filter { program.imports.contains($0.name) }
+    }
+}
+
+// The probe has to match the user's Foundation, so it is compiled by the user's compiler.
+extension Builder {
+    static let wrapFlagsFile = "wrap-flags"
+    private static let probeFolders = [
+        "Sources/Child/Probe", "Sources/Child/ProbeCore", "Sources/Support/ProbeWire/include",
+    ]
+
+    func probe() throws -> String {
+        try entry("probe", []) { folder, toolchain in
+            announce(.probe)
+            let texts = Self.probeFolders.flatMap { folder in
+                Embedded.paths(in: folder).compactMap { Embedded.text(at: "\(folder)/\($0)") }
+            }
+            let wrapped = Self.symbols(after: "__wrap_", in: texts)
+            try Files.write(
+                wrapped.map { "--wrap=\($0)\n" }.joined(), to: "\(folder)/\(Self.wrapFlagsFile)", durably: false)
+            let reals = Self.symbols(after: "__real_", in: texts).flatMap { ["-Xlinker", "--wrap=\($0)"] }
+            try compileLibrary(
+                "OplabProbe", cModule: "ProbeCore", from: Self.probeFolders, flags: ["-O"] + reals, in: folder,
+                toolchain)
+            try linkHost(in: folder, probe: folder, flags: [], toolchain)
+        }
+    }
+
+    func sanitizingHost(probe: String) throws -> String {
+        try entry("sanitizer", []) { folder, toolchain in
+            try linkHost(in: folder, probe: probe, flags: ["-sanitize=thread"], toolchain)
+        }
+    }
+
+    func library(_ library: SupportLibrary, probe: String) throws -> String {
+        try entry("library", [library.name]) { folder, toolchain in
+            announce(.library(library.name))
+            let wraps = try Files.text(at: "\(probe)/\(Self.wrapFlagsFile)").split(separator: "\n")
+            let flags =
+                library.flags + [
+                    "-emit-module-path", "../\(library.name).swiftmodule", "-module-link-name", library.name,
+                    "-avoid-emit-module-source-info",
+                ]
+            try compileLibrary(
+                library.name, cModule: "C\(library.name)", from: library.folders,
+                flags: flags + wraps.flatMap { ["-Xlinker", String($0)] }, in: folder, toolchain)
+        }
+    }
+
+    private static func symbols(after prefix: String, in texts: [String]) -> [String] {
+        let names = texts.flatMap { $0.components(separatedBy: prefix).dropFirst() }
+            .map { String($0.prefix { $0.isLetter || $0.isNumber || $0 == "$" || $0 == "_" }) }
+        return Set(names.filter { !$0.isEmpty }).sorted()
+    }
+
+    private func compileLibrary(
+        _ name: String, cModule: String, from folders: [String], flags: [String], in folder: String,
+        _ toolchain: Toolchain
+    ) throws {
+        let scratch = "\(folder)/.sources"
+        defer { Files.remove(scratch) }
+        var (files, headers): ([String], [(name: String, text: String)]) = ([], [])
+        for source in folders {
+            for path in Embedded.paths(in: source) {
+                let name = Files.name(of: path)
+                files.append(name)
+                let text = Embedded.text(at: "\(source)/\(path)") ?? ""
+                if "\(source)/\(path)".contains("/include/") { headers.append((name, text)) }
+                try Files.write(text, to: "\(scratch)/\(name)", durably: false)
+            }
+        }
+        let cFiles = files.filter { $0.hasSuffix(".c") }
+        if !cFiles.isEmpty {
+            let map = "module \(cModule) { " + headers.map { "header \"\($0.name)\" " }.joined() + "export * }"
+            // Whatever imports the library needs its C module too, so these two stay beside it.
+            try Files.write(map, to: "\(folder)/module.modulemap", durably: false)
+            for (name, text) in headers { try Files.write(text, to: "\(folder)/\(name)", durably: false) }
+            try require([toolchain.tool("clang"), "-c", "-O2", "-fPIC", "-fblocks"] + cFiles, in: scratch)
+        }
+        try require(
+            [
+                toolchain.tool("swiftc"), "-emit-library", "-wmo", "-swift-version", "6", "-module-name", name, "-I",
+                folder,
+            ]
+                + ["-module-cache-path", moduleCache, "-use-ld=lld", "-Xlinker", "--strip-all"]
+                + ["-Xlinker", "-soname=lib\(name).so", "-o", "../lib\(name).so"] + flags
+                + files.filter { $0.hasSuffix(".swift") } + cFiles.map { $0.dropLast() + "o" }, in: scratch)
+    }
+
+    /// The host links the probe ahead of libdispatch, which is what lets the probe stand in front of it.
+    private func linkHost(in folder: String, probe: String, flags: [String], _ toolchain: Toolchain) throws {
+        let main = "int oplab_host_main(int, char **);\nint main(int n, char **v) { return oplab_host_main(n, v); }\n"
+        try Files.write(main, to: "\(folder)/.host.c", durably: false)
+        let sanitizer = flags.isEmpty ? [] : ["-fsanitize=thread", "-rdynamic"]
+        try require(
+            [toolchain.tool("clang"), ".host.c", "-fuse-ld=lld", "-o", "host", "-L", probe, "-L", toolchain.libraries]
+                + ["-Wl,-rpath,\(toolchain.libraries)", "-lOplabProbe"] + sanitizer
+                + Compilation.hostLibraries.map { "-l\($0)" }, in: folder)
+    }
+
+    private func require(_ command: [String], in folder: String) throws {
+        var result = try ChildProcess.run(command, in: folder)
+        if !result.succeeded {
+            Files.remove(moduleCache)
+            result = try ChildProcess.run(command, in: folder)
+        }
+        guard !result.succeeded else { return }
+        throw Failure(
+            tr("The Swift toolchain could not build oplab's support code:") + "\n" + result.output.prefix(1500),
+            fix: tr("Check that the disk is not full and that swiftc is Swift 6.3 or later."))
+    }
+}

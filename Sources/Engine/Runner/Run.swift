@@ -1,0 +1,236 @@
+import Diagnosis
+import Foundation
+import Messages
+import PhotoServer
+import Platform
+import ProbeWire
+import Processes
+import SwiftSource
+import Trace
+
+/// One execution of a program in a child process, from `begin` to `end`.
+package final class Run {
+    package let ledger: Ledger = Ledger()
+    private let executable: Executable
+    private var options: RunOptions
+    private let observer: any RunObserver
+    private var reader: RecordReader!
+    private var child: ChildProcess!
+    private var watchdog: Watchdog!
+    private var pipes: [(stream: Channel, reader: Descriptor)] = []
+    private var sanitizerLog: SanitizerLog?
+    private var server: PhotoServer?
+    private let pausedAtStart = Clock.paused
+    /// Time spent waiting for whoever reads the output, such as a pager, which is not the program's own.
+    private var timeStalled = 0.0
+    private var eventCount = 0
+    private var nextMemoryCheck = 0.0
+    private var wasHeld = false
+
+    /// Starts the program. `input` becomes its standard input, which is otherwise empty.
+    package init(_ executable: Executable, options: RunOptions, input: Int32? = nil, observer: any RunObserver) throws {
+        (self.executable, self.options, self.observer) = (executable, options, observer)
+        reader = try RecordReader { [unowned self] in emit($0) }
+        if executable.isSanitized { sanitizerLog = try SanitizerLog() }
+        if executable.prepared.imports.contains("LabPhotos") { server = try PhotoServer() }
+        let (out, error) = (try Descriptor.pipe(), try Descriptor.pipe())
+        pipes = [(.stdout, out.reader), (.stderr, error.reader)]
+        child = try ChildProcess(
+            [executable.host], environment: environment,
+            descriptors: [input, out.writer.raw, error.writer.raw, reader.descriptor.raw])
+        watchdog = Watchdog(
+            child: child.id, reader: reader, ledger: ledger, timeout: options.timeout,
+            awaitsAtTopLevel: executable.prepared.awaitsAtTopLevel)
+        let program = executable.program
+        let timeout = options.timeout.isFinite ? options.timeout : nil
+        emit(Event(.begin(Beginning(title: program.title, timeout: timeout, sources: program.sources))))
+        for note in executable.notes { emit(Event(.note(note))) }
+    }
+
+    private var environment: [String: String] {
+        var variables = options.environment
+        variables["OPLAB_PROGRAM"] = executable.library
+        if let server {
+            variables["OPLAB_PHOTO_SERVER"] = server.address
+            // A workshop's proxy could not reach this machine's loopback.
+            variables["no_proxy"] = "127.0.0.1"
+        }
+        variables["SWIFT_BACKTRACE"] = "enable=no"
+        variables["LD_LIBRARY_PATH"] =
+            (executable.libraryFolders + [Environment.value("LD_LIBRARY_PATH")].compactMap(\.self))
+            .joined(separator: ":")
+        if executable.prepared.awaitsAtTopLevel { variables["OPLAB_AWAITS"] = "1" }
+        variables["OPLAB_HOLD"] = options.schedule.map { "\($0.place.file):\($0.place.line):\($0.column):\($0.visit)" }
+        return variables.merging(sanitizerLog?.environment ?? [:]) { $1 }
+    }
+
+    /// Seconds since the program's first line, on the clock that its events use.
+    package var time: Double {
+        let start = wire_start_time(reader.wire)
+        return start == 0 ? 0 : Clock.now - Double(start) / 1e9
+    }
+
+    private var elapsed: Double {
+        let held = reader.timeHeld + (reader.heldSince.map { Clock.now - $0 } ?? 0)
+        return time - (Clock.paused - pausedAtStart) - timeStalled - held
+    }
+
+    private func emit(_ event: Event) {
+        eventCount += 1
+        if case .hold = event.kind { wasHeld = true }
+        ledger.record(event)
+        observer.receive(event)
+    }
+
+    /// No work is pending or running, and every event has been passed on.
+    package var isIdle: Bool { reader.works.entries.isEmpty && reader.isDrained }
+
+    /// Whatever was due at once has run, up to its next wait, and every event has been passed on.
+    package var isSettled: Bool {
+        !reader.works.entries.values.contains { $0.runner == nil && $0.due ?? 0 <= time }
+            && KernelThread.all(of: child.id).allSatisfy { $0.wait != nil } && reader.isDrained
+    }
+
+    /// Gives a run that had no timeout one from now.
+    package func limit(toAnother seconds: Double) { options.timeout = elapsed + seconds }
+
+    /// Watches until the run is over.
+    package func finish() throws -> Verdict {
+        while true {
+            if Cancellation.isRequested { return conclude(Ending(.interrupted)) }
+            if let verdict = try advance() { return verdict }
+        }
+    }
+
+    /// Passes on what has happened, waits a moment if nothing has, and gives the verdict once there is one.
+    package func advance() throws -> Verdict? {
+        let exit = child.poll()
+        let sawEvents = read()
+        if let limit = passedLimit() {
+            var ending = Ending(.overLimit)
+            ending.limit = limit
+            return conclude(ending)
+        }
+        let before = elapsed
+        observer.tick(elapsed: before)
+        if elapsed - before > 0.2 { timeStalled += elapsed - before }
+        if let exit { return sawEvents ? nil : try conclude(after: exit) }
+        if let heldSince = reader.heldSince, Clock.now - heldSince > Watchdog.holdLimit { reader.releaseHold() }
+        let isDrained = reader.isDrained
+        if isDrained, time > 0 { watchdog.look(at: time, sawEvents: sawEvents) }
+        if isDrained, watchdog.judgement == .completed { return stop(.completed) }
+        if isDrained, watchdog.judgement == .stuck, !options.countsDown { return stop(.hung) }
+        if elapsed > options.timeout { return stop(.hung) }
+        if isDrained { Descriptor.wait(for: pipes.map(\.reader.raw), seconds: 0.001) }
+        return nil
+    }
+
+    private func read() -> Bool {
+        var sawEvents = reader.readBatch() > 0
+        for (stream, pipe) in pipes {
+            guard let bytes = pipe.readAvailable() else {
+                pipe.close()
+                continue
+            }
+            reader.addOutput(bytes, to: stream, like: Event(.output("", stream), time: time))
+            sawEvents = sawEvents || !bytes.isEmpty
+        }
+        return sawEvents
+    }
+
+    private func passedLimit() -> String? {
+        if reader.output.lineCount > Limits.outputLines { return tr("\(Limits.outputLines) lines of output") }
+        if reader.output.byteCount > Limits.outputBytes { return tr("\(Limits.outputBytes >> 20) MB of output") }
+        if eventCount > Limits.events { return tr("\(Limits.events) events") }
+        guard time > nextMemoryCheck else { return nil }
+        nextMemoryCheck = time + 0.02
+        let memory = memoryUse(of: child.id)
+        // Thread Sanitizer reserves terabytes that it never touches.
+        let isOver =
+            memory.resident > Limits.residentMemory
+            || !executable.isSanitized && memory.reserved > Limits.reservedMemory
+        return isOver ? tr("\(Limits.residentMemory >> 30) GB of memory") : nil
+    }
+
+    /// Ends a program that is still alive, after taking down where everything stands.
+    package func stop(_ outcome: Outcome) -> Verdict {
+        var ending = Ending(outcome)
+        ending.isStuck = outcome == .hung && watchdog.judgement == .stuck
+        if ledger.queuedCount + ledger.runningCount > 0 { sampleFlags() }
+        if outcome == .hung || !reader.works.entries.isEmpty {
+            let snapshot = Snapshot(of: child.id, reader, at: time)
+            // The did that a thread is stuck in was sent, although its value could never be read.
+            for thread in snapshot.threads where thread.stance.state == .blocked {
+                guard let key = thread.stance.notifying else { continue }
+                emit(
+                    Event(
+                        .kvo(Change(.did, key)), time: time, thread: thread.number, op: thread.op, place: thread.place))
+            }
+            snapshot.events(at: time).forEach(emit)
+        }
+        return conclude(ending)
+    }
+
+    /// A getter may block for good. Each further request then goes on with the next operation.
+    private func sampleFlags() {
+        for _ in 0..<4 {
+            wire_request_sample(reader.wire)
+            let start = Clock.now
+            var lastHeard = start
+            while reader.samplesAnswered == 0, Clock.now < start + 2 {
+                if read() { lastHeard = Clock.now } else { Descriptor.wait(for: [], seconds: 0.0005) }
+                guard Clock.now > lastHeard + 0.02 else { continue }
+                if KernelThread.all(of: child.id).allSatisfy({ $0.wait != nil }), reader.isDrained { break }
+                lastHeard = Clock.now
+            }
+            if reader.samplesAnswered > 0 { return }
+        }
+    }
+
+    private func conclude(after exit: ChildProcess.Exit) throws -> Verdict {
+        guard wire_start_time(reader.wire) != 0 else {
+            throw Failure(
+                tr("The compiled program could not be loaded: \(reader.loadFailure ?? "\(exit)")"),
+                fix: tr("Run oplab doctor."))
+        }
+        var ending = Ending(exit == .status(0) ? .completed : .crashed)
+        guard case .signal(let number) = exit else {
+            if case .status(let status) = exit { ending.exitStatus = status }
+            return conclude(ending)
+        }
+        let slot = wire_crashed_slot(reader.wire)
+        let thread = slot < 0 ? nil : wire_thread(reader.wire, slot)
+        reader.flushOutput(at: time, didCrash: true)
+        // libdispatch traps on a sync that it can see will never return.
+        if let thread, thread.wait == .sync {
+            Snapshot(of: child.id, reader, at: time).events(at: time).filter { $0.thread == Int(thread.number) }
+                .forEach(emit)
+        }
+        emit(
+            Event(
+                .crash(Crash(signal: signalName(number), message: reader.fatalMessage)), time: time,
+                thread: thread.map { Int($0.number) }, op: thread.flatMap { reader.label($0.op) },
+                place: thread.flatMap { Place(wire: $0.place) }))
+        return conclude(ending)
+    }
+
+    private func conclude(_ ending: Ending) -> Verdict {
+        var ending = ending
+        let time = time
+        child.stop()
+        server = nil
+        ending.isThinned = wire_is_thinned(reader.wire)
+        if ending.outcome != .overLimit {
+            reader.flushOutput(at: time, didCrash: ending.outcome == .crashed && ending.exitStatus == nil)
+        }
+        sanitizerLog?.races(in: executable).forEach(emit)
+        if let schedule = options.schedule, !wasHeld {
+            emit(Event(.note(tr("No thread reached \(schedule), so nothing was held."))))
+        }
+        let findings = diagnose(ledger, ending: ending)
+        for finding in findings { observer.receive(Event(finding)) }
+        observer.receive(Event(.end(ending), time: time))
+        observer.tick(elapsed: elapsed)
+        return Verdict(ending: ending, findings: findings)
+    }
+}

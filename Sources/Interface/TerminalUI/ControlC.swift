@@ -1,0 +1,17 @@
+import CSystem
+import Platform
+
+/// The terminal's way to stop work. A signal belongs to the whole process, so the library never looks at it: the
+/// program passes it down as a `Cancellation`.
+package enum ControlC {
+    /// Requested from the moment that Ctrl-C is pressed until `forget()`.
+    package static let cancellation: Cancellation = Cancellation(alsoWhen: { system_is_interrupted() })
+
+    /// Also sees to it that the terminal is restored however oplab stops.
+    package static func installSignalHandlers() { system_install_signal_handlers() }
+
+    static var wasPressed: Bool { system_is_interrupted() }
+
+    /// Call once what was interrupted has stopped.
+    package static func forget() { system_clear_interrupt() }
+}

@@ -1,0 +1,27 @@
+import Course
+import Messages
+
+/// A screen of 24 lines also holds a blank line, the line that says what can be typed, and the prompt.
+private let linesForStep = 21
+
+/// For `verify`: the steps that do not fit a screen of 80 by 24, or whose Markdown shows through.
+@Sendable package func layoutFaults(of lesson: Lesson, file: String) -> [LessonFault] {
+    let view = StepView(Layout(hasColour: true))
+    var faults: [LessonFault] = []
+    for step in lesson.steps {
+        func report(_ cause: String, fix: String) {
+            faults.append(LessonFault(path: lesson.folder[file].path, line: step.line, cause, fix: fix))
+        }
+        let opening = view.opening(of: step, address: "1.1")
+        if opening.count > linesForStep {
+            report(
+                tr("The step is \(opening.count - linesForStep) lines too long for a screen of 80 by 24."),
+                fix: tr("Shorten it, or split it in two."))
+        }
+        let spans = (opening + view.render(step.closing)).flatMap(\.spans)
+        if spans.contains(where: { $0.style == .plain && $0.string.contains("**") }) {
+            report(tr("Some ** in this step did not become bold."), fix: tr("End the bold on a letter."))
+        }
+    }
+    return faults
+}

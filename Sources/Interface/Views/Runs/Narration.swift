@@ -1,0 +1,65 @@
+import Messages
+import Trace
+
+extension Event {
+    /// What happened, and a sentence on what comes of it. Nil for an event that is not worth stopping at.
+    package var narration: (what: String, meaning: String)? {
+        let op = op ?? ""
+        switch kind {
+        case .statement: return place == nil ? nil : (tr("runs this line"), "")
+        case .kvo(let change): return ("\(op) \(change.summary)", Self.meaning(of: change, on: op))
+        case .output(let text, _): return (tr("prints: \(text)"), "")
+        case .operation(let move):
+            switch move.action {
+            case .enqueue:
+                return (
+                    tr("\(op) is added to \(move.queue ?? "")"),
+                    tr("The queue will start it once it is ready and there is room.")
+                )
+            case .start where move.byHand == true:
+                return (tr("\(op) is started by hand"), tr("No queue is involved, so it runs on this thread."))
+            case .start:
+                return (
+                    tr("the queue starts \(op)"),
+                    tr("It holds a place in the queue until it says that it has finished.")
+                )
+            case .cancel:
+                return (tr("\(op) is cancelled"), tr("That is only a request. It still has to start and to finish."))
+            case .depend:
+                return (
+                    tr("\(op) now depends on \(move.other ?? "")"), tr("It is not ready until that one has finished.")
+                )
+            default: return nil
+            }
+        case .work(let work) where work.action == .scheduled && !op.isEmpty:
+            return (tr("\(op) schedules work"), tr("The queue knows nothing of this work."))
+        case .hold(let hold) where hold.action == .held:
+            return (tr("held here"), tr("This thread waits while the others run on."))
+        case .hold: return (tr("let go"), tr("It carries on as if nothing had happened meanwhile."))
+        case .crash(let crash): return (tr("crashed"), crash.message ?? crash.signal ?? "")
+        case .finding(let finding): return ("\(finding.code.rawValue): \(finding.message)", finding.fix)
+        case .end(let ending): return (tr("The run is over: \(ending.outcome.title)."), "")
+        default: return nil
+        }
+    }
+
+    private static func meaning(of change: Change, on op: String) -> String {
+        guard change.phase == .did else { return tr("A will only warns observers. The queue does nothing yet.") }
+        switch (Key.documented(change.key), change.value) {
+        case (Key.finished, true):
+            return tr(
+                "The queue lets \(op) go: its place is free, its dependents may start, and its completion block runs.")
+        case (Key.finished, false): return tr("The queue reads isFinished, finds it false, and does nothing.")
+        case (Key.executing, true): return tr("The queue notes that \(op) is running, and keeps its place for it.")
+        case (Key.executing, false): return tr("This alone frees nothing. The queue waits for isFinished.")
+        case (Key.ready, true): return tr("If \(op) has not started yet, the queue starts it as soon as there is room.")
+        case (Key.ready, false):
+            return tr("The queue will not start \(op) while this is false. Once started, it no longer matters.")
+        case (Key.cancelled, _):
+            return tr("The operation stops waiting for its dependencies. The rest is up to its own code.")
+        case (_, nil) where [Key.ready, Key.executing, Key.finished].contains(change.key):
+            return tr("The queue tries to read the flag, and the getter never returns.")
+        default: return tr("The queue does not watch this key.")
+        }
+    }
+}

@@ -1,0 +1,64 @@
+import CMark
+import Messages
+
+/// A node of a Markdown document, copied out of libcmark's tree.
+struct MarkdownNode {
+    let type: cmark_node_type
+    let line: Int
+    let literal: String
+    let headingLevel: Int
+    let isOrderedList: Bool
+    /// A code fence's info string, or a link's title.
+    let info: String
+    let url: String
+    let children: [MarkdownNode]
+
+    init(parsing text: String) {
+        let document = cmark_parse_document(text, text.utf8.count, CMARK_OPT_DEFAULT)!
+        defer { cmark_node_free(document) }
+        self.init(document, depth: 0)
+    }
+
+    private init(_ node: OpaquePointer, depth: Int) {
+        func string(_ pointer: UnsafePointer<CChar>?) -> String? { pointer.map(String.init(cString:)) }
+        type = cmark_node_get_type(node)
+        line = Int(cmark_node_get_start_line(node))
+        literal = string(cmark_node_get_literal(node)) ?? ""
+        headingLevel = Int(cmark_node_get_heading_level(node))
+        isOrderedList = cmark_node_get_list_type(node) == CMARK_ORDERED_LIST
+        info = string(cmark_node_get_fence_info(node)) ?? string(cmark_node_get_title(node)) ?? ""
+        url = string(cmark_node_get_url(node)) ?? ""
+        // Nothing readable nests this deeply, and the stack would not hold a file that tried.
+        let first = depth < 24 ? cmark_node_first_child(node) : nil
+        children =
+            first.map { sequence(first: $0) { cmark_node_next($0) }.map { MarkdownNode($0, depth: depth + 1) } } ?? []
+    }
+
+    /// The text inside an HTML comment, if that is what this is.
+    var comment: String? {
+        guard type == CMARK_NODE_HTML_BLOCK || type == CMARK_NODE_HTML_INLINE else { return nil }
+        let words = literal.split(whereSeparator: \.isNewline).map(\.trimmed).joined(separator: " ")
+        guard words.hasPrefix("<!--"), words.hasSuffix("-->"), words.count >= 7 else { return nil }
+        return words.dropFirst(4).dropLast(3).trimmed
+    }
+
+    /// The comments among a paragraph's words.
+    var inlineComments: [String] { children.compactMap(\.comment) }
+
+    var prose: Prose { Prose(pieces: pieces(as: .plain)).trimmed }
+
+    private func pieces(as role: Prose.Role) -> [Prose.Piece] {
+        children.flatMap { child -> [Prose.Piece] in
+            switch child.type {
+            case CMARK_NODE_TEXT: [Prose.Piece(text: child.literal, role: role)]
+            case CMARK_NODE_CODE: [Prose.Piece(text: child.literal, role: .code)]
+            case CMARK_NODE_SOFTBREAK, CMARK_NODE_LINEBREAK: [Prose.Piece(text: " ", role: role)]
+            case CMARK_NODE_HTML_INLINE: child.comment == nil ? [Prose.Piece(text: child.literal, role: role)] : []
+            case CMARK_NODE_STRONG: child.pieces(as: .strong)
+            case CMARK_NODE_EMPH: child.pieces(as: .emphasis)
+            case CMARK_NODE_PARAGRAPH: child.pieces(as: role) + [Prose.Piece(text: " ", role: role)]
+            default: child.pieces(as: role)
+            }
+        }
+    }
+}

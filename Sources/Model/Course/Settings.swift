@@ -1,0 +1,56 @@
+import Messages
+
+/// The `name=value` words of a comment or a link's title.
+struct Settings {
+    private var values: [String: String] = [:]
+
+    init(_ text: some StringProtocol, allowing names: [String]) throws(Failure) {
+        for word in text.split(whereSeparator: \.isWhitespace) {
+            let name = String(word.prefix { $0 != "=" })
+            guard names.contains(name), word.count > name.count + 1 else {
+                throw Failure(
+                    tr("\"\(word)\" is not a setting here."),
+                    fix: tr("Write name=value with one of: \(names.joined(separator: ", "))"))
+            }
+            values[name] = String(word.dropFirst(name.count + 1))
+        }
+    }
+
+    subscript(name: String) -> String? { values[name] }
+
+    func required(_ name: String) throws(Failure) -> String {
+        guard let value = values[name] else {
+            throw Failure(tr("The setting \(name) is missing."), fix: tr("Add \(name)=... to the comment."))
+        }
+        return value
+    }
+
+    func list(_ name: String) -> [String]? { values[name]?.split(separator: ",").map(String.init) }
+
+    func flag(_ name: String) throws(Failure) -> Bool {
+        guard let value = values[name], value != "no" else { return false }
+        guard value == "yes" else { throw Self.invalid(name, value, "yes, no") }
+        return true
+    }
+
+    func number(_ name: String) throws(Failure) -> Double? {
+        guard let value = values[name] else { return nil }
+        guard let number = Double(value), number > 0, number < 1e6 else { throw Self.invalid(name, value, "1, 2.5") }
+        return number
+    }
+
+    static func cases<Word: CaseIterable & RawRepresentable<String>>(_ name: String, _ words: [String]) throws(Failure)
+        -> [Word]
+    {
+        try words.map { word throws(Failure) in
+            guard let known = Word(rawValue: word) else {
+                throw invalid(name, word, Word.allCases.map(\.rawValue).joined(separator: ", "))
+            }
+            return known
+        }
+    }
+
+    static func invalid(_ name: String, _ value: String, _ examples: String) -> Failure {
+        Failure(tr("\"\(value)\" is not a value for \(name)."), fix: tr("Write one like these: \(examples)"))
+    }
+}

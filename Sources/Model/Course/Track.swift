@@ -1,0 +1,74 @@
+import Messages
+
+/// A path through the course for a speaker, with the minutes planned for each part.
+package struct Track: Sendable {
+    package struct Slot: Sendable {
+        /// Nil for a break.
+        package let position: Course.Position?
+        package let minutes: Double
+        /// It can be left out when time is short.
+        package let isCuttable: Bool
+    }
+
+    package let name: String
+    package let slots: [Slot]
+
+    package var minutes: Double { slots.map(\.minutes).reduce(0, +) }
+}
+
+extension Course {
+    /// A lesson from this step to its end.
+    package func track(from start: Position) -> Track {
+        Track(name: lessons[start.lesson].id, slots: slots(from: start, isCuttable: false))
+    }
+
+    private func slots(from start: Position, isCuttable: Bool) -> [Track.Slot] {
+        positions.filter { $0.lesson == start.lesson && $0 >= start }.map {
+            Track.Slot(position: $0, minutes: self[$0].minutes, isCuttable: isCuttable)
+        }
+    }
+
+    /// The tracks in the folder's tracks.md, if it has one.
+    package func tracks() throws(LessonFault) -> [Track] {
+        let name = "tracks.md"
+        guard folder.contains(name) else { return [] }
+        var line = 1
+        do throws(Failure) {
+            var parser = LessonParser(text: try folder.text(name), fileName: name, folder: folder)
+            var tracks: [Track] = []
+            while let heading = parser.next() {
+                guard heading.headingLevel == 2 else { continue }
+                line = heading.line
+                let stated = try Settings(
+                    (parser.next()?.comment ?? "").dropFirst("track".count), allowing: ["minutes"]
+                ).number("minutes")
+                var slots: [Track.Slot] = []
+                for entry in try parser.list() {
+                    line = entry.line
+                    slots += try self.slots(for: entry.text.string)
+                }
+                let track = Track(name: heading.prose.string, slots: slots)
+                line = heading.line
+                guard abs(track.minutes - (stated ?? track.minutes)) < 0.5 else {
+                    throw Failure(
+                        tr("The track adds up to \(decimal(track.minutes, places: 0)) minutes."),
+                        fix: tr("Change its parts, or the minutes that it states."))
+                }
+                tracks.append(track)
+            }
+            return tracks
+        } catch {
+            throw LessonFault(path: folder[name].path, line: line, error.cause, fix: error.fix ?? "")
+        }
+    }
+
+    private func slots(for entry: String) throws(Failure) -> [Track.Slot] {
+        let address = String(entry.prefix { $0 != " " })
+        let isStep = address == "break" || address.contains { "./".contains($0) }
+        let settings = try Settings(entry.dropFirst(address.count), allowing: isStep ? ["minutes", "cut"] : ["cut"])
+        let position = address == "break" ? nil : try position(address)
+        if let position, !isStep { return slots(from: position, isCuttable: try settings.flag("cut")) }
+        let minutes = try settings.number("minutes") ?? position.map { self[$0].minutes } ?? 0
+        return [Track.Slot(position: position, minutes: minutes, isCuttable: try settings.flag("cut"))]
+    }
+}

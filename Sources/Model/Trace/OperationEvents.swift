@@ -1,0 +1,100 @@
+/// The keys of an operation's flags.
+package enum Key {
+    package static let ready: String = "isReady"
+    package static let executing: String = "isExecuting"
+    package static let finished: String = "isFinished"
+    package static let cancelled: String = "isCancelled"
+
+    /// The documented key for one that Linux's queue also accepts.
+    package static func documented(_ key: String) -> String {
+        switch key {
+        case "finished": finished
+        case "executing": executing
+        case "ready": ready
+        default: key
+        }
+    }
+}
+
+/// A KVO notification.
+package struct Change: Sendable, Equatable, Decodable {
+    package enum Phase: String, Sendable, Decodable { case will, did }
+    package enum Origin: String, Sendable, Decodable { case code, foundation, emulated }
+
+    package var phase: Phase
+    package var key: String
+    package var origin: Origin
+    package var value: Bool?
+    /// Another thread finished the operation while the value was being read, so it may be out of date.
+    package var raced: Bool?
+
+    package init(_ phase: Phase, _ key: String, value: Bool? = nil, origin: Origin = .code, raced: Bool? = nil) {
+        self.phase = phase
+        self.key = key
+        self.value = value
+        self.origin = origin
+        self.raced = raced
+    }
+
+    /// Whether this tells a queue that the operation is over.
+    package var announcesFinish: Bool { phase == .did && value == true && Key.documented(key) == Key.finished }
+
+    /// As in `did isFinished true`.
+    package var summary: String { "\(phase.rawValue) \(key)" + (value.map { " \($0)" } ?? "") }
+}
+
+/// Something done to or by an operation, other than a notification.
+package struct OperationCall: Sendable, Equatable, Decodable {
+    package enum Action: String, Sendable, Decodable {
+        case enqueue, start, cancel, depend, undepend
+        /// A barrier block was added to the queue. It has no label.
+        case barrier
+        /// Its work was entered although it had been cancelled before it started.
+        case enterCancelled = "enter-cancelled"
+        /// It read `isCancelled` as true.
+        case seeCancel = "see-cancel"
+    }
+
+    package var action: Action
+    package var queue: String?
+    /// The dependency, or for `enqueue` the operation that added this one.
+    package var other: String?
+    package var byHand: Bool?
+    /// `isReady` at a start by hand.
+    package var ready: Bool?
+
+    package init(_ action: Action, queue: String? = nil, other: String? = nil, byHand: Bool? = nil, ready: Bool? = nil)
+    {
+        self.action = action
+        self.queue = queue
+        self.other = other
+        self.byHand = byHand
+        self.ready = ready
+    }
+}
+
+package struct FlagReading: Sendable, Equatable, Decodable {
+    package var key: String
+    package var value: Bool
+    /// The queue itself saw this and let the operation go.
+    package var accepted: Bool?
+
+    package init(key: String, value: Bool, accepted: Bool? = nil) {
+        self.key = key
+        self.value = value
+        self.accepted = accepted
+    }
+}
+
+package struct QueueSettings: Sendable, Equatable, Decodable {
+    package var queue: String
+    /// Absent when the queue chooses for itself.
+    package var width: Int?
+    package var suspended: Bool
+
+    package init(queue: String, width: Int?, suspended: Bool) {
+        self.queue = queue
+        self.width = width
+        self.suspended = suspended
+    }
+}

@@ -1,0 +1,115 @@
+/// How a piece of work was scheduled.
+package enum Via: String, Sendable, Decodable {
+    case async, after, timer, source, notify, thread, network
+    /// A suspended task goes on.
+    case resume
+    case runLoopTimer = "run-loop-timer"
+}
+
+/// A step in the life of work that the program scheduled: a dispatched block, a timer, a thread, a download.
+package struct Work: Sendable, Equatable, Decodable {
+    package enum Action: String, Sendable, Decodable { case scheduled, began, ended, cancelled }
+
+    package var id: Int
+    package var action: Action
+    package var via: Via?
+    package var due: Double?
+    package var repeats: Bool?
+
+    package init(id: Int, _ action: Action, via: Via? = nil, due: Double? = nil, repeats: Bool? = nil) {
+        self.id = id
+        self.action = action
+        self.via = via
+        self.due = due
+        self.repeats = repeats
+    }
+}
+
+package struct Pending: Sendable, Equatable, Decodable {
+    package var id: Int
+    package var via: Via
+    package var due: Double?
+    package var repeats: Bool?
+    /// Foundation's own, such as the block that starts an operation.
+    package var library: Bool?
+    /// The blocked thread that would have to run it.
+    package var blockedBy: Int?
+    /// It cannot come by itself: a timer that no run loop serves, or the notify of a group that is not empty.
+    package var stalled: Bool?
+
+    package init(id: Int, via: Via) {
+        self.id = id
+        self.via = via
+    }
+
+    package var mayCome: Bool { blockedBy == nil && stalled != true }
+}
+
+package struct ThreadState: Sendable, Equatable, Decodable {
+    package enum State: String, Sendable, Decodable {
+        case busy
+        /// In a wait that may end by itself.
+        case sleeping
+        /// In a wait that only another thread can end.
+        case blocked
+        /// In a run loop with no deadline.
+        case parked
+    }
+    package enum Wait: String, Sendable, Decodable {
+        case lock, semaphore, group, condition, sync, operation, queue
+        case runLoop = "run-loop"
+    }
+
+    package var state: State
+    package var waitsFor: Wait?
+    /// The operation or queue waited for.
+    package var target: String?
+    /// The thread that holds the lock or the serial queue.
+    package var holder: Int?
+    /// The key of the did that the thread is in the middle of.
+    package var notifying: String?
+
+    package init(_ state: State, waitsFor: Wait? = nil, target: String? = nil, holder: Int? = nil) {
+        self.state = state
+        self.waitsFor = waitsFor
+        self.target = target
+        self.holder = holder
+    }
+}
+
+package struct Hold: Sendable, Equatable, Decodable {
+    package enum Action: String, Sendable, Decodable { case held, released }
+
+    package var action: Action
+    package var column: Int
+
+    package init(_ action: Action, column: Int) {
+        self.action = action
+        self.column = column
+    }
+}
+
+/// A report from Thread Sanitizer. The event's place is the later access.
+package struct Race: Sendable, Equatable, Decodable {
+    package var writes: Bool
+    package var otherWrites: Bool
+    package var other: Place?
+
+    package init(writes: Bool, otherWrites: Bool, other: Place?) {
+        self.writes = writes
+        self.otherWrites = otherWrites
+        self.other = other
+    }
+}
+
+package struct Crash: Sendable, Equatable, Decodable {
+    /// Such as `SIGSEGV`; absent when the program exited with a failure.
+    package var signal: String?
+    /// The text of a fatal error.
+    package var message: String?
+
+    package init(signal: String?, message: String?) {
+        self.signal = signal
+        self.message = message
+    }
+}

@@ -1,0 +1,59 @@
+import CSystem
+import Foundation
+import Messages
+
+/// A file descriptor that closes itself.
+package final class Descriptor {
+    package private(set) var raw: Int32
+
+    package init(_ raw: Int32) { self.raw = raw }
+
+    deinit { close() }
+
+    package static func pipe() throws(Failure) -> (reader: Descriptor, writer: Descriptor) {
+        var ends: [Int32] = [0, 0]
+        guard system_pipe(&ends) == 0 else { throw Failure(tr("Cannot make a pipe: \(errorText()).")) }
+        return (Descriptor(ends[0]), Descriptor(ends[1]))
+    }
+
+    package func close() {
+        if raw >= 0 { Glibc.close(raw) }
+        raw = -1
+    }
+
+    /// What can be read without waiting, or nil at the end.
+    package func readAvailable() -> [UInt8]? {
+        guard raw >= 0 else { return nil }
+        guard Self.wait(for: [raw], seconds: 0) else { return [] }
+        var count = 0
+        let bytes = [UInt8](unsafeUninitializedCapacity: 1 << 16) { buffer, filled in
+            count = read(raw, buffer.baseAddress, buffer.count)
+            filled = max(count, 0)
+        }
+        return count > 0 || count < 0 && errno == EINTR ? bytes : nil
+    }
+
+    /// Waits until one can be read, a signal comes, or the time is up. Returns whether one can be read.
+    @discardableResult
+    package static func wait(for descriptors: [Int32], seconds: Double) -> Bool {
+        var watched = descriptors.filter { $0 >= 0 }.map { pollfd(fd: $0, events: Int16(POLLIN), revents: 0) }
+        if watched.isEmpty {
+            usleep(UInt32(max(seconds, 0) * 1e6))
+            return false
+        }
+        return poll(&watched, nfds_t(watched.count), Int32((seconds * 1000).rounded(.up))) > 0
+    }
+
+    /// Returns false, with `errno` set, when not all of it could be written.
+    package static func write(_ bytes: [UInt8], to descriptor: Int32) -> Bool {
+        var done = 0
+        while done < bytes.count {
+            let count = bytes.withUnsafeBytes { Glibc.write(descriptor, $0.baseAddress! + done, $0.count - done) }
+            if count < 0, errno == EAGAIN { usleep(1000) } else if count < 0, errno != EINTR { return false }
+            done += max(count, 0)
+        }
+        return true
+    }
+}
+
+package func errorText(_ number: Int32 = errno) -> String { String(cString: strerror(number)) }

@@ -1,0 +1,136 @@
+import Foundation
+import Messages
+
+/// Reading and writing files, with failures that name the file and the cause.
+package enum Files {
+    package static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }
+
+    package static func isFolder(_ path: String) -> Bool {
+        status(path).map { $0.st_mode & S_IFMT == S_IFDIR } ?? false
+    }
+
+    package static func isRegular(_ path: String) -> Bool {
+        status(path).map { $0.st_mode & S_IFMT == S_IFREG } ?? false
+    }
+
+    package static func status(_ path: String) -> stat? {
+        var status = stat()
+        return stat(path, &status) == 0 ? status : nil
+    }
+
+    package static func resolve(_ path: String) -> String {
+        guard let real = realpath(path, nil) else { return path }
+        defer { free(real) }
+        return String(cString: real)
+    }
+
+    package static func names(in folder: String) -> [String] {
+        ((try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []).sorted()
+    }
+
+    package static func name(of path: String) -> String { String(path.split(separator: "/").last ?? "") }
+
+    package static func folder(of path: String) -> String {
+        guard let slash = path.lastIndex(of: "/") else { return "." }
+        return slash == path.startIndex ? "/" : String(path[..<slash])
+    }
+
+    package static func remove(_ path: String) { try? FileManager.default.removeItem(atPath: path) }
+
+    package static func makeFolder(_ path: String) throws(Failure) {
+        guard !isFolder(path) else { return }
+        if folder(of: path) != path { try makeFolder(folder(of: path)) }
+        guard mkdir(path, 0o777) == 0 || isFolder(path) else { throw cannotWrite(path) }
+    }
+
+    package static func bytes(at path: String, limit: Int = 1 << 30) throws(Failure) -> [UInt8] {
+        let file = Descriptor(open(path, O_RDONLY | O_CLOEXEC))
+        guard file.raw >= 0 else { throw cannotRead(path) }
+        let tooLarge = Failure(tr("\(path) is larger than the limit of \(limit >> 20) MB."))
+        var status = stat()
+        fstat(file.raw, &status)
+        guard status.st_size <= limit else { throw tooLarge }
+        var bytes: [UInt8] = []
+        var chunk = [UInt8](repeating: 0, count: min(max(Int(status.st_size), 4096), 1 << 20))
+        while true {
+            let count = read(file.raw, &chunk, chunk.count)
+            guard count >= 0 else { throw cannotRead(path) }
+            if count == 0 { return bytes }
+            bytes += chunk[..<count]
+            guard bytes.count <= limit else { throw tooLarge }
+        }
+    }
+
+    /// The file as text with plain newlines, however it was saved.
+    package static func text(at path: String, limit: Int = 1 << 30) throws(Failure) -> String {
+        guard let text = decodeText(try bytes(at: path, limit: limit)) else {
+            throw Failure(tr("\(path) is not a text file."), fix: tr("Save it as plain text in UTF-8."))
+        }
+        return text
+    }
+
+    /// Replaces the file in one step, so that a crash or a full disk leaves the old one whole.
+    package static func write(_ text: String, to path: String, durably: Bool = true) throws(Failure) {
+        try write(Array(text.utf8), to: path, durably: durably)
+    }
+
+    package static func write(_ bytes: [UInt8], to given: String, durably: Bool = true) throws(Failure) {
+        let path = resolve(given)
+        try makeFolder(folder(of: path))
+        // A device or a pipe cannot be replaced, only written to.
+        guard !exists(path) || isRegular(path) else {
+            guard fill(path, with: bytes, durably: false) else { throw cannotWrite(given) }
+            return
+        }
+        let draft = draftPath(for: path)
+        guard fill(draft, with: bytes, durably: durably), rename(draft, path) == 0 else {
+            let failure = cannotWrite(given)
+            unlink(draft)
+            throw failure
+        }
+    }
+
+    /// Returns false, with `errno` set, when that fails.
+    private static func fill(_ path: String, with bytes: [UInt8], durably: Bool) -> Bool {
+        let file = Descriptor(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0o666))
+        return file.raw >= 0 && Descriptor.write(bytes, to: file.raw) && (!durably || fsync(file.raw) == 0)
+    }
+
+    /// Writes the file only if there is none, even when another process is doing the same.
+    package static func create(_ text: String, at path: String) throws(Failure) {
+        guard !exists(path) else { return }
+        let draft = draftPath(for: path)
+        try write(text, to: draft)
+        defer { unlink(draft) }
+        // Some file systems have no links, and there the check above has to do.
+        guard link(draft, path) == 0 || errno == EEXIST || rename(draft, path) == 0 else { throw cannotWrite(path) }
+    }
+
+    /// A hidden name beside a file, which no other thread or process is using.
+    private static func draftPath(for path: String) -> String { "\(folder(of: path))/.oplab-\(uniqueName()).new" }
+
+    /// Runs `body` while no other thread or copy of oplab holds the same lock file. Any number may hold a shared lock
+    /// at once.
+    package static func locking<Result>(_ path: String, shared: Bool = false, _ body: () throws -> Result) throws
+        -> Result
+    {
+        try makeFolder(folder(of: path))
+        let file = Descriptor(open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0o666))
+        guard file.raw >= 0 else { throw cannotWrite(path) }
+        // Where the file system has no locks, carrying on without one is the best there is.
+        let kind = shared ? LOCK_SH : LOCK_EX
+        while flock(file.raw, kind | LOCK_NB) != 0, errno == EWOULDBLOCK { try Cancellation.sleep(0.005) }
+        return try withExtendedLifetime(file, body)
+    }
+
+    private static func cannotRead(_ path: String) -> Failure {
+        Failure(tr("Cannot read \(path): \(errorText())."), fix: tr("Check the path and its permissions."))
+    }
+
+    private static func cannotWrite(_ path: String) -> Failure {
+        let isFull = errno == ENOSPC || errno == EDQUOT
+        return Failure(
+            tr("Cannot write \(path): \(errorText())."),
+            fix: isFull ? tr("Free some disk space.") : tr("Check the path and its permissions."))
+    }
+}

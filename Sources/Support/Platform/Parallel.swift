@@ -1,0 +1,48 @@
+import Foundation
+import Messages
+
+/// Maps on a few threads of their own, which suits work that mostly waits for a child. Results keep their order.
+package func parallelMap<Item: Sendable, Output: Sendable>(
+    _ items: [Item], width: Int = ProcessInfo.processInfo.activeProcessorCount,
+    _ transform: @escaping @Sendable (Item) throws -> Output
+) throws -> [Output] {
+    let board = JobBoard<Output>(count: items.count)
+    let group = DispatchGroup()
+    // A new thread inherits no task-local values.
+    let language = Language.current
+    let cancellation = Cancellation.current
+    for _ in 0..<min(max(width, 1), items.count) {
+        group.enter()
+        Thread.detachNewThread {
+            defer { group.leave() }
+            Language.$current.withValue(language) {
+                Cancellation.$current.withValue(cancellation) {
+                    while let index = board.takeJob() {
+                        board.hand(in: Result { try transform(items[index]) }, for: index)
+                    }
+                }
+            }
+        }
+    }
+    group.wait()
+    return try board.outputs()
+}
+
+/// Hands out the numbers of jobs to threads, and collects their results.
+private final class JobBoard<Output: Sendable>: @unchecked Sendable {
+    private let lock = NSLock()
+    private var untaken: Range<Int>
+    private var results: [Result<Output, any Error>?]
+
+    init(count: Int) {
+        untaken = 0..<count
+        results = Array(repeating: nil, count: count)
+    }
+
+    func takeJob() -> Int? { lock.withLock { untaken.popFirst() } }
+
+    func hand(in result: Result<Output, any Error>, for job: Int) { lock.withLock { results[job] = result } }
+
+    /// Throws the error of the first job that failed.
+    func outputs() throws -> [Output] { try lock.withLock { try results.compactMap { try $0?.get() } } }
+}

@@ -1,0 +1,103 @@
+import CSystem
+import Foundation
+import Messages
+import Platform
+
+/// A child process that cannot outlive oplab, and neither can what it starts.
+///
+/// Its process group is led by a shell that waits on a pipe from oplab and then kills the group. The kernel closes
+/// that pipe however oplab ends, even by SIGKILL.
+package final class ChildProcess {
+    package enum Exit: Equatable, Sendable {
+        case status(Int)
+        case signal(Int)
+    }
+
+    package let id: pid_t
+    private let guardian: pid_t
+    private let lifeline: Descriptor
+    private var exit: Exit?
+    private var isStopped = false
+
+    /// `descriptors` become the child's 0, 1, 2 and so on, with nil for /dev/null.
+    package init(
+        _ command: [String], environment: [String: String] = [:], folder: String? = nil, descriptors: [Int32?]
+    ) throws(Failure) {
+        let pipe = try Descriptor.pipe()
+        guardian = try Self.spawn(
+            ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"], descriptors: [pipe.reader.raw, nil, nil])
+        lifeline = pipe.writer
+        do {
+            id = try Self.spawn(
+                command, environment: environment, folder: folder, descriptors: descriptors, group: guardian)
+        } catch {
+            kill(guardian, SIGKILL)
+            _ = Self.reap(guardian, waits: true)
+            throw error
+        }
+        system_pause_with(id, true)
+    }
+
+    deinit { stop() }
+
+    /// How the child ended, or nil while it runs.
+    package func poll() -> Exit? {
+        if exit == nil { exit = Self.reap(id, waits: false) }
+        return exit
+    }
+
+    /// Kills the child and all that it started.
+    package func stop() {
+        guard !isStopped else { return }
+        isStopped = true
+        system_pause_with(id, false)
+        kill(-guardian, SIGKILL)
+        if exit == nil {
+            kill(id, SIGKILL)
+            exit = Self.reap(id, waits: true)
+        }
+        _ = Self.reap(guardian, waits: true)
+    }
+
+    /// Runs a tool to its end, and gives what it wrote to both of its streams.
+    package static func run(_ command: [String], in folder: String? = nil) throws -> (succeeded: Bool, output: String) {
+        let pipe = try Descriptor.pipe()
+        let child = try ChildProcess(command, folder: folder, descriptors: [nil, pipe.writer.raw, pipe.writer.raw])
+        pipe.writer.close()
+        var output: [UInt8] = []
+        var isOpen = true
+        while isOpen || child.poll() == nil {
+            try Cancellation.check()
+            Descriptor.wait(for: isOpen ? [pipe.reader.raw] : [], seconds: isOpen ? 0.05 : 0.0005)
+            if isOpen, let bytes = pipe.reader.readAvailable() { output += bytes } else { isOpen = false }
+        }
+        return (child.poll() == .status(0), String(decoding: output, as: UTF8.self))
+    }
+
+    /// Hands the terminal to a program, such as an editor, until it ends.
+    package static func runInForeground(_ command: [String], input: Int32?) throws(Failure) -> Exit {
+        let child = try spawn(command, descriptors: [input, STDOUT_FILENO, STDERR_FILENO], group: getpgrp())
+        return reap(child, waits: true) ?? .status(1)
+    }
+
+    private static func reap(_ child: pid_t, waits: Bool) -> Exit? {
+        var status: Int32 = 0
+        var signal: Int32 = 0
+        guard system_reap(child, waits, &status, &signal) else { return nil }
+        return signal == 0 ? .status(Int(status)) : .signal(Int(signal))
+    }
+
+    private static func spawn(
+        _ command: [String], environment: [String: String] = [:], folder: String? = nil, descriptors: [Int32?],
+        group: pid_t = 0
+    ) throws(Failure) -> pid_t {
+        let variables = Environment.variables.merging(environment) { $1 }.map { strdup("\($0)=\($1)") }
+        let arguments = command.map { strdup($0) }
+        defer { for string in variables + arguments { free(string) } }
+        let child = system_spawn(
+            command[0], arguments + [nil], variables + [nil], folder, descriptors.map { $0 ?? -1 },
+            Int32(descriptors.count), group)
+        guard child > 0 else { throw Failure(tr("Cannot start \(command[0]): \(errorText(-child)).")) }
+        return child
+    }
+}

@@ -1,0 +1,126 @@
+import Messages
+
+/// A move in free play.
+package enum PlayMove: Equatable, Sendable {
+    package enum Kind: String, CaseIterable, Sendable { case sync, async, manual }
+
+    package enum Priority: Int, CaseIterable, Sendable {
+        case veryLow = -8
+        case low = -4
+        case normal = 0
+        case high = 4
+        case veryHigh = 8
+    }
+
+    case new(String, Kind, seconds: Double?)
+    case after(String, dependency: String)
+    case add([String])
+    case start(String)
+    case finish(String)
+    case cancel([String])
+    case priority(String, Priority)
+    /// Nil leaves it to the queue.
+    case width(Int?)
+    case suspend, resume
+
+    /// Each move's word, what follows it, and what it does.
+    package static var usages: [(word: String, arguments: String, summary: String)] {
+        [
+            ("new", "NAME sync|async|manual [SECONDS]", tr("Make an operation. A manual one runs until you finish it")),
+            ("after", "B A", tr("Make B depend on A")),
+            ("add", "NAME...", tr("Add to the queue")),
+            ("start", "NAME", tr("Call start() by hand")),
+            ("finish", "NAME", tr("Finish an asynchronous or manual operation")),
+            ("cancel", "NAME...", tr("Call cancel()")),
+            ("priority", "NAME LEVEL", tr("Set queuePriority, from very-low to very-high")),
+            ("width", "N|auto", tr("Set maxConcurrentOperationCount")),
+            ("suspend", "", tr("Stop the queue from starting operations")),
+            ("resume", "", tr("Let it start them again")),
+        ]
+    }
+
+    /// Gives nil when the first word is not one of the moves.
+    package init?(_ words: [String]) throws(Failure) {
+        guard let usage = Self.usages.first(where: { $0.word == words.first?.lowercased() }) else { return nil }
+        let rest = words.dropFirst().flatMap {
+            usage.arguments.contains("...") ? $0.split(separator: ",").map(String.init) : [$0]
+        }
+        let misuse = Failure(
+            tr("That is not how \(usage.word) is used."), fix: tr("Write it as \(usage.word + " " + usage.arguments)."))
+        switch (usage.word, rest.count) {
+        case ("new", 2...3):
+            guard let kind = Kind(rawValue: rest[1].lowercased()) else { throw misuse }
+            guard (1...24).contains(rest[0].count),
+                rest[0].allSatisfy({ $0.isLetter || $0.isNumber || "-_".contains($0) })
+            else {
+                throw Failure(tr("\"\(rest[0])\" cannot be a name."), fix: tr("Use up to 24 letters, digits, - and _."))
+            }
+            guard kind != .manual || rest.count == 2 else {
+                throw Failure(
+                    tr("A manual operation takes no time of its own."),
+                    fix: tr("Leave the seconds out, and end it with finish."))
+            }
+            self = .new(
+                rest[0], kind, seconds: kind == .manual ? nil : try rest.dropFirst(2).first.map(Self.seconds) ?? 1)
+        case ("after", 2): self = .after(rest[0], dependency: rest[1])
+        case ("add", 1...): self = .add(rest)
+        case ("start", 1): self = .start(rest[0])
+        case ("finish", 1): self = .finish(rest[0])
+        case ("cancel", 1...): self = .cancel(rest)
+        case ("priority", 2):
+            let level = rest[1].lowercased().filter(\.isLetter)
+            guard let priority = Priority.allCases.first(where: { "\($0)".lowercased() == level }) else {
+                throw Failure(
+                    tr("\"\(rest[1])\" is not a value for \("priority")."),
+                    fix: tr("Write one like these: \("very-low, low, normal, high, very-high")"))
+            }
+            self = .priority(rest[0], priority)
+        case ("width", 1):
+            let width = ["auto", "default"].contains(rest[0]) ? -1 : Int32(rest[0])
+            guard let width else { throw misuse }
+            guard width >= -1 else {
+                throw Failure(tr("A negative width is a fatal error in Foundation."), fix: misuse.fix)
+            }
+            self = .width(width == -1 ? nil : Int(width))
+        case ("suspend", 0): self = .suspend
+        case ("resume", 0): self = .resume
+        default: throw misuse
+        }
+    }
+
+    /// Reads `2`, `0.5`, `0,5` and `2s`.
+    package static func seconds(_ text: String) throws(Failure) -> Double {
+        guard
+            let seconds = Double(String((text.last == "s" ? text.dropLast() : text[...]).map { $0 == "," ? "." : $0 })),
+            (0...3600).contains(seconds)
+        else { throw Failure(tr("\"\(text)\" is not a number of seconds."), fix: tr("Give one from 0 to 3600.")) }
+        return seconds
+    }
+
+    /// The operations that must exist already.
+    var subjects: [String] {
+        switch self {
+        case .after(let name, let dependency): [name, dependency]
+        case .add(let names), .cancel(let names): names
+        case .start(let name), .finish(let name), .priority(let name, _): [name]
+        case .new, .width, .suspend, .resume: []
+        }
+    }
+
+    /// As Resources/play/commands.swift reads it.
+    var line: String {
+        switch self {
+        case .new(let name, let kind, let seconds):
+            "\(kind == .sync ? "sync" : "async") \(name) \(seconds.map { "\($0)" } ?? "never")"
+        case .after(let name, let dependency): "after \(name) \(dependency)"
+        case .add(let names): "add " + names.joined(separator: " ")
+        case .start(let name): "start \(name)"
+        case .finish(let name): "finish \(name)"
+        case .cancel(let names): "cancel " + names.joined(separator: " ")
+        case .priority(let name, let priority): "priority \(name) \(priority.rawValue)"
+        case .width(let width): "width \(width ?? -1)"
+        case .suspend: "suspend"
+        case .resume: "resume"
+        }
+    }
+}

@@ -1,0 +1,97 @@
+import Testing
+import Trace
+
+@testable import TestSupport
+
+private let hidden = soundBase.swapping("func finish()", for: "private func finish()")
+private let executes = soundBase.swapping("        main()", for: "        execute()").swapping(
+    "func finish()", for: "func execute() {}\nfunc finish()")
+
+private func withWork(_ members: String, calling call: String, in base: String = hidden) -> String {
+    base.swapping("        main()", for: call).swapping(
+        "override var isAsynchronous", for: members + "\noverride var isAsynchronous")
+}
+
+/// A class, how its work starts and how it finishes.
+private let conventions: [(String, String, String)] = [
+    (withWork("func perform() async {}", calling: "Task { await perform() }", in: soundBase), "perform()", "finish()"),
+    (soundBase, "main()", "finish()"),
+    (executes, "execute()", "finish()"),
+    (
+        withWork("var state: Phase { get { lock.withLock { phase } } set { move(to: newValue) } }", calling: "main()"),
+        "main()", "state = .finished"
+    ),
+    (
+        withWork(
+            "func run(completion: @escaping (Error?) -> Void) { fatalError() }", calling: "run { _ in self.finish() }"),
+        "run(completion:)", "the callback"
+    ),
+    (
+        withWork(
+            "typealias Done = () -> Void\nlet block: (@escaping Done) -> Void\ninit(block: @escaping (@escaping Done) -> Void) { self.block = block }",
+            calling: "block(finish)"), "a closure", "the callback"
+    ),
+    (
+        withWork(
+            "let block: (Job) -> Void\ninit(name: String, _ block: @escaping (Job) -> Void) { self.block = block }",
+            calling: "block(self)", in: soundBase), "a closure", "finish()"
+    ),
+    (
+        withWork("func perform() async throws {}", calling: "Task { try? await perform(); finish() }"), "perform()",
+        "returning"
+    ),
+    (
+        withWork("func finish(with result: Result<Value, Failure>) { finish() }", calling: "main()").swapping(
+            "Job:", for: "Job<Value, Failure: Error>:"), "main()", "finish(with: .success(0))"
+    ),
+]
+
+struct CheckTests {
+    let sandbox: Sandbox
+
+    init() throws { sandbox = try Sandbox() }
+
+    @Test(arguments: conventions.indices)
+    func eachConventionIsWorkedOutAndRuns(_ index: Int) throws {
+        let (source, start, finish) = conventions[index]
+        let result = try sandbox.oplab("check", try sandbox.write("Job.swift", source))
+        #expect(result.said.contains("starts in \(start), and finishes by \(finish)."))
+        #expect(result.said.contains("Errors: 0. Warnings: 0."))
+        #expect(result.output.ranges(of: "\n  pass ").count == (finish == "returning" ? 8 : 9))
+    }
+
+    @Test func aClassThatGuardsItsStateWithABarrierPasses() throws {
+        let source = soundBase.swapping("NSLock()", for: "DispatchQueue(label: \"state\", attributes: .concurrent)")
+            .swapping("lock.withLock { phase = next }", for: "lock.async(flags: .barrier) { self.phase = next }")
+            .swapping("lock.withLock", for: "lock.sync")
+        #expect(
+            try sandbox.oplab("check", try sandbox.write("Job.swift", source)).said.contains("Errors: 0. Warnings: 0."))
+    }
+
+    @Test func flagsOverrideTheGuess() throws {
+        let source =
+            withWork("init(id: URL) {}\nfunc a() {}\nfunc b() { finish() }", calling: "a()")
+            + "\nprint(Job(id: URL(filePath: \"/\")))"
+        let path = try sandbox.write("Job.swift", source)
+        #expect(try sandbox.oplab("check", path).said.contains("Cannot tell how a subclass of Job finishes"))
+        let flags = ["--start", "a", "--init", "id: URL(filePath: \"/\")", "--scenario", "late", "--finish"]
+        #expect(try sandbox.run([sandbox.binary, "check", path] + flags + ["b()"]).status == 0)
+        #expect(try sandbox.run([sandbox.binary, "check", path] + flags + ["c()"]).said.contains("Correct the guess"))
+    }
+
+    @Test func workThatIsNeverCalledDoesNotPass() throws {
+        let path = try sandbox.write("Job.swift", soundBase.swapping("        main()", for: "finish()"))
+        #expect(try sandbox.oplab("check", path, "--start", "main", "--scenario", "late").status == 1)
+    }
+
+    @Test func warningsFailOnlyWhenStrict() throws {
+        let careless = unlockedBase.swapping("guard !isCancelled else { return move(to: .finished) }", for: "")
+            .swapping(
+                "guard old != next else { return }", for: "")
+        let path = try sandbox.write("Job.swift", careless)
+        let result = try sandbox.oplab("check", path, "--json")
+        #expect(result.status == 0)
+        #expect(Set(try result.trace.codes) == ["ran-cancelled", "finished-twice", "data-race"])
+        #expect(try sandbox.oplab("check", path, "--strict", "--scenario", "twice").status == 1)
+    }
+}

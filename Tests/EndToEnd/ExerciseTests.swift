@@ -1,0 +1,132 @@
+import Course
+import Foundation
+import Platform
+import Processes
+import Testing
+
+@testable import TestSupport
+
+struct ExerciseTests {
+    let sandbox: Sandbox
+    let address = "forgotten-finish/every-path"
+    let solution: String
+    let path: String
+
+    init() throws {
+        sandbox = try Sandbox()
+        solution = try Files.text(at: "\(repository)/Lessons/04-forgotten-finish/exercises/every-path/solution.swift")
+        path = "\(sandbox.home)/oplab-work/\(address).swift"
+    }
+
+    var state: LearnerProgress.State? { get throws { try savedProgress(sandbox.progressPath).steps[address] } }
+
+    @Test func everyLessonHasAnExercise() throws {
+        let counts = try Course(folder: .builtIn).lessons.map { $0.steps.count { $0.exercise != nil } }
+        #expect(!counts.isEmpty && !counts.contains(0))
+    }
+
+    @Test func aFailureShowsTheTraceAndPassedIsToldFromSkipped() throws {
+        let failure = try sandbox.oplab("open", address, input: "exercise\nrun\n\n")
+        #expect(failure.said.contains("did isExecuting true") && failure.said.contains("error[never-finished]"))
+        #expect(try state == .skipped)
+        sandbox.environment["EDITOR"] = "cp \(try sandbox.write("answer", solution))"
+        #expect(try sandbox.oplab("open", address, input: "edit\nskip\n").said.contains("Passed."))
+        #expect(try state == .done)
+    }
+
+    @Test func hintsComeInStagesAndOnlyResetReplacesTheFile() throws {
+        try Files.write("// mine\n", to: path)
+        let first = try sandbox.oplab("open", address, input: "hint\nexercise\nsolution\nreset\nno\n")
+        #expect(
+            first.said.contains("Hint 1 of") && !first.said.contains("Hint 2 of")
+                && first.output.contains("\n- // mine"))
+        #expect(try Files.text(at: path) == "// mine\n")
+        #expect(try sandbox.oplab(input: "hint\nreset\ny\n").said.contains("Hint 2 of"))
+        #expect(try Files.text(at: path).contains("class"))
+        #expect(try Files.text(at: path.swapping(".swift", for: ".backup-1.swift")) == "// mine\n")
+    }
+
+    @Test func watchingSurvivesRenamesAndDropsNoSave() throws {
+        let terminal = try PseudoTerminal(sandbox, "watch", address)
+        try terminal.expect("Watching")
+        // An editor's files, then a save that moves the old file away first.
+        for name in [".every-path.swift.swp", ".#every-path.swift", "every-path.swift~"] {
+            try Files.write("junk", to: Files.folder(of: path) + "/" + name)
+        }
+        Files.remove(path)
+        try Files.write("let broken: Int = \"\(UUID())\"\n", to: path)
+        try terminal.expect("Grading")
+        try Files.write(solution, to: path)
+        try terminal.expect("Passed.")
+        #expect(try terminal.exit() == .status(0))
+    }
+
+    @Test func aPhotoLessonDownloadsFiltersAndSaves() throws {
+        let trace = try sandbox.oplab("run", "network-image", "--json").trace
+        #expect(trace.verdict.succeeded)
+        let source = """
+            import LabPhotos
+            let image = Image(png: try Data(contentsOf: PhotoServer.url("photos/town.png")))!
+            show(before: image, after: image.tiltShifted().sepia(), named: "town")
+            print(Image(png: image.png) == image, image.sepia() == image, image.tiltShifted() == image)
+            print(Image(png: try Data(contentsOf: PhotoServer.url("photos/corrupt.png"))) == nil)
+            URLSession.shared.dataTask(with: PhotoServer.url("photos/missing.png")) { print(($1 as! HTTPURLResponse).statusCode); _ = $2 }.resume()
+            """
+        #expect(try sandbox.trace(source).printed == ["true false false", "true", "404"])
+        #expect(
+            try Files.bytes(at: "\(sandbox.home)/oplab-work/pictures/town-after.png").starts(with: [
+                0x89, 0x50, 0x4E, 0x47,
+            ]))
+    }
+
+    @Test func theLearnerScrollsThePhotoList() throws {
+        let terminal = try PseudoTerminal(sandbox, "open", "photo-list/scroll")
+        try terminal.prompt()
+        terminal.type("\r")
+        try terminal.expect("Alder")
+        terminal.type(String(repeating: "\u{1B}[B", count: 24))
+        try terminal.expect("isDragging: true")
+        try terminal.expect("Willow")
+        terminal.type("\r")
+        try terminal.expect("Completed in")
+    }
+}
+
+struct VerifyTests {
+    let sandbox: Sandbox
+
+    init() throws {
+        sandbox = try Sandbox()
+        try FileManager.default.copyItem(
+            atPath: "\(repository)/Lessons/04-forgotten-finish", toPath: "\(sandbox.home)/lesson")
+    }
+
+    func change(_ file: String, _ old: String, to new: String) throws {
+        try sandbox.write("lesson/\(file)", Files.text(at: "\(sandbox.home)/lesson/\(file)").swapping(old, for: new))
+    }
+
+    @Test func eachKindOfFalsehoodIsReportedWithItsPlace() throws {
+        let exercise = "exercises/every-path"
+        try change("lesson.md", "outcome=hung findings=never-finished timeout=5 countdown", to: "timeout=5 countdown")
+        try change("lesson.md", "if count did isFinished true = 1", to: "if count did isFinished true = 9")
+        try change("lesson.md", "expect not \"2 + 3 = 5\"", to: "expect \"2 + 3 = 5\"")
+        try change("lesson.md", "Here is `Sum` again", to: "Here is `Sum` once more")
+        try change("deferred.swift", "let queue", to: "func unused() { var x = 1 }\nlet queue")
+        let (starter, solution) = (
+            try Files.text(at: "\(sandbox.home)/lesson/\(exercise)/starter.swift"),
+            try Files.text(at: "\(sandbox.home)/lesson/\(exercise)/solution.swift")
+        )
+        try sandbox.write("lesson/\(exercise)/solution-bad.swift", starter)
+        try sandbox.write("lesson/\(exercise)/wrong-fine.swift", solution)
+        let result = try sandbox.oplab("verify", "lesson")
+        #expect(result.status == 1)
+        let expected = [
+            #"lesson.md:\d+: The run gave outcome=hung"#, #"lesson.md:\d+: The prediction does not agree"#,
+            #"lesson.md:\d+: The claim is false. Expected "2 . 3 = 5", which never came"#,
+            #"deferred.swift:\d+: .*never used"#, "solution-bad.swift:1: This solution fails",
+            "wrong-fine.swift:1: This answer passes",
+            #"lesson.ko.md:\d+: The translation of this step is stale"#, #"lesson.ko.md:\d+: The step differs"#,
+        ]
+        for pattern in expected { #expect(result.said.contains(try Regex(pattern)), "\(pattern)") }
+    }
+}

@@ -1,0 +1,72 @@
+import Foundation
+import Messages
+import Platform
+import Testing
+import Trace
+
+@testable import TestSupport
+
+struct PlayTests {
+    let sandbox: Sandbox
+
+    init() throws { sandbox = try Sandbox() }
+
+    func finishes(_ trace: Trace) -> [String] { trace.events.filter(\.kind.isFinish).compactMap(\.op) }
+
+    let script = """
+        width 1
+        new gate manual
+        new 낮음 sync 0
+        new class async 0.01
+        new last async 0
+        new never sync 5
+        priority class very-high
+        after last 낮음
+        add gate
+        add last 낮음 class never
+        cancel never
+        finish gate
+        wait
+
+        """
+
+    @Test func aManualOperationBlocksTheQueueUntilItIsFinished() throws {
+        let trace = try sandbox.oplab("play", "--json", input: script).trace
+        #expect(finishes(trace).prefix(3) == ["gate", "class", "낮음"])
+        #expect(Set(trace.printed) == ["gate is done", "class is done", "낮음 is done", "last is done"])
+        #expect(trace.verdict == Verdict(ending: Ending(.completed), findings: []))
+    }
+
+    @Test func theEquivalentProgramReallyRuns() throws {
+        let played = try sandbox.oplab("play", "--json", input: script + "swift same.swift\n").trace
+        let plain = try sandbox.run([try #require(Environment.find("swift")), "same.swift"])
+        #expect(plain.status == 0 && plain.errors.isEmpty)
+        #expect(plain.output.split(separator: "\n").map(String.init) == played.printed)
+    }
+
+    @Test(arguments: [
+        ("add a\nadd a", "enqueued-twice"), ("after a b\nstart a", "started-unready"),
+        ("suspend\nadd a\nfinish a\nresume", "finished-unstarted"),
+        ("add a\nstart a", "can crash"), ("width -2", "fatal error"), ("add c", "no operation named c"),
+        ("cancle a", "Did you mean cancel?"),
+        ("after a b\nafter b a\nadd a b\nwait\ncancel b", "depends on itself"),
+        ("add a\nwait", "until you type finish a"),
+    ])
+    func aFatalMoveIsExplainedAndThePlayGoesOn(_ moves: String, _ message: String) throws {
+        let result = try sandbox.oplab(
+            "play", input: "new a manual\nnew b manual\n\(moves)\nnew z sync 0\nstart z\nwait z\n")
+        #expect(result.said.contains(message) && result.said.contains("z is done"))
+    }
+
+    @Test func notificationsAppearAboveTheLineBeingTyped() throws {
+        let terminal = try PseudoTerminal(sandbox, "open", "2.3")
+        try terminal.prompt()
+        terminal.type("play\rnew a async 0.5\radd a\rsta")
+        try terminal.expect("a is done")
+        try terminal.expect("play> ")
+        terminal.type("tus\r")
+        try terminal.expect("queue: ")
+        terminal.type("quit\r")
+        #expect(try terminal.prompt().contains("state-tracking 3/"))
+    }
+}

@@ -1,0 +1,73 @@
+import Foundation
+import Platform
+import Testing
+import Trace
+import Views
+
+@testable import TestSupport
+
+let libraryPath = "\(repository)/Sources/AsyncOperations/AsyncOperations.swift"
+
+struct ExploreTests {
+    let sandbox: Sandbox
+
+    init() throws { sandbox = try Sandbox() }
+
+    @Test func aRaceComesWithItsLinesAndASchedule() throws {
+        let source = caseText("latent-race")
+        let path = try sandbox.write("race.swift", source)
+        let report = try sandbox.oplab("explore", path)
+        #expect(report.status == 1)
+        #expect(
+            report.said.contains(
+                "held before this line: --> race.swift:\(try #require(source.line(of: "move(to: .executing)")))"))
+        #expect(report.said.contains("ran this one: --> race.swift:\(try #require(source.line(of: "self.finish()")))"))
+        let schedule = try #require(report.said.firstMatch(of: /--schedule (\S+)/)).1
+        for _ in 0..<20 {
+            #expect(
+                try sandbox.oplab("run", path, "--json", "--schedule", String(schedule)).trace.codes == [
+                    "state-regressed"
+                ])
+        }
+    }
+
+    @Test func aCheckThenActInFinishIsFound() throws {
+        let body =
+            "for delay in [0.01, 0.3] { DispatchQueue.global().asyncAfter(deadline: .now() + delay) { self.finish() } }"
+        let result = try sandbox.oplab(
+            "explore", "--json", "--limit", "30", try sandbox.write("a.swift", job(main: body)))
+        #expect(try result.trace.codes == ["finished-twice"])
+    }
+
+    @Test func findingNothingIsBoundedAndNotCalledProof() throws {
+        let result = try sandbox.oplab("explore", "--limit", "5", try sandbox.write("a.swift", caseText("sound")))
+        #expect(result.status == 0)
+        #expect(result.said.contains("Tried 5 of") && result.said.contains("not proof"))
+    }
+}
+
+struct LibraryTests {
+    let sandbox: Sandbox
+
+    init() throws { sandbox = try Sandbox() }
+
+    @Test(arguments: ["AsyncOperation", "AsyncBlockOperation", "TaskOperation"])
+    func passesCheck(_ name: String) throws {
+        let trace = try sandbox.oplab("check", libraryPath, "--class", name, "--json").trace
+        #expect(trace.verdict == Verdict(ending: Ending(.completed), findings: []))
+    }
+
+    @Test func passesExploreWithCancelAndFinishRacing() throws {
+        let program = """
+            final class Racy: AsyncOperation, @unchecked Sendable {
+                override func main() { DispatchQueue.global().async { self.finish() } }
+                override func cancel() { super.cancel(); finish() }
+            }
+            let all = [Racy(), TaskOperation { await Task.yield() }, AsyncBlockOperation { $0(); $0() }]
+            OperationQueue().addOperations(all, waitUntilFinished: false)
+            DispatchQueue.global().asyncAfter(deadline: .now() + 0.01) { for operation in all { operation.cancel() } }
+            """
+        let trace = try sandbox.oplab("explore", "--json", libraryPath, try sandbox.write("main.swift", program)).trace
+        #expect(trace.verdict == Verdict(ending: Ending(.completed), findings: []))
+    }
+}

@@ -1,0 +1,137 @@
+import Foundation
+import Platform
+import Processes
+import Testing
+import Trace
+
+@testable import TestSupport
+
+/// A seeded program of operations, dependencies and cancellations, with at most one planted fault.
+struct RandomProgram {
+    enum Fault: String, CaseIterable {
+        case forgottenFinish = "never-finished"
+        case wrongKey = "missing-notification"
+        case notifyingUnderLock = "deadlock"
+        case cycle = "dependency-cycle"
+        case suspension = "queue-stopped"
+        case secondEnqueue = "enqueued-twice"
+        case ignoredDependency = "dependency-ignored"
+        case secondFinish = "finished-twice"
+
+        var outcome: Outcome {
+            self == .secondEnqueue ? .crashed : [.ignoredDependency, .secondFinish].contains(self) ? .completed : .hung
+        }
+    }
+
+    let fault: Fault?
+    let source: String
+
+    init(seed: UInt64) {
+        var random = Seeded(state: seed)
+        fault = seed.isMultiple(of: 2) ? nil : Fault.allCases[Int(seed / 2) % Fault.allCases.count]
+        let count = Int.random(in: 2...9, using: &random)
+        var lines = ["let queues = [OperationQueue(), OperationQueue()]"]
+        for queue in 0..<2 {
+            lines.append(
+                "queues[\(queue)].maxConcurrentOperationCount = \([1, 2, 4, -1].randomElement(using: &random)!)")
+        }
+        for index in 0..<count {
+            let delay = Double(Int.random(in: 0...8, using: &random)) / 1000
+            let kinds = [
+                "BlockOperation { print(\(index)) }", "Work { print(\(index)); $0.finish() }",
+                "Work { job in DispatchQueue.global().asyncAfter(deadline: .now() + \(delay)) { print(\(index)); job.finish() } }",
+                "Work { job in Task { print(\(index)); job.finish() } }",
+                "Work { job in Thread.detachNewThread { Thread.sleep(forTimeInterval: \(delay)); print(\(index)); job.finish() } }",
+            ]
+            lines.append("let op\(index): Operation = \(kinds.randomElement(using: &random)!)")
+            for earlier in 0..<index where Int.random(in: 0..<4, using: &random) == 0 {
+                lines.append("op\(index).addDependency(op\(earlier))")
+            }
+            if Int.random(in: 0..<5, using: &random) == 0 { lines.append("op\(index).cancel()") }
+        }
+        for index in (0..<count).shuffled(using: &random) {
+            lines.append("queues[\(Int.random(in: 0...1, using: &random))].addOperation(op\(index))")
+        }
+        let waits = "for queue in queues { queue.waitUntilAllOperationsAreFinished() }"
+        // The fault comes once the rest is over, so that what is printed before a hang is the same on every run.
+        lines += [waits, "print(\"planting\"); fflush(nil)", Self.planting(fault), waits, "print(\"end\")"]
+        let faultyBase =
+            switch fault {
+            case .wrongKey: soundBase.swapping("\"isFinished\"", for: "\"isDone\"")
+            case .notifyingUnderLock:
+                soundBase.swapping("lock.withLock { phase = next }", for: "lock.lock(); phase = next")
+            case .secondFinish: soundBase.swapping("guard old != next else { return }", for: "")
+            default: soundBase
+            }
+        source = ([soundBase, faultyBase.swapping("class Job", for: "class Faulty"), Self.classes] + lines).joined(
+            separator: "\n")
+    }
+
+    private static let classes = """
+        final class Work: Job, @unchecked Sendable {
+            let body: @Sendable (Job) -> Void
+            init(_ body: @escaping @Sendable (Job) -> Void) { self.body = body }
+            override func main() { body(self) }
+        }
+        final class Late: Faulty, @unchecked Sendable {
+            override func main() { DispatchQueue.global().asyncAfter(deadline: .now() + 0.2) { self.finish(); self.finish() } }
+        }
+        final class Eager: Operation, @unchecked Sendable { override var isReady: Bool { true } }
+        """
+
+    private static func planting(_ fault: Fault?) -> String {
+        let pair = "let (a, b) = (BlockOperation(), BlockOperation()); "
+        return switch fault {
+        case nil: ""
+        case .forgottenFinish: "queues[0].addOperation(Work { _ in })"
+        case .wrongKey, .notifyingUnderLock, .secondFinish: "queues[0].addOperation(Late())"
+        case .cycle:
+            pair + "a.addDependency(b); b.addDependency(a); queues[0].addOperation(a); queues[1].addOperation(b)"
+        case .suspension: "queues[1].isSuspended = true; queues[1].addOperation {}"
+        case .secondEnqueue: "queues[0].addOperation(op0)"
+        case .ignoredDependency: pair + "let e = Eager(); e.addDependency(a); queues[0].addOperation(e)"
+        }
+    }
+}
+
+/// How a program ends with no probe. One that stays asleep has hung.
+private func runUnwatched(_ path: String) throws -> (outcome: Outcome, printed: [String]) {
+    let output = Descriptor(open("\(path).out", O_WRONLY | O_CREAT | O_CLOEXEC, 0o600))
+    let child = try ChildProcess(
+        [try #require(Environment.find("swift")), path],
+        environment: ["SWIFT_BACKTRACE": "enable=no", "LLVM_DISABLE_SYMBOLIZATION": "1"],
+        descriptors: [nil, output.raw, nil])
+    var (earlier, stillSince): ([KernelThread], Double) = ([], .infinity)
+    try waitUntil("it ends or hangs") {
+        if child.poll() != nil { return true }
+        let main = KernelThread.all(of: child.id).filter { $0.id == child.id }
+        if try main != earlier || main.first?.wait == nil || !Files.text(at: "\(path).out").contains("planting") {
+            stillSince = Clock.now
+        }
+        earlier = main
+        // Well past the longest timer in any of these programs.
+        return Clock.now > stillSince + 1.5 && KernelThread.all(of: child.id).allSatisfy { $0.wait != nil }
+    }
+    let outcome: Outcome = child.poll().map { $0 == .status(0) ? .completed : .crashed } ?? .hung
+    return (outcome, try Files.text(at: "\(path).out").split(separator: "\n").map(String.init))
+}
+
+/// OPLAB_PROGRAMS sets how many are tried.
+@Test func watchingChangesNothing() throws {
+    let seeds = Array(0..<(Environment.value("OPLAB_PROGRAMS").flatMap { UInt64($0) } ?? 16))
+    let disagreements = try parallelMap(seeds, width: 4) { seed -> String? in
+        let (sandbox, program) = (try Sandbox(), RandomProgram(seed: seed))
+        let path = try sandbox.write("random.swift", program.source)
+        let watched = try sandbox.oplab("run", path, "--json", "--timeout", "60").trace
+        let unwatched = try runUnwatched(path)
+        let agrees =
+            watched.ending.outcome == unwatched.outcome && watched.printed.sorted() == unwatched.printed.sorted()
+        let isRight =
+            watched.codes == [program.fault?.rawValue].compactMap(\.self)
+            && unwatched.outcome == program.fault?.outcome ?? .completed
+        return agrees && isRight
+            ? nil
+            : "seed \(seed): \(watched.ending.outcome) \(watched.codes) \(watched.printed), unwatched \(unwatched)"
+    }
+    #expect(disagreements.compactMap(\.self) == [])
+}

@@ -1,0 +1,68 @@
+import Foundation
+import Platform
+import Testing
+
+@testable import TestSupport
+
+/// The files in Tests/Released must open, whole, for ever.
+struct ReleasedFileTests {
+    static let folder = "\(repository)/Tests/Released"
+
+    let sandbox: Sandbox
+
+    init() throws { sandbox = try Sandbox() }
+
+    func objects(in jsonLines: String) throws -> [[String: Any]] {
+        try jsonLines.split(separator: "\n").map {
+            try #require(try JSONSerialization.jsonObject(with: Data($0.utf8)) as? [String: Any])
+        }
+    }
+
+    @Test(arguments: Files.names(in: "\(folder)/traces"))
+    func aTraceKeepsEveryField(_ name: String) throws {
+        let path = "\(Self.folder)/traces/\(name)"
+        // `check` and `play` print these beside their traces.
+        let besideTheTrace = ["scenario", "status"]
+        let written = try objects(in: Files.text(at: path)).filter { !besideTheTrace.contains($0["event"] as! String) }
+        let read = try objects(in: sandbox.oplab("replay", path, "--json").output)
+        #expect(read.count == written.count)
+        for (old, new) in zip(written, read) {
+            #expect(NSDictionary(dictionary: new.filter { old[$0.key] != nil }) == NSDictionary(dictionary: old))
+        }
+        for view in ["replay", "timeline", "step", "export"] {
+            let result = try sandbox.oplab(view, path)
+            #expect(result.status < 2 && result.errors.isEmpty && !result.output.isEmpty, "\(view)")
+        }
+    }
+
+    @Test func progressResumesAndLosesNothingWhenSavedAgain() throws {
+        try Files.write(Files.bytes(at: "\(Self.folder)/progress.json"), to: sandbox.progressPath)
+        let before = try savedProgress(sandbox.progressPath)
+        #expect(before.steps.count == 6 && before.hints == ["forgotten-finish/every-path": 2])
+        #expect(before.predictions["naive-queue/predict-order"]?.answer == [2])
+        #expect(before.findings == ["forgotten-finish/every-path": ["never-finished"]])
+        let resumed = try sandbox.oplab()
+        #expect(resumed.output.contains("2.3  ") && resumed.errors.isEmpty)
+        #expect(try savedProgress(sandbox.progressPath) == before)
+    }
+
+    @Test func anExerciseFileIsFoundAndGraded() throws {
+        try FileManager.default.copyItem(atPath: "\(Self.folder)/work", toPath: "\(sandbox.home)/oplab-work")
+        let result = try sandbox.oplab("open", "forgotten-finish/every-path", input: "exercise\nrun\n")
+        #expect(result.said.contains("as you left it") && result.said.contains("error[never-finished]"))
+    }
+
+    @Test func aProgressExportIsReportedOn() throws {
+        let rows = try objects(in: sandbox.oplab("report", "\(Self.folder)/progress-export.json", "--json").output)
+        #expect(rows.map { $0["name"] as? String } == ["학습자 1", "never-finished"])
+        #expect(rows[0]["done"] as? Int == 4 && rows[0]["skipped"] as? Int == 1)
+    }
+
+    @Test func aPackVerifiesAndIsTaughtInBothLanguages() throws {
+        let pack = "\(Self.folder)/pack"
+        #expect(try sandbox.oplab("verify", pack).output.contains("1 passed, 0 failed"))
+        #expect(try sandbox.oplab("--lessons", pack, "--lang", "ko").output.contains("첫 단계"))
+        #expect(try sandbox.oplab("--lessons", pack, input: "b\n").said.contains("Right: b)"))
+        #expect(try sandbox.oplab("--lessons", pack, "present", "short", "--plan").said.contains("8 minutes"))
+    }
+}

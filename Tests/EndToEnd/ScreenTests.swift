@@ -1,0 +1,57 @@
+import Course
+import Platform
+import Processes
+import Testing
+
+@testable import TestSupport
+
+/// What a learner sees at 80 by 24, against Tests/Screens. `make snapshots` records those again.
+struct ScreenTests {
+    @Test(arguments: firstLessons)
+    func aLessonLooksAsRecorded(_ id: String) throws {
+        let sandbox = try Sandbox()
+        let course = try Course(folder: .builtIn)
+        let terminal = try PseudoTerminal(sandbox, "open", id)
+        var screens = [try terminal.prompt()]
+        for step in course.lessons[try course.position(id).lesson].steps {
+            if step.example != nil {
+                let run = try terminal.enter(guess(step))
+                if step.example?.countsDown == true { #expect(terminal.everything.contains("Timeout in 2 s")) }
+                screens.append(withoutLuck(run, in: step))
+                if run.contains("Press Enter to read why") { screens.append(try terminal.enter()) }
+            }
+            screens.append(try terminal.enter())
+        }
+        terminal.type("\u{4}")
+        #expect(try terminal.exit() == .status(0))
+        #expect(terminal.isEchoingLines)
+        #expect(!terminal.everything.contains("\u{1B}[2J"), "the scrollback is kept")
+
+        let path = "\(repository)/Tests/Screens/\(id).txt"
+        let seen = screens.joined() + "\n"
+        if Environment.value("OPLAB_RECORD") != nil { try Files.write(seen, to: path) }
+        let changes = seen.split(separator: "\n").difference(from: try Files.text(at: path).split(separator: "\n"))
+        #expect(Array(changes) == [])
+        #expect(try seen == Files.text(at: path))
+    }
+
+    /// Blanks out what differs from run to run: times, thread numbers, the order of rows, and a mark that rests on it.
+    func withoutLuck(_ screen: String, in step: Step) -> String {
+        let row = /^  \d+\.\d{3} +(main|\d+) +/
+        var lines = screen.components(separatedBy: "\n")
+        let positions = lines.indices.filter { lines[$0].starts(with: row) }
+        let rows = positions.map { index in
+            lines[index].replacing(row) { "  #.###  " + ($0.1 == "main" ? "main" : "#   ") + $0.0.dropFirst(13) }
+        }
+        for (index, row) in zip(positions, rows.sorted()) { lines[index] = row }
+        let text = lines.joined(separator: "\n").replacing(/(Completed in|stopped after) [\d.]+ s/) { "\($0.1) # s" }
+        let isLuck =
+            switch step.prediction?.form {
+            case .choice(let options): options.contains(where: \.isLuck)
+            case .order: text.contains("Luck:")
+            case nil: false
+            }
+        guard isLuck else { return text }
+        return text.replacing(/(?s)\n(Right:|Not quite:|That could happen too).*?\n\n/, with: "\n(the mark)\n\n")
+    }
+}

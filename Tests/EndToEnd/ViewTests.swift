@@ -1,0 +1,154 @@
+import Foundation
+import Platform
+import Processes
+import Testing
+import Trace
+import Views
+import Web
+
+@testable import TestSupport
+
+struct ViewTests {
+    let sandbox: Sandbox
+
+    init() throws { sandbox = try Sandbox() }
+
+    func saved(_ source: String, _ name: String = "run.jsonl") throws -> String {
+        try sandbox.write(name, sandbox.trace(source).jsonLines)
+    }
+
+    @Test func aTraceReadsBackAsItWasWritten() throws {
+        let printed = try sandbox.oplab("run", "--json", try sandbox.write("a.swift", caseText("did-under-lock")))
+            .output
+        #expect(try Trace(jsonLines: printed).jsonLines == printed)
+        let extended = printed.swapping(
+            "\n{\"event\":\"end\"", for: "\n{\"event\":\"future\"}\n{\"extra\":[1],\"event\":\"end\"")
+        #expect(try Trace(jsonLines: extended).jsonLines == printed)
+    }
+
+    @Test func aDamagedTraceIsRefusedOrShown() throws {
+        let text = try sandbox.trace(caseText("forgets-finish")).jsonLines
+        var shown = 0
+        for seed in rounds(150) {
+            var random = Seeded(state: seed)
+            let damaged = random.mutate(text, inserting: ["9", "99999999999", "-1", "1e300", "\"", "\n", "null", "0"])
+            guard let trace = try? Trace(jsonLines: damaged) else { continue }
+            shown += 1
+            let stepper = Stepper(trace)
+            stepper.move(.finding)
+            let lines = TimelineView([Timeline(trace)], in: Layout()).render() + stepper.render(in: Layout())
+            #expect(lines.allSatisfy { $0.width < 80 }, "seed \(seed)")
+            #expect(Player(trace).markup.hasSuffix("</section>") && mermaid(trace).hasPrefix("sequenceDiagram"))
+        }
+        #expect(shown > 0)
+    }
+
+    @Test(arguments: ["timeline", "step", "replay", "export"])
+    func aTruncatedOrForeignTraceGetsAClearMessage(_ command: String) throws {
+        let whole = try sandbox.trace(caseText("sound")).jsonLines
+        let files = [
+            (String(whole.dropLast(9)), "is truncated"), ("{\"name\":1}\n", "is not an oplab trace"),
+            ("", "is not an oplab trace"),
+            (whole.swapping("\"format\":1", for: "\"format\":2"), "newer oplab"),
+            (whole.swapping("\"phase\":\"will\"", for: "?"), "damaged at line"),
+        ]
+        for (text, message) in files {
+            let result = try sandbox.oplab(command, try sandbox.write("bad.jsonl", text))
+            #expect(result.status == 2 && result.said.contains(message))
+        }
+    }
+
+    @Test func aTimelineShowsHangsAndWorkLeftBehind() throws {
+        let (hung, early) = (
+            try saved(caseText("forgets-finish")), try saved(caseText("main-queue-no-run-loop"), "b.jsonl")
+        )
+        let lines = try sandbox.oplab("timeline", hung, early, "--plain").output.split(separator: "\n")
+        #expect(lines.contains { $0.wholeMatch(of: /Work#1 +-*#+>/) != nil })
+        #expect(lines.contains { $0.hasPrefix("Work outlived its operation") })
+        #expect(lines.allSatisfy { $0.count < 80 && $0.allSatisfy(\.isASCII) })
+    }
+
+    @Test func aTimelineKnowsEveryStageAndSumsUpCrowds() throws {
+        let script =
+            "let (a, b) = (BlockOperation(), Work()); b.addDependency(a); queue.isSuspended = true\nqueue.addOperation(b); a.start(); b.cancel(); queue.isSuspended = false"
+        let lane = Timeline(try sandbox.trace(job(main: "", then: script))).lanes.first
+        #expect(lane?.stages.map(\.stage) == [.waiting, .ready, .cancelled, .finished])
+        let crowd = try sandbox.oplab("timeline", try saved(caseText("many-operations").swapping("10_000", for: "500")))
+        #expect(crowd.said.contains("500 in all, 500 finished") && crowd.output.split(separator: "\n").count < 12)
+    }
+
+    @Test(arguments: [(80, 24, "en"), (200, 50, "ko"), (40, 10, "ko")])
+    func steppingFollowsKeysAndResizes(_ columns: Int, _ rows: Int, _ language: String) throws {
+        let terminal = try PseudoTerminal(
+            sandbox, "step", try saved(caseText("forgets-finish")), "--lang", language, columns: columns, rows: rows)
+        try terminal.expect("\u{1B}[J")
+        terminal.type("f")
+        let frame = try terminal.expect("\u{1B}[J").split(separator: "\n", omittingEmptySubsequences: false)
+        #expect(frame.count < rows && frame.allSatisfy { String($0).displayWidth < columns })
+        terminal.resize(columns: 100, rows: 30)
+        #expect(try terminal.expect("\u{1B}[J").contains("never-finished"))
+        terminal.type("gnp\u{1B}[Cq")
+        #expect(try terminal.exit() == .status(0))
+        #expect(terminal.everything.hasSuffix("\u{1B}[?1049l") && terminal.isEchoingLines)
+    }
+
+    @Test func aRaceFromExploreCanBeSteppedThrough() throws {
+        let path = try sandbox.write("race.swift", caseText("latent-race"))
+        let result = try sandbox.oplab("--plain", input: "explore \(path)\nstep\nn\nf\nq\n")
+        #expect(result.said.contains("A will only warns observers"))
+        #expect(result.said.contains("state-regressed: Work#1 finished"))
+    }
+
+    @Test func replayShowsWhatTheRunShowed() throws {
+        let path = try saved(caseText("forgets-finish"))
+        #expect(try sandbox.oplab("replay", path, "--json").output == Files.text(at: path))
+        let terminal = try PseudoTerminal(sandbox, "replay", path, "--speed", "4")
+        try terminal.expect("never-finished")
+        #expect(try terminal.exit() == .status(1))
+    }
+
+    let hostile = "</script><img src=x onerror=\"document.title='owned'\">; end #35 %%"
+
+    func hostileTrace() throws -> String {
+        try saved(
+            job(
+                main: "print(#\"\(hostile)\"#)",
+                then: "let work = Work(); work.name = #\"\(hostile)\"#; queue.addOperation(work)"))
+    }
+
+    @Test func printedTextStaysTextInMermaid() throws {
+        let lines = try sandbox.oplab("export", try hostileTrace(), "--format", "mermaid").output.split(separator: "\n")
+            .dropFirst()
+        #expect(lines.contains { $0.contains("onerror") })
+        for line in lines {
+            #expect(
+                line.wholeMatch(of: /\s{4}(participant \w+ as|Note over \w+:|\w+-?->>\w+:) ([\w .,()]|#\d+;)+/) != nil,
+                "\(line)")
+        }
+    }
+
+    @Test(.enabled(if: Environment.find("chromium") != nil, "needs Chromium, which .ci/run installs"))
+    func thePageWorksInABrowser() throws {
+        let path = "\(sandbox.home)/page.html"
+        #expect(try sandbox.oplab("export", try hostileTrace(), "--output", path).status == 0)
+        let driver = """
+            <script>
+            const seen = ["n", "ArrowRight", "f", "t"].map((key) => {
+              document.dispatchEvent(new KeyboardEvent("keydown", { key }));
+              return document.querySelector(".now strong").textContent.slice(-14);
+            });
+            document.title = [seen[0], seen[2], document.documentElement.style.colorScheme, document.images.length].join("|");
+            </script>
+            """
+        let page = try Files.text(at: path)
+        #expect(!page.contains("http://") && !page.contains("https://"))
+        try Files.write(page + driver, to: path)
+        let flags = [
+            "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
+            "--disable-component-update", "--dump-dom",
+        ]
+        let document = try sandbox.run([try #require(Environment.find("chromium"))] + flags + ["file://" + path]).output
+        #expect(document.contains("<title>ll isExecuting|ever finished.|dark|0</title>"))
+        #expect(document.contains("&lt;/script&gt;&lt;img"))
+    }
+}

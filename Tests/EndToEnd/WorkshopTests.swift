@@ -1,0 +1,81 @@
+import Course
+import Foundation
+import Platform
+import Processes
+import Testing
+
+@testable import TestSupport
+
+struct WorkshopTests {
+    let sandbox: Sandbox
+
+    init() throws { sandbox = try Sandbox() }
+
+    @Test func theTracksHaveTheirLengthsAndCutPoints() throws {
+        let tracks = try Course(folder: .builtIn).tracks()
+        #expect(tracks.map(\.minutes) == [15, 90, 240])
+        #expect(tracks.allSatisfy { $0.slots.contains(where: \.isCuttable) })
+    }
+
+    @Test func presentingPausesBeforeEachRevealAndLeavesProgressAlone() throws {
+        let terminal = try PseudoTerminal(sandbox, "present", "naive-queue/predict-order", "--speed", "20")
+        #expect(try !terminal.expect("open 1.4").contains("Predict:"))
+        terminal.type(" ")
+        try terminal.expect("Predict:")
+        terminal.type("n")
+        try terminal.expect("Notes:")
+        terminal.type(" ")
+        #expect(try !terminal.expect("Completed in").contains("The run gave"))
+        terminal.type(" ")
+        try terminal.expect("The run gave")
+        terminal.type("q")
+        #expect(try terminal.exit() == .status(0))
+        #expect(!Files.exists(sandbox.progressPath))
+    }
+
+    @Test func aNewLessonVerifiesAndHasProgressOfItsOwn() throws {
+        #expect(try sandbox.oplab("new-lesson", "내 pack/02-mine").status == 0)
+        #expect(try sandbox.oplab("new-lesson", "내 pack/02-mine").status == 2)
+        #expect(try sandbox.oplab("verify", "내 pack").output.contains("1 passed, 0 failed"))
+        #expect(try sandbox.oplab("--lessons", "내 pack", input: "b\n\n").said.contains("Right: b)"))
+        #expect(try sandbox.oplab("--lessons", "내 pack", "list").said.contains("mine 1/3"))
+        #expect(!Files.exists(sandbox.progressPath))
+    }
+
+    @Test func aHandoutHoldsRecordedRuns() throws {
+        _ = try sandbox.oplab("new-lesson", "pack/mine")
+        #expect(try sandbox.oplab("handout", "out", "--lessons", "pack", "--lang", "ko").status == 0)
+        #expect(try Files.text(at: "\(sandbox.home)/out/index.html").contains("href=\"mine.html\""))
+        let page = try Files.text(at: "\(sandbox.home)/out/mine.html")
+        #expect(page.contains("lang=\"ko\"") && page.contains("BlockOperation#2 did isFinished true"))
+    }
+
+    @Test func aReportMergesTheRoomAndSurvivesADamagedFile() throws {
+        for (number, name) in ["=HYPERLINK(\"x\")", "학습자, 2"].enumerated() {
+            sandbox.environment["XDG_STATE_HOME"] = "\(sandbox.home)/state\(number)"
+            _ = try sandbox.oplab("open", "naive-queue/just-wait", input: "b\n\n" + (number == 0 ? "skip\n" : "run\n"))
+            #expect(try sandbox.oplab("progress", "--export", "in/\(number).json", "--name", name).status == 0)
+        }
+        try sandbox.write("in/broken.json", "{\"kind\":")
+        let table = try sandbox.oplab("report", "in")
+        #expect(table.errors.contains("broken.json is damaged"))
+        #expect(table.said.contains("2 1.7 naive-queue/just-wait: At once, as before"))
+        let rows = try sandbox.oplab("report", "in", "--csv").output.components(separatedBy: "\r\n")
+        #expect(rows[1] == "\"'=HYPERLINK(\"\"x\"\")\",learner,1.9 naive-queue/recap,1,0,1,,")
+        #expect(rows[2].hasPrefix("\"학습자, 2\",learner,1.8 "))
+    }
+
+    @Test func theDoctorSaysHowToFixEachFailure() throws {
+        sandbox.environment["PATH"] = sandbox.home
+        sandbox.environment["XDG_STATE_HOME"] = try sandbox.write("a-file", "")
+        let result = try sandbox.oplab("doctor")
+        #expect(result.status == 1)
+        #expect(result.said.contains("Install Swift") && result.said.contains("Set XDG_STATE_HOME"))
+    }
+
+    @Test func bashCompletesFromTheCommandTable() throws {
+        let script =
+            "source <(\"$0\" generate bash); COMP_WORDS=(oplab run forg); COMP_CWORD=2; _oplab; echo \"${COMPREPLY[@]}\""
+        #expect(try sandbox.run(["/bin/bash", "-c", script, sandbox.binary]).output == "forgotten-finish\n")
+    }
+}

@@ -1,0 +1,75 @@
+import Course
+import Foundation
+import Platform
+import Testing
+
+@testable import TestSupport
+
+/// These clone the repository, so they test what is committed.
+@Suite(.enabled(if: Files.exists("\(repository)/.git"), "needs a git checkout"))
+struct PackagingTests {
+    let sandbox: Sandbox
+    let url = "file://\(repository)"
+
+    init() throws {
+        sandbox = try Sandbox()
+        // A checkout may belong to another user, as in a container.
+        try sandbox.write(".gitconfig", "[safe]\ndirectory = *\n")
+    }
+
+    func require(_ script: String) throws {
+        let result = try sandbox.shell("set -e; unset MAKEFLAGS MAKELEVEL SWIFT_FLAGS; " + script)
+        try #require(result.status == 0, "\(result.said.suffix(2000))")
+    }
+
+    @Test func installAndDistWorkOnceTheCloneIsGone() throws {
+        try require(
+            "git clone -q '\(url)' clone; make -C clone install dist PREFIX=\"$PWD/prefix\"; mkdir far; tar -xzf clone/dist/*.tar.gz -C far; rm -rf clone; chmod -R a-w prefix"
+        )
+        defer { try? require("/bin/chmod -R u+w prefix") }
+        sandbox.binary = "\(sandbox.home)/prefix/bin/oplab"
+        #expect(try sandbox.oplab("run", "1.2").status == 0)
+        for file in ["man/man1/oplab.1", "bash-completion/completions/oplab", "zsh/site-functions/_oplab"] {
+            #expect(try Files.text(at: "\(sandbox.home)/prefix/share/\(file)").contains("explore"))
+        }
+
+        let unpacked = "\(sandbox.home)/far/" + (try #require(Files.names(in: "\(sandbox.home)/far").first))
+        sandbox.binary = "\(unpacked)/bin/oplab"
+        (sandbox.environment["PATH"], sandbox.environment["XDG_CACHE_HOME"]) = ("/nowhere", "\(sandbox.home)/empty")
+        #expect(try sandbox.oplab("handout", "pages").status == 0, "a handout runs every example")
+        #expect(try sandbox.oplab("run", "start-race/unlocked.swift", "--json").trace.codes.contains("data-race"))
+        #expect(try sandbox.oplab("play", input: "new a async 0\nadd a\n").said.contains("a is done"))
+        let own = try sandbox.oplab("run", try sandbox.write("own.swift", "print(1)"))
+        #expect(own.status == 2 && own.said.contains("needs the Swift compiler"))
+
+        // This machine does have Swift, so check that none of its libraries is what made that work.
+        sandbox.environment["LD_DEBUG"] = "libs"
+        let loaded = try sandbox.oplab("run", "network-image", "--json").said.matches(of: /calling init: ([^ "]+)/).map(
+            \.1)
+        #expect(loaded.contains { $0.contains("libFoundationNetworking") })
+        #expect(
+            loaded.filter {
+                !$0.hasPrefix(unpacked) && !$0.contains(/\/(ld-linux|lib(c|m|dl|pthread|rt|util|resolv)\.so)/)
+            } == [])
+    }
+
+    @Test func aPackageDependsOnTheLibraryAlone() throws {
+        try sandbox.write(
+            "app/Package.swift",
+            """
+            // swift-tools-version: 6.0
+            import PackageDescription
+            let package = Package(
+                name: "app", dependencies: [.package(url: "file://\(sandbox.home)/oplab", from: "1.0.0")],
+                targets: [.executableTarget(name: "app", dependencies: [.product(name: "AsyncOperations", package: "oplab")])])
+            """)
+        try sandbox.write(
+            "app/Sources/main.swift",
+            "import AsyncOperations\nimport Foundation\nawait OperationQueue().run(AsyncBlockOperation { $0() })")
+        try require(
+            "git clone -q '\(url)' oplab; git -C oplab tag 1.0.0; cd app; swift build; .build/debug/app; ldd .build/debug/app >linked"
+        )
+        #expect(try !Files.text(at: "\(sandbox.home)/app/linked").contains("libedit"))
+        #expect(try sandbox.shell("find app/.build -name 'editor.c.o'").output.isEmpty)
+    }
+}

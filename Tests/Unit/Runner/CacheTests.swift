@@ -1,0 +1,22 @@
+import Foundation
+import Platform
+import Runner
+import Testing
+
+@testable import TestSupport
+
+struct CacheTests {
+    let sandbox: Sandbox
+
+    init() throws { sandbox = try Sandbox() }
+
+    @Test func theCacheIsPrunedFromItsOldestEnd() throws {
+        for (age, name) in ["program-new", "program-old"].enumerated() {
+            try sandbox.write("cache/\(name)/program.so", String(repeating: "x", count: 100))
+            try FileManager.default.setAttributes(
+                [.modificationDate: Date() - Double(age) * 100], ofItemAtPath: "\(sandbox.home)/cache/\(name)")
+        }
+        Cache(folder: "\(sandbox.home)/cache").prune(to: 150)
+        #expect(Files.names(in: "\(sandbox.home)/cache") == ["program-new"])
+    }
+}
