@@ -69,7 +69,7 @@ let child: [Target] = [
 
 let model: [Target] = [
     module("Trace", in: "Model", imports: ["Messages"]),
-    module("Diagnosis", in: "Model", imports: ["Messages", "Trace"]),
+    module("Diagnosis", in: "Model", imports: ["Messages", "Trace"], plugins: ["ListRules"]),
     module("Course", in: "Model", imports: ["CMark", "Diagnosis", "Embedded", "Messages", "Platform", "Trace"]),
 ]
 
@@ -90,17 +90,31 @@ let engine: [Target] = [
 let tutorial: Target = .target(
     name: "Tutorial",
     dependencies: [
-        "Analysis", "Course", "Diagnosis", "Embedded", "Messages", "Platform", "Runner", "SwiftSource", "Trace",
+        "Analysis", "Course", "Diagnosis", "Embedded", "Messages", "PhotoServer", "Platform", "Runner", "SwiftSource",
+        "Trace",
     ], swiftSettings: parserImport, plugins: ["CheckImports"])
 
 let interface: [Target] = [
-    module("Views", in: "Interface", imports: ["CSystem", "Course", "Diagnosis", "Messages", "SwiftSource", "Trace"]),
+    module(
+        "Views", in: "Interface",
+        imports: [
+            "Analysis", "CSystem", "Course", "Diagnosis", "Messages", "Platform", "Runner", "SwiftSource", "Trace",
+            "Tutorial",
+        ]),
     module("Web", in: "Interface", imports: ["Course", "Diagnosis", "Embedded", "Messages", "Trace", "Views"]),
-    module("TerminalUI", in: "Interface", imports: ["CEditLine", "CSystem", "Platform", "Views"]),
+    module(
+        "JSONLines", in: "Interface",
+        imports: ["Analysis", "Course", "Diagnosis", "Messages", "Trace", "Tutorial", "Views"]),
+    module(
+        "TerminalUI", in: "Interface",
+        imports: [
+            "Analysis", "CEditLine", "CSystem", "Course", "JSONLines", "Messages", "Platform", "Processes", "Trace",
+            "Tutorial", "Views",
+        ]),
     .executableTarget(
         name: "oplab",
         dependencies: [
-            "Analysis", "Course", "Diagnosis", "Messages", "PhotoServer", "Platform", "Processes", "Runner",
+            "Analysis", "Course", "Diagnosis", "JSONLines", "Messages", "Platform", "Runner",
             "TerminalUI", "Trace", "Tutorial", "Views", "Web",
         ], path: "Sources/Interface/oplab", swiftSettings: parserImport, plugins: ["CheckImports"]),
 ]
@@ -117,6 +131,8 @@ let testTiers: [Target] = [
     tests("TestSupport", at: "TestSupport", imports: ["Course", "Platform", "Processes", "Trace"]),
     unitTests(of: "Messages", imports: ["Platform", "SwiftSource"]),
     unitTests(of: "Platform", imports: ["Messages"]),
+    unitTests(of: "Trace", imports: ["Messages"]),
+    unitTests(of: "Diagnosis", imports: ["Messages", "Trace"]),
     unitTests(of: "Course", imports: ["Platform", "Trace", "Views"]),
     unitTests(of: "SwiftSource", imports: ["Messages"]),
     unitTests(of: "Runner", imports: ["Platform", "Trace"]),

@@ -13,7 +13,7 @@ func embedding(_ paths: [String], from root: String) throws -> String {
 /// Swift source that lists the rules, each of which has the name of its file.
 func listing(rules paths: [String]) -> String {
     let types = paths.map { URL(filePath: $0).deletingPathExtension().lastPathComponent + ".self" }
-    return "let allRules: [any Rule.Type] = [\(types.joined(separator: ", "))]\n"
+    return "var allRules: [any Rule.Type] { [\(types.joined(separator: ", "))] }\n"
 }
 
 /// A compiler error for each import of a module that the target has not declared.

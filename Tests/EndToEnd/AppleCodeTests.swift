@@ -26,7 +26,7 @@ struct AppleCodeTests {
             ])
         #expect(
             trace.events.contains {
-                if case .note(let text) = $0.kind { text.contains("automatic KVO of phase") } else { false }
+                if case .note(let text) = $0.kind { text.text.contains("automatic KVO of phase") } else { false }
             })
     }
 

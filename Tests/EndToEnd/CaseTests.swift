@@ -43,7 +43,7 @@ func caseGivesItsResult(_ expected: Case) throws {
             }
         }
     }
-    #expect(result.status == trace.verdict.exitStatus)
+    #expect(result.status == trace.verdict.exitStatus.rawValue)
     if let outcome = expected.outcome { #expect(trace.ending.outcome == outcome) }
     if expected.clean == true { #expect(trace.codes == []) }
     if let output = expected.output { #expect(trace.printed == output) }

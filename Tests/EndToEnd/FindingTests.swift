@@ -1,3 +1,4 @@
+import Diagnosis
 import Testing
 import Trace
 import Views
@@ -35,7 +36,7 @@ struct Specimen: CustomTestStringConvertible, Sendable {
         if codes.isEmpty { #expect(trace.ending.outcome == .completed) }
         if trace.ending.outcome == .hung { #expect(trace.ending.isStuck == !arguments.contains("--timeout")) }
         let finding = trace.findings.first
-        let text = ([finding?.message ?? ""] + (finding?.details ?? [])).joined(separator: " ")
+        let text = ([finding?.message.text ?? ""] + (finding?.details.map(\.text) ?? [])).joined(separator: " ")
         if let line { #expect(finding?.place?.line == source.line(of: line)) }
         if let says { #expect(text.contains(says)) }
         return trace
@@ -326,10 +327,10 @@ struct FindingTests {
     @Test(arguments: specimens)
     func aProgramGivesExactlyItsFindings(_ specimen: Specimen) throws { try specimen.check() }
 
-    @Test(arguments: Finding.Code.allCases)
-    func everyCodeIsRaisedAndExplained(_ code: Finding.Code) throws {
-        #expect(specimens.contains { $0.codes.contains(code.rawValue) })
-        let result = try Sandbox().oplab("explain", code.rawValue)
+    @Test(arguments: FindingKind.all.map(\.code))
+    func everyCodeIsRaisedAndExplained(_ code: String) throws {
+        #expect(specimens.contains { $0.codes.contains(code) })
+        let result = try Sandbox().oplab("explain", code)
         #expect(result.status == 0 && result.output.split(separator: "\n").count > 3)
     }
 

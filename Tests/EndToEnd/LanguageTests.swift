@@ -1,4 +1,5 @@
 import Course
+import Diagnosis
 import Foundation
 import Messages
 import Platform
@@ -18,7 +19,7 @@ struct LanguageTests {
             #expect(try lesson.translation(into: Language(named: "ko")) != nil)
         }
         let stories = try sandbox.oplab("explain", "--json", "--lang", "ko").output.split(separator: "\n")
-        #expect(stories.count == Finding.Code.allCases.count)
+        #expect(stories.count == FindingKind.all.count)
         #expect(stories.allSatisfy { $0.split(separator: "\"story\"").last?.contains("니다") == true })
     }
 

@@ -69,7 +69,7 @@ final class Sandbox {
     func trace(_ source: String, _ arguments: String...) throws -> Trace {
         let result = try run([binary, "run", "--json", try write("program.swift", source)] + arguments)
         let trace = try #require(try? result.trace, "\(result.errors)")
-        #expect(result.status == trace.verdict.exitStatus)
+        #expect(result.status == trace.verdict.exitStatus.rawValue)
         return trace
     }
 }
@@ -90,7 +90,7 @@ func isAlive(_ process: Int) -> Bool {
 }
 
 extension Trace {
-    var codes: [String] { findings.map(\.code.rawValue) }
+    var codes: [String] { findings.map(\.code) }
 
     func notifications(from origin: Change.Origin) -> [String] {
         events.compactMap {

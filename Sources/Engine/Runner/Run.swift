@@ -10,7 +10,7 @@ import Trace
 
 /// One execution of a program in a child process, from `begin` to `end`.
 package final class Run {
-    package let ledger: Ledger = Ledger()
+    package let diagnosis: Diagnosis = Diagnosis()
     private let executable: Executable
     private var options: RunOptions
     private let observer: any RunObserver
@@ -29,7 +29,9 @@ package final class Run {
 
     /// Starts the program. `input` becomes its standard input, which is otherwise empty.
     package init(_ executable: Executable, options: RunOptions, input: Int32? = nil, observer: any RunObserver) throws {
-        (self.executable, self.options, self.observer) = (executable, options, observer)
+        self.executable = executable
+        self.options = options
+        self.observer = observer
         reader = try RecordReader { [unowned self] in emit($0) }
         if executable.isSanitized { sanitizerLog = try SanitizerLog() }
         if executable.prepared.imports.contains("LabPhotos") { server = try PhotoServer() }
@@ -46,6 +48,8 @@ package final class Run {
         emit(Event(.begin(Beginning(title: program.title, timeout: timeout, sources: program.sources))))
         for note in executable.notes { emit(Event(.note(note))) }
     }
+
+    package var ledger: Ledger { diagnosis.ledger }
 
     private var environment: [String: String] {
         var variables = options.environment
@@ -78,7 +82,7 @@ package final class Run {
     private func emit(_ event: Event) {
         eventCount += 1
         if case .hold = event.kind { wasHeld = true }
-        ledger.record(event)
+        diagnosis.record(event)
         observer.receive(event)
     }
 
@@ -138,10 +142,10 @@ package final class Run {
         return sawEvents
     }
 
-    private func passedLimit() -> String? {
-        if reader.output.lineCount > Limits.outputLines { return tr("\(Limits.outputLines) lines of output") }
-        if reader.output.byteCount > Limits.outputBytes { return tr("\(Limits.outputBytes >> 20) MB of output") }
-        if eventCount > Limits.events { return tr("\(Limits.events) events") }
+    private func passedLimit() -> Message? {
+        if reader.output.lineCount > Limits.outputLines { return Message("\(Limits.outputLines) lines of output") }
+        if reader.output.byteCount > Limits.outputBytes { return Message("\(Limits.outputBytes >> 20) MB of output") }
+        if eventCount > Limits.events { return Message("\(Limits.events) events") }
         guard time > nextMemoryCheck else { return nil }
         nextMemoryCheck = time + 0.02
         let memory = memoryUse(of: child.id)
@@ -149,7 +153,7 @@ package final class Run {
         let isOver =
             memory.resident > Limits.residentMemory
             || !executable.isSanitized && memory.reserved > Limits.reservedMemory
-        return isOver ? tr("\(Limits.residentMemory >> 30) GB of memory") : nil
+        return isOver ? Message("\(Limits.residentMemory >> 30) GB of memory") : nil
     }
 
     /// Ends a program that is still alive, after taking down where everything stands.
@@ -225,9 +229,9 @@ package final class Run {
         }
         sanitizerLog?.races(in: executable).forEach(emit)
         if let schedule = options.schedule, !wasHeld {
-            emit(Event(.note(tr("No thread reached \(schedule), so nothing was held."))))
+            emit(Event(.note(Message("No thread reached \(schedule), so nothing was held."))))
         }
-        let findings = diagnose(ledger, ending: ending)
+        let findings = diagnosis.findings(ending: ending)
         for finding in findings { observer.receive(Event(finding)) }
         observer.receive(Event(.end(ending), time: time))
         observer.tick(elapsed: elapsed)

@@ -34,7 +34,8 @@ extension Executable {
     /// One of many runs that nobody watches, where Ctrl-C must end them all and not only this one.
     package func trace(_ options: RunOptions, holding schedule: Schedule?) throws -> Trace {
         var options = options
-        (options.countsDown, options.schedule) = (false, schedule)
+        options.countsDown = false
+        options.schedule = schedule
         let trace = try trace(options)
         try Cancellation.check()
         return trace

@@ -1,3 +1,4 @@
+/// How to run a program that has been built.
 package struct RunOptions: Sendable {
     package static let defaultTimeout: Double = 10
 

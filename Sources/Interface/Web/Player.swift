@@ -1,3 +1,4 @@
+import Diagnosis
 import Messages
 import Trace
 import Views
@@ -92,7 +93,7 @@ package struct Player {
             }
             guard rows.count <= Self.mostRows || event.thread == nil else { continue }
             let attributes = [
-                ("class", event.kind.name), ("data-t", decimal(time, places: 6)), ("data-thread", thread),
+                ("class", event.kind.name.rawValue), ("data-t", decimal(time, places: 6)), ("data-thread", thread),
                 ("data-file", event.place.map { "\($0.file)" } ?? ""),
                 ("data-line", event.place.map { "\($0.line)" } ?? ""),
                 ("data-meaning", meaning), ("data-left", left.joined(separator: " ")),
@@ -109,9 +110,9 @@ package struct Player {
     }
 
     private func markup(_ finding: Finding) -> String {
-        let severity = finding.severity == .error ? tr("error") : tr("warning")
+        let severity = finding.severity.title
         return
-            "<div class=\"report \(finding.severity.rawValue)\"><strong>\(html("\(severity)[\(finding.code.rawValue)]: \(finding.message)"))</strong>"
-            + "<p>\(html(finding.details.joined(separator: " ")))</p><p>\(html("\(tr("fix")): \(finding.fix)"))</p></div>"
+            "<div class=\"report \(finding.severity.rawValue)\"><strong>\(html("\(severity)[\(finding.code)]: \(finding.message)"))</strong>"
+            + "<p>\(html(finding.details.map(\.text).joined(separator: " ")))</p><p>\(html("\(tr("fix")): \(finding.fix)"))</p></div>"
     }
 }

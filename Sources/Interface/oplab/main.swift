@@ -1,16 +1,12 @@
-import Analysis
-import Foundation
+import Glibc
 import Platform
-import Processes
 import TerminalUI
-import Views
-import Web
 
 ControlC.installSignalHandlers()
 _ = Keyboard.localeIsUTF8
 let status = Cancellation.$current.withValue(ControlC.cancellation) {
-    App().runCommandLine(Array(CommandLine.arguments.dropFirst()))
+    Dispatcher.runCommandLine(Array(CommandLine.arguments.dropFirst()))
 }
 Keyboard.restore()
 // A compile may still be running ahead on another thread, and exit() would tear down what it is using.
-_exit(status)
+_exit(status.rawValue)

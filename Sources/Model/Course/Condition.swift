@@ -9,7 +9,7 @@ package struct Condition: Sendable, Equatable {
         case time(Mark, Comparison)
         case onMainThread(Mark)
         case outcome(Outcome)
-        case finding(Finding.Code)
+        case finding(String)
     }
 
     struct Clause: Sendable, Equatable {

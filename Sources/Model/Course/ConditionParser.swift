@@ -1,3 +1,4 @@
+import Diagnosis
 import Messages
 import Trace
 
@@ -37,8 +38,8 @@ struct ConditionParser {
             guard take("="), take("main") else { throw expected("= main") }
             return .onMainThread(mark)
         }
-        if take("outcome") { return .outcome(try word(among: Outcome.allCases)) }
-        if take("finding") { return .finding(try word(among: Finding.Code.allCases)) }
+        if take("outcome") { return .outcome(try word(among: Outcome.allCases, spelt: \.rawValue)) }
+        if take("finding") { return .finding(try word(among: FindingKind.all, spelt: \.code).code) }
         var marks = [try mark()]
         while take("<") { marks.append(try mark()) }
         return .order(marks)
@@ -71,9 +72,9 @@ struct ConditionParser {
         return Condition.Comparison(sign: sign, bound: bound)
     }
 
-    private mutating func word<Word: RawRepresentable<String>>(among cases: [Word]) throws(Failure) -> Word {
-        guard let word = cases.first(where: { $0.rawValue == words.first }) else {
-            throw expected(cases.map(\.rawValue).joined(separator: ", "))
+    private mutating func word<Word>(among cases: [Word], spelt spelling: (Word) -> String) throws(Failure) -> Word {
+        guard let word = cases.first(where: { spelling($0) == words.first }) else {
+            throw expected(cases.map(spelling).joined(separator: ", "))
         }
         words.removeFirst()
         return word

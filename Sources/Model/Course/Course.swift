@@ -42,19 +42,23 @@ package struct Course: Sendable {
 
     /// Each lesson's id and folder, without reading any of them.
     package static func lessonFolders(in folder: Folder) -> [(id: String, folder: Folder)] {
+        var parent = folder
+        var names = folder.names
         // A lesson's own folder is a course of one.
-        let (folder, names) =
-            folder.contains("lesson.md")
-            ? (Folder(path: Files.folder(of: Files.resolve(folder.path))), [Files.name(of: Files.resolve(folder.path))])
-            : (folder, folder.names)
-        return names.filter { folder[$0].contains("lesson.md") }.map { name in
-            let digits = name.prefix(while: \.isNumber)
-            let isNumbered = !digits.isEmpty && name.dropFirst(digits.count).hasPrefix("-")
-            return (
-                number: Int(digits) ?? .max, id: isNumbered ? String(name.dropFirst(digits.count + 1)) : name,
-                name: name
-            )
-        }.sorted { ($0.number, $0.id) < ($1.number, $1.id) }.map { ($0.id, folder[$0.name]) }
+        if folder.contains("lesson.md") {
+            let path = Files.resolve(folder.path)
+            parent = Folder(path: Files.folder(of: path))
+            names = [Files.name(of: path)]
+        }
+        return names.filter { parent[$0].contains("lesson.md") }.sorted { numberAndID(of: $0) < numberAndID(of: $1) }
+            .map { (numberAndID(of: $0).id, parent[$0]) }
+    }
+
+    /// The parts of a folder's name such as `04-forgotten-finish`. One with no number goes last.
+    private static func numberAndID(of name: String) -> (number: Int, id: String) {
+        let digits = name.prefix(while: \.isNumber)
+        let isNumbered = !digits.isEmpty && name.dropFirst(digits.count).hasPrefix("-")
+        return (Int(digits) ?? .max, isNumbered ? String(name.dropFirst(digits.count + 1)) : name)
     }
 
     package subscript(position: Position) -> Step { lessons[position.lesson].steps[position.step] }
@@ -63,26 +67,48 @@ package struct Course: Sendable {
         lessons.indices.flatMap { lesson in lessons[lesson].steps.indices.map { Position(lesson: lesson, step: $0) } }
     }
 
+    /// The steps from this one to the end of its lesson.
+    package func positions(restOfLessonFrom start: Position) -> [Position] {
+        positions.filter { $0.lesson == start.lesson && $0 >= start }
+    }
+
+    /// Where to go on from a saved key. A step that has since been removed gives way to the start of its lesson.
+    package func resuming(at key: String?) -> Position {
+        let key = key ?? ""
+        return (try? position(key)) ?? (try? position(String(key.prefix { $0 != "/" }))) ?? Position(lesson: 0, step: 0)
+    }
+
     /// As in `naive-queue/recap`, which stays the same when steps move.
     package func key(_ position: Position) -> String { "\(lessons[position.lesson].id)/\(self[position].id)" }
 
     /// Finds `4`, `4.3`, `naive-queue`, `naive-queue.3` or `naive-queue/recap`.
-    package func position(_ address: String) throws(Failure) -> Position {
-        let parts = address.split(maxSplits: 1) { "./ ".contains($0) }.map { $0.lowercased() }
+    package func position(_ address: String) throws(Failure) -> Position { try locate(address).position }
+
+    /// The same, and whether the address named a step or only its lesson.
+    package func locate(_ address: String) throws(Failure) -> (position: Position, namesStep: Bool) {
         let ids = lessons.map { $0.id.lowercased() }
-        guard let name = parts.first, let lesson = Self.index(of: name, in: ids) else {
+        let (lessonName, stepName) = Self.split(address.lowercased(), knowing: ids)
+        guard let lesson = Self.index(of: lessonName, in: ids) else {
             throw Failure(
-                tr("There is no lesson \"\(parts.first ?? address)\"."),
-                fix: closest(to: address, among: ids).map { tr("Did you mean \($0)?") }
-                    ?? tr("The command list shows them all."))
+                tr("There is no lesson \"\(lessonName)\"."), typed: address, known: ids,
+                otherwise: tr("The command list shows them all."))
         }
-        guard parts.count > 1 else { return Position(lesson: lesson, step: 0) }
-        guard let step = Self.index(of: parts[1], in: lessons[lesson].steps.map { $0.id.lowercased() }) else {
+        guard !stepName.isEmpty else { return (Position(lesson: lesson, step: 0), false) }
+        guard let step = Self.index(of: stepName, in: lessons[lesson].steps.map { $0.id.lowercased() }) else {
             throw Failure(
-                tr("\(lessons[lesson].id) has no step \"\(parts[1])\"."),
+                tr("\(lessons[lesson].id) has no step \"\(stepName)\"."),
                 fix: tr("Its steps go from 1 to \(lessons[lesson].steps.count)."))
         }
-        return Position(lesson: lesson, step: step)
+        return (Position(lesson: lesson, step: step), true)
+    }
+
+    /// An id may hold a separator itself, as `swift-5.9` does, so the longest id that the address begins with wins.
+    private static func split(_ address: String, knowing ids: [String]) -> (lesson: String, step: String) {
+        let separators = "./ "
+        let address = address.drop(while: separators.contains)
+        let ends = address.indices.filter { separators.contains(address[$0]) } + [address.endIndex]
+        let end = ends.last { ids.contains(String(address[..<$0])) } ?? ends[0]
+        return (String(address[..<end]), String(address[end...].dropFirst()))
     }
 
     private static func index(of name: String, in ids: [String]) -> Int? {

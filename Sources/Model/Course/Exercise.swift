@@ -21,7 +21,7 @@ package struct Exercise: Sendable {
 
     package let folder: Folder
     package let given: SourceFile?
-    package let failingCodes: [Finding.Code]
+    package let failingCodes: [String]
     /// A finding code, or the name of the first scenario that the starter fails.
     package let starterReason: String
     package let line: Int
@@ -40,7 +40,7 @@ extension LessonParser {
         for name in ["starter.swift", "solution.swift"] { _ = try folder.text("\(path)/\(name)") }
         return Exercise(
             folder: folder[path], given: try settings["given"].map(folder.source),
-            failingCodes: try Settings.cases("fails", settings.list("fails") ?? []),
+            failingCodes: try Settings.findingCodes(settings.list("fails") ?? [], of: "fails"),
             starterReason: try settings.required("starter"), line: line)
     }
 

@@ -34,10 +34,16 @@ package struct HandIn: Codable, Sendable, Equatable {
         self = handIn
     }
 
-    package func write(to path: String) throws { try Files.write(readableJSON(self), to: path) }
+    /// It replaces an earlier export, and no other file.
+    package func write(to path: String) throws {
+        let hasContents = Files.isRegular(path) && Files.status(path)?.st_size != 0
+        guard !hasContents || (try? HandIn(contentsOf: path)) != nil else { throw Failure.exists(path) }
+        try Files.write(readableJSON(self), to: path)
+    }
 }
 
-func readableJSON(_ value: some Encodable) throws -> [UInt8] {
+/// JSON that a person can read and that gives small diffs.
+package func readableJSON(_ value: some Encodable) throws -> [UInt8] {
     let encoder = JSONEncoder()
     encoder.outputFormatting = [.prettyPrinted, .sortedKeys, .withoutEscapingSlashes]
     return Array(try encoder.encode(value)) + [0x0A]

@@ -15,6 +15,15 @@ package struct Lesson: Sendable {
         steps.compactMap(\.example).first { $0.file == file } ?? Example(file: file)
     }
 
+    /// Every run that a learner can make in this lesson without writing anything, some of them more than once.
+    package var allExamples: [Example] {
+        let shown = steps.indices.map(file(atStep:)).filter { !$0.contains("/") }
+        return steps.compactMap(\.example) + (shown + [mainFile]).map(example)
+    }
+
+    /// The run that a step makes, or else that of the file most recently shown or run.
+    package func example(atStep index: Int) -> Example { steps[index].example ?? example(file(atStep: index)) }
+
     /// The file that a step runs, or else the one most recently shown or run.
     package func file(atStep index: Int) -> String {
         steps[...index].reversed().lazy.compactMap { $0.example?.file ?? $0.excerpts.last?.file }.first ?? mainFile
@@ -49,8 +58,8 @@ package struct Example: Sendable, Equatable {
     package var file: String
     package var line: Int = 1
     package var outcomes: [Outcome] = [.completed]
-    package var findings: [Finding.Code] = []
-    package var optionalFindings: [Finding.Code] = []
+    package var findings: [String] = []
+    package var optionalFindings: [String] = []
     package var timeout: Double?
     package var countsDown: Bool = false
     /// When set, the log shows only the did of these keys.

@@ -134,7 +134,7 @@ struct LessonParser {
     /// Ids end up in file names and addresses.
     static func identifier(_ text: String) throws(Failure) -> String {
         guard text.allSatisfy({ $0.isLetter || $0.isNumber || $0 == "-" || $0 == "_" }) else {
-            throw Settings.invalid("id", text, "first-run, recap")
+            throw .invalid(text, for: "id", examples: ["first-run", "recap"])
         }
         return text
     }
@@ -148,12 +148,14 @@ struct LessonParser {
             link.info,
             allowing: ["outcome", "findings", "timeout", "countdown", "show", "schedule", "sanitize", "keys"])
         let codes = settings.list("findings") ?? []
+        let optionalCodes = codes.filter { $0.hasSuffix("?") }.map { String($0.dropLast()) }
+        let outcomes = try Settings.checking(
+            settings.list("outcome") ?? ["completed"], of: "outcome", among: Outcome.allCases.map(\.rawValue))
         return Example(
             file: link.url, line: line,
-            outcomes: try Settings.cases("outcome", settings.list("outcome") ?? ["completed"]),
-            findings: try Settings.cases("findings", codes.filter { !$0.hasSuffix("?") }),
-            optionalFindings: try Settings.cases(
-                "findings", codes.filter { $0.hasSuffix("?") }.map { String($0.dropLast()) }),
+            outcomes: outcomes.compactMap(Outcome.init),
+            findings: try Settings.findingCodes(codes.filter { !$0.hasSuffix("?") }, of: "findings"),
+            optionalFindings: try Settings.findingCodes(optionalCodes, of: "findings"),
             timeout: try settings.number("timeout"), countsDown: try settings.flag("countdown"),
             shownKeys: settings.list("show"), schedule: settings["schedule"], sanitize: try settings.flag("sanitize"),
             takesKeys: try settings.flag("keys"))

@@ -12,7 +12,9 @@ extension LessonParser {
 
     mutating func prediction(form: String) throws(Failure) -> Prediction {
         let start = line
-        guard ["choice", "order"].contains(form) else { throw Settings.invalid("predict", form, "choice, order") }
+        guard ["choice", "order"].contains(form) else {
+            throw .invalid(form, for: "predict", examples: ["choice", "order"])
+        }
         guard let question = next(), question.type == CMARK_NODE_PARAGRAPH else {
             throw Failure(tr("The prediction has no question."), fix: tr("Write a paragraph below the comment."))
         }

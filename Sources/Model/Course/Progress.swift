@@ -1,7 +1,3 @@
-import Foundation
-import Messages
-import Platform
-
 /// How far a learner has come. Steps are keyed by `lesson-id/step-id`.
 package struct LearnerProgress: Codable, Sendable, Equatable {
     package enum State: String, Codable, Sendable { case done, skipped }
@@ -33,64 +29,4 @@ package struct LearnerProgress: Codable, Sendable, Equatable {
 
     /// Skipping never undoes a step that was done.
     package mutating func leave(_ key: String, as state: State) { if steps[key] != .done { steps[key] = state } }
-}
-
-/// Keeps progress in a file, which several copies of oplab may share.
-package final class ProgressStore {
-    package private(set) var progress: LearnerProgress = LearnerProgress()
-    private let folder: String
-    private let name: String
-    private let warn: (Failure) -> Void
-    private var warned: [Failure] = []
-    private var unsaved: [(inout LearnerProgress) -> Void] = []
-
-    /// `warn` hears of each problem once. None of them stops the lesson.
-    package init(folder: String, name: String, warn: @escaping (Failure) -> Void) {
-        (self.folder, self.name, self.warn) = (folder, name, warn)
-        progress = load().progress
-    }
-
-    /// Applies a change to what is on disk now, so that another copy's progress is kept.
-    package func update(_ change: @escaping (inout LearnerProgress) -> Void) {
-        change(&progress)
-        unsaved.append(change)
-        do {
-            try Files.locking("\(folder)/.\(name).lock") {
-                var (path, latest) = load()
-                for change in unsaved { change(&latest) }
-                try Files.write(readableJSON(latest), to: path)
-                (progress, unsaved) = (latest, [])
-            }
-        } catch {
-            guard let failure = error as? Failure else { return }
-            report(Failure(tr("Your progress is not being saved.") + " " + failure.cause, fix: failure.fix))
-        }
-    }
-
-    /// A file that cannot be read is left exactly as it is, and the next name along is used instead.
-    private func load() -> (path: String, progress: LearnerProgress) {
-        struct Header: Decodable { let format: Int }
-        var number = 1
-        while true {
-            let path = "\(folder)/\(name)\(number == 1 ? "" : "-\(number)").json"
-            guard Files.exists(path) else { return (path, LearnerProgress()) }
-            let data = Data(((try? Files.text(at: path, limit: 16 << 20)) ?? "").utf8)
-            let format = (try? JSONDecoder().decode(Header.self, from: data))?.format
-            if format == LearnerProgress.currentFormat,
-                let progress = try? JSONDecoder().decode(LearnerProgress.self, from: data)
-            {
-                return (path, progress)
-            }
-            number += 1
-            let kept = tr("It is left as it is, and progress is saved beside it in \(name)-\(number).json.")
-            let isNewer = format ?? 0 > LearnerProgress.currentFormat
-            report(Failure(isNewer ? tr("\(path) is from a newer oplab.") : tr("\(path) is damaged."), fix: kept))
-        }
-    }
-
-    private func report(_ failure: Failure) {
-        guard !warned.contains(failure) else { return }
-        warned.append(failure)
-        warn(failure)
-    }
 }

@@ -1,3 +1,4 @@
+import Diagnosis
 import Messages
 
 /// The `name=value` words of a comment or a link's title.
@@ -29,28 +30,27 @@ struct Settings {
 
     func flag(_ name: String) throws(Failure) -> Bool {
         guard let value = values[name], value != "no" else { return false }
-        guard value == "yes" else { throw Self.invalid(name, value, "yes, no") }
+        guard value == "yes" else { throw .invalid(value, for: name, examples: ["yes", "no"]) }
         return true
     }
 
     func number(_ name: String) throws(Failure) -> Double? {
         guard let value = values[name] else { return nil }
-        guard let number = Double(value), number > 0, number < 1e6 else { throw Self.invalid(name, value, "1, 2.5") }
+        guard let number = Double(value), number > 0, number < 1e6 else {
+            throw .invalid(value, for: name, examples: ["1", "2.5"])
+        }
         return number
     }
 
-    static func cases<Word: CaseIterable & RawRepresentable<String>>(_ name: String, _ words: [String]) throws(Failure)
-        -> [Word]
-    {
-        try words.map { word throws(Failure) in
-            guard let known = Word(rawValue: word) else {
-                throw invalid(name, word, Word.allCases.map(\.rawValue).joined(separator: ", "))
-            }
-            return known
+    /// Gives back the words of a setting, each of which must be among the known ones.
+    static func checking(_ words: [String], of name: String, among known: [String]) throws(Failure) -> [String] {
+        if let unknown = words.first(where: { !known.contains($0) }) {
+            throw .invalid(unknown, for: name, examples: known)
         }
+        return words
     }
 
-    static func invalid(_ name: String, _ value: String, _ examples: String) -> Failure {
-        Failure(tr("\"\(value)\" is not a value for \(name)."), fix: tr("Write one like these: \(examples)"))
+    static func findingCodes(_ words: [String], of name: String) throws(Failure) -> [String] {
+        try checking(words, of: name, among: FindingKind.all.map(\.code))
     }
 }

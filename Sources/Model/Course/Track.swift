@@ -23,7 +23,7 @@ extension Course {
     }
 
     private func slots(from start: Position, isCuttable: Bool) -> [Track.Slot] {
-        positions.filter { $0.lesson == start.lesson && $0 >= start }.map {
+        positions(restOfLessonFrom: start).map {
             Track.Slot(position: $0, minutes: self[$0].minutes, isCuttable: isCuttable)
         }
     }
@@ -62,13 +62,15 @@ extension Course {
         }
     }
 
+    /// One line of a track: a break, a step or a whole lesson, followed by its settings.
     private func slots(for entry: String) throws(Failure) -> [Track.Slot] {
         let address = String(entry.prefix { $0 != " " })
-        let isStep = address == "break" || address.contains { "./".contains($0) }
-        let settings = try Settings(entry.dropFirst(address.count), allowing: isStep ? ["minutes", "cut"] : ["cut"])
-        let position = address == "break" ? nil : try position(address)
-        if let position, !isStep { return slots(from: position, isCuttable: try settings.flag("cut")) }
-        let minutes = try settings.number("minutes") ?? position.map { self[$0].minutes } ?? 0
-        return [Track.Slot(position: position, minutes: minutes, isCuttable: try settings.flag("cut"))]
+        let place = address == "break" ? nil : try locate(address)
+        let isLesson = place?.namesStep == false
+        let settings = try Settings(entry.dropFirst(address.count), allowing: isLesson ? ["cut"] : ["minutes", "cut"])
+        let isCuttable = try settings.flag("cut")
+        if let place, isLesson { return slots(from: place.position, isCuttable: isCuttable) }
+        let minutes = try settings.number("minutes") ?? place.map { self[$0.position].minutes } ?? 0
+        return [Track.Slot(position: place?.position, minutes: minutes, isCuttable: isCuttable)]
     }
 }

@@ -1,4 +1,5 @@
 import Messages
+import Platform
 
 extension Lesson {
     /// The lesson's file in another language, if it has one.
@@ -38,5 +39,21 @@ extension Step {
             "\(exercise.folder) \(exercise.given?.name ?? "") \(exercise.failingCodes) \(exercise.starterReason) \(exercise.hints.count)"
         ]
             + exercise.scenarios.map { "\($0.name) \($0.kind) \($0.explores) \($0.sanitize) \($0.timeout)" }
+    }
+}
+
+extension Lesson {
+    /// Records in each translation that it matches the English as it is now.
+    package func stampTranslations() throws {
+        for name in Language.all.dropFirst().map({ $0.fileName("lesson", "md") }) where folder.contains(name) {
+            let stamped = try folder.text(name).replacing(/<!-- step ([^>]*?) *-->/) { match in
+                let settings = match.1.split(separator: " ").filter { !$0.hasPrefix("source=") }
+                guard let step = steps.first(where: { settings.contains("id=\($0.id)") }) else {
+                    return String(match.0)
+                }
+                return "<!-- step \(settings.joined(separator: " ")) source=\(step.fingerprint) -->"
+            }
+            try Files.write(stamped, to: folder[name].path)
+        }
     }
 }

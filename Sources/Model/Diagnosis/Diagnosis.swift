@@ -1,75 +1,71 @@
 import Messages
 import Trace
 
-/// The findings of a run: each root cause once, errors first.
-package func diagnose(_ ledger: Ledger, ending: Ending) -> [Finding] {
-    let run = Evidence(ledger: ledger, ending: ending)
-    var findings: [Finding] = []
-    for operation in ledger.operations {
-        // After one of these, whatever else the operation does is a consequence.
-        let breakers = [finishedUnstarted, stateRegressed, enqueuedTwice, startedUnready]
-        if let root = breakers.lazy.compactMap({ $0(operation, run) }).first {
-            findings.append(root)
-            continue
+/// Follows a run one event at a time, so that a long trace need not be kept, and gives its findings.
+package final class Diagnosis {
+    package let ledger: Ledger = Ledger()
+    private let rules: [any Rule]
+    private let observers: [any ObservingRule]
+
+    package init(_ events: [Event] = []) {
+        rules = allRules.map { $0.init() }
+        observers = rules.compactMap { $0 as? any ObservingRule }
+        events.forEach(record)
+    }
+
+    package func record(_ event: Event) {
+        if let operation = ledger.subject(of: event) {
+            for observer in observers { observer.observe(event, of: operation, in: ledger) }
         }
-        for rule in operationRules { if let finding = rule(operation, run) { findings.append(finding) } }
+        ledger.record(event)
     }
-    findings += hangFindings(run, explained: findings)
-    findings += dataRaces(run)
-    let merged = mergingRepeats(findings)
-    return merged.filter { $0.severity == .error } + merged.filter { $0.severity == .warning }
-}
 
-private let operationRules: [@Sendable (History, Evidence) -> Finding?] = [
-    missingNotification, dependencyIgnored, finishedEarly, finishedTwice, unbalancedNotification, ranCancelled,
-    cancelIgnored,
-]
+    /// What is wrong with the run if it ends this way: each root cause once, errors first.
+    package func findings(ending: Ending) -> [Finding] {
+        let run = Evidence(ledger: ledger, ending: ending)
+        var report = Report()
+        for operation in ledger.operations { examine(operation, run, into: &report) }
+        // Each round may rely on what the rounds before it have explained.
+        func round(_ ask: (any Rule) -> [Finding]) {
+            let found = rules.flatMap { rule in ask(rule).map { (finding: $0, rule: rule) } }
+            for (finding, rule) in found { report.add(finding, by: rule, in: run) }
+        }
+        round { $0.faults(in: run) }
+        if ending.outcome == .hung {
+            if !run.isHangExplained { round { $0.guesses(about: run) } }
+            round { [$0.lastWord(on: run)].compactMap(\.self) }
+        }
+        return report.findings
+    }
 
-private func hangFindings(_ run: Evidence, explained: [Finding]) -> [Finding] {
-    switch run.ending.outcome {
-    case .crashed: return deadlocks(run, guessing: false)
-    case .interrupted, .overLimit: return []
-    case .completed, .hung: break
-    }
-    guard run.ending.exitStatus == nil else { return [] }
-    let stoppers: Set<Finding.Code> = [.missingNotification, .stateRegressed, .finishedUnstarted]
-    let blamed = Set(explained.filter { stoppers.contains($0.code) }.compactMap(\.op))
-    var roots = deadlocks(run, guessing: false)
-    roots += run.ledger.operations.filter { !blamed.contains($0.label) }.compactMap { neverFinished($0, run) }
-    guard run.ending.outcome == .hung else { return roots }
-    roots += dependencyCycles(run) + stoppedQueues(run) + neverStarted(run, except: blamed)
-    let isExplained = !roots.isEmpty || blamed.contains { run.graph.isObstacle($0) }
-    if !isExplained { roots += deadlocks(run, guessing: true) }
-    if run.ending.isStuck {
-        if roots.isEmpty, !isExplained { roots.append(endlessWait(run)) }
-    } else if let slow = timedOut(run, isOnlyAccount: roots.isEmpty && !isExplained) {
-        roots.append(slow)
-    }
-    return roots
-}
-
-/// A fault in one line of a class shows in each of its instances, and is told once.
-private func mergingRepeats(_ findings: [Finding]) -> [Finding] {
-    struct Fault: Hashable {
-        let code: Finding.Code
-        let place: Place?
-        let fix: String
-    }
-    var merged: [(finding: Finding, others: [String])] = []
-    var positions: [Fault: Int] = [:]
-    for finding in findings {
-        let fault = Fault(
-            code: finding.code, place: finding.code == .finishedEarly ? nil : finding.place, fix: finding.fix)
-        if let position = positions[fault], finding.code != .dependencyCycle {
-            if let op = finding.op, op != merged[position].finding.op { merged[position].others.append(op) }
-        } else {
-            positions[fault] = merged.count
-            merged.append((finding, []))
+    private func examine(_ operation: History, _ run: Evidence, into report: inout Report) {
+        let causes = rules.compactMap { rule in rule.rootCause(in: operation, run).map { (cause: $0, rule: rule) } }
+        if let (cause, rule) = causes.min(by: { $0.cause.moment < $1.cause.moment }) {
+            return report.add(cause.finding, by: rule, in: run)
+        }
+        for rule in rules {
+            if let finding = rule.fault(in: operation, run) { report.add(finding, by: rule, in: run) }
         }
     }
-    return merged.map { finding, others in
-        var finding = finding
-        if !others.isEmpty { finding.details.append(tr("The same goes for \(list(others)).")) }
-        return finding
+}
+
+/// The findings so far, each with the other operations that have the same fault.
+private struct Report {
+    private var entries: [(finding: Finding, others: [String])] = []
+
+    mutating func add(_ finding: Finding, by rule: any Rule, in run: Evidence) {
+        if rule.explainsHang(finding, run) { run.noteExplanation(blaming: finding.op) }
+        let earlier = entries.firstIndex { $0.finding.code == finding.code && rule.isRepeat(finding, of: $0.finding) }
+        guard let earlier else { return entries.append((finding, [])) }
+        if let op = finding.op, op != entries[earlier].finding.op { entries[earlier].others.append(op) }
+    }
+
+    var findings: [Finding] {
+        let all = entries.map { finding, others in
+            var finding = finding
+            if !others.isEmpty { finding.details.append(Message("The same goes for \(list(others)).")) }
+            return finding
+        }
+        return all.filter(\.isError) + all.filter { !$0.isError }
     }
 }

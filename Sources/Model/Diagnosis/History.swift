@@ -1,40 +1,25 @@
 import Trace
 
-/// What one operation did in a run.
+/// When and where something happened.
+package struct Moment: Comparable {
+    /// How many events came before it, which orders moments exactly.
+    let index: Int
+    let thread: Int?
+    let place: Place?
+
+    package static func < (left: Moment, right: Moment) -> Bool { left.index < right.index }
+}
+
+/// What one operation has done in a run.
 package final class History {
-    /// When and where something happened.
-    package struct Moment {
-        package var time: Double
-        package var thread: Int?
-        package var place: Place?
-
-        init(_ event: Event) { (time, thread, place) = (event.time ?? 0, event.thread, event.place) }
-    }
-
-    struct KeyTally {
+    /// The notifications that it has sent for one key.
+    struct Tally {
         let key: String
+        /// Wills whose did has not come yet.
         var openWills: Int32 = 0
         var dids: Int32 = 0
         var lastValue: Bool?
         var lastWill: Place?
-        var firstLoneDid: Place??
-    }
-
-    /// Things that a sound operation never does, kept apart so that a hundred thousand sound ones stay small.
-    final class Oddities {
-        var secondEnqueue: (moment: Moment, hadFinished: Bool)?
-        var beforeBarrier: [History] = []
-        var restart: Place?
-        var secondFinish: Moment?
-        var regression: (moment: Moment, change: Change)?
-        var unfinishedAtStart: [String] = []
-        var wasUnready = false
-        var finishedUnstarted = false
-        var workAheadAtFinish: Place??
-        var enteredCancelled = false
-        var sawCancelInWork = false
-        var workedCancelled: Moment?
-        var samples: [String: Bool] = [:]
     }
 
     package let label: String
@@ -48,47 +33,45 @@ package final class History {
     package internal(set) var cancel: Moment?
     var enqueuePlace: Place?
     var lastDependencyPlace: Place?
-    var isStartedByHand = false
+    /// The operations that a barrier makes it wait for.
+    var aheadOfBarrier: [History] = []
+    /// It has sent `did isFinished true`, as opposed to being found finished.
     var isFinishAnnounced = false
-    var tallies: [KeyTally] = []
-    var lastNotification: (change: Change, place: Place?)?
     var lastStatement: Place?
-    var hasWorkBegun = false
-    var unbegunWork: [(id: Int, place: Place?)] = []
-    private(set) var oddities: Oddities?
+    /// The latest value of each flag that was read with no notification.
+    var readings: [String: Bool] = [:]
+    private(set) var tallies: [Tally] = []
+    private(set) var lastNotification: (change: Change, place: Place?)?
 
     init(label: String) { self.label = label }
-
-    /// The oddities, for writing.
-    var odd: Oddities {
-        if let oddities { return oddities }
-        let made = Oddities()
-        oddities = made
-        return made
-    }
 
     package var isWaiting: Bool { queue != nil && start == nil && finish == nil }
     package var isRunning: Bool { start != nil && finish == nil }
 
-    func tally(_ key: String) -> KeyTally? { tallies.first { $0.key == key } }
+    /// It has not been enqueued, started or finished.
+    var isUnused: Bool { queue == nil && start == nil && finish == nil }
 
-    func sample(_ key: String) -> Bool? { oddities?.samples[key] }
+    func tally(_ key: String) -> Tally? { tallies.first { $0.key == key } }
 
     func count(_ change: Change, at place: Place?) {
         lastNotification = (change, place)
         let index = tallies.firstIndex { $0.key == change.key } ?? tallies.count
-        if index == tallies.count { tallies.append(KeyTally(key: change.key)) }
-        if change.phase == .will {
+        if index == tallies.count { tallies.append(Tally(key: change.key)) }
+        switch change.phase {
+        case .will:
             tallies[index].openWills += 1
             tallies[index].lastWill = place
-            return
-        }
-        tallies[index].dids += 1
-        tallies[index].lastValue = change.value
-        if tallies[index].openWills > 0 {
-            tallies[index].openWills -= 1
-        } else if change.origin != .foundation, tallies[index].firstLoneDid == nil {
-            tallies[index].firstLoneDid = .some(place)
+        case .did:
+            tallies[index].openWills = max(tallies[index].openWills - 1, 0)
+            tallies[index].dids += 1
+            tallies[index].lastValue = change.value
         }
     }
+}
+
+// By identity, so that a rule can keep what it knows of an operation in a dictionary.
+extension History: Hashable {
+    package static func == (left: History, right: History) -> Bool { left === right }
+
+    package func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
 }

@@ -7,11 +7,15 @@ final class WaitGraph {
         case operation(String)
         /// An index into the ledger's pending work.
         case work(Int)
+
+        var operationLabel: String? { if case .operation(let label) = self { label } else { nil } }
     }
 
     private let ledger: Ledger
     private let unfinished: [History]
+    /// Each operation's threads, scheduled work and the operations that it added.
     private var ownWork: [String: [Node]] = [:]
+    /// The running operations of each queue.
     private var running: [String: [History]] = [:]
     private var liveOwners: Set<String> = []
     private lazy var reversed: [Node: [Node]] = {
@@ -26,10 +30,10 @@ final class WaitGraph {
     init(_ ledger: Ledger) {
         self.ledger = ledger
         unfinished = ledger.operations.filter { $0.finish == nil }
-        for thread in ledger.threads where thread.stance.state != .parked {
+        for thread in ledger.threads where thread.state.state != .parked {
             guard let op = thread.op else { continue }
             ownWork[op, default: []].append(.thread(thread.number))
-            if thread.stance.state != .blocked { liveOwners.insert(op) }
+            if thread.state.state != .blocked { liveOwners.insert(op) }
         }
         for (index, pending) in ledger.pending.enumerated() where pending.work.stalled != true {
             guard let op = pending.op else { continue }
@@ -54,33 +58,27 @@ final class WaitGraph {
         return running[queue, default: []].count >= width ? running[queue, default: []] : []
     }
 
-    /// Whether a fault in this operation can account for a hang.
-    func isObstacle(_ label: String) -> Bool {
-        guard let operation = ledger[label] else { return false }
-        return operation.finish == nil || operation.oddities?.regression != nil
-            || operation.oddities?.finishedUnstarted == true
-    }
-
     /// Any code at all might end such a wait, so who it waits for can only be guessed.
-    func waitsForSignal(_ thread: Ledger.ThreadFact) -> Bool {
-        [.semaphore, .group, .condition].contains(thread.stance.waitsFor)
+    func waitsForSignal(_ thread: Ledger.StoppedThread) -> Bool {
+        [.semaphore, .group, .condition].contains(thread.state.waitsFor)
     }
 
+    /// What a node waits for. With `guessing`, a wait for a signal waits for all that cannot run.
     func edges(from node: Node, guessing: Bool = false) -> [Node] {
         switch node {
         case .work(let index): return ledger.pending[index].work.blockedBy.map { [.thread($0)] } ?? []
         case .operation(let label): return ledger[label].map(edges) ?? []
         case .thread(let number):
-            guard let thread = ledger.threads.first(where: { $0.number == number }), thread.stance.state == .blocked
+            guard let thread = ledger.threads.first(where: { $0.number == number }), thread.state.state == .blocked
             else { return [] }
-            if let holder = thread.stance.holder { return [.thread(holder)] }
+            if let holder = thread.state.holder { return [.thread(holder)] }
             if waitsForSignal(thread) {
                 guard guessing else { return [] }
                 let blocked = ledger.pending.indices.filter { ledger.pending[$0].work.blockedBy != nil }
                 return unfinished.filter(\.isWaiting).map { .operation($0.label) } + blocked.map(Node.work)
             }
-            guard let target = thread.stance.target else { return [] }
-            if thread.stance.waitsFor == .operation { return [.operation(target)] }
+            guard let target = thread.state.target else { return [] }
+            if thread.state.waitsFor == .operation { return [.operation(target)] }
             return unfinished.filter { $0.queue == target }.map { .operation($0.label) }
         }
     }

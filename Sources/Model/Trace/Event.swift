@@ -1,9 +1,12 @@
+import Messages
+
 /// One thing that happened in a run. Every view, and every finding, is made from a list of these.
 package struct Event: Sendable, Equatable {
     package enum Kind: Sendable, Equatable {
         indirect case begin(Beginning)
-        case note(String)
+        indirect case note(Message)
         case kvo(Change)
+        /// A line that the program printed.
         case output(String, Channel)
         indirect case operation(OperationCall)
         /// The value of a flag, seen without a notification.
@@ -23,6 +26,12 @@ package struct Event: Sendable, Equatable {
         indirect case crash(Crash)
         indirect case finding(Finding)
         indirect case end(Ending)
+    }
+
+    /// The value of `event` in JSON. Writing and reading both switch over every case, so neither can miss a new one.
+    package enum Name: String, Sendable, CaseIterable {
+        case begin, note, kvo, output, log, operation, flag, queue, work, statement, display, sleep, hold
+        case thread, pending, race, crash, finding, end
     }
 
     package var kind: Kind
@@ -47,73 +56,22 @@ package struct Event: Sendable, Equatable {
     package init(_ finding: Finding) { self.init(.finding(finding), op: finding.op, place: finding.place) }
 }
 
-/// A line of the program.
-package struct Place: Sendable, Hashable, Comparable, Decodable {
-    /// An index into the sources that the trace begins with.
-    package var file: Int
-    package var line: Int
+// One payload of an event, or nil for an event of another kind.
+extension Event {
+    package var change: Change? { if case .kvo(let change) = kind { change } else { nil } }
+    package var call: OperationCall? { if case .operation(let call) = kind { call } else { nil } }
+    package var work: Work? { if case .work(let work) = kind { work } else { nil } }
+    package var finding: Finding? { if case .finding(let finding) = kind { finding } else { nil } }
 
-    package init(file: Int = 0, line: Int) {
-        self.file = file
-        self.line = line
-    }
-
-    package static func < (left: Place, right: Place) -> Bool { (left.file, left.line) < (right.file, right.line) }
-}
-
-package struct SourceFile: Sendable, Hashable, Decodable {
-    package var name: String
-    package var text: String
-
-    package init(name: String, text: String) {
-        self.name = name
-        self.text = text
-    }
-
-    package var lines: [Substring] {
-        let lines = text.split(separator: "\n", omittingEmptySubsequences: false)
-        return lines.last == "" ? lines.dropLast() : lines
+    /// Whether a queue lets the operation go at this event.
+    package var finishesOperation: Bool {
+        switch kind {
+        case .kvo(let change): change.announcesFinish
+        case .flag(let reading): reading.accepted == true
+        default: false
+        }
     }
 }
 
-package struct Beginning: Sendable, Equatable {
-    package static let currentFormat: Int = 1
-
-    package var format: Int = currentFormat
-    package var title: String
-    package var timeout: Double?
-    /// A trace carries its sources, so that it can be stepped through anywhere.
-    package var sources: [SourceFile]
-
-    package init(title: String, timeout: Double? = nil, sources: [SourceFile] = []) {
-        self.title = title
-        self.timeout = timeout
-        self.sources = sources
-    }
-
-    /// `line 12` reads better than a file name when there is only one file.
-    package func fileName(of place: Place) -> String? {
-        sources.count > 1 && sources.indices.contains(place.file) ? sources[place.file].name : nil
-    }
-}
-
+/// Where a printed line went.
 package enum Channel: String, Sendable, Decodable { case stdout, stderr, log }
-
-package enum Outcome: String, Sendable, Decodable, CaseIterable {
-    case completed, hung, crashed, interrupted
-    case overLimit = "over-limit"
-}
-
-package struct Ending: Sendable, Equatable {
-    package var outcome: Outcome
-    /// Nothing was left that could have woken the program.
-    package var isStuck: Bool = false
-    /// Statement events passed their budget, and the later ones are missing.
-    package var isThinned: Bool = false
-    /// The program called `exit` itself.
-    package var exitStatus: Int?
-    /// Which limit was passed, in words.
-    package var limit: String?
-
-    package init(_ outcome: Outcome) { self.outcome = outcome }
-}

@@ -1,8 +1,10 @@
+import Messages
+
 extension JSONWriter {
     /// Writes an event as one line, as docs/traces.md describes.
     package mutating func write(_ event: Event) {
         line { json in
-            json.add("event", event.kind.name)
+            json.add("event", event.kind.name.rawValue)
             json.add("t", event.time)
             json.add("thread", event.thread)
             json.add("op", event.op)
@@ -22,7 +24,9 @@ extension JSONWriter {
                 json.add("name", source.name)
                 json.add("text", source.text)
             }
-        case .note(let text): add("text", text)
+        case .note(let message):
+            add("text", message.text)
+            add("wording", message)
         case .kvo(let change):
             add("phase", change.phase.rawValue)
             add("key", change.key)
@@ -32,16 +36,16 @@ extension JSONWriter {
         case .output(let text, let stream):
             add("text", text)
             if stream == .stderr { add("stream", stream.rawValue) }
-        case .operation(let move):
-            add("action", move.action.rawValue)
-            add("queue", move.queue)
-            add("other", move.other)
-            add("byHand", move.byHand)
-            add("ready", move.ready)
-        case .flag(let sample):
-            add("key", sample.key)
-            add("value", sample.value)
-            add("accepted", sample.accepted)
+        case .operation(let call):
+            add("action", call.action.rawValue)
+            add("queue", call.queue)
+            add("other", call.other)
+            add("byHand", call.byHand)
+            add("ready", call.ready)
+        case .flag(let reading):
+            add("key", reading.key)
+            add("value", reading.value)
+            add("accepted", reading.accepted)
         case .queue(let settings):
             add("queue", settings.queue)
             add("width", settings.width)
@@ -65,12 +69,12 @@ extension JSONWriter {
         case .hold(let hold):
             add("action", hold.action.rawValue)
             add("column", hold.column)
-        case .thread(let stance):
-            add("state", stance.state.rawValue)
-            add("waitsFor", stance.waitsFor?.rawValue)
-            add("target", stance.target)
-            add("holder", stance.holder)
-            add("notifying", stance.notifying)
+        case .thread(let state):
+            add("state", state.state.rawValue)
+            add("waitsFor", state.waitsFor?.rawValue)
+            add("target", state.target)
+            add("holder", state.holder)
+            add("notifying", state.notifying)
         case .pending(let pending):
             add("id", pending.id)
             add("via", pending.via.rawValue)
@@ -91,45 +95,75 @@ extension JSONWriter {
             add("signal", crash.signal)
             add("message", crash.message)
         case .finding(let finding):
-            add("code", finding.code.rawValue)
+            add("code", finding.code)
             add("severity", finding.severity.rawValue)
-            add("message", finding.message)
-            add("details", finding.details)
-            add("fix", finding.fix)
+            add("message", finding.message.text)
+            add("details", finding.details.map(\.text))
+            add("fix", finding.fix.text)
             add("schedule", finding.schedule)
             add("scenario", finding.scenario)
+            guard finding.message.verbatim == nil else { break }
+            add("wording") { json in
+                json.add("message") { $0.addFields(of: finding.message) }
+                json.add("details", objects: finding.details) { $0.addFields(of: $1) }
+                json.add("fix") { $0.addFields(of: finding.fix) }
+            }
         case .end(let ending):
             add("outcome", ending.outcome.rawValue)
             if ending.isStuck { add("stuck", true) }
             if ending.isThinned { add("thinned", true) }
             add("status", ending.exitStatus)
-            add("limit", ending.limit)
+            add("limit", ending.limit?.text)
+            add("wording", ending.limit)
+        }
+    }
+
+    /// Keeps a message beside its text, so that a reader can word it in another language.
+    private mutating func add(_ key: StaticString, _ message: Message?) {
+        guard let message, message.verbatim == nil else { return }
+        add(key) { $0.addFields(of: message) }
+    }
+
+    private mutating func addFields(of message: Message) {
+        add("template", message.template)
+        add("values", objects: message.values) { json, value in
+            switch value {
+            case .text(let text): json.add("text", text)
+            case .message(let inner): json.addFields(of: inner)
+            }
         }
     }
 }
 
 extension Event.Kind {
-    /// The value of `event` in JSON.
-    package var name: String {
+    package var name: Event.Name {
         switch self {
-        case .begin: "begin"
-        case .note: "note"
-        case .kvo: "kvo"
-        case .output(_, let stream): stream == .log ? "log" : "output"
-        case .operation: "operation"
-        case .flag: "flag"
-        case .queue: "queue"
-        case .work: "work"
-        case .statement: "statement"
-        case .display: "display"
-        case .sleep: "sleep"
-        case .hold: "hold"
-        case .thread: "thread"
-        case .pending: "pending"
-        case .race: "race"
-        case .crash: "crash"
-        case .finding: "finding"
-        case .end: "end"
+        case .begin: .begin
+        case .note: .note
+        case .kvo: .kvo
+        case .output(_, let stream): stream == .log ? .log : .output
+        case .operation: .operation
+        case .flag: .flag
+        case .queue: .queue
+        case .work: .work
+        case .statement: .statement
+        case .display: .display
+        case .sleep: .sleep
+        case .hold: .hold
+        case .thread: .thread
+        case .pending: .pending
+        case .race: .race
+        case .crash: .crash
+        case .finding: .finding
+        case .end: .end
         }
+    }
+}
+
+extension Trace {
+    package var jsonLines: String {
+        var writer = JSONWriter()
+        for event in events { writer.write(event) }
+        return writer.text
     }
 }

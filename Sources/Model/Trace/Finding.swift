@@ -1,51 +1,33 @@
-/// A fault that a run showed.
+import Messages
+
+/// A fault that a run showed. Its sentences hold their values apart, and are worded only when it is shown.
 package struct Finding: Sendable, Equatable {
-    package enum Severity: String, Sendable, Decodable { case error, warning }
+    package enum Severity: String, Sendable, Decodable {
+        case error, warning
 
-    package enum Code: String, Sendable, Decodable, CaseIterable {
-        case neverFinished = "never-finished"
-        case missingNotification = "missing-notification"
-        case stateRegressed = "state-regressed"
-        case finishedUnstarted = "finished-unstarted"
-        case dependencyIgnored = "dependency-ignored"
-        case dependencyCycle = "dependency-cycle"
-        case deadlock
-        case queueStopped = "queue-stopped"
-        case enqueuedTwice = "enqueued-twice"
-        case startedUnready = "started-unready"
-        case timedOut = "timed-out"
-        case finishedEarly = "finished-early"
-        case finishedTwice = "finished-twice"
-        case unbalancedNotification = "unbalanced-notification"
-        case ranCancelled = "ran-cancelled"
-        case cancelIgnored = "cancel-ignored"
-        case dataRace = "data-race"
-
-        package var severity: Severity {
-            switch self {
-            case .finishedEarly, .finishedTwice, .unbalancedNotification, .ranCancelled, .cancelIgnored, .dataRace:
-                .warning
-            default: .error
-            }
-        }
+        package var title: String { self == .error ? tr("error") : tr("warning") }
     }
 
-    package var code: Code
-    package var message: String
+    /// Its kind, such as `never-finished`. Each has a rule in Diagnosis.
+    package var code: String
+    package var severity: Severity
+    package var message: Message
     package var op: String?
     package var place: Place?
     /// Further facts, a sentence each.
-    package var details: [String]
-    package var fix: String
+    package var details: [Message]
+    package var fix: Message
     /// The schedule that shows the fault, from `explore`.
     package var schedule: String?
     /// The scenario that shows the fault, from `check`.
     package var scenario: String?
 
     package init(
-        _ code: Code, _ message: String, op: String? = nil, place: Place? = nil, details: [String] = [], fix: String
+        code: String, severity: Severity, message: Message, op: String?, place: Place?, details: [Message],
+        fix: Message
     ) {
         self.code = code
+        self.severity = severity
         self.message = message
         self.op = op
         self.place = place
@@ -53,5 +35,5 @@ package struct Finding: Sendable, Equatable {
         self.fix = fix
     }
 
-    package var severity: Severity { code.severity }
+    package var isError: Bool { severity == .error }
 }

@@ -73,6 +73,7 @@ package struct OperationCall: Sendable, Equatable, Decodable {
     }
 }
 
+/// The value of a flag, read by the probe or the queue with no notification to prompt it.
 package struct FlagReading: Sendable, Equatable, Decodable {
     package var key: String
     package var value: Bool
@@ -86,6 +87,7 @@ package struct FlagReading: Sendable, Equatable, Decodable {
     }
 }
 
+/// How a queue is set up. A trace has one at each change.
 package struct QueueSettings: Sendable, Equatable, Decodable {
     package var queue: String
     /// Absent when the queue chooses for itself.
@@ -97,4 +99,7 @@ package struct QueueSettings: Sendable, Equatable, Decodable {
         self.width = width
         self.suspended = suspended
     }
+
+    /// It accepts operations and starts none.
+    package var isStopped: Bool { suspended || width == 0 }
 }

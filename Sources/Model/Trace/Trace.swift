@@ -14,10 +14,9 @@ package struct Trace: Sendable, Equatable {
 
     package var duration: Double { events.last { $0.time != nil }?.time ?? 0 }
 
-    package var findings: [Finding] {
-        events.compactMap { if case .finding(let finding) = $0.kind { finding } else { nil } }
-    }
+    package var findings: [Finding] { events.compactMap(\.finding) }
 
+    /// The lines of its standard output.
     package var printed: [String] {
         events.compactMap { if case .output(let text, .stdout) = $0.kind { text } else { nil } }
     }
@@ -35,7 +34,20 @@ package struct Verdict: Sendable, Equatable {
         self.findings = findings
     }
 
-    package var succeeded: Bool { ending.outcome == .completed && findings.allSatisfy { $0.severity != .error } }
+    package var succeeded: Bool { ending.outcome == .completed && !findings.contains(where: \.isError) }
 
-    package var exitStatus: Int32 { ending.outcome == .interrupted ? 130 : succeeded ? 0 : 1 }
+    package var exitStatus: ExitStatus {
+        if ending.outcome == .interrupted { return .interrupted }
+        return succeeded ? .success : .fault
+    }
+}
+
+/// How a run or a command went, as a shell sees it.
+package enum ExitStatus: Int32, Sendable {
+    case success = 0
+    /// The program, the answer or the lesson has a fault.
+    case fault = 1
+    /// oplab could not do what was asked.
+    case failure = 2
+    case interrupted = 130
 }

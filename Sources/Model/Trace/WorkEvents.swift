@@ -25,6 +25,7 @@ package struct Work: Sendable, Equatable, Decodable {
     }
 }
 
+/// Work that was scheduled and had not begun when the run was stopped.
 package struct Pending: Sendable, Equatable, Decodable {
     package var id: Int
     package var via: Via
@@ -45,6 +46,7 @@ package struct Pending: Sendable, Equatable, Decodable {
     package var mayCome: Bool { blockedBy == nil && stalled != true }
 }
 
+/// What a thread was doing when the run was stopped.
 package struct ThreadState: Sendable, Equatable, Decodable {
     package enum State: String, Sendable, Decodable {
         case busy
@@ -77,6 +79,7 @@ package struct ThreadState: Sendable, Equatable, Decodable {
     }
 }
 
+/// A schedule stopped a thread before a statement, or let it go on.
 package struct Hold: Sendable, Equatable, Decodable {
     package enum Action: String, Sendable, Decodable { case held, released }
 
@@ -102,6 +105,7 @@ package struct Race: Sendable, Equatable, Decodable {
     }
 }
 
+/// What killed the program.
 package struct Crash: Sendable, Equatable, Decodable {
     /// Such as `SIGSEGV`; absent when the program exited with a failure.
     package var signal: String?

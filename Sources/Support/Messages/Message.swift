@@ -23,6 +23,11 @@ package struct Message: Sendable, Hashable, CustomStringConvertible {
         values = [.text(text)]
     }
 
+    /// The text, if this is only words that are never translated.
+    package var verbatim: String? {
+        if template == "{1}", values.count == 1, case .text(let text) = values[0] { text } else { nil }
+    }
+
     /// Several messages in a row.
     package init(joining parts: [Message], separator: String = " ") {
         template = parts.indices.map { "{\($0 + 1)}" }.joined(separator: separator)

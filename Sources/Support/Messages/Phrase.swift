@@ -8,7 +8,9 @@ package struct Phrase: ExpressibleByStringInterpolation, Sendable {
 
         package mutating func appendLiteral(_ literal: String) { template += literal }
 
-        package mutating func appendInterpolation(_ message: Message) { append(.message(message)) }
+        package mutating func appendInterpolation(_ message: Message) {
+            append(message.verbatim.map(Message.Value.text) ?? .message(message))
+        }
 
         package mutating func appendInterpolation(_ value: some CustomStringConvertible) {
             append(.text(value.description))

@@ -13,6 +13,12 @@ package final class ChildProcess {
         case signal(Int)
     }
 
+    /// How a tool ended, and what it wrote to both of its streams.
+    package struct Result: Sendable {
+        package let succeeded: Bool
+        package let output: String
+    }
+
     package let id: pid_t
     private let guardian: pid_t
     private let lifeline: Descriptor
@@ -59,8 +65,8 @@ package final class ChildProcess {
         _ = Self.reap(guardian, waits: true)
     }
 
-    /// Runs a tool to its end, and gives what it wrote to both of its streams.
-    package static func run(_ command: [String], in folder: String? = nil) throws -> (succeeded: Bool, output: String) {
+    /// Runs a tool to its end.
+    package static func run(_ command: [String], in folder: String? = nil) throws -> Result {
         let pipe = try Descriptor.pipe()
         let child = try ChildProcess(command, folder: folder, descriptors: [nil, pipe.writer.raw, pipe.writer.raw])
         pipe.writer.close()
@@ -71,12 +77,12 @@ package final class ChildProcess {
             Descriptor.wait(for: isOpen ? [pipe.reader.raw] : [], seconds: isOpen ? 0.05 : 0.0005)
             if isOpen, let bytes = pipe.reader.readAvailable() { output += bytes } else { isOpen = false }
         }
-        return (child.poll() == .status(0), String(decoding: output, as: UTF8.self))
+        return Result(succeeded: child.poll() == .status(0), output: String(decoding: output, as: UTF8.self))
     }
 
     /// Hands the terminal to a program, such as an editor, until it ends.
-    package static func runInForeground(_ command: [String], input: Int32?) throws(Failure) -> Exit {
-        let child = try spawn(command, descriptors: [input, STDOUT_FILENO, STDERR_FILENO], group: getpgrp())
+    package static func runInForeground(_ command: [String], input: Int32?, output: Int32) throws(Failure) -> Exit {
+        let child = try spawn(command, descriptors: [input, output, STDERR_FILENO], group: getpgrp())
         return reap(child, waits: true) ?? .status(1)
     }
 

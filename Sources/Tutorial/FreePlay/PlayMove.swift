@@ -10,6 +10,8 @@ package enum PlayMove: Equatable, Sendable {
         case normal = 0
         case high = 4
         case veryHigh = 8
+
+        package static let names: [String] = ["very-low", "low", "normal", "high", "very-high"]
     }
 
     case new(String, Kind, seconds: Double?)
@@ -23,19 +25,20 @@ package enum PlayMove: Equatable, Sendable {
     case width(Int?)
     case suspend, resume
 
-    /// Each move's word, what follows it, and what it does.
-    package static var usages: [(word: String, arguments: String, summary: String)] {
+    package static var usages: [PlayUsage] {
         [
-            ("new", "NAME sync|async|manual [SECONDS]", tr("Make an operation. A manual one runs until you finish it")),
-            ("after", "B A", tr("Make B depend on A")),
-            ("add", "NAME...", tr("Add to the queue")),
-            ("start", "NAME", tr("Call start() by hand")),
-            ("finish", "NAME", tr("Finish an asynchronous or manual operation")),
-            ("cancel", "NAME...", tr("Call cancel()")),
-            ("priority", "NAME LEVEL", tr("Set queuePriority, from very-low to very-high")),
-            ("width", "N|auto", tr("Set maxConcurrentOperationCount")),
-            ("suspend", "", tr("Stop the queue from starting operations")),
-            ("resume", "", tr("Let it start them again")),
+            PlayUsage(
+                "new", "NAME sync|async|manual [SECONDS]",
+                tr("Make an operation. A manual one runs until you finish it")),
+            PlayUsage("after", "B A", tr("Make B depend on A")),
+            PlayUsage("add", "NAME...", tr("Add to the queue")),
+            PlayUsage("start", "NAME", tr("Call start() by hand")),
+            PlayUsage("finish", "NAME", tr("Finish an asynchronous or manual operation")),
+            PlayUsage("cancel", "NAME...", tr("Call cancel()")),
+            PlayUsage("priority", "NAME LEVEL", tr("Set queuePriority, from very-low to very-high")),
+            PlayUsage("width", "N|auto", tr("Set maxConcurrentOperationCount")),
+            PlayUsage("suspend", "", tr("Stop the queue from starting operations")),
+            PlayUsage("resume", "", tr("Let it start them again")),
         ]
     }
 
@@ -45,23 +48,11 @@ package enum PlayMove: Equatable, Sendable {
         let rest = words.dropFirst().flatMap {
             usage.arguments.contains("...") ? $0.split(separator: ",").map(String.init) : [$0]
         }
-        let misuse = Failure(
-            tr("That is not how \(usage.word) is used."), fix: tr("Write it as \(usage.word + " " + usage.arguments)."))
+        let misuse = usage.misuse
         switch (usage.word, rest.count) {
         case ("new", 2...3):
             guard let kind = Kind(rawValue: rest[1].lowercased()) else { throw misuse }
-            guard (1...24).contains(rest[0].count),
-                rest[0].allSatisfy({ $0.isLetter || $0.isNumber || "-_".contains($0) })
-            else {
-                throw Failure(tr("\"\(rest[0])\" cannot be a name."), fix: tr("Use up to 24 letters, digits, - and _."))
-            }
-            guard kind != .manual || rest.count == 2 else {
-                throw Failure(
-                    tr("A manual operation takes no time of its own."),
-                    fix: tr("Leave the seconds out, and end it with finish."))
-            }
-            self = .new(
-                rest[0], kind, seconds: kind == .manual ? nil : try rest.dropFirst(2).first.map(Self.seconds) ?? 1)
+            self = try Self.making(rest[0], kind, seconds: rest.dropFirst(2).first)
         case ("after", 2): self = .after(rest[0], dependency: rest[1])
         case ("add", 1...): self = .add(rest)
         case ("start", 1): self = .start(rest[0])
@@ -70,9 +61,7 @@ package enum PlayMove: Equatable, Sendable {
         case ("priority", 2):
             let level = rest[1].lowercased().filter(\.isLetter)
             guard let priority = Priority.allCases.first(where: { "\($0)".lowercased() == level }) else {
-                throw Failure(
-                    tr("\"\(rest[1])\" is not a value for \("priority")."),
-                    fix: tr("Write one like these: \("very-low, low, normal, high, very-high")"))
+                throw .invalid(rest[1], for: "priority", examples: Priority.names)
             }
             self = .priority(rest[0], priority)
         case ("width", 1):
@@ -88,12 +77,25 @@ package enum PlayMove: Equatable, Sendable {
         }
     }
 
+    private static func making(_ name: String, _ kind: Kind, seconds: String?) throws(Failure) -> PlayMove {
+        guard (1...24).contains(name.count), name.allSatisfy({ $0.isLetter || $0.isNumber || "-_".contains($0) }) else {
+            throw Failure(tr("\"\(name)\" cannot be a name."), fix: tr("Use up to 24 letters, digits, - and _."))
+        }
+        guard kind == .manual else { return .new(name, kind, seconds: try Self.seconds(seconds ?? "1")) }
+        guard seconds == nil else {
+            throw Failure(
+                tr("A manual operation takes no time of its own."),
+                fix: tr("Leave the seconds out, and end it with finish."))
+        }
+        return .new(name, kind, seconds: nil)
+    }
+
     /// Reads `2`, `0.5`, `0,5` and `2s`.
     package static func seconds(_ text: String) throws(Failure) -> Double {
-        guard
-            let seconds = Double(String((text.last == "s" ? text.dropLast() : text[...]).map { $0 == "," ? "." : $0 })),
-            (0...3600).contains(seconds)
-        else { throw Failure(tr("\"\(text)\" is not a number of seconds."), fix: tr("Give one from 0 to 3600.")) }
+        let number = text.hasSuffix("s") ? String(text.dropLast()) : text
+        guard let seconds = Double(number.replacing(",", with: ".")), (0...3600).contains(seconds) else {
+            throw Failure(tr("\"\(text)\" is not a number of seconds."), fix: tr("Give one from 0 to 3600."))
+        }
         return seconds
     }
 
@@ -123,4 +125,19 @@ package enum PlayMove: Equatable, Sendable {
         case .resume: "resume"
         }
     }
+}
+
+/// How one of free play's commands is written, and what it does.
+package struct PlayUsage {
+    package let word: String
+    package let arguments: String
+    package let summary: String
+
+    package init(_ word: String, _ arguments: String, _ summary: String) {
+        self.word = word
+        self.arguments = arguments
+        self.summary = summary
+    }
+
+    package var misuse: Failure { .misuse(of: word, usage: "\(word) \(arguments)") }
 }

@@ -6,11 +6,12 @@ import Runner
 import Trace
 
 /// Real operations on a real queue in a child process, moved one command at a time.
-package final class Playground {
-    package struct Piece {
-        package let name: String
-        package let kind: PlayMove.Kind
-        package var priority: PlayMove.Priority = .normal
+final class Playground {
+    /// An operation that the player has made.
+    struct Entry {
+        let name: String
+        let kind: PlayMove.Kind
+        var priority: PlayMove.Priority = .normal
         /// Handed to the queue or started. The ledger learns of it a moment later.
         var isUsed = false
     }
@@ -32,55 +33,56 @@ package final class Playground {
     static let operationsSource = SourceFile(
         name: "operations.swift", text: Embedded.text(at: "Resources/play/operations.swift") ?? "")
 
-    package static let program: Program = Program(
+    static let program: Program = Program(
         title: "play",
         sources: [
             operationsSource,
             SourceFile(name: "commands.swift", text: Embedded.text(at: "Resources/play/commands.swift") ?? ""),
         ])
 
-    package private(set) var pieces: [Piece] = []
+    private(set) var entries: [Entry] = []
     /// Set once the child has ended.
-    package private(set) var verdict: Verdict?
+    private(set) var verdict: Verdict?
     private let run: Run
     private let commands: Descriptor
     private let answers: Answers
     private var transcript = Transcript()
 
-    package init(_ executable: Executable, observer: any RunObserver) throws {
+    init(_ executable: Executable, observer: any RunObserver) throws {
         let pipe = try Descriptor.pipe()
         var options = RunOptions()
         options.timeout = .infinity
-        (commands, answers) = (pipe.writer, Answers(next: observer))
+        commands = pipe.writer
+        answers = Answers(next: observer)
         run = try withExtendedLifetime(pipe) { [answers] in
             try Run(executable, options: options, input: pipe.reader.raw, observer: answers)
         }
     }
 
-    package var ledger: Ledger { run.ledger }
+    var ledger: Ledger { run.ledger }
 
-    package var time: Double { run.time }
+    var time: Double { run.time }
 
     /// Passes on whatever has happened. It waits a moment if nothing has.
-    package func pump() throws { if verdict == nil { verdict = try run.advance() } }
+    func pump() throws { if verdict == nil { verdict = try run.advance() } }
 
     /// Makes the move, and returns once its immediate effects are over.
-    package func perform(_ command: PlayMove) throws {
+    func perform(_ move: PlayMove) throws {
         try settle()
-        try refuseIfFatal(command)
-        transcript.add(command, after: ledger)
-        switch command {
-        case .new(let name, let kind, _): pieces.append(Piece(name: name, kind: kind))
+        try refuseIfFatal(move)
+        transcript.add(move, after: ledger)
+        switch move {
+        case .new(let name, let kind, _): entries.append(Entry(name: name, kind: kind))
         case .add, .start:
-            for index in pieces.indices where command.subjects.contains(pieces[index].name) {
-                pieces[index].isUsed = true
+            for index in entries.indices where move.subjects.contains(entries[index].name) {
+                entries[index].isUsed = true
             }
         case .priority(let name, let priority):
-            for index in pieces.indices where pieces[index].name == name { pieces[index].priority = priority }
+            for index in entries.indices where entries[index].name == name { entries[index].priority = priority }
         default: break
         }
         let expected = answers.count + 1
-        _ = Descriptor.write(Array((command.line + "\n").utf8), to: commands.raw)
+        _ = Descriptor.write(Array((move.line + "\n").utf8), to: commands.raw)
         try wait { answers.count >= expected }
         try settle()
     }
@@ -92,49 +94,48 @@ package final class Playground {
     }
 
     /// Pumps until the condition holds, or the child ends.
-    package func wait(until holds: () -> Bool) throws {
+    func wait(until holds: () -> Bool) throws {
         while verdict == nil, !holds() {
             try Cancellation.check()
             try pump()
         }
     }
 
-    /// Nothing more will happen without another command.
-    package var isIdle: Bool { run.isIdle }
+    /// Nothing more will happen without another move.
+    var isIdle: Bool { run.isIdle }
 
-    package var swiftProgram: String {
-        let isBlocked =
-            pieces.contains { $0.kind == .manual && $0.isUsed && ledger[$0.name]?.finish == nil }
-            || ledger.queues.values.contains { $0.suspended || $0.width == 0 }
-            || obstacles.contains { $0.code == .dependencyCycle || $0.op.flatMap { ledger[$0] }?.start == nil }
+    var swiftProgram: String {
+        let awaitsFinish = entries.contains { $0.kind == .manual && $0.isUsed && ledger[$0.name]?.finish == nil }
+        let cannotStart = obstacles.contains { $0.op.flatMap { ledger[$0] }?.start == nil }
+        let isBlocked = awaitsFinish || cannotStart || ledger.queues.values.contains(where: \.isStopped)
         return transcript.program(after: ledger, drains: !isBlocked)
     }
 
     /// What would keep the queue from draining if nothing else were to happen.
-    package var obstacles: [Finding] {
+    var obstacles: [Finding] {
         var ending = Ending(.hung)
         ending.isStuck = true
-        return ledger.queuedCount + ledger.runningCount == 0 ? [] : diagnose(ledger, ending: ending)
+        return ledger.queuedCount + ledger.runningCount == 0 ? [] : run.diagnosis.findings(ending: ending)
     }
 
     /// Lets the program run past its last line like any other, or with `atOnce` just stops it.
-    package func end(atOnce: Bool) throws -> Verdict {
+    func end(atOnce: Bool) throws -> Verdict {
         if let verdict { return verdict }
         commands.close()
         return try atOnce ? run.stop(.interrupted) : run.finish()
     }
 
-    private func refuseIfFatal(_ command: PlayMove) throws(Failure) {
-        func piece(_ name: String) -> Piece? { pieces.first { $0.name == name } }
-        if let unknown = command.subjects.first(where: { piece($0) == nil }) {
+    /// Explains a move that would crash Foundation or do nothing, instead of making it.
+    private func refuseIfFatal(_ move: PlayMove) throws(Failure) {
+        func entry(_ name: String) -> Entry? { entries.first { $0.name == name } }
+        if let unknown = move.subjects.first(where: { entry($0) == nil }) {
             throw Failure(
-                tr("There is no operation named \(unknown)."),
-                fix: closest(to: unknown, among: pieces.map(\.name)).map { tr("Did you mean \($0)?") }
-                    ?? tr("Make it first: new \(unknown) async"))
+                tr("There is no operation named \(unknown)."), typed: unknown, known: entries.map(\.name),
+                otherwise: tr("Make it first: new \(unknown) async"))
         }
-        let makeAnother = tr("An operation runs once. Make a new one each time.")
-        switch command {
-        case .new(let name, _, _) where piece(name) != nil:
+        let makeAnother = Advice.makeANewOperation.text
+        switch move {
+        case .new(let name, _, _) where entry(name) != nil:
             throw Failure(tr("There is an operation named \(name) already."), fix: tr("Choose another name."))
         case .after(let name, _) where ledger[name]?.start != nil:
             throw Failure(
@@ -142,13 +143,13 @@ package final class Playground {
                 fix: tr("Add dependencies before it starts."))
         case .add(let names):
             guard
-                let used = names.first(where: { name in piece(name)?.isUsed == true || names.count { $0 == name } > 1 })
+                let used = names.first(where: { name in entry(name)?.isUsed == true || names.count { $0 == name } > 1 })
             else { return }
             throw Failure(
                 tr(
                     "\(used) would be added twice, or after starting. Foundation stops the program for that (enqueued-twice)."
                 ), fix: makeAnother)
-        case .start(let name) where piece(name)?.isUsed == true:
+        case .start(let name) where entry(name)?.isUsed == true:
             throw Failure(
                 tr("\(name) is in the queue or has started. Starting it by hand as well can crash Foundation."),
                 fix: makeAnother)
@@ -159,8 +160,8 @@ package final class Playground {
                 tr(
                     "\(name) still waits for \(list(waiting)). Foundation stops a program that starts an unready operation (started-unready)."
                 ),
-                fix: tr("Check isReady first, or add it to a queue, which waits for readiness."))
-        case .finish(let name) where piece(name)?.kind == .sync:
+                fix: Advice.waitForReadiness.text)
+        case .finish(let name) where entry(name)?.kind == .sync:
             throw Failure(
                 tr("\(name) is synchronous, and finishes only when its main() returns."), fix: tr("Type wait."))
         case .finish(let name) where ledger[name]?.finish != nil: throw Failure(tr("\(name) has finished already."))

@@ -33,7 +33,7 @@ struct MessageTests {
 
     @Test func aCatalogueHoldsAllThatALanguageNeeds() {
         let catalogue = Catalogue(
-            "name fr french français\nyes oui\nen error\nfr erreur\nen fix\n\nfr lost\n", code: "fr")
+            "name fr french français\nyes oui\nen error\nfr erreur\nen fix\nko 해결\nfr lost\n", code: "fr")
         #expect(catalogue.translations == ["error": "erreur"])
         #expect(catalogue.codesByName == ["french": "fr", "français": "fr"] && catalogue.wordsForYes == ["oui"])
     }

@@ -1,49 +1,8 @@
+import Diagnosis
 import Embedded
 import Messages
-import Platform
 import Runner
 import Trace
-
-/// A situation that every asynchronous operation meets sooner or later. Resources/scenarios.swift sets each one up.
-package enum Scenario: String, CaseIterable, Sendable {
-    case late
-    case atOnce = "at-once"
-    case twice
-    case cancelBeforeStart = "cancel-before-start"
-    case cancelMidRun = "cancel-mid-run"
-    case cancelWaiting = "cancel-waiting"
-    case dependencies
-    case manualStart = "manual-start"
-    case many
-
-    package init(named name: String) throws(Failure) {
-        guard let scenario = Scenario(rawValue: name) else {
-            throw Failure(
-                tr("There is no scenario \"\(name)\"."),
-                fix: tr("Write one like these: \(Self.allCases.map(\.rawValue).joined(separator: ", "))"))
-        }
-        self = scenario
-    }
-
-    /// A class that never calls the work would otherwise pass every scenario.
-    package func didWorkIfDue(in trace: Trace) -> Bool {
-        [.cancelBeforeStart, .cancelWaiting].contains(self) || trace.printed.contains("work begins")
-    }
-
-    package var title: String {
-        switch self {
-        case .late: tr("finishing late")
-        case .atOnce: tr("finishing at once")
-        case .twice: tr("finishing twice")
-        case .cancelBeforeStart: tr("cancelled before it starts")
-        case .cancelMidRun: tr("cancelled mid-run")
-        case .cancelWaiting: tr("cancelled while waiting on a dependency")
-        case .dependencies: tr("dependencies")
-        case .manualStart: tr("started by hand")
-        case .many: tr("200 at once, under Thread Sanitizer")
-        }
-    }
-}
 
 /// Puts a base class through the scenarios, each in a process of its own.
 package struct Checker: Sendable {
@@ -60,6 +19,13 @@ package struct Checker: Sendable {
         ]
         program.entryFile = program.sources.count - 1
         self.program = program
+    }
+
+    /// What was worked out about the class, for the user to correct if it is wrong.
+    package var summary: Message {
+        Message(
+            "Checking \(convention.className). Its work starts in \(convention.start), and finishes by \(convention.finish)."
+        )
     }
 
     package func applies(_ scenario: Scenario) -> Bool { scenario != .twice || convention.canFinishTwice }
@@ -79,23 +45,9 @@ package struct Checker: Sendable {
     /// What went wrong in a scenario's run.
     package static func findings(in trace: Trace, of scenario: Scenario) -> [Finding] {
         var findings = trace.faults
-        if scenario == .twice, trace.ending.outcome == .crashed, trace.findings.isEmpty, let crash = findings.first,
-            trace.events.contains(where: {
-                if case .kvo(let change) = $0.kind { change.announcesFinish } else { false }
-            })
-        {
-            findings = [
-                Finding(
-                    .finishedTwice, tr("Finishing a second time stops the program."), op: crash.op, place: crash.place,
-                    details: crash.details,
-                    fix: tr("Do nothing when asked to finish an operation that has already finished."))
-            ]
-        }
-        if !scenario.didWorkIfDue(in: trace), !findings.contains(where: { $0.severity == .error }) {
-            findings.append(
-                Finding(
-                    .neverFinished, tr("The work that the subclass supplies was never called."),
-                    fix: tr("Call it from start(). If the work begins somewhere else, say where with --start.")))
+        if scenario == .twice, let trap = FinishedTwice.trapped(in: trace) { findings = [trap] }
+        if !scenario.didWorkIfDue(in: trace), !findings.contains(where: \.isError) {
+            findings.append(NeverFinished.workNeverCalled)
         }
         return findings.map { finding in
             var finding = finding

@@ -2,43 +2,64 @@ import Runner
 import Trace
 
 extension Schedule {
-    /// A loop reaches a statement many times, and the later visits seldom differ from the first few.
-    private static let visitsTried = 4
-
     /// The holds that a plain run suggests, the most promising first. The seed orders those that look alike.
     package static func candidates(from trace: Trace, seed: UInt64) -> [Schedule] {
-        var visits: [Schedule: Int] = [:]
-        var found: [(schedule: Schedule, distance: Int)] = []
-        // For each thread: its statements since it last did anything that another thread could notice.
-        var recent: [Int: (statements: [Int], followsScheduling: Bool)] = [:]
-        var isConcurrent = false
-        for event in trace.events {
-            let thread = event.thread ?? 0
-            switch event.kind {
-            case .statement(let column, _):
-                guard let place = event.place else { continue }
-                let site = Schedule(place: place, column: column, visit: 0)
-                visits[site, default: 0] += 1
-                guard let visit = visits[site], visit <= visitsTried, isConcurrent else { continue }
-                let (statements, followsScheduling) = recent[thread] ?? ([], false)
-                // The best place to stop is just after handing work to another thread.
-                let distance = followsScheduling ? statements.count * 2 : 1000
-                recent[thread] = (statements + [found.count], followsScheduling)
-                found.append((Schedule(place: place, column: column, visit: visit), distance))
-            case .kvo, .operation, .work:
-                for (steps, index) in (recent[thread]?.statements ?? []).suffix(50).reversed().enumerated() {
-                    found[index].distance = min(found[index].distance, steps * 2 + 3)
-                }
-                let schedules = if case .work(let work) = event.kind { work.action == .scheduled } else { false }
-                recent[thread] = ([], schedules)
-                isConcurrent = true
-            default: break
-            }
+        var finder = CandidateFinder()
+        for event in trace.events { finder.record(event) }
+        var random = seed
+        let ranked = finder.found.map { schedule, distance in
+            // One step of a linear congruential generator, whose low bits are poor.
+            random = random &* 6_364_136_223_846_793_005 &+ 1_442_695_040_888_963_407
+            return (schedule: schedule, rank: (distance + schedule.visit * 2, random >> 16))
         }
-        var state = seed
-        return found.map { schedule, distance in
-            state = state &* 6_364_136_223_846_793_005 &+ 1_442_695_040_888_963_407
-            return (schedule: schedule, rank: (distance + schedule.visit * 2, state >> 16))
-        }.sorted { $0.rank < $1.rank }.map(\.schedule)
+        return ranked.sorted { $0.rank < $1.rank }.map(\.schedule)
+    }
+}
+
+/// Gives each statement a distance from the nearest thing that another thread could notice. Races hide close to those.
+private struct CandidateFinder {
+    /// One thread's statements since it last did anything that another could notice.
+    private struct Stretch {
+        /// Indices into `found`.
+        var statements: [Int] = []
+        var followsScheduling = false
+    }
+
+    /// A loop reaches a statement many times, and the later visits seldom differ from the first few.
+    private static let visitsTried = 4
+    private static let farAway = 1000
+    private static let longestLookBack = 50
+
+    private(set) var found: [(schedule: Schedule, distance: Int)] = []
+    private var visits: [Schedule: Int] = [:]
+    private var stretches: [Int: Stretch] = [:]
+    /// Until there is other work, holding a thread changes nothing.
+    private var isConcurrent = false
+
+    mutating func record(_ event: Event) {
+        let thread = event.thread ?? 0
+        switch event.kind {
+        case .statement(let column, _):
+            if let place = event.place { visit(Schedule(place: place, column: column, visit: 0), on: thread) }
+        case .kvo, .operation, .work:
+            let before = stretches[thread, default: Stretch()].statements.suffix(Self.longestLookBack)
+            // Just before such an event is nearly as good as just after scheduling work.
+            for (steps, index) in before.reversed().enumerated() {
+                found[index].distance = min(found[index].distance, steps * 2 + 3)
+            }
+            stretches[thread] = Stretch(followsScheduling: event.work?.action == .scheduled)
+            isConcurrent = true
+        default: break
+        }
+    }
+
+    private mutating func visit(_ site: Schedule, on thread: Int) {
+        visits[site, default: 0] += 1
+        guard let visit = visits[site], visit <= Self.visitsTried, isConcurrent else { return }
+        let stretch = stretches[thread, default: Stretch()]
+        // The best place to stop is just after handing work to another thread.
+        let distance = stretch.followsScheduling ? stretch.statements.count * 2 : Self.farAway
+        stretches[thread, default: Stretch()].statements.append(found.count)
+        found.append((Schedule(place: site.place, column: site.column, visit: visit), distance))
     }
 }

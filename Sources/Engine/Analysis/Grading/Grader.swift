@@ -1,4 +1,5 @@
 import Course
+import Diagnosis
 import Messages
 import Platform
 import Runner
@@ -7,18 +8,31 @@ import Trace
 /// Grades an answer by running it through the exercise's scenarios.
 package struct Grader: Sendable {
     /// Why an answer did not pass.
-    package struct Miss: Sendable {
-        /// An index into the exercise's scenarios.
-        package let scenario: Int
+    package struct FailedScenario: Sendable {
+        package let scenario: Exercise.Scenario
         /// Empty when the run was sound and only did the wrong thing.
         package let findings: [Finding]
         /// What the scenario asked for and did not get.
         package let shortfall: String?
         package let schedule: Schedule?
         package let trace: Trace
+
+        /// How the grading differed from a plain run of the answer, where that may be why it failed.
+        package var remarks: [String] {
+            var remarks: [String] = []
+            if let held = trace.race?.held.place {
+                let file = trace.beginning.sources[held.file].name
+                remarks.append(tr("A plain run passed. This one held a thread at \(file):\(held.line)."))
+            }
+            if trace.events.contains(where: { $0.kind.name == .sleep && $0.place?.file == 0 }) {
+                remarks.append(tr("Your sleeps were skipped: the answer has to be right at any speed."))
+            }
+            return remarks
+        }
     }
 
     private static let schedulesTried = 8
+    private static let schedulesInAnswer = 5
 
     private let exercise: Exercise
     private let builder: Builder
@@ -29,16 +43,16 @@ package struct Grader: Sendable {
     }
 
     /// The first scenario that the answer fails, or nil for a pass. `passed` hears of each one before that.
-    package func grade(_ answer: SourceFile, passed: (Exercise.Scenario) -> Void = { _ in }) throws -> Miss? {
-        for (index, scenario) in exercise.scenarios.enumerated() {
+    package func grade(_ answer: SourceFile, passed: (Exercise.Scenario) -> Void = { _ in }) throws -> FailedScenario? {
+        for scenario in exercise.scenarios {
             let (executable, options) = try prepare(scenario, for: answer)
             let run: @Sendable (Schedule?) throws -> Trace = { try executable.trace(options, holding: $0) }
             let plain = try run(nil)
-            if let miss = miss(in: plain, scenario: index, schedule: nil) { return miss }
+            if let failed = judge(plain, of: scenario, under: nil) { return failed }
             if scenario.explores {
                 let schedules = Self.schedules(from: plain)
                 for (schedule, trace) in zip(schedules, try parallelMap(schedules, width: 4, run)) {
-                    if let miss = miss(in: trace, scenario: index, schedule: schedule) { return miss }
+                    if let failed = judge(trace, of: scenario, under: schedule) { return failed }
                 }
             }
             passed(scenario)
@@ -49,7 +63,7 @@ package struct Grader: Sendable {
     /// Most holds go to the learner's own lines, and the rest to the work that the scenario supplies.
     private static func schedules(from trace: Trace) -> [Schedule] {
         let candidates = Schedule.candidates(from: trace, seed: 1)
-        let own = candidates.filter { $0.place.file == 0 }.prefix(schedulesTried - 3)
+        let own = candidates.filter { $0.place.file == 0 }.prefix(schedulesInAnswer)
         return Array(own) + candidates.filter { !own.contains($0) }.prefix(schedulesTried - own.count)
     }
 
@@ -58,7 +72,7 @@ package struct Grader: Sendable {
         var sanitize = scenario.sanitize
         if scenario.kind == .check {
             program = try Checker(program).program
-            sanitize = try sanitize || Scenario(named: scenario.name) == .many
+            sanitize = try sanitize || Scenario(named: scenario.name).needsSanitizer
         } else {
             program.sources.append(try exercise.folder.source("scenarios.swift"))
             program.entryFile = program.sources.count - 1
@@ -69,22 +83,26 @@ package struct Grader: Sendable {
         return (try builder.build(program, sanitize: sanitize), options)
     }
 
-    private func miss(in trace: Trace, scenario index: Int, schedule: Schedule?) -> Miss? {
-        let scenario = exercise.scenarios[index]
+    private func judge(_ trace: Trace, of scenario: Exercise.Scenario, under schedule: Schedule?) -> FailedScenario? {
         let isComplete = trace.ending.outcome == .completed && trace.ending.exitStatus == nil
         let findings = trace.findings.filter {
-            exercise.failingCodes.contains($0.code) || !isComplete && $0.severity == .error
+            exercise.failingCodes.contains($0.code) || !isComplete && $0.isError
         }
         // What the answer prints itself is no evidence of what it did.
-        let evidence = Trace(
-            trace.events.filter { if case .output = $0.kind { ($0.place?.file ?? 0) != 0 } else { true } })
+        let evidence = Trace(trace.events.filter { !$0.isPrintedByAnswer })
         let shortfall: String? =
             switch scenario.kind {
             case .scripted(let condition): condition.shortfall(in: evidence)
             case .check where Scenario(rawValue: scenario.name)?.didWorkIfDue(in: evidence) == true: nil
-            case .check: tr("The work that the subclass supplies was never called.")
+            case .check: NeverFinished.workNeverCalled.message.text
             }
         guard !isComplete || !findings.isEmpty || shortfall != nil else { return nil }
-        return Miss(scenario: index, findings: findings, shortfall: shortfall, schedule: schedule, trace: trace)
+        return FailedScenario(
+            scenario: scenario, findings: findings, shortfall: shortfall, schedule: schedule, trace: trace)
     }
+}
+
+extension Event {
+    /// The answer is the program's first file. Output with no line may be its as well.
+    fileprivate var isPrintedByAnswer: Bool { if case .output = kind { (place?.file ?? 0) == 0 } else { false } }
 }

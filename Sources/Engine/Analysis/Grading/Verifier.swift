@@ -30,11 +30,7 @@ package struct Verifier: Sendable {
         var runs: [(example: Example, steps: [Step])] = []
         for step in lesson.steps {
             guard let example = step.example else { continue }
-            let index = runs.firstIndex {
-                ($0.example.file, $0.example.schedule, $0.example.sanitize, $0.example.timeout) == (
-                    example.file, example.schedule, example.sanitize, example.timeout
-                )
-            }
+            let index = runs.firstIndex { $0.example.runsTheSame(as: example) }
             if let index { runs[index].steps.append(step) } else { runs.append((example, [step])) }
         }
         proofs += runs.map { run in { try runsAsStated(run.example, for: run.steps) } }
@@ -73,11 +69,12 @@ package struct Verifier: Sendable {
 
     private func runsAsStated(_ example: Example, for steps: [Step]) throws -> [LessonFault] {
         try catching(lesson.folder[example.file].path) {
-            let trace = try Launch(example, of: lesson).traceQuietly()
+            let trace = try Launch(example, of: lesson).trace(with: builder)
             return steps.flatMap { disagreements(of: $0, with: trace) }
         }
     }
 
+    /// Where a step says something else than its run showed.
     private func disagreements(of step: Step, with trace: Trace) -> [LessonFault] {
         guard let example = step.example else { return [] }
         var faults: [LessonFault] = []
@@ -87,7 +84,7 @@ package struct Verifier: Sendable {
             || codes.subtracting(example.optionalFindings) != Set(example.findings)
         {
             let actual =
-                "outcome=\(trace.ending.outcome.rawValue) findings=\(codes.map(\.rawValue).sorted().joined(separator: ","))"
+                "outcome=\(trace.ending.outcome.rawValue) findings=\(codes.sorted().joined(separator: ","))"
             faults.append(
                 fault(line: example.line, tr("The run gave \(actual), which is not what the link states."), fix: mend))
         }
@@ -121,18 +118,19 @@ package struct Verifier: Sendable {
         } + [{ wrong.isEmpty ? [lacksWrong] : [] }]
     }
 
+    /// A solution must pass, a wrong answer must fail, and the starter must fail for its stated reason.
     private func gradesAsStated(_ file: String, of exercise: Exercise) throws -> [LessonFault] {
-        let miss = try Grader(exercise, builder: builder).grade(exercise.folder.source(file))
-        let reasons = miss.map { [exercise.scenarios[$0.scenario].name] + $0.findings.map(\.code.rawValue) } ?? []
-        let account = (reasons + (miss?.schedule.map { ["schedule=\($0)"] } ?? [])).joined(separator: ", ")
+        let failed = try Grader(exercise, builder: builder).grade(exercise.folder.source(file))
+        let reasons = failed.map { [$0.scenario.name] + $0.findings.map(\.code) } ?? []
+        let account = (reasons + (failed?.schedule.map { ["schedule=\($0)"] } ?? [])).joined(separator: ", ")
         func fault(_ cause: String, fix: String) -> [LessonFault] {
             [LessonFault(path: exercise.folder[file].path, line: 1, cause, fix: fix)]
         }
         if file.hasPrefix("solution") {
-            return miss == nil
+            return failed == nil
                 ? [] : fault(tr("This solution fails: \(account)."), fix: tr("Correct it, or loosen the scenario."))
         }
-        guard miss != nil else {
+        guard failed != nil else {
             return fault(
                 tr("This answer passes, and should not."), fix: tr("Add a scenario or a finding that catches it."))
         }
@@ -169,18 +167,8 @@ package struct Verifier: Sendable {
     }
 }
 
-extension Lesson {
-    /// Records in each translation that it matches the English as it is now.
-    package func stampTranslations() throws {
-        for name in Language.all.dropFirst().map({ $0.fileName("lesson", "md") }) where folder.contains(name) {
-            let stamped = try folder.text(name).replacing(/<!-- step ([^>]*?) *-->/) { match in
-                let settings = match.1.split(separator: " ").filter { !$0.hasPrefix("source=") }
-                guard let step = steps.first(where: { settings.contains("id=\($0.id)") }) else {
-                    return String(match.0)
-                }
-                return "<!-- step \(settings.joined(separator: " ")) source=\(step.fingerprint) -->"
-            }
-            try Files.write(stamped, to: folder[name].path)
-        }
+extension Example {
+    fileprivate func runsTheSame(as other: Example) -> Bool {
+        file == other.file && schedule == other.schedule && sanitize == other.sanitize && timeout == other.timeout
     }
 }

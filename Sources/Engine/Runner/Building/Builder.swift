@@ -9,7 +9,7 @@ import Trace
 package struct Executable: Sendable {
     package let program: Program
     /// What the user should know about how it was compiled.
-    package let notes: [String]
+    package let notes: [Message]
     let host: String
     let library: String
     let libraryFolders: [String]
@@ -19,7 +19,8 @@ package struct Executable: Sendable {
 
 /// Turns programs into executables, building the probe and whatever they import on first use.
 package struct Builder: Sendable {
-    package enum Stage: Sendable {
+    /// What is being built.
+    package enum Product: Sendable {
         case probe
         case library(String)
         case program
@@ -36,8 +37,6 @@ package struct Builder: Sendable {
 
     let cache: Cache
     private var mode = Mode.normal
-    /// Called as a build begins, and not for what is cached.
-    let announce: @Sendable (Stage) -> Void
 
     /// Changes with the sources of everything that is built for the child.
     private static let childVersion: String = fingerprint(
@@ -45,31 +44,37 @@ package struct Builder: Sendable {
             Embedded.paths(in: folder).compactMap { Embedded.text(at: "\(folder)/\($0)") }
         } + [frontendFlags.joined()])
 
-    package init(cache: Cache = .user, announce: @escaping @Sendable (Stage) -> Void = { _ in }) {
-        self.cache = cache
-        self.announce = announce
-    }
+    package init(cache: Cache = .user) { self.cache = cache }
 
     package init(bundling cache: Cache) {
         self.init(cache: cache)
         mode = .bundling
     }
 
-    package func build(_ program: Program, sanitize: Bool = false) throws -> Executable {
+    /// `announce` is called as each build begins, and not for what is cached.
+    package func build(_ program: Program, sanitize: Bool = false, announce: (Product) -> Void = { _ in }) throws
+        -> Executable
+    {
         let prepared = try program.prepared()
         if mode == .normal, let bundle = Cache.bundled {
             var reader = Builder(cache: bundle)
             reader.mode = .readingBundle
-            if let executable = try? reader.build(program, prepared, sanitize: sanitize) { return executable }
+            if let executable = try? reader.build(program, prepared, sanitize: sanitize, announce: announce) {
+                return executable
+            }
         }
-        return try build(program, prepared, sanitize: sanitize)
+        return try build(program, prepared, sanitize: sanitize, announce: announce)
     }
 
-    private func build(_ program: Program, _ prepared: PreparedProgram, sanitize: Bool) throws -> Executable {
-        let (folder, probe, libraries) = try compile("program", program, prepared, sanitize: sanitize) { try $0.run() }
-        var notes = prepared.notes
+    private func build(_ program: Program, _ prepared: PreparedProgram, sanitize: Bool, announce: (Product) -> Void)
+        throws -> Executable
+    {
+        let (folder, probe, libraries) = try compile(
+            "program", program, prepared, sanitize: sanitize, announce: announce
+        ) { try $0.run() }
+        var notes = prepared.notes.map(Message.init(verbatim:))
         if Files.exists("\(folder)/\(Compilation.withoutLinesMarker)") {
-            notes.append(tr("The compiler could not mark this program's statements, so events have no lines."))
+            notes.append(Message("The compiler could not mark this program's statements, so events have no lines."))
         }
         return Executable(
             program: program, notes: notes, host: "\(sanitize ? try sanitizingHost(probe: probe) : probe)/host",
@@ -82,17 +87,19 @@ package struct Builder: Sendable {
     package func checkStrictly(_ program: Program) throws {
         var program = program
         program.languageMode = 6
-        _ = try compile("checked", program, program.prepared(isWatched: false), sanitize: false) {
+        _ = try compile("checked", program, program.prepared(isWatched: false), sanitize: false, announce: { _ in }) {
             try $0.typeCheckStrictly()
         }
     }
 
     private func compile(
-        _ kind: String, _ program: Program, _ prepared: PreparedProgram, sanitize: Bool,
+        _ kind: String, _ program: Program, _ prepared: PreparedProgram, sanitize: Bool, announce: (Product) -> Void,
         _ work: (Compilation) throws -> Void
     ) throws -> (folder: String, probe: String, libraries: [String]) {
-        let probe = try probe()
-        let libraries = try SupportLibrary.needed(by: prepared).map { try library($0, probe: probe) }
+        let probe = try probe(announce: announce)
+        let libraries = try SupportLibrary.needed(by: prepared).map {
+            try library($0, probe: probe, announce: announce)
+        }
         let key = prepared.files.flatMap { [$0.name, $0.text] } + ["\(program.languageMode)", "\(sanitize)"]
         let folder = try entry(kind, key) { folder, toolchain in
             announce(.program)
@@ -104,7 +111,7 @@ package struct Builder: Sendable {
         return (folder, probe, libraries)
     }
 
-    var moduleCache: String { "\(cache.folder)/module-cache" }
+    var moduleCache: ModuleCache { ModuleCache(in: cache) }
 
     func entry(_ kind: String, _ key: [String], build: (String, Toolchain) throws -> Void) throws -> String {
         let compiler = mode == .normal ? Toolchain.installed?.identity ?? "" : "bundled"

@@ -41,7 +41,7 @@ package struct Cache: Sendable {
     /// The entry's folder, after `build` has filled it if need be. Only one builder works on an entry at a time.
     func entry(_ name: String, build: (_ folder: String) throws -> Void) throws -> String {
         if let entry = existing(name) { return entry }
-        return try Files.locking("\(folder)/locks/\(name.suffix(2))-\(name.prefix { $0 != "-" })") {
+        return try Files.locking(lock(for: name)) {
             if let entry = existing(name) { return entry }
             let entry = "\(folder)/\(name)"
             Files.remove(entry)
@@ -53,14 +53,21 @@ package struct Cache: Sendable {
                 Files.remove(entry)
                 throw error
             }
-            if name.hasSuffix("0") { prune(to: Limits.cacheBytes) }
+            if Self.isTimeToPrune(after: name) { prune(to: Limits.cacheBytes) }
             return entry
         }
     }
 
+    /// Pruning looks at every entry, which is too slow to do after each build. A name ends in a hexadecimal hash, so
+    /// this is true one time in 16, with no counter to keep.
+    private static func isTimeToPrune(after name: String) -> Bool { name.hasSuffix("0") }
+
+    /// Entries share a few hundred lock files, which can then be left in place for good.
+    private func lock(for name: String) -> String { "\(folder)/locks/\(name.suffix(2))-\(name.prefix { $0 != "-" })" }
+
     /// Removes the entries that were used longest ago, until the rest fit.
     package func prune(to limit: Int) {
-        let entries = Files.names(in: folder).filter { $0.contains("-") && $0 != "module-cache" }.map { name in
+        let entries = Files.names(in: folder).filter { $0.contains("-") && $0 != ModuleCache.name }.map { name in
             let entry = "\(folder)/\(name)"
             let size = Files.names(in: entry).compactMap { Files.status("\(entry)/\($0)")?.st_size }.reduce(0, +)
             return (path: entry, size: Int(size), used: Files.status(entry)?.st_mtim.tv_sec ?? 0)
@@ -72,6 +79,7 @@ package struct Cache: Sendable {
         }
     }
 
+    /// The manifest of an entry: a fingerprint of each of its files.
     private static func describe(_ entry: String) -> String {
         Files.names(in: entry).filter { $0 != manifest && !$0.hasPrefix(".") }.map { name in
             "\(fingerprint(bytes: (try? Files.bytes(at: "\(entry)/\(name)")) ?? [])) \(name)\n"

@@ -19,6 +19,7 @@ package struct CompileFailure: Error, Sendable {
     package let obstacle: Failure?
 }
 
+/// The last few save time by switching off the compiler's checks of its own work.
 let frontendFlags: [String] = [
     "-frontend", "-Onone", "-module-name", "main", "-disable-objc-interop",
     "-entry-point-function-name", "oplab_program_main", "-diagnostic-style", "llvm", "-no-color-diagnostics",
@@ -44,21 +45,15 @@ struct Compilation {
     let probe: String
     let libraries: [String]
     let toolchain: Toolchain
-    let moduleCache: String
+    let moduleCache: ModuleCache
 
     func run() throws {
         try writeSources()
         // -pc-macro is a hidden flag, so a program that it trips over still runs, without lines.
         if try !compile(["-pc-macro"]).succeeded {
             let plain = try compile([])
-            if plain.succeeded {
-                try Files.write("", to: "\(folder)/\(Self.withoutLinesMarker)", durably: false)
-            } else {
-                // A failure that is not about the program's own lines is most often a damaged module cache.
-                let isProgramAtFault = !messages(in: plain.output).isEmpty && !plain.output.contains(moduleCache)
-                if !isProgramAtFault { Files.remove(moduleCache) }
-                guard !isProgramAtFault, try compile(["-pc-macro"]).succeeded else { throw failure(plain.output) }
-            }
+            guard plain.succeeded else { throw failure(plain.output) }
+            try Files.write("", to: "\(folder)/\(Self.withoutLinesMarker)", durably: false)
         }
         try link()
     }
@@ -74,21 +69,21 @@ struct Compilation {
         for file in prepared.files { try Files.write(file.text, to: "\(folder)/\(file.name)", durably: false) }
     }
 
-    private func compile(_ flags: [String]) throws -> (succeeded: Bool, output: String) {
+    private func compile(_ flags: [String]) throws -> ChildProcess.Result {
         try runFrontend(["-c", "-suppress-warnings", "-o", ".program.o"] + flags)
     }
 
-    private func runFrontend(_ flags: [String]) throws -> (succeeded: Bool, output: String) {
+    private func runFrontend(_ flags: [String]) throws -> ChildProcess.Result {
         let plugins = "\(toolchain.root)/lib/swift/host"
         let command: [[String]] = [
             [toolchain.tool("swift-frontend")], frontendFlags, flags, prepared.files.map(\.name),
-            ["-swift-version", "\(program.languageMode)", "-module-cache-path", moduleCache],
+            ["-swift-version", "\(program.languageMode)"],
             ["-in-process-plugin-server-path", "\(plugins)/libSwiftInProcPluginServer.so"],
             ["-plugin-path", "\(plugins)/plugins"],
             libraries.flatMap { ["-I", $0] }, prepared.implicitImports.flatMap { ["-import-module", $0] },
             sanitize ? ["-sanitize=thread", "-gline-tables-only"] : [],
         ]
-        return try ChildProcess.run(command.flatMap(\.self), in: folder)
+        return try moduleCache.compile(command.flatMap(\.self), in: folder) { !messages(in: $0).isEmpty }
     }
 
     private func link() throws {

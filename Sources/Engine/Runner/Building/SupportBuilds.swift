@@ -30,7 +30,7 @@ extension Builder {
         "Sources/Child/Probe", "Sources/Child/ProbeCore", "Sources/Support/ProbeWire/include",
     ]
 
-    func probe() throws -> String {
+    func probe(announce: (Product) -> Void) throws -> String {
         try entry("probe", []) { folder, toolchain in
             announce(.probe)
             let texts = Self.probeFolders.flatMap { folder in
@@ -43,17 +43,17 @@ extension Builder {
             try compileLibrary(
                 "OplabProbe", cModule: "ProbeCore", from: Self.probeFolders, flags: ["-O"] + reals, in: folder,
                 toolchain)
-            try linkHost(in: folder, probe: folder, flags: [], toolchain)
+            try linkHost(in: folder, probe: folder, sanitize: false, toolchain)
         }
     }
 
     func sanitizingHost(probe: String) throws -> String {
         try entry("sanitizer", []) { folder, toolchain in
-            try linkHost(in: folder, probe: probe, flags: ["-sanitize=thread"], toolchain)
+            try linkHost(in: folder, probe: probe, sanitize: true, toolchain)
         }
     }
 
-    func library(_ library: SupportLibrary, probe: String) throws -> String {
+    func library(_ library: SupportLibrary, probe: String, announce: (Product) -> Void) throws -> String {
         try entry("library", [library.name]) { folder, toolchain in
             announce(.library(library.name))
             let wraps = try Files.text(at: "\(probe)/\(Self.wrapFlagsFile)").split(separator: "\n")
@@ -68,6 +68,7 @@ extension Builder {
         }
     }
 
+    /// The names that follow a prefix anywhere in the probe's source, which saves keeping a list of what it wraps.
     private static func symbols(after prefix: String, in texts: [String]) -> [String] {
         let names = texts.flatMap { $0.components(separatedBy: prefix).dropFirst() }
             .map { String($0.prefix { $0.isLetter || $0.isNumber || $0 == "$" || $0 == "_" }) }
@@ -80,7 +81,8 @@ extension Builder {
     ) throws {
         let scratch = "\(folder)/.sources"
         defer { Files.remove(scratch) }
-        var (files, headers): ([String], [(name: String, text: String)]) = ([], [])
+        var files: [String] = []
+        var headers: [(name: String, text: String)] = []
         for source in folders {
             for path in Embedded.paths(in: source) {
                 let name = Files.name(of: path)
@@ -96,35 +98,32 @@ extension Builder {
             // Whatever imports the library needs its C module too, so these two stay beside it.
             try Files.write(map, to: "\(folder)/module.modulemap", durably: false)
             for (name, text) in headers { try Files.write(text, to: "\(folder)/\(name)", durably: false) }
-            try require([toolchain.tool("clang"), "-c", "-O2", "-fPIC", "-fblocks"] + cFiles, in: scratch)
+            try require(
+                ChildProcess.run([toolchain.tool("clang"), "-c", "-O2", "-fPIC", "-fblocks"] + cFiles, in: scratch))
         }
-        try require(
-            [
-                toolchain.tool("swiftc"), "-emit-library", "-wmo", "-swift-version", "6", "-module-name", name, "-I",
-                folder,
-            ]
-                + ["-module-cache-path", moduleCache, "-use-ld=lld", "-Xlinker", "--strip-all"]
-                + ["-Xlinker", "-soname=lib\(name).so", "-o", "../lib\(name).so"] + flags
-                + files.filter { $0.hasSuffix(".swift") } + cFiles.map { $0.dropLast() + "o" }, in: scratch)
+        let objects = cFiles.map { String($0.dropLast()) + "o" }
+        let command: [[String]] = [
+            [toolchain.tool("swiftc"), "-emit-library", "-wmo", "-swift-version", "6", "-module-name", name],
+            ["-I", folder, "-use-ld=lld", "-Xlinker", "--strip-all"],
+            ["-Xlinker", "-soname=lib\(name).so", "-o", "../lib\(name).so"], flags,
+            files.filter { $0.hasSuffix(".swift") }, objects,
+        ]
+        try require(moduleCache.compile(command.flatMap(\.self), in: scratch))
     }
 
     /// The host links the probe ahead of libdispatch, which is what lets the probe stand in front of it.
-    private func linkHost(in folder: String, probe: String, flags: [String], _ toolchain: Toolchain) throws {
+    private func linkHost(in folder: String, probe: String, sanitize: Bool, _ toolchain: Toolchain) throws {
         let main = "int oplab_host_main(int, char **);\nint main(int n, char **v) { return oplab_host_main(n, v); }\n"
         try Files.write(main, to: "\(folder)/.host.c", durably: false)
-        let sanitizer = flags.isEmpty ? [] : ["-fsanitize=thread", "-rdynamic"]
-        try require(
-            [toolchain.tool("clang"), ".host.c", "-fuse-ld=lld", "-o", "host", "-L", probe, "-L", toolchain.libraries]
-                + ["-Wl,-rpath,\(toolchain.libraries)", "-lOplabProbe"] + sanitizer
-                + Compilation.hostLibraries.map { "-l\($0)" }, in: folder)
+        let command: [[String]] = [
+            [toolchain.tool("clang"), ".host.c", "-fuse-ld=lld", "-o", "host", "-L", probe, "-L", toolchain.libraries],
+            ["-Wl,-rpath,\(toolchain.libraries)", "-lOplabProbe"], sanitize ? ["-fsanitize=thread", "-rdynamic"] : [],
+            Compilation.hostLibraries.map { "-l\($0)" },
+        ]
+        try require(ChildProcess.run(command.flatMap(\.self), in: folder))
     }
 
-    private func require(_ command: [String], in folder: String) throws {
-        var result = try ChildProcess.run(command, in: folder)
-        if !result.succeeded {
-            Files.remove(moduleCache)
-            result = try ChildProcess.run(command, in: folder)
-        }
+    private func require(_ result: ChildProcess.Result) throws {
         guard !result.succeeded else { return }
         throw Failure(
             tr("The Swift toolchain could not build oplab's support code:") + "\n" + result.output.prefix(1500),

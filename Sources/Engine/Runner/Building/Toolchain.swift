@@ -18,6 +18,11 @@ package struct Toolchain: Sendable {
             fix: tr("Install Swift from https://www.swift.org/install and add its bin folder to PATH."))
     }
 
+    /// The first line of what the compiler says of itself.
+    package func version() throws -> String {
+        String(try ChildProcess.run([tool("swiftc"), "--version"]).output.prefix { $0 != "\n" })
+    }
+
     var libraries: String { "\(root)/lib/swift/linux" }
 
     package func tool(_ name: String) -> String {

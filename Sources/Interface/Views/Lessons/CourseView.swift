@@ -45,6 +45,21 @@ extension Course {
         return table([header] + rows, in: layout)
     }
 
+    /// A track's steps, each with the minute at which it begins.
+    package func plan(of track: Track, in layout: Layout) -> [Text] {
+        var minute = 0.0
+        let rows: [[Text]] = track.slots.map { slot in
+            defer { minute += slot.minutes }
+            let title = slot.position.map { self[$0].title } ?? tr("Break: \(decimal(slot.minutes, places: 0)) minutes")
+            return [
+                Text(decimal(minute, places: 0)).aligned(right: 3), Text(slot.position?.address ?? "", .code),
+                Text(slot.isCuttable ? tr("cut") : "", .warning), Text(title),
+            ]
+        }
+        let heading = StepView(layout).heading(track.name, aside: tr("\(decimal(track.minutes, places: 0)) minutes"))
+        return [heading] + table(rows, in: layout)
+    }
+
     private func keys(ofLesson index: Int) -> [String] {
         lessons[index].steps.indices.map { key(Position(lesson: index, step: $0)) }
     }

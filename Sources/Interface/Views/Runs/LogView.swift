@@ -23,7 +23,7 @@ package struct LogView {
             return shownKeys.map {
                 remark(tr("Notifications shown: only \($0.map { "did " + $0 }.joined(separator: ", "))."), layout)
             } ?? []
-        case .note(let text): return remark(text, layout)
+        case .note(let message): return remark(message.text, layout)
         case .kvo(let change):
             if let shownKeys, change.phase == .will || !shownKeys.contains(change.key) { return [] }
             notificationCount += 1
@@ -144,7 +144,7 @@ package struct LogView {
                 .bad)
         case .interrupted: return Text(tr("Interrupted after \(time)."), .warning)
         case .overLimit:
-            return Text(tr("Stopped after \(time): the program passed the limit of \(ending.limit ?? "")."), .bad)
+            return Text(tr("Stopped after \(time): the program passed the limit of \(ending.limit?.text ?? "")."), .bad)
         }
     }
 

@@ -37,7 +37,7 @@ extension Event {
             return (tr("held here"), tr("This thread waits while the others run on."))
         case .hold: return (tr("let go"), tr("It carries on as if nothing had happened meanwhile."))
         case .crash(let crash): return (tr("crashed"), crash.message ?? crash.signal ?? "")
-        case .finding(let finding): return ("\(finding.code.rawValue): \(finding.message)", finding.fix)
+        case .finding(let finding): return ("\(finding.code): \(finding.message)", finding.fix.text)
         case .end(let ending): return (tr("The run is over: \(ending.outcome.title)."), "")
         default: return nil
         }

@@ -145,19 +145,19 @@ package final class Stepper {
         let all = lifecycle.ledger.queues.values.sorted {
             ($0.queue == current ? 0 : 1, $0.queue) < ($1.queue == current ? 0 : 1, $1.queue)
         }
-        return (0..<most).map { $0 < all.count ? lifecycle.contents(of: all[$0]) : "" }
+        let lines = all.prefix(most).map {
+            describe($0, holding: lifecycle.ledger.operations(in: $0.queue).map(\.label))
+        }
+        return lines + Array(repeating: "", count: most - lines.count)
     }
 }
 
-extension Lifecycle {
-    /// A queue's settings, and the operations that it still holds.
-    package func contents(of settings: QueueSettings) -> Text {
-        let held = ledger.operations.filter { $0.queue == settings.queue && $0.finish == nil }.map(\.label)
-        let traits = [settings.width.map { tr("width \($0)") }, settings.suspended ? tr("suspended") : nil].compactMap(
-            \.self)
-        return Text(settings.queue + (traits.isEmpty ? "" : " (\(traits.joined(separator: ", ")))") + ": ", .faint)
-            + Text(held.isEmpty ? tr("empty") : list(held, most: 6).text)
-    }
+/// A queue's settings, and the operations that it still holds.
+func describe(_ settings: QueueSettings, holding labels: [String]) -> Text {
+    let traits = [settings.width.map { tr("width \($0)") }, settings.suspended ? tr("suspended") : nil].compactMap(
+        \.self)
+    let name = settings.queue + (traits.isEmpty ? "" : " (\(traits.joined(separator: ", ")))")
+    return Text(name + ": ", .faint) + Text(labels.isEmpty ? tr("empty") : list(labels, most: 6).text)
 }
 
 package func threadName(_ number: Int) -> String { number == Event.mainThread ? "main" : "\(number)" }

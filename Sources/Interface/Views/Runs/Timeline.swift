@@ -1,3 +1,4 @@
+import Diagnosis
 import Trace
 
 /// A run as lanes of time: one for each operation, with the work that it scheduled.

@@ -1,18 +1,27 @@
 import Messages
 import Trace
 
-func dataRaces(_ run: Evidence) -> [Finding] {
-    var seen: Set<Set<Place?>> = []
-    let findings = run.ledger.races.filter { seen.insert([$0.place, $0.race.other]).inserted }.map { place, race in
-        Finding(
-            .dataRace, tr("Two threads used the same memory with nothing to order them."), place: place,
-            details: [
-                race.writes ? tr("One wrote at \(run.line(place)).") : tr("One read at \(run.line(place))."),
-                race.otherWrites
-                    ? tr("The other wrote at \(run.line(race.other)).")
-                    : tr("The other read at \(run.line(race.other))."),
-            ], fix: tr("Guard every read and write of that storage with one lock."))
+/// Puts Thread Sanitizer's reports into words.
+final class DataRace: Rule {
+    static let kind: FindingKind = FindingKind(
+        code: "data-race", severity: .warning, meaning: Message("Thread Sanitizer saw a race in the program's own code")
+    )
+
+    /// One unguarded property races at every line that touches it.
+    private static let mostReported = 3
+
+    func faults(in run: Evidence) -> [Finding] {
+        var seen: Set<Set<Place?>> = []
+        let distinct = run.ledger.races.filter { seen.insert([$0.place, $0.race.other]).inserted }
+        return distinct.prefix(Self.mostReported).map { place, race in
+            let one = run.line(place)
+            let other = run.line(race.other)
+            return Self.finding(
+                Message("Two threads used the same memory with nothing to order them."), at: place,
+                details: [
+                    race.writes ? Message("One wrote at \(one).") : Message("One read at \(one)."),
+                    race.otherWrites ? Message("The other wrote at \(other).") : Message("The other read at \(other)."),
+                ], fix: Message("Guard every read and write of that storage with one lock."))
+        }
     }
-    // One unguarded property races at every line that touches it.
-    return Array(findings.prefix(3))
 }

@@ -1,37 +1,52 @@
 import Messages
 import Trace
 
-func dependencyCycles(_ run: Evidence) -> [Finding] {
-    var visited: Set<String> = []
-    var findings: [Finding] = []
-    for root in run.ledger.operations where root.isWaiting && visited.insert(root.label).inserted {
-        // An explicit stack, since a chain of dependencies can be thousands long.
-        var path = [(operation: root, ahead: run.ledger.blockers(of: root))]
-        var onPath: Set<String> = [root.label]
-        while let top = path.indices.last {
-            guard let next = path[top].ahead.popLast() else {
-                onPath.remove(path.removeLast().operation.label)
-                continue
-            }
-            if onPath.contains(next.label), findings.count < 5 {
-                findings.append(finding(ring: path.map(\.operation).drop { $0 !== next }.map(\.label), run))
-            } else if next.start == nil, visited.insert(next.label).inserted {
-                path.append((next, run.ledger.blockers(of: next)))
-                onPath.insert(next.label)
+/// Operations that each wait for the next, found by a depth-first search.
+final class DependencyCycle: Rule {
+    static let kind: FindingKind = FindingKind(
+        code: "dependency-cycle", severity: .error, meaning: Message("Dependencies form a ring"))
+
+    private static let mostReported = 5
+
+    func faults(in run: Evidence) -> [Finding] {
+        guard run.ending.outcome == .hung else { return [] }
+        var visited: Set<History> = []
+        var findings: [Finding] = []
+        for root in run.ledger.operations where root.isWaiting && visited.insert(root).inserted {
+            // An explicit stack, since a chain of dependencies can be thousands long.
+            var path = [(operation: root, ahead: run.ledger.blockers(of: root))]
+            var onPath: Set<History> = [root]
+            while let top = path.indices.last {
+                guard let next = path[top].ahead.popLast() else {
+                    onPath.remove(path.removeLast().operation)
+                    continue
+                }
+                if onPath.contains(next), findings.count < Self.mostReported {
+                    findings.append(finding(ring: Array(path.map(\.operation).drop { $0 !== next }), run))
+                } else if next.start == nil, visited.insert(next).inserted {
+                    path.append((next, run.ledger.blockers(of: next)))
+                    onPath.insert(next)
+                }
             }
         }
+        return findings
     }
-    return findings
-}
 
-private func finding(ring: [String], _ run: Evidence) -> Finding {
-    let shown = ring.count > 8 ? ring.prefix(6) + ["..."] + ring.suffix(1) : ring
-    return Finding(
-        .dependencyCycle, tr("\(ring[0]) depends on itself, so it can never become ready."),
-        op: ring[0], place: ring.compactMap { run.ledger[$0]?.lastDependencyPlace }.last,
-        details: [tr("Each waits for the next: \((shown + [ring[0]]).joined(separator: " -> ")).")]
-            + (ring.contains { run.ledger[$0]?.oddities?.beforeBarrier.isEmpty == false }
-                ? [tr("A barrier makes each later operation in its queue wait for all the earlier ones.")] : [])
-            + run.waitingBehind(ring),
-        fix: tr("Remove one addDependency of the ring."))
+    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
+
+    /// One line in a loop may close several rings, and each needs breaking.
+    func isRepeat(_ finding: Finding, of earlier: Finding) -> Bool { false }
+
+    private func finding(ring: [History], _ run: Evidence) -> Finding {
+        let labels = ring.map(\.label)
+        let shown = labels.count > 8 ? labels.prefix(6) + ["..."] + labels.suffix(1) : labels
+        var details = [Message("Each waits for the next: \((shown + [labels[0]]).joined(separator: " -> ")).")]
+        if ring.contains(where: { !$0.aheadOfBarrier.isEmpty }) {
+            details.append(Message("A barrier makes each later operation in its queue wait for all the earlier ones."))
+        }
+        return Self.finding(
+            Message("\(labels[0]) depends on itself, so it can never become ready."), op: labels[0],
+            at: ring.compactMap(\.lastDependencyPlace).last, details: details + run.waitingBehind(labels),
+            fix: Message("Remove one addDependency of the ring."))
+    }
 }

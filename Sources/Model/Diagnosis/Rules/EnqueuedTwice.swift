@@ -1,18 +1,33 @@
 import Messages
 import Trace
 
-func enqueuedTwice(_ operation: History, _ run: Evidence) -> Finding? {
-    guard let (moment, hadFinished) = operation.oddities?.secondEnqueue else { return nil }
-    let message =
-        if hadFinished {
-            tr("\(operation.label) was added to a queue after it had finished.")
-        } else if operation.queue == nil {
-            tr("\(operation.label) was added to a queue after it had been started by hand.")
-        } else {
-            tr("\(operation.label) was added to a queue a second time.")
-        }
-    return Finding(
-        .enqueuedTwice, message, op: operation.label, place: moment.place,
-        details: operation.enqueuePlace.map { [tr("It was first added at \(run.line($0)).")] } ?? [],
-        fix: tr("An operation runs once. Make a new one each time."))
+/// An operation was added to a queue when it had been used already.
+final class EnqueuedTwice: ObservingRule {
+    static let kind: FindingKind = FindingKind(
+        code: "enqueued-twice", severity: .error, meaning: Message("Added to a queue again, or after finishing"))
+
+    private var secondUses: [History: (moment: Moment, message: Message)] = [:]
+
+    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+        guard event.call?.action == .enqueue, !operation.isUnused else { return }
+        let message =
+            if operation.finish != nil {
+                Message("\(operation.label) was added to a queue after it had finished.")
+            } else if operation.queue == nil {
+                Message("\(operation.label) was added to a queue after it had been started by hand.")
+            } else {
+                Message("\(operation.label) was added to a queue a second time.")
+            }
+        secondUses[operation] = (ledger.moment(of: event), message)
+    }
+
+    func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)? {
+        guard let (moment, message) = secondUses[operation] else { return nil }
+        let details = operation.enqueuePlace.map { [Message("It was first added at \(run.line($0)).")] } ?? []
+        return (
+            moment,
+            Self.finding(
+                message, op: operation.label, at: moment.place, details: details, fix: Advice.makeANewOperation)
+        )
+    }
 }

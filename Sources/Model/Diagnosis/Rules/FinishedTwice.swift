@@ -1,11 +1,36 @@
 import Messages
 import Trace
 
-func finishedTwice(_ operation: History, _ run: Evidence) -> Finding? {
-    guard let second = operation.oddities?.secondFinish else { return nil }
-    return Finding(
-        .finishedTwice, tr("\(operation.label) announced isFinished as true twice."),
-        op: operation.label, place: second.place,
-        details: [tr("The queue ignores the second one, but other observers hear both.")],
-        fix: tr("Do nothing when asked to finish an operation that has already finished."))
+/// Two paths both finished an operation.
+package final class FinishedTwice: ObservingRule {
+    static let kind: FindingKind = FindingKind(
+        code: "finished-twice", severity: .warning, meaning: Message("Announced isFinished as true twice"))
+
+    private static let fix = Message("Do nothing when asked to finish an operation that has already finished.")
+
+    private var secondFinishes: [History: Moment] = [:]
+
+    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+        guard operation.isFinishAnnounced, event.change?.announcesFinish == true, secondFinishes[operation] == nil
+        else { return }
+        secondFinishes[operation] = ledger.moment(of: event)
+    }
+
+    func fault(in operation: History, _ run: Evidence) -> Finding? {
+        guard let second = secondFinishes[operation] else { return nil }
+        return Self.finding(
+            Message("\(operation.label) announced isFinished as true twice."), op: operation.label, at: second.place,
+            details: [Message("The queue ignores the second one, but other observers hear both.")], fix: Self.fix)
+    }
+
+    /// For a run that is known to finish an operation twice: the finding, if the second time crashed it.
+    package static func trapped(in trace: Trace) -> Finding? {
+        guard trace.ending.outcome == .crashed, trace.findings.isEmpty,
+            trace.events.contains(where: { $0.change?.announcesFinish == true }), let crash = trace.faults.first
+        else { return nil }
+        return finding(
+            Message("Finishing a second time stops the program."), op: crash.op, at: crash.place,
+            details: crash.details,
+            fix: fix)
+    }
 }

@@ -1,14 +1,31 @@
 import Messages
 import Trace
 
-func finishedUnstarted(_ operation: History, _ run: Evidence) -> Finding? {
-    guard operation.oddities?.finishedUnstarted == true else { return nil }
-    var details = [tr("The queue still holds it as waiting, and may crash or stall when its turn comes.")]
-    if let cancel = operation.cancel, cancel.place != nil {
-        details.insert(tr("It was cancelled at \(run.line(cancel.place))."), at: 0)
+/// An operation finished while its queue still held it as waiting, usually from `cancel()`.
+final class FinishedUnstarted: ObservingRule {
+    static let kind: FindingKind = FindingKind(
+        code: "finished-unstarted", severity: .error,
+        meaning: Message("Finished while queued, before the queue started it"))
+
+    private var culprits: Set<History> = []
+
+    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+        if event.finishesOperation, operation.isWaiting { culprits.insert(operation) }
     }
-    return Finding(
-        .finishedUnstarted, tr("\(operation.label) finished while queued, before the queue started it."),
-        op: operation.label, place: operation.finish?.place, details: details,
-        fix: tr("Do not finish in cancel(). The queue still calls start(): check isCancelled there, and finish then."))
+
+    func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)? {
+        guard culprits.contains(operation), let finish = operation.finish else { return nil }
+        var details = [Message("The queue still holds it as waiting, and may crash or stall when its turn comes.")]
+        if let place = operation.cancel?.place {
+            details.insert(Message("It was cancelled at \(run.line(place))."), at: 0)
+        }
+        let finding = Self.finding(
+            Message("\(operation.label) finished while queued, before the queue started it."), op: operation.label,
+            at: finish.place, details: details,
+            fix: Message(
+                "Do not finish in cancel(). The queue still calls start(): check isCancelled there, and finish then."))
+        return (finish, finding)
+    }
+
+    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
 }

@@ -1,23 +1,30 @@
 import Messages
 import Trace
 
-extension QueueSettings {
-    var isStopped: Bool { suspended || width == 0 }
-}
+/// A queue that will start nothing still holds operations.
+final class QueueStopped: Rule {
+    static let kind: FindingKind = FindingKind(
+        code: "queue-stopped", severity: .error,
+        meaning: Message("Work waits in a queue that is suspended or has width 0"))
 
-func stoppedQueues(_ run: Evidence) -> [Finding] {
-    guard !run.outsideHelpMayCome else { return [] }
-    return run.ledger.queues.values.filter(\.isStopped).sorted { $0.queue < $1.queue }.compactMap { settings in
+    func faults(in run: Evidence) -> [Finding] {
+        guard run.ending.outcome == .hung, !run.outsideHelpMayCome else { return [] }
+        let stopped = run.ledger.queues.values.filter(\.isStopped).sorted { $0.queue < $1.queue }
+        return stopped.compactMap { finding(for: $0, run) }
+    }
+
+    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
+
+    private func finding(for settings: QueueSettings, _ run: Evidence) -> Finding? {
         let waiting = run.ledger.operations.filter { $0.isWaiting && $0.queue == settings.queue }.map(\.label)
         guard let first = waiting.first else { return nil }
-        return Finding(
-            .queueStopped,
+        return Self.finding(
             settings.suspended
-                ? tr("Work waits in \(settings.queue), which is suspended.")
-                : tr("Work waits in \(settings.queue), which has width 0."),
-            op: first, place: run.ledger.queueChanges[settings.queue],
-            details: [tr("Not yet started: \(list(waiting)).")] + run.waitingBehind(waiting),
+                ? Message("Work waits in \(settings.queue), which is suspended.")
+                : Message("Work waits in \(settings.queue), which has width 0."),
+            op: first, at: run.ledger.queueChanges[settings.queue],
+            details: [Message("Not yet started: \(list(waiting)).")] + run.waitingBehind(waiting),
             fix: settings.suspended
-                ? tr("Set isSuspended back to false.") : tr("Set maxConcurrentOperationCount to 1 or more."))
+                ? Message("Set isSuspended back to false.") : Message("Set maxConcurrentOperationCount to 1 or more."))
     }
 }

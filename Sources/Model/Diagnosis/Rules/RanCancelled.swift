@@ -1,10 +1,35 @@
 import Messages
 import Trace
 
-func ranCancelled(_ operation: History, _ run: Evidence) -> Finding? {
-    guard let work = operation.oddities?.workedCancelled else { return nil }
-    return Finding(
-        .ranCancelled, tr("\(operation.label) began its work although it was cancelled before it started."),
-        op: operation.label, place: work.place,
-        fix: tr("In start(), check isCancelled first: if it is true, finish and return."))
+/// A cancelled operation entered its work, and did something there before looking at `isCancelled`.
+final class RanCancelled: ObservingRule {
+    static let kind: FindingKind = FindingKind(
+        code: "ran-cancelled", severity: .warning,
+        meaning: Message("Began its work although cancelled before it started"))
+
+    /// Those that are in their work and have not looked yet.
+    private var unaware: Set<History> = []
+    private var firstActs: [History: Moment] = [:]
+
+    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+        guard operation.cancel != nil else { return }
+        switch event.kind {
+        case .operation(let call) where call.action == .enterCancelled: unaware.insert(operation)
+        case .operation(let call) where call.action == .seeCancel: unaware.remove(operation)
+        case .work(let work) where work.action != .scheduled || work.via == .resume: break
+        case .output, .sleep, .work:
+            if unaware.contains(operation), firstActs[operation] == nil {
+                firstActs[operation] = ledger.moment(of: event)
+            }
+        default: break
+        }
+    }
+
+    func fault(in operation: History, _ run: Evidence) -> Finding? {
+        guard let act = firstActs[operation] else { return nil }
+        return Self.finding(
+            Message("\(operation.label) began its work although it was cancelled before it started."),
+            op: operation.label, at: act.place,
+            fix: Message("In start(), check isCancelled first: if it is true, finish and return."))
+    }
 }

@@ -1,12 +1,25 @@
 import Messages
 import Trace
 
-func startedUnready(_ operation: History, _ run: Evidence) -> Finding? {
-    guard let oddities = operation.oddities, oddities.wasUnready else { return nil }
-    let unfinished = oddities.unfinishedAtStart
-    return Finding(
-        .startedUnready, tr("start() was called on \(operation.label) before it was ready."),
-        op: operation.label, place: operation.start?.place,
-        details: unfinished.isEmpty ? [] : [tr("Unfinished dependencies: \(list(unfinished)).")],
-        fix: tr("Check isReady first, or add it to a queue, which waits for readiness."))
+/// The program started an operation itself, without waiting for it to be ready.
+final class StartedUnready: ObservingRule {
+    static let kind: FindingKind = FindingKind(
+        code: "started-unready", severity: .error, meaning: Message("start() was called by hand before isReady"))
+
+    private var unfinishedAtStart: [History: [String]] = [:]
+
+    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+        guard let call = event.call, call.action == .start, call.ready == false, operation.start == nil else { return }
+        unfinishedAtStart[operation] = ledger.unfinishedDependencies(of: operation).map(\.label)
+    }
+
+    func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)? {
+        guard let unfinished = unfinishedAtStart[operation], let start = operation.start else { return nil }
+        let finding = Self.finding(
+            Message("start() was called on \(operation.label) before it was ready."), op: operation.label,
+            at: start.place,
+            details: unfinished.isEmpty ? [] : [Message("Unfinished dependencies: \(list(unfinished)).")],
+            fix: Advice.waitForReadiness)
+        return (start, finding)
+    }
 }

@@ -1,18 +1,46 @@
 import Messages
 import Trace
 
-func stateRegressed(_ operation: History, _ run: Evidence) -> Finding? {
-    guard let (moment, change) = operation.oddities?.regression, let finish = operation.finish else { return nil }
-    return Finding(
-        .stateRegressed, tr("\(operation.label) finished, then went back to being unfinished."),
-        op: operation.label, place: moment.place,
-        details: [
-            tr("It announced its finish on \(run.name(ofThread: finish.thread)), at \(run.line(finish.place))."),
-            tr("After that, \(run.name(ofThread: moment.thread)) sent \(change.summary)."),
-        ],
-        fix: operation.oddities?.restart.map {
-            tr("start() was called again at \(run.line($0)).") + " "
-                + tr("An operation runs once. Make a new one each time.")
+/// An operation announced its finish, and later that it was not finished after all.
+final class StateRegressed: ObservingRule {
+    static let kind: FindingKind = FindingKind(
+        code: "state-regressed", severity: .error, meaning: Message("Went from finished back to unfinished"))
+
+    private var regressions: [History: (moment: Moment, change: Change)] = [:]
+    /// Where `start()` was called a second time.
+    private var restarts: [History: Place] = [:]
+
+    /// Whether this notification takes back a finish that the operation has announced.
+    static func isRegression(_ change: Change, of operation: History) -> Bool {
+        guard operation.isFinishAnnounced, change.phase == .did, change.raced != true else { return false }
+        let key = Key.documented(change.key)
+        return key == Key.finished && change.value == false || key == Key.executing && change.value == true
+    }
+
+    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+        if let change = event.change, Self.isRegression(change, of: operation), regressions[operation] == nil {
+            regressions[operation] = (ledger.moment(of: event), change)
         }
-            ?? tr("Set the state to executing before the work begins, and never leave the finished state."))
+        if operation.start != nil, event.call?.action == .start { restarts[operation] = event.place }
+    }
+
+    func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)? {
+        guard let (moment, change) = regressions[operation], let finish = operation.finish else { return nil }
+        let restart = restarts[operation].map { place in
+            Message(joining: [Message("start() was called again at \(run.line(place))."), Advice.makeANewOperation])
+        }
+        let finding = Self.finding(
+            Message("\(operation.label) finished, then went back to being unfinished."), op: operation.label,
+            at: moment.place,
+            details: [
+                Message(
+                    "It announced its finish on \(run.name(ofThread: finish.thread)), at \(run.line(finish.place))."),
+                Message("After that, \(run.name(ofThread: moment.thread)) sent \(change.summary)."),
+            ],
+            fix: restart
+                ?? Message("Set the state to executing before the work begins, and never leave the finished state."))
+        return (moment, finding)
+    }
+
+    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
 }

@@ -1,22 +1,40 @@
 import Messages
 import Trace
 
-func unbalancedNotification(_ operation: History, _ run: Evidence) -> Finding? {
-    // In a run that was cut short, a will's did may simply not have come yet.
-    let isOver = run.ending.outcome == .completed && run.ending.exitStatus == nil
-    for tally in operation.tallies {
-        let fault: (message: String, place: Place?)
-        if let place = tally.firstLoneDid {
-            fault = (tr("\(operation.label) sent did \(tally.key) with no will before it."), place)
-        } else if tally.openWills > 0, isOver || run.ending.isStuck && !run.graph.hasWorkLeft(operation) {
-            fault = (tr("\(operation.label) sent will \(tally.key) with no did after it."), tally.lastWill)
-        } else {
-            continue
-        }
-        return Finding(
-            .unbalancedNotification, fault.message, op: operation.label, place: fault.place,
-            details: [tr("Linux hides this. Apple's KVO needs the two in pairs.")],
-            fix: tr("Send willChangeValue before each change and didChangeValue after it, with the same key."))
+/// Notifications that do not come in pairs.
+final class UnbalancedNotification: ObservingRule {
+    static let kind: FindingKind = FindingKind(
+        code: "unbalanced-notification", severity: .warning, meaning: Message("A will without its did, or the reverse"))
+
+    private var loneDids: [History: (key: String, place: Place?)] = [:]
+
+    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+        // Linux's Foundation sends no will for its own changes.
+        guard let change = event.change, change.phase == .did, change.origin != .foundation,
+            (operation.tally(change.key)?.openWills ?? 0) == 0, loneDids[operation] == nil
+        else { return }
+        loneDids[operation] = (change.key, event.place)
     }
-    return nil
+
+    func fault(in operation: History, _ run: Evidence) -> Finding? {
+        if let (key, place) = loneDids[operation] {
+            return finding(Message("\(operation.label) sent did \(key) with no will before it."), operation, at: place)
+        }
+        guard let open = operation.tallies.first(where: { $0.openWills > 0 }), !didMayStillCome(operation, run)
+        else { return nil }
+        return finding(
+            Message("\(operation.label) sent will \(open.key) with no did after it."), operation, at: open.lastWill)
+    }
+
+    private func didMayStillCome(_ operation: History, _ run: Evidence) -> Bool {
+        guard run.hadItsChance else { return true }
+        return run.ending.outcome == .hung && (!run.ending.isStuck || run.graph.hasWorkLeft(operation))
+    }
+
+    private func finding(_ message: Message, _ operation: History, at place: Place?) -> Finding {
+        Self.finding(
+            message, op: operation.label, at: place,
+            details: [Message("Linux hides this. Apple's KVO needs the two in pairs.")],
+            fix: Message("Send willChangeValue before each change and didChangeValue after it, with the same key."))
+    }
 }

@@ -1,0 +1,67 @@
+import Course
+import Messages
+import Platform
+
+/// Verifies the lessons of a folder, and then its tracks.
+package struct CourseVerifier: Sendable {
+    /// The examples mostly wait on timers, so several lessons go at once.
+    private static let lessonsAtOnce = 4
+
+    private let folder: Folder
+    private let lessons: [(id: String, folder: Folder)]
+    private let layoutFaults: Verifier.LayoutCheck
+
+    /// With an `id`, only that lesson is verified.
+    package init(_ folder: Folder, only id: String?, layoutFaults: @escaping Verifier.LayoutCheck) throws(Failure) {
+        self.folder = folder
+        self.layoutFaults = layoutFaults
+        lessons = try Course.requireLessons(in: folder).filter { id == nil || $0.id == id }
+        guard !lessons.isEmpty else { throw Failure(tr("There is no lesson \"\(id ?? "")\".")) }
+    }
+
+    /// With `stamping`, translations are first marked as up to date. `report` hears of each lesson, and of the tracks.
+    package func verify(
+        stamping: Bool, begin: (_ ids: [String]) -> Void, report: (_ id: String, [LessonFault]) -> Void
+    ) throws -> (passed: Int, failed: Int) {
+        var failed = 0
+        for start in stride(from: 0, to: lessons.count, by: Self.lessonsAtOnce) {
+            let batch = Array(lessons[start...].prefix(Self.lessonsAtOnce))
+            begin(batch.map(\.id))
+            let results = try parallelMap(batch, width: batch.count) {
+                try faults(of: $0.id, in: $0.folder, stamping: stamping)
+            }
+            for (lesson, faults) in zip(batch, results) { report(lesson.id, faults) }
+            failed += results.count { !$0.isEmpty }
+        }
+        // Tracks name steps, so they can be read only once the lessons can.
+        guard failed == 0, folder.contains("tracks.md") else { return (lessons.count - failed, failed) }
+        let trackFaults = trackFaults()
+        report("tracks.md", trackFaults)
+        return (lessons.count, trackFaults.count)
+    }
+
+    private func faults(of id: String, in folder: Folder, stamping: Bool) throws -> [LessonFault] {
+        guard lessons.count(where: { $0.id == id }) == 1 else {
+            return [
+                LessonFault(
+                    path: folder.path, line: 1, tr("Two lessons have the id \(id)."), fix: tr("Rename one folder."))
+            ]
+        }
+        do {
+            let lesson = try Lesson(id: id, folder: folder)
+            if stamping { try lesson.stampTranslations() }
+            return try Verifier(lesson, layoutFaults: layoutFaults).faults()
+        } catch let fault as LessonFault {
+            return [fault]
+        }
+    }
+
+    private func trackFaults() -> [LessonFault] {
+        do {
+            _ = try Course(folder: folder).tracks()
+            return []
+        } catch {
+            return [error]
+        }
+    }
+}

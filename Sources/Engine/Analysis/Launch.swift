@@ -1,0 +1,62 @@
+import Course
+import Runner
+import Trace
+
+/// A program, and how it is to be run and shown.
+package struct Launch: Sendable {
+    package var program: Program
+    package var options: RunOptions = RunOptions()
+    package var sanitize: Bool = false
+    package var shownKeys: [String]?
+    package var takesKeys: Bool = false
+
+    package init(_ program: Program) { self.program = program }
+
+    package init(_ example: Example, of lesson: Lesson) throws {
+        program = Program(try lesson.folder.source(example.file))
+        options.timeout = example.timeout ?? RunOptions.defaultTimeout
+        options.countsDown = example.countsDown
+        options.schedule = try example.schedule.map(Schedule.init)
+        sanitize = example.sanitize
+        shownKeys = example.shownKeys
+        takesKeys = example.takesKeys
+    }
+
+    package func applying(_ settings: RunSettings) -> Launch {
+        var launch = self
+        launch.options.timeout = settings.timeout ?? options.timeout
+        launch.options.schedule = settings.schedule ?? options.schedule
+        launch.program.languageMode = settings.languageMode ?? program.languageMode
+        launch.sanitize = sanitize || settings.sanitize
+        return launch
+    }
+
+    /// The same run of an edited copy. The lesson's schedule names a line of the original, so it is dropped.
+    package func replacingSource(with copy: SourceFile) -> Launch {
+        var launch = self
+        launch.program = Program(copy)
+        launch.options.countsDown = false
+        launch.options.schedule = nil
+        return launch
+    }
+
+    /// Runs it with nobody watching, and so with no countdown.
+    package func trace(with builder: Builder) throws -> Trace {
+        try builder.build(program, sanitize: sanitize).trace(options, holding: options.schedule)
+    }
+}
+
+/// What the user asked for, in place of a launch's own settings.
+package struct RunSettings: Sendable {
+    package var timeout: Double?
+    package var schedule: Schedule?
+    package var languageMode: Int?
+    package var sanitize: Bool
+
+    package init(timeout: Double? = nil, schedule: Schedule? = nil, languageMode: Int? = nil, sanitize: Bool = false) {
+        self.timeout = timeout
+        self.schedule = schedule
+        self.languageMode = languageMode
+        self.sanitize = sanitize
+    }
+}

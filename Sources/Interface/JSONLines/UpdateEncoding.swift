@@ -1,0 +1,168 @@
+import Analysis
+import Course
+import Diagnosis
+import Messages
+import Trace
+import Tutorial
+import Views
+
+extension JSONWriter {
+    /// Writes an update as one line, as docs/scripting.md describes. Those that only pace a screen write nothing.
+    package mutating func write(_ update: Update) {
+        switch update {
+        case .step(let step, let position, let key, _): write(step, at: position, key: key)
+        case .marked(let marking, let prediction): write(marking, of: prediction)
+        case .explanation(let blocks): event("explanation") { $0.add("text", plainText(blocks)) }
+        case .choices(let choices): event("prompt") { $0.add("expects", choices.name) }
+        case .code(let source): event("code") { $0.add(source) }
+        case .notice(let text, _): event("notice") { $0.add("text", text) }
+        case .workFile(let file, let isNew):
+            event("file") { json in
+                json.add("path", file.path)
+                json.add("new", isNew)
+            }
+        case .scenarioPassed(let scenario): event("graded") { $0.add(scenario, .pass) }
+        case .scenarioFailed(let failed): write(failed)
+        case .exercisePassed: event("passed") { _ in }
+        case .hint(let hint, let number, let count, _):
+            event("hint") { json in
+                json.add("number", number)
+                json.add("of", count)
+                json.add("text", hint.string)
+            }
+        case .solution(let solution, _): event("solution") { $0.add(solution) }
+        case .activity, .runStyle, .tick: break
+        case .event(let event): write(event)
+        case .note(let message, _): write(Event(.note(message)))
+        case .searchBegan(let beginning): write(Event(.begin(beginning)))
+        case .finding(let finding, _): write(Event(finding))
+        case .race(let trace, _): writeRace(in: trace)
+        case .checked(let scenario, let findings):
+            event("scenario") { json in
+                json.add("scenario", scenario.rawValue)
+                json.add("result", Score(findings).rawValue)
+                json.add("codes", Set(findings?.map(\.code) ?? []).sorted())
+            }
+        case .checkTotals(let errors, let warnings):
+            write(Event(.note(Message("Errors: \(errors). Warnings: \(warnings)."))))
+        case .searchEnded(let ending): write(Event(.end(ending)))
+        case .playStatus(let status): write(status)
+        case .timeline(let traces): for trace in traces { write(Timeline(trace)) }
+        case .playProgram(let text): event("swift") { $0.add("text", text) }
+        }
+    }
+
+    /// Writes one line that has this `event`.
+    package mutating func event(_ name: String, _ fields: (inout JSONWriter) -> Void) {
+        line { json in
+            json.add("event", name)
+            fields(&json)
+        }
+    }
+
+    private mutating func write(_ step: Step, at position: Course.Position, key: String) {
+        event("step") { json in
+            json.add("step", key)
+            json.add("address", position.address)
+            json.add("title", step.title)
+            json.add("text", plainText(step.opening))
+            json.add("example", step.example?.file)
+            json.add("exercise", step.exercise != nil)
+            guard let prediction = step.prediction else { return }
+            json.add("question", prediction.question.string)
+            json.add("options", objects: Array(prediction.texts.enumerated())) { json, option in
+                json.add("label", prediction.label(option.offset))
+                json.add("text", option.element.string)
+            }
+        }
+    }
+
+    private mutating func write(_ marking: Marking, of prediction: Prediction) {
+        event("marked") { json in
+            json.add("result", "\(marking.verdict)")
+            json.add("happened", marking.happened.map(prediction.label))
+            json.add("chosen", marking.chosen?.map(prediction.label) ?? [])
+            json.add("reason", marking.reason?.string)
+        }
+    }
+
+    /// The failing run comes first, as a whole trace.
+    private mutating func write(_ failed: Grader.FailedScenario) {
+        for event in failed.trace.events { write(event) }
+        event("graded") { json in
+            json.add(failed.scenario, .fail)
+            json.add("codes", failed.findings.map(\.code))
+            json.add("shortfall", failed.shortfall)
+            json.add("schedule", failed.schedule?.description)
+            json.add("remarks", failed.remarks)
+        }
+    }
+
+    private mutating func writeRace(in trace: Trace) {
+        guard let (held, overtaker) = trace.race else { return }
+        let lines = [held.place, overtaker?.place].compactMap(\.self).map {
+            "\(trace.beginning.sources[$0.file].name):\($0.line)"
+        }
+        write(Event(.note(Message("The lines that raced: \(lines.joined(separator: ", "))."))))
+    }
+
+    private mutating func write(_ status: PlayStatus) {
+        event("status") { json in
+            json.add("operations", objects: status.operations) { json, row in
+                json.add("op", row.name)
+                json.add("kind", row.kind.rawValue)
+                json.add("stage", row.stage?.rawValue ?? "new")
+                json.add("cancelled", row.isCancelled)
+                json.add("dependencies", row.dependencies)
+            }
+        }
+    }
+
+    private mutating func write(_ timeline: Timeline) {
+        for lane in timeline.lanes {
+            event("lane") { json in
+                json.add("run", timeline.title)
+                json.add("op", lane.label)
+                json.add("stages", objects: lane.stages) { json, entry in
+                    json.add("stage", entry.stage.rawValue)
+                    json.add("t", entry.from)
+                }
+                json.add("works", objects: lane.works) { json, span in
+                    json.add("scheduled", span.scheduled)
+                    json.add("began", span.began)
+                    json.add("ended", span.ended)
+                }
+            }
+        }
+    }
+
+    private mutating func add(_ source: SourceFile) {
+        add("name", source.name)
+        add("text", source.text)
+    }
+
+    private mutating func add(_ scenario: Exercise.Scenario, _ score: Score) {
+        add("scenario", scenario.name)
+        add("text", scenario.text.string)
+        add("result", score.rawValue)
+    }
+}
+
+/// Lesson text as it would look with `--plain`.
+package func plainText(_ blocks: [Block]) -> String {
+    StepView(Layout(isPlain: true)).render(blocks).map(\.string).joined(separator: "\n")
+}
+
+extension Choices {
+    fileprivate var name: String {
+        switch self {
+        case .choose: "choice"
+        case .order: "order"
+        case .run: "run"
+        case .solveExercise: "exercise"
+        case .readExplanation: "explanation"
+        case .goOn: "next"
+        case .courseIsOver: "nothing"
+        }
+    }
+}

@@ -1,0 +1,36 @@
+import CSystem
+import Foundation
+import Platform
+
+/// The terminal's input modes.
+package enum Keyboard {
+    package static var isTerminal: Bool { isatty(STDIN_FILENO) == 1 }
+
+    /// Reading this switches the process to UTF-8, so read it before any text is handled.
+    package static let localeIsUTF8: Bool = system_use_utf8()
+
+    package static func restore() { system_restore_terminal() }
+
+    /// Keeps what is typed during `body` from landing in the middle of a trace. It still reaches the next prompt.
+    package static func withoutEcho<Result>(_ body: () throws -> Result) rethrows -> Result {
+        try withExtendedLifetime(ModeChange(off: ECHO), body)
+    }
+
+    /// Delivers keys as they are pressed, without waiting for a whole line.
+    static func keyByKey() -> ModeChange { ModeChange(off: ECHO | ICANON) }
+
+    /// Switches some of the terminal's modes off for as long as it is kept. A background job changes nothing.
+    final class ModeChange {
+        private var saved: termios?
+
+        fileprivate init(off flags: Int32) {
+            var modes = termios()
+            guard tcgetpgrp(STDIN_FILENO) == getpgrp(), tcgetattr(STDIN_FILENO, &modes) == 0 else { return }
+            saved = modes
+            modes.c_lflag &= ~tcflag_t(flags)
+            tcsetattr(STDIN_FILENO, TCSANOW, &modes)
+        }
+
+        deinit { if var saved { tcsetattr(STDIN_FILENO, TCSANOW, &saved) } }
+    }
+}

@@ -1,0 +1,27 @@
+import Glibc
+import Messages
+import Platform
+
+/// The process's three streams.
+package final class Terminal {
+    package let console: Console
+    package let errors: Console
+    package let reader: LineReader
+
+    package init(historyPath: String) {
+        console = Console(descriptor: STDOUT_FILENO) { number in
+            let message = tr("Cannot write to standard output: \(errorText(number)).")
+            _ = Descriptor.write(Array("oplab: \(message)\n".utf8), to: STDERR_FILENO)
+            Keyboard.restore()
+            _exit(2)
+        }
+        errors = Console(descriptor: STDERR_FILENO) { _ in }
+        reader = LineReader(console: console, historyPath: historyPath)
+    }
+
+    /// Draws with ASCII only.
+    package func setPlain(_ isPlain: Bool) {
+        console.isPlain = isPlain
+        errors.isPlain = isPlain
+    }
+}

@@ -1,0 +1,51 @@
+import JSONLines
+import Trace
+import Tutorial
+import Views
+
+/// Prints JSON Lines on standard output, and nothing else. What is meant for a person goes to standard error.
+package final class JSONRenderer: Renderer {
+    private let terminal: Terminal
+    private let isAtPrompt: Bool
+    private var writer = JSONWriter()
+
+    package init(_ terminal: Terminal, isAtPrompt: Bool) {
+        self.terminal = terminal
+        self.isAtPrompt = isAtPrompt
+    }
+
+    package func render(_ update: Update) {
+        writer.write(update)
+        switch update {
+        // A run's events are written a batch at a time, at the tick that follows them.
+        case .event: break
+        case .activity(let text, let isMilestone): terminal.errors.show(activity: text, isMilestone: isMilestone)
+        default: flush()
+        }
+    }
+
+    package func show(_ result: some Printable) {
+        result.write(to: &writer)
+        flush()
+    }
+
+    /// At the prompt there is no exit status to tell a script of a failure, so it gets an event as well.
+    package func report(_ error: any Error) {
+        if isAtPrompt {
+            let lines = describe(error, in: Layout(width: 1000, isPlain: true))
+            writer.event("failure") { $0.add("text", lines.map(\.string).joined(separator: "\n")) }
+        }
+        flush()
+        terminal.errors.show(status: nil)
+        terminal.errors.write(describe(error, in: terminal.errors.layout))
+    }
+
+    package func warn(_ text: String) { terminal.errors.say(text, .warning) }
+
+    private func flush() {
+        guard !writer.bytes.isEmpty else { return }
+        terminal.errors.show(status: nil)
+        terminal.console.write(bytes: writer.bytes)
+        writer.clear()
+    }
+}

@@ -1,0 +1,19 @@
+import Trace
+import Tutorial
+
+/// Shows what the tutorial and the commands have to say, either to a person or to a script.
+package protocol Renderer: AnyObject {
+    func render(_ update: Update)
+    func show(_ result: some Printable)
+    /// Says why a command could not be carried out.
+    func report(_ error: any Error)
+    /// Says what went wrong beside a command that goes on.
+    func warn(_ text: String)
+}
+
+/// The result of a command, which has one form for each renderer.
+package protocol Printable {
+    func print(on console: Console)
+    /// Writes any number of lines.
+    func write(to json: inout JSONWriter)
+}

@@ -1,0 +1,115 @@
+import Course
+import Messages
+import Platform
+import Trace
+import Tutorial
+import Views
+
+/// Draws updates for a person, in a terminal or down a pipe.
+package final class TextRenderer: Renderer {
+    /// After an explanation come a blank line, what can be typed next and the prompt, and a blank line is above it.
+    private static let linesAroundExplanation = 4
+
+    private let terminal: Terminal
+    private let isAtPrompt: Bool
+    private var log: LiveLog
+    private var linesBeforeRun = 0
+
+    package init(_ terminal: Terminal, isAtPrompt: Bool) {
+        self.terminal = terminal
+        self.isAtPrompt = isAtPrompt
+        log = LiveLog(on: terminal.console, style: .usual)
+    }
+
+    private var console: Console { terminal.console }
+    private var layout: Layout { console.layout }
+    /// At the prompt, failures are part of the conversation.
+    private var failures: Console { isAtPrompt ? console : terminal.errors }
+    private var status: Console { console.isTerminal ? console : terminal.errors }
+
+    /// Whether a step's explanation can follow its run without pushing the run off the screen.
+    package func hasRoom(for explanation: [Block]) -> Bool {
+        let needed = StepView(layout).render(explanation).count + Self.linesAroundExplanation
+        return !terminal.reader.isInteractive || console.linesWritten - linesBeforeRun + needed <= layout.height
+    }
+
+    package func render(_ update: Update) {
+        switch update {
+        case .event(let event): log.add(event)
+        case .tick(let elapsed): log.tick(elapsed: elapsed)
+        case .runStyle(let style):
+            linesBeforeRun = console.linesWritten
+            log = LiveLog(on: console, style: style)
+        case .activity(let text, let isMilestone): status.show(activity: text, isMilestone: isMilestone)
+        case .notice(let text, let tone): console.say(text, Style(tone))
+        case .note(let message, let tone): console.say(message.text, Style(tone))
+        case .step(let step, let position, _, let lessonTitle):
+            let title = lessonTitle.map { [Text(tr("Lesson \(position.lesson + 1): \($0)"), .strong)] } ?? []
+            console.write([""] + title + StepView(layout).opening(of: step, address: position.address))
+        case .marked(let marking, let prediction):
+            console.write([""] + StepView(layout).verdict(marking, of: prediction))
+        case .explanation(let blocks): console.write([""] + StepView(layout).render(blocks))
+        case .choices(let choices): console.say("\n" + choices.sentence, .faint)
+        case .code(let source):
+            console.write([StepView(layout).heading(source.name)] + CodeView(source.text).render(in: layout))
+        case .workFile(let file, let isNew):
+            let sentence = isNew ? tr("Your file is ready:") : tr("Your file is as you left it:")
+            console.write([Text(sentence), Text("  " + file.shownPath, .code)])
+        case .scenarioPassed(let scenario): console.write(ExerciseView(layout).row(.pass, scenario))
+        case .scenarioFailed(let failed): console.write(ExerciseView(layout).render(failed))
+        case .exercisePassed: console.say(tr("Passed."), .good)
+        case .hint(let hint, let number, let count, let isNew):
+            console.write(ExerciseView(layout).hint(hint, number: number, of: count, isNew: isNew))
+        case .solution(let solution, let own): console.write(ExerciseView(layout).solution(solution, against: own))
+        case .searchBegan: break
+        case .finding(let finding, let beginning): console.write([""] + finding.render(of: beginning, in: layout))
+        case .race(let trace, let replay): console.write(SearchView(layout).race(in: trace, replay: replay))
+        case .checked(let scenario, let findings): console.write(SearchView(layout).row(scenario, findings: findings))
+        case .checkTotals(let errors, let warnings):
+            console.write(SearchView(layout).totals(errors: errors, warnings: warnings))
+        case .searchEnded(let ending): if ending.outcome == .interrupted { report(Interruption()) }
+        case .playStatus(let status): console.write(status.render(in: layout))
+        case .timeline(let traces): console.write(TimelineView(traces.map(Timeline.init), in: layout).render())
+        case .playProgram(let text): console.write(CodeView(text).lines)
+        }
+    }
+
+    package func show(_ result: some Printable) {
+        status.show(status: nil)
+        result.print(on: console)
+    }
+
+    package func report(_ error: any Error) {
+        log.stopScrolling()
+        status.show(status: nil)
+        failures.write(describe(error, in: failures.layout))
+    }
+
+    package func warn(_ text: String) { failures.say(text, .warning) }
+}
+
+extension Style {
+    fileprivate init(_ tone: Tone) {
+        switch tone {
+        case .plain: self = .plain
+        case .aside: self = .faint
+        case .good: self = .good
+        case .warning: self = .warning
+        }
+    }
+}
+
+extension Choices {
+    /// The line that ends every response: what can be typed next.
+    fileprivate var sentence: String {
+        switch self {
+        case .choose(let labels): tr("Type \(labels.joined(separator: ", ")), or press Enter to run without a guess.")
+        case .order(let count): tr("Type all \(count) numbers in order, or press Enter to run without a guess.")
+        case .run: tr("Press Enter to run it. Or type code, edit, back, skip or help.")
+        case .solveExercise: tr("Type edit, or watch to use another window. Or run, hint, solution, reset, skip.")
+        case .readExplanation: tr("Press Enter to read why.")
+        case .goOn: tr("Press Enter to go on. Or type run, code, edit, back, list, help or quit.")
+        case .courseIsOver: tr("Type progress, list, play, run FILE.swift or quit.")
+        }
+    }
+}

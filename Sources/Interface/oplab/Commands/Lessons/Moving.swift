@@ -1,0 +1,68 @@
+import Messages
+import Trace
+import Tutorial
+
+struct NextCommand: Command {
+    static let about: About = About("next", Message("Go on, as Enter does"), scope: .prompt)
+
+    func run(in session: Session) throws -> ExitStatus { try session.perform(.next) }
+}
+
+struct BackCommand: Command {
+    static let about: About = About("back", Message("Go back a step"), scope: .prompt)
+
+    func run(in session: Session) throws -> ExitStatus { try session.perform(.back) }
+}
+
+struct SkipCommand: Command {
+    static let about: About = About("skip", Message("Skip this step, or the rest of the lesson"), scope: .prompt)
+
+    @Argument("[lesson]", completing: [.words(["lesson"])]) var what: String?
+
+    func run(in session: Session) throws -> ExitStatus {
+        switch what {
+        case nil: try session.perform(.skipStep)
+        case "lesson": try session.perform(.skipLesson)
+        default: throw Self.misuse(in: session)
+        }
+    }
+}
+
+struct ShowCommand: Command {
+    static let about: About = About("show", Message("Show this step again"), scope: .prompt)
+
+    func run(in session: Session) throws -> ExitStatus { try session.perform(.showStep) }
+}
+
+struct OpenCommand: Command {
+    static let about: About = About("open", Message("Go to a lesson or a step, such as 4.3"))
+
+    @Argument("LESSON[.STEP]", completing: [.lessons]) var address: String?
+
+    func run(in session: Session) throws -> ExitStatus {
+        guard session.isAtPrompt, let address else { return try Prompt(session: session).run(from: address) }
+        return try session.perform(.open(address))
+    }
+}
+
+struct LangCommand: Command {
+    static let about: About = About("lang", Message("Change the language, and stay where you are"), scope: .prompt)
+
+    @Argument("[\(Language.choices)]", completing: [.words(Language.all.map(\.code))]) var name: String?
+
+    func run(in session: Session) throws -> ExitStatus {
+        let following = Language.all.drop { $0 != session.presentation.language }.dropFirst().first
+        session.presentation.language = try name.map(Language.init(named:)) ?? following ?? .english
+        return try Language.$current.withValue(session.presentation.language) { try session.perform(.showStep) }
+    }
+}
+
+struct QuitCommand: Command {
+    static let about: About = About(
+        "quit", Message("Leave; your place is saved"), scope: .prompt, aliases: ["exit", "q"])
+
+    func run(in session: Session) throws -> ExitStatus {
+        session.isAtPrompt = false
+        return .success
+    }
+}

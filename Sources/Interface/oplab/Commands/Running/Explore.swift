@@ -1,0 +1,31 @@
+import Analysis
+import Messages
+import TerminalUI
+import Trace
+import Tutorial
+
+struct ExploreCommand: Command {
+    static let about: About = About("explore", Message("Search for a race that plain runs do not show"))
+
+    @Arguments("[LESSON | FILE...]", completing: [.lessons, .paths]) var names: [String]
+    @Option("limit", .number("N"), Message("Try at most so many schedules (default 200)")) var limit: Double?
+    @Option("seconds", .number("N"), Message("Start no more schedules after this long (default 60)")) var seconds:
+        Double?
+    @Option("seed", .number("N"), Message("Order equally likely schedules differently (default 1)")) var seed: Double?
+    let timeout: TimeoutOption = TimeoutOption()
+    let version: SwiftVersionOption = SwiftVersionOption()
+
+    func run(in session: Session) throws -> ExitStatus {
+        let launch = try targets(in: session).launch(
+            names, with: RunSettings(timeout: timeout.seconds, languageMode: version.mode))
+        var bounds = Explorer.Bounds()
+        if let seed { bounds.seed = UInt64(seed) }
+        if let limit { bounds.schedules = Int(limit.rounded(.up)) }
+        if let seconds { bounds.seconds = seconds }
+        let words = (session.isAtPrompt ? ["run"] : ["oplab", "run"]) + names.map(quotedForShell)
+        let command = words.joined(separator: " ") + (version.mode.map { " --swift-version \($0)" } ?? "")
+        return try Keyboard.withoutEcho {
+            try Search(on: session.workbench).explore(launch, within: bounds) { "\(command) --schedule \($0)" }
+        }.exitStatus
+    }
+}

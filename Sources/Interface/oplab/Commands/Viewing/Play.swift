@@ -1,0 +1,134 @@
+import JSONLines
+import Messages
+import Platform
+import TerminalUI
+import Trace
+import Tutorial
+import Views
+
+struct PlayCommand: Command {
+    static let about: About = About("play", Message("Drive real operations with one-line commands"))
+
+    func run(in session: Session) throws -> ExitStatus {
+        try PlayPrompt(session: session, play: Keyboard.withoutEcho { try FreePlay(on: session.workbench) }).run()
+    }
+}
+
+/// Reads moves until the player leaves or the script ends.
+private struct PlayPrompt {
+    let session: Session
+    let play: FreePlay
+
+    private var usages: [PlayUsage] {
+        PlayMove.usages + [
+            PlayUsage("status", "", tr("Show the queue and every operation")),
+            PlayUsage("wait", "[NAME|SECONDS]", tr("Wait until nothing more can happen")),
+            PlayUsage("timeline", "", tr("Draw what has happened so far")),
+            PlayUsage("swift", "[FILE]", tr("Print or save a program that does the same")),
+            PlayUsage("help", "", tr("List the moves")),
+            PlayUsage("quit", "", tr("Leave free play")),
+        ]
+    }
+
+    func run() throws -> ExitStatus {
+        let reader = session.terminal.reader
+        let outerCompletions = reader.completions
+        defer { reader.completions = outerCompletions }
+        reader.completions = complete
+        if !session.isJSON {
+            let welcome = tr("Free play, on a real queue. Try: new a manual, add a, finish a. Type help for the rest.")
+            session.renderer.render(.notice(welcome, .aside))
+        }
+        let wasInterrupted = readMoves(isScript: !reader.isInteractive) == .interrupted
+        // A script's last moves are seen through, and a person who types quit wants to leave.
+        let isLeaving = reader.isInteractive || session.isAtPrompt
+        let verdict = try play.end(atOnce: isLeaving || wasInterrupted, showingVerdict: !isLeaving)
+        return isLeaving && !wasInterrupted ? .success : verdict.exitStatus
+    }
+
+    /// Ctrl-C ends a script, and only the current move of a person.
+    private func readMoves(isScript: Bool) -> ExitStatus {
+        while !play.isOver {
+            switch session.read(prompt: "play> ", whileWaiting: { try? play.pump() }) {
+            case .end: return .success
+            case .interrupted: if isScript { return .interrupted }
+            case .line(let line):
+                let words = splitWords(line)
+                if ["quit", "exit", "q", "back"].contains(words.first) { return .success }
+                if respond(to: words) == .interrupted, isScript { return .interrupted }
+            }
+        }
+        return .success
+    }
+
+    private func respond(to words: [String]) -> ExitStatus {
+        session.reportingFailure {
+            do {
+                try Keyboard.withoutEcho { try perform(words) }
+                return .success
+            } catch let failure as Failure {
+                return session.show(Refusal(failure: failure))
+            } catch is Interruption {
+                return .interrupted
+            }
+        }
+    }
+
+    private func perform(_ words: [String]) throws {
+        guard let word = words.first?.lowercased(), !word.hasPrefix("#") else { return }
+        if let move = try PlayMove(words) { return try play.perform(.move(move)) }
+        let arguments = words.dropFirst().prefix { !$0.hasPrefix("#") }
+        switch (word, arguments.count) {
+        case ("status", 0): try play.perform(.status)
+        case ("wait", 0...1): try play.perform(.wait(arguments.first))
+        case ("timeline", 0): try play.perform(.timeline)
+        case ("swift", 0...1): try play.perform(.program(path: arguments.first.map(Environment.expandingHome)))
+        case ("help", _), ("?", _): session.renderer.show(MoveList(usages: usages))
+        default:
+            throw usages.first { $0.word == word }?.misuse
+                ?? Failure(
+                    tr("There is no command \"\(word)\"."), typed: word, known: usages.map(\.word),
+                    otherwise: tr("help lists the commands."))
+        }
+    }
+
+    private func complete(_ line: String) -> (typed: String, words: [String]) {
+        let (before, typed) = splitForCompletion(line)
+        let words =
+            switch (before.first, before.count) {
+            case (nil, _): usages.map(\.word)
+            case ("new", let count): count == 2 ? PlayMove.Kind.allCases.map(\.rawValue) : []
+            case ("priority", 2): PlayMove.Priority.names
+            default: play.operationNames
+            }
+        return (typed, words.filter { $0.hasPrefix(typed) })
+    }
+}
+
+/// Why a move was not made. That is what free play teaches, so it goes among the events and not to standard error.
+private struct Refusal: Printable {
+    let failure: Failure
+
+    func print(on console: Console) { console.write(describe(failure, in: console.layout)) }
+
+    func write(to json: inout JSONWriter) { json.write(Event(.note(Message(verbatim: failure.sentence)))) }
+}
+
+private struct MoveList: Printable {
+    let usages: [PlayUsage]
+
+    func print(on console: Console) {
+        console.write(
+            table(usages.map { [Text("\($0.word) \($0.arguments)", .code), Text($0.summary)] }, in: console.layout))
+    }
+
+    func write(to json: inout JSONWriter) {
+        for usage in usages {
+            json.event("command") { json in
+                json.add("name", usage.word)
+                json.add("arguments", usage.arguments)
+                json.add("summary", usage.summary)
+            }
+        }
+    }
+}

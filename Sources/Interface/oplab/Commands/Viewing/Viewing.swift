@@ -1,0 +1,71 @@
+import Analysis
+import Messages
+import Platform
+import TerminalUI
+import Trace
+import Tutorial
+
+struct TimelineCommand: Command {
+    static let about: About = About("timeline", Message("Draw a run, or several one above the other"))
+
+    @Arguments("[LESSON | FILE | TRACE]...", completing: [.lessons, .paths]) var names: [String]
+    @Flag("compare", Message("At the prompt, draw the last two runs")) var compares: Bool
+    let running: RunningOptions = RunningOptions()
+
+    func run(in session: Session) throws -> ExitStatus {
+        session.renderer.render(.timeline(try traces(in: session)))
+        return .success
+    }
+
+    private func traces(in session: Session) throws -> [Trace] {
+        guard compares else {
+            let runs = names.isEmpty ? [[]] : names.map { [$0] }
+            return try runs.map { try targets(in: session).trace($0, with: running.settings) }
+        }
+        guard names.isEmpty else { throw Failure.misuse(of: "--compare", usage: "timeline --compare") }
+        guard session.workbench.traces.count == 2 else {
+            throw Failure(
+                tr("There are not two runs to compare."), fix: tr("Run two things at the prompt first, or name two."))
+        }
+        return session.workbench.traces
+    }
+}
+
+struct StepCommand: Command {
+    static let about: About = About("step", Message("Go through a run a key at a time"))
+
+    @Arguments("[LESSON | FILE... | TRACE]", completing: [.lessons, .paths]) var names: [String]
+    let running: RunningOptions = RunningOptions()
+
+    func run(in session: Session) throws -> ExitStatus {
+        let screen = StepperScreen(try targets(in: session).trace(names, with: running.settings), on: session.terminal)
+        if session.isInteractive {
+            screen.runFullScreen()
+        } else {
+            try screen.runScript(showingWith: session.renderer, prompts: !session.isJSON)
+        }
+        return .success
+    }
+}
+
+struct ReplayCommand: Command {
+    static let about: About = About("replay", Message("Play a saved run"))
+
+    @Argument("[TRACE]", completing: [.paths]) var name: String?
+    @Option("speed", .number("N"), Message("So many times as fast, on a terminal (default 1)")) var speed: Double?
+
+    func run(in session: Session) throws -> ExitStatus {
+        let trace = try trace(in: session)
+        let isWatched = session.terminal.console.isTerminal
+        try Keyboard.withoutEcho { try session.workbench.replay(trace, speed: isWatched ? speed ?? 1 : nil) }
+        return trace.verdict.exitStatus
+    }
+
+    /// Any file but Swift is taken for a trace here, whatever it looks like, so that the failure says what it lacks.
+    private func trace(in session: Session) throws -> Trace {
+        if let path = name.map(Environment.expandingHome), Files.isRegular(path), !path.hasSuffix(".swift") {
+            return try Trace(contentsOf: path)
+        }
+        return try targets(in: session).trace(name.map { [$0] } ?? [], with: RunSettings())
+    }
+}

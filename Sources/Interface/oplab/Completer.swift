@@ -1,0 +1,42 @@
+import Platform
+import TerminalUI
+import Tutorial
+
+/// The words that Tab offers, at the prompt and in a shell.
+struct Completer {
+    let session: Session
+
+    /// Given the text before the cursor: its last word, and what that could become.
+    func complete(_ line: String) -> (typed: String, words: [String]) {
+        let (before, typed) = splitForCompletion(line)
+        let command = before.first.flatMap(command(named:))?.init()
+        let kinds = command?.positional?.completions ?? []
+        let words: [String] =
+            if before.isEmpty {
+                self.words(for: .commands)
+            } else if typed.hasPrefix("-") {
+                command?.options.map(\.flag) ?? []
+            } else {
+                kinds.flatMap(self.words) + (kinds.contains(.paths) ? paths(beginning: typed) : [])
+            }
+        return (typed, words.filter { $0.hasPrefix(typed) }.sorted())
+    }
+
+    /// Paths are left out, since they depend on what has been typed.
+    func words(for kind: Positional.Completion) -> [String] {
+        switch kind {
+        case .commands: commands(atPrompt: session.isAtPrompt).map { $0.about.name }
+        case .lessons: session.library.lessonIDs
+        case .tracks: (try? session.library.course().tracks().map(\.name)) ?? []
+        case .words(let words): words
+        case .paths: []
+        }
+    }
+
+    private func paths(beginning typed: String) -> [String] {
+        let folder = typed.lastIndex(of: "/").map { String(typed[...$0]) } ?? ""
+        let real = Environment.expandingHome(folder.isEmpty ? "./" : folder)
+        return Files.names(in: real).filter { !$0.hasPrefix(".") || typed.hasPrefix(folder + ".") }
+            .map { folder + $0 + (Files.isFolder(real + $0) ? "/" : "") }
+    }
+}

@@ -1,0 +1,82 @@
+import Course
+import Messages
+import Platform
+import TerminalUI
+import Trace
+import Tutorial
+
+/// Turns typed words into a command, and runs it with the options that were typed beside it.
+struct Dispatcher {
+    let session: Session
+
+    /// The whole program. With no command, it is the tutorial.
+    static func runCommandLine(_ words: [String]) -> ExitStatus {
+        var words = words
+        let name = indexOfCommand(in: words).map { words.remove(at: $0) }
+        let globals = globalOptions(in: words, of: name)
+        let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].lazy.compactMap(Environment.value).first
+        let usual = Presentation(language: locale.flatMap(Language.init(locale:)) ?? .english)
+        let session = Session(
+            lessons: globals.lessons.map { Folder(path: $0) } ?? .builtIn, presentation: usual.applying(globals))
+        return session.attempt { try Dispatcher(session: session).run(name, words) }
+    }
+
+    /// A line at the prompt. Its options last for this line only.
+    func runLine(_ name: String, _ words: [String]) -> ExitStatus {
+        let globals = Self.globalOptions(in: words, of: name)
+        return session.attempt(with: session.presentation.applying(globals)) {
+            guard globals.lessons == nil else { throw Failure(tr("\("--lessons") works on the command line only.")) }
+            return try run(name, words)
+        }
+    }
+
+    /// Why a name is no command here, and what may have been meant.
+    func unknownCommand(_ name: String) -> Failure {
+        let cause = tr("There is no command \"\(name)\".")
+        if name.hasSuffix(".swift") { return Failure(cause, fix: tr("Did you mean \("run " + name)?")) }
+        if session.library.lessonIDs.contains(name) {
+            return Failure(cause, fix: tr("Did you mean \("open " + name)?"))
+        }
+        let names = commands(atPrompt: session.isAtPrompt).map { $0.about.name }
+        return Failure(cause, typed: name, known: names, otherwise: tr("help lists the commands."))
+    }
+
+    private func run(_ name: String?, _ words: [String]) throws -> ExitStatus {
+        let type = try name.map(availableCommand)
+        let command = type?.init()
+        let globals = GlobalOptions()
+        let parsed = ParsedWords(words, options: globals.options + (command?.options ?? []))
+        if let failure = parsed.failures.first { throw failure }
+        if globals.help {
+            return session.show(Help(about: type, atPrompt: session.isAtPrompt, terminal: session.terminal))
+        }
+        let isWellFormed = command?.positional?.take(parsed.arguments) ?? parsed.arguments.isEmpty
+        if globals.version, isWellFormed || parsed.arguments.isEmpty { return session.show(Version()) }
+        guard isWellFormed else { throw type?.misuse(in: session) ?? unknownCommand(parsed.arguments[0]) }
+        return try command?.run(in: session) ?? Prompt(session: session).run(from: nil)
+    }
+
+    private func availableCommand(_ name: String) throws(Failure) -> any Command.Type {
+        guard let type = command(named: name) else { throw unknownCommand(name) }
+        if type.about.isAvailable(atPrompt: session.isAtPrompt) { return type }
+        if session.isAtPrompt {
+            throw Failure(tr("\(name) works on the command line only."), fix: tr("Type quit, then oplab \(name)."))
+        }
+        throw Failure(tr("\(name) works at the prompt only."), fix: tr("Start oplab with no arguments, then type it."))
+    }
+
+    /// These are read first, and forgivingly, since they say how to report any fault in the rest.
+    private static func globalOptions(in words: [String], of name: String?) -> GlobalOptions {
+        let globals = GlobalOptions()
+        _ = ParsedWords(words, options: globals.options + (name.flatMap(command)?.init().options ?? []))
+        return globals
+    }
+
+    /// Options may stand before the command's name, and their values are not it.
+    private static func indexOfCommand(in words: [String]) -> Int? {
+        guard words.first?.hasPrefix("-") == true else { return words.indices.first }
+        let options = GlobalOptions().options + commandTable.flatMap { $0.init().options }
+        let takingValues = Set(options.filter { $0.placeholder != nil }.map(\.flag))
+        return words.indices.dropFirst().first { !words[$0].hasPrefix("-") && !takingValues.contains(words[$0 - 1]) }
+    }
+}

@@ -1,0 +1,62 @@
+import Messages
+import Trace
+
+/// Something that can be typed. Its arguments and options are its wrapped properties, and help, the man page and
+/// completion all read them from there.
+protocol Command {
+    static var about: About { get }
+
+    init()
+    func run(in session: Session) throws -> ExitStatus
+}
+
+/// What help says of a command, and where it can be typed.
+struct About: Sendable {
+    enum Scope { case prompt, commandLine, both }
+
+    let name: String
+    let summary: Message
+    let scope: Scope
+    let aliases: [String]
+    /// More for `help COMMAND` to say.
+    let details: Message?
+
+    init(_ name: String, _ summary: Message, scope: Scope = .both, aliases: [String] = [], details: Message? = nil) {
+        self.name = name
+        self.summary = summary
+        self.scope = scope
+        self.aliases = aliases
+        self.details = details
+    }
+
+    func isAvailable(atPrompt: Bool) -> Bool { scope == .both || scope == (atPrompt ? .prompt : .commandLine) }
+}
+
+extension Command {
+    /// Its name and arguments, such as `run [LESSON | FILE...]`.
+    static var synopsis: String { [about.name, Self().positional?.usage].compactMap(\.self).joined(separator: " ") }
+
+    static func usage(atPrompt: Bool) -> String { (atPrompt ? "" : "oplab ") + synopsis }
+
+    static func misuse(in session: Session) -> Failure {
+        .misuse(of: about.name, usage: usage(atPrompt: session.isAtPrompt))
+    }
+
+    var options: [AnyOption] { parameters(of: self) }
+    var positional: Positional? { (parameters(of: self) as [Positional]).first }
+}
+
+/// Options that several commands share, each as one property.
+protocol OptionGroup {}
+
+extension OptionGroup {
+    var options: [AnyOption] { parameters(of: self) }
+}
+
+/// The property wrappers of one kind, in the order that they are declared.
+private func parameters<Wrapper>(of value: Any) -> [Wrapper] {
+    Mirror(reflecting: value).children.flatMap { child -> [Wrapper] in
+        if let wrapper = child.value as? Wrapper { return [wrapper] }
+        return child.value is any OptionGroup ? parameters(of: child.value) : []
+    }
+}

@@ -1,0 +1,113 @@
+import Course
+import Messages
+import Platform
+import TerminalUI
+import Trace
+import Tutorial
+
+/// In what language and form things are shown.
+struct Presentation {
+    var language: Language
+    var isJSON = false
+    var isPlain = false
+
+    func applying(_ options: GlobalOptions) -> Presentation {
+        Presentation(
+            language: options.language ?? language, isJSON: isJSON || options.json, isPlain: isPlain || options.plain)
+    }
+}
+
+/// What lasts from one command to the next: the terminal, the learner's stores, and their place in the course.
+final class Session {
+    let terminal: Terminal = Terminal(historyPath: "\(Environment.stateFolder)/history")
+    let library: CourseLibrary
+    let workFolder: WorkFolder
+    /// What a line gets when it has no options of its own.
+    var presentation: Presentation
+    var isAtPrompt: Bool = false
+    /// The renderer of the command that is running.
+    private(set) var renderer: any Renderer
+    private var openTutorial: Tutorial?
+
+    private(set) lazy var progress: ProgressStore = ProgressStore(
+        folder: Environment.stateFolder, name: library.progressName,
+        warn: { [unowned self] in renderer.warn($0.sentence) })
+
+    private(set) lazy var workbench: Workbench = Workbench(picturesFolder: workFolder.pictures) { [unowned self] in
+        renderer.render($0)
+    }
+
+    init(lessons: Folder, presentation: Presentation) {
+        self.presentation = presentation
+        library = CourseLibrary(folder: lessons)
+        // In plain sight, and the same wherever oplab is started.
+        let root = Environment.value("OPLAB_WORK") ?? "\(Environment.home)/oplab-work"
+        workFolder = WorkFolder(path: [root, library.packName].compactMap(\.self).joined(separator: "/"))
+        renderer = TextRenderer(terminal, isAtPrompt: false)
+    }
+
+    var isJSON: Bool { renderer is JSONRenderer }
+
+    /// A person is at the keyboard, and is being shown text.
+    var isInteractive: Bool { terminal.reader.isInteractive && !isJSON }
+
+    func tutorial() throws -> Tutorial {
+        let tutorial =
+            try openTutorial
+            ?? Tutorial(library: library, progress: progress, workFolder: workFolder, workbench: workbench)
+        openTutorial = tutorial
+        return tutorial
+    }
+
+    /// Runs `body` in a language and with a renderer, and reports what it throws.
+    func attempt(with chosen: Presentation? = nil, _ body: () throws -> ExitStatus) -> ExitStatus {
+        let chosen = chosen ?? presentation
+        let outer = renderer
+        defer { renderer = outer }
+        renderer =
+            chosen.isJSON
+            ? JSONRenderer(terminal, isAtPrompt: isAtPrompt) : TextRenderer(terminal, isAtPrompt: isAtPrompt)
+        terminal.setPlain(chosen.isPlain)
+        workbench.isAttended = isInteractive
+        return Language.$current.withValue(chosen.language) { reportingFailure(body) }
+    }
+
+    /// For a command that goes on after a part of it has failed.
+    func reportingFailure(_ body: () throws -> ExitStatus) -> ExitStatus {
+        do {
+            return try body()
+        } catch {
+            renderer.report(error)
+            return error is Interruption ? .interrupted : .failure
+        }
+    }
+
+    /// Hands an action to the tutorial. An explanation follows its run at once, unless the two do not fit the window.
+    @discardableResult
+    func perform(_ action: Action) throws -> ExitStatus {
+        let tutorial = try tutorial()
+        let wasExplanationDue = tutorial.choices == .readExplanation
+        let status = try Keyboard.withoutEcho { try tutorial.perform(action) }
+        guard !wasExplanationDue, tutorial.choices == .readExplanation,
+            (renderer as? TextRenderer)?.hasRoom(for: tutorial.step.closing) != false
+        else { return status }
+        try tutorial.perform(.next)
+        return status
+    }
+
+    func show(_ result: some Printable) -> ExitStatus {
+        renderer.show(result)
+        return .success
+    }
+
+    /// Tells the user of something that a command did.
+    func note(_ message: Message) -> ExitStatus {
+        renderer.render(.note(message, .plain))
+        return .success
+    }
+
+    /// Reads a line. Under `--json` no prompt is shown.
+    func read(prompt: String, whileWaiting: (() -> Void)? = nil) -> LineReader.Input {
+        terminal.reader.read(prompt: isJSON ? nil : prompt, whileWaiting: whileWaiting)
+    }
+}

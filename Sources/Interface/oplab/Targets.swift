@@ -1,0 +1,34 @@
+import Analysis
+import Platform
+import TerminalUI
+import Trace
+import Tutorial
+
+/// What a command's arguments name: a lesson, files or a saved trace. At the prompt, no name means what is at hand.
+struct Targets {
+    let session: Session
+    let command: any Command.Type
+
+    func launch(_ names: [String], with settings: RunSettings) throws -> Launch {
+        let tutorial = session.isAtPrompt ? try session.tutorial() : nil
+        guard names.isEmpty else {
+            return try session.library.launch(named: names, in: tutorial?.lesson).applying(settings)
+        }
+        guard let tutorial else { throw command.misuse(in: session) }
+        return try tutorial.currentLaunch().applying(settings)
+    }
+
+    /// A saved trace, the last run at the prompt, or else a fresh run.
+    func trace(_ names: [String], with settings: RunSettings) throws -> Trace {
+        if names.isEmpty, settings.schedule == nil, let last = session.workbench.currentTrace { return last }
+        if names.count == 1, case let path = Environment.expandingHome(names[0]), Trace.isSaved(at: path) {
+            return try Trace(contentsOf: path)
+        }
+        let launch = try launch(names, with: settings)
+        return try Keyboard.withoutEcho { try session.workbench.traceQuietly(launch) }
+    }
+}
+
+extension Command {
+    func targets(in session: Session) -> Targets { Targets(session: session, command: Self.self) }
+}

@@ -1,0 +1,72 @@
+import Messages
+import Trace
+
+/// Where an operation is in its life.
+package enum Stage: String, Sendable, CaseIterable {
+    /// In a queue, behind an unfinished dependency.
+    case waiting
+    case ready, executing, finished
+    /// Cancelled, and not finished yet.
+    case cancelled
+
+    package var title: String {
+        switch self {
+        case .waiting: tr("waiting")
+        case .ready: tr("ready")
+        case .executing: tr("executing")
+        case .finished: tr("finished")
+        case .cancelled: tr("cancelled")
+        }
+    }
+}
+
+/// Follows a run event by event, and knows the stage of every operation and the line of every thread.
+package final class Lifecycle {
+    package let ledger: Ledger = Ledger()
+    /// An operation has none until it is added to a queue or started.
+    package private(set) var stages: [String: Stage] = [:]
+    package private(set) var threadPlaces: [Int: Place] = [:]
+    private var dependents: [String: [String]] = [:]
+    private var regressed: Set<String> = []
+
+    package init() {}
+
+    /// Gives the operations whose stage the event changed.
+    @discardableResult
+    package func apply(_ event: Event) -> [(op: String, stage: Stage)] {
+        ledger.record(event)
+        switch event.kind {
+        case .statement, .hold: if let thread = event.thread { threadPlaces[thread] = event.place }
+        case .kvo(let change):
+            if let thread = event.thread, let place = event.place { threadPlaces[thread] = place }
+            guard let op = event.op, change.phase == .did else { break }
+            if let operation = ledger[op], StateRegressed.isRegression(change, of: operation) { regressed.insert(op) }
+            if change.announcesFinish { regressed.remove(op) }
+            return update([op] + (change.announcesFinish ? dependents[op] ?? [] : []))
+        case .flag: return event.op.map { update([$0] + (dependents[$0] ?? [])) } ?? []
+        case .operation(let call):
+            guard let op = event.op else { break }
+            if call.action == .depend, let other = call.other { dependents[other, default: []].append(op) }
+            return update([op])
+        default: break
+        }
+        return []
+    }
+
+    private func update(_ labels: [String]) -> [(op: String, stage: Stage)] {
+        labels.compactMap { label in
+            guard let history = ledger[label], let stage = stage(of: history),
+                stages.updateValue(stage, forKey: label) != stage
+            else { return nil }
+            return (label, stage)
+        }
+    }
+
+    private func stage(of operation: History) -> Stage? {
+        if operation.finish != nil { return regressed.contains(operation.label) ? .executing : .finished }
+        if operation.cancel != nil { return .cancelled }
+        if operation.start != nil { return .executing }
+        guard operation.queue != nil else { return nil }
+        return ledger.unfinishedDependencies(of: operation).isEmpty ? .ready : .waiting
+    }
+}

@@ -1,0 +1,70 @@
+import Messages
+import Trace
+
+/// One kind of finding, as lessons and `explain` know it.
+package struct FindingKind: Sendable {
+    package let code: String
+    package let severity: Finding.Severity
+    /// What the code means, in a line.
+    package let meaning: Message
+
+    /// Errors first, then by code.
+    package static let all: [FindingKind] = [Finding.Severity.error, .warning].flatMap { severity in
+        allRules.map { $0.kind }.filter { $0.severity == severity }.sorted { $0.code < $1.code }
+    }
+}
+
+/// Looks for one kind of finding, and owns all that belongs to it: what it remembers, its severity and its words.
+///
+/// Each file in Rules holds one, under the file's name, and the build lists them as `allRules`. A run gets a new
+/// instance of each. The questions are asked in the order below, and a rule answers only those that concern it.
+protocol Rule: AnyObject {
+    static var kind: FindingKind { get }
+
+    init()
+
+    /// A fault after which whatever else the operation does is a consequence. The earliest of these is reported alone.
+    func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)?
+    /// A fault in an operation that has no root cause.
+    func fault(in operation: History, _ run: Evidence) -> Finding?
+    /// Faults of the run as a whole.
+    func faults(in run: Evidence) -> [Finding]
+    /// Likely causes of a hang that nothing so far explains.
+    func guesses(about run: Evidence) -> [Finding]
+    /// What is left to say of a hang once all other rules have spoken.
+    func lastWord(on run: Evidence) -> Finding?
+
+    /// Whether one of this rule's findings is enough to account for a run that did not end.
+    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool
+    /// Whether a later finding of this rule only repeats an earlier one, in another operation.
+    func isRepeat(_ finding: Finding, of earlier: Finding) -> Bool
+}
+
+/// A rule that has to see things happen, since the ledger does not keep them.
+protocol ObservingRule: Rule {
+    /// Called for each event of an operation. `operation` and `ledger` are as they were just before it.
+    func observe(_ event: Event, of operation: History, in ledger: Ledger)
+}
+
+extension Rule {
+    func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)? { nil }
+    func fault(in operation: History, _ run: Evidence) -> Finding? { nil }
+    func faults(in run: Evidence) -> [Finding] { [] }
+    func guesses(about run: Evidence) -> [Finding] { [] }
+    func lastWord(on run: Evidence) -> Finding? { nil }
+    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { false }
+
+    /// A fault in one line of a class shows in each of its instances.
+    func isRepeat(_ finding: Finding, of earlier: Finding) -> Bool {
+        finding.place == earlier.place && finding.fix == earlier.fix
+    }
+
+    /// A finding of this rule's kind.
+    static func finding(
+        _ message: Message, op: String? = nil, at place: Place? = nil, details: [Message] = [], fix: Message
+    ) -> Finding {
+        Finding(
+            code: kind.code, severity: kind.severity, message: message, op: op, place: place, details: details, fix: fix
+        )
+    }
+}

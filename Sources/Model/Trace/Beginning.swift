@@ -1,0 +1,51 @@
+/// A line of the program.
+package struct Place: Sendable, Hashable, Comparable, Decodable {
+    /// An index into the sources that the trace begins with.
+    package var file: Int
+    package var line: Int
+
+    package init(file: Int = 0, line: Int) {
+        self.file = file
+        self.line = line
+    }
+
+    package static func < (left: Place, right: Place) -> Bool { (left.file, left.line) < (right.file, right.line) }
+}
+
+/// A file of Swift, as its author wrote it.
+package struct SourceFile: Sendable, Hashable, Decodable {
+    package var name: String
+    package var text: String
+
+    package init(name: String, text: String) {
+        self.name = name
+        self.text = text
+    }
+
+    package var lines: [Substring] {
+        let lines = text.split(separator: "\n", omittingEmptySubsequences: false)
+        return lines.last == "" ? lines.dropLast() : lines
+    }
+}
+
+/// What a trace opens with.
+package struct Beginning: Sendable, Equatable {
+    package static let currentFormat: Int = 1
+
+    package var format: Int = currentFormat
+    package var title: String
+    package var timeout: Double?
+    /// A trace carries its sources, so that it can be stepped through anywhere.
+    package var sources: [SourceFile]
+
+    package init(title: String, timeout: Double? = nil, sources: [SourceFile] = []) {
+        self.title = title
+        self.timeout = timeout
+        self.sources = sources
+    }
+
+    /// `line 12` reads better than a file name when there is only one file.
+    package func fileName(of place: Place) -> String? {
+        sources.count > 1 && sources.indices.contains(place.file) ? sources[place.file].name : nil
+    }
+}

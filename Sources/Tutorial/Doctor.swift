@@ -1,0 +1,79 @@
+import Messages
+import PhotoServer
+import Platform
+import Runner
+
+/// Checks that this machine can run the course. A check that fails throws a `Failure` that says how to mend it.
+package struct Doctor {
+    /// What one check found.
+    package struct Result {
+        package enum Level: String { case ok, warn, fail }
+
+        package let level: Level
+        package let detail: String
+        package let fix: String?
+
+        package init(_ level: Level = .ok, _ detail: String, fix: String? = nil) {
+            self.level = level
+            self.detail = detail
+            self.fix = fix
+        }
+    }
+
+    private let workbench: Workbench
+
+    package init(on workbench: Workbench) { self.workbench = workbench }
+
+    package func compiler() throws -> Result {
+        if let toolchain = Toolchain.installed { return Result(.ok, try toolchain.version()) }
+        guard Cache.bundled != nil else { throw Toolchain.missing }
+        return Result(
+            .warn, tr("None. The examples and play run; edit, exercises and your own code need one."),
+            fix: Toolchain.missing.fix)
+    }
+
+    package func libraries() throws -> Result {
+        _ = try PhotoServer()
+        guard Toolchain.installed == nil || Files.exists("/usr/include/png.h") else {
+            return Result(
+                .warn, tr("The photo lessons cannot be compiled without libpng's header."),
+                fix: tr("Install the Debian package \("libpng-dev")."))
+        }
+        return Result(.ok, "libedit, libcmark, libpng, libmicrohttpd")
+    }
+
+    package func folders(work: WorkFolder) throws -> Result {
+        let folders = [
+            (path: Environment.stateFolder, variable: "XDG_STATE_HOME"),
+            (path: Environment.cacheFolder, variable: "XDG_CACHE_HOME"), (path: work.path, variable: "OPLAB_WORK"),
+        ]
+        for (path, variable) in folders {
+            let trial = "\(path)/.doctor-\(uniqueName())"
+            do {
+                try Files.write("", to: trial)
+            } catch {
+                throw Failure(error.cause, fix: tr("Set \(variable) to a folder that you can write to."))
+            }
+            Files.remove(trial)
+        }
+        return Result(.ok, folders.map { Environment.abbreviatingHome($0.path) }.joined(separator: ", "))
+    }
+
+    /// One real operation, whose notifications must come through with their lines.
+    package func tracedRun() throws -> Result {
+        let recorder = Recorder()
+        let playground = try Playground(workbench.build(Playground.program), observer: recorder)
+        for move in [PlayMove.new("a", .async, seconds: 0), .add(["a"])] { try playground.perform(move) }
+        let verdict = try playground.end(atOnce: false)
+        guard verdict.succeeded, recorder.trace.events.count(where: { $0.change != nil && $0.place != nil }) == 8 else {
+            throw Failure(
+                tr("A sound operation did not give its 8 notifications."),
+                fix: tr("Check that the disk is not full and that swiftc is Swift 6.3 or later."))
+        }
+        return Result(.ok, tr("One operation ran, and sent its 8 notifications."))
+    }
+
+    package func cache(for library: CourseLibrary) throws -> Result {
+        Result(.ok, tr("\(try workbench.compileEverything(in: library.course())) programs are compiled and ready."))
+    }
+}

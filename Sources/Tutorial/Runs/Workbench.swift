@@ -1,0 +1,162 @@
+import Analysis
+import Course
+import Dispatch
+import Messages
+import Platform
+import Runner
+import Trace
+
+/// Builds and runs programs for one front end, reports on them as updates, and remembers the last runs.
+package final class Workbench {
+    /// Hands an update to the front end.
+    package let send: (Update) -> Void
+    /// A person is there, to scroll a list and to wait for the next example.
+    package var isAttended: Bool = false
+    /// The last two runs that were recorded.
+    package private(set) var traces: [Trace] = []
+    /// The last of those, until the learner moves on to another step.
+    package private(set) var currentTrace: Trace?
+    let builder: Builder
+    private let picturesFolder: String?
+    private let compilerQueue = DispatchQueue(label: "compile ahead", qos: .utility)
+
+    package init(builder: Builder = Builder(), picturesFolder: String? = nil, send: @escaping (Update) -> Void) {
+        self.builder = builder
+        self.picturesFolder = picturesFolder
+        self.send = send
+    }
+
+    /// Compiles and runs, and sends each event as it comes. Nothing is kept, so a run of any length fits in memory.
+    package func watch(_ launch: Launch) throws -> Verdict { try run(launch, observer: observer) }
+
+    /// The same, and keeps the trace for the views.
+    package func record(_ launch: Launch) throws -> Trace {
+        let recorder = Recorder(passingTo: observer)
+        _ = try run(launch, observer: recorder)
+        keep(recorder.trace)
+        return recorder.trace
+    }
+
+    /// Compiles and runs, and sends no events.
+    package func traceQuietly(_ launch: Launch) throws -> Trace {
+        let executable = try build(launch.program, sanitize: launch.sanitize)
+        send(.activity(tr("Running \(launch.program.title)...")))
+        defer { send(.activity(nil)) }
+        return try executable.trace(launch.options, holding: launch.options.schedule)
+    }
+
+    /// Sends a trace's events again: so many times as fast as they first came, or with no `speed` all at once.
+    package func replay(_ trace: Trace, speed: Double?) throws {
+        // Events that come closer together than this are shown as one batch.
+        let shortestPause = 0.005
+        send(.runStyle(.usual))
+        var clock = 0.0
+        for event in trace.events {
+            if let speed, let time = event.time, (time - clock) / speed > shortestPause {
+                send(.tick(elapsed: clock))
+                try Cancellation.sleep((time - clock) / speed)
+                clock = time
+            }
+            send(.event(event))
+        }
+        send(.tick(elapsed: clock))
+    }
+
+    /// Compiles the next two examples while the learner reads. A failure shows when one of them is run.
+    package func compileAhead(_ course: Course, at positions: [Course.Position]) {
+        guard isAttended else { return }
+        let coming = positions.lazy.compactMap { position in
+            course[position].example.flatMap { try? Launch($0, of: course.lessons[position.lesson]) }
+        }
+        for launch in coming.prefix(2) {
+            compilerQueue.async { [builder] in _ = try? builder.build(launch.program, sanitize: launch.sanitize) }
+        }
+    }
+
+    /// Compiles every example and the program of free play, and gives their number.
+    package func compileEverything(in course: Course) throws -> Int {
+        struct Job: Hashable {
+            let program: Program
+            let sanitize: Bool
+        }
+        var jobs = [Job(program: Playground.program, sanitize: false)]
+        for lesson in course.lessons {
+            for example in lesson.allExamples {
+                let job = Job(program: try Launch(example, of: lesson).program, sanitize: example.sanitize)
+                if !jobs.contains(job) { jobs.append(job) }
+            }
+        }
+        defer { send(.activity(nil)) }
+        let batchSize = 8
+        for start in stride(from: 0, to: jobs.count, by: batchSize) {
+            send(.activity(tr("Compiling \(start + 1) of \(jobs.count)...")))
+            _ = try parallelMap(Array(jobs[start...].prefix(batchSize))) { [builder] in
+                try builder.build($0.program, sanitize: $0.sanitize)
+            }
+        }
+        return jobs.count
+    }
+
+    /// The run of each of a lesson's steps that has one, by step id.
+    package func traces(of lesson: Lesson) throws -> [String: Trace] {
+        send(.activity(tr("Running \(lesson.id)..."), isMilestone: true))
+        defer { send(.activity(nil)) }
+        let steps = lesson.steps.filter { $0.example != nil }
+        let launches = try steps.compactMap(\.example).map { try Launch($0, of: lesson) }
+        let traces = try parallelMap(launches, width: 4) { [builder] in try $0.trace(with: builder) }
+        return Dictionary(uniqueKeysWithValues: zip(steps.map(\.id), traces))
+    }
+
+    func keep(_ trace: Trace) {
+        traces = traces.suffix(1) + [trace]
+        currentTrace = trace
+    }
+
+    func forgetCurrentRun() { currentTrace = nil }
+
+    func build(_ program: Program, sanitize: Bool = false) throws -> Executable {
+        let compiling = Update.activity(tr("Compiling \(program.title)..."))
+        send(compiling)
+        defer { send(.activity(nil)) }
+        return try builder.build(program, sanitize: sanitize) { product in
+            switch product {
+            case .program: send(compiling)
+            case .probe:
+                send(.activity(tr("Building \(tr("oplab's probe")), which happens only once..."), isMilestone: true))
+            case .library(let name):
+                send(.activity(tr("Building \(name), which happens only once..."), isMilestone: true))
+            }
+        }
+    }
+
+    /// Passes a run on to the front end.
+    var observer: some RunObserver { Forwarder(send: send) }
+
+    private func run(_ launch: Launch, observer: any RunObserver) throws -> Verdict {
+        let executable = try build(launch.program, sanitize: launch.sanitize)
+        var options = launch.options
+        options.environment["OPLAB_PICTURES"] = picturesFolder
+        let scroller = launch.takesKeys && isAttended ? try ListScroller() : nil
+        if scroller != nil {
+            options.timeout = .infinity
+            options.environment["OPLAB_KEYS"] = "1"
+        }
+        send(.runStyle(RunStyle(shownKeys: launch.shownKeys, timeout: options.timeout, scroller: scroller)))
+        let run = try Run(executable, options: options, input: scroller?.programInput, observer: observer)
+        if let scroller {
+            while !scroller.isFinished, !Cancellation.isRequested {
+                if let verdict = try run.advance() { return verdict }
+            }
+            run.limit(toAnother: RunOptions.defaultTimeout)
+        }
+        return try run.finish()
+    }
+}
+
+private struct Forwarder: RunObserver {
+    let send: (Update) -> Void
+
+    func receive(_ event: Event) { send(.event(event)) }
+
+    func tick(elapsed: Double) { send(.tick(elapsed: elapsed)) }
+}

@@ -1,0 +1,64 @@
+import Analysis
+import Course
+import Messages
+import Platform
+import Runner
+
+/// The lessons of one folder, read once for each language that asks for them.
+package final class CourseLibrary {
+    package let folder: Folder
+    private var courses: [Language: Course] = [:]
+
+    package init(folder: Folder) { self.folder = folder }
+
+    /// Keeps a pack's progress and files apart from the course's, and from another pack's of the same name.
+    package var packName: String? {
+        guard !folder.isEmbedded else { return nil }
+        let path = Files.resolve(folder.path)
+        return "\(Files.name(of: path))-\(fingerprint([path]).suffix(6))"
+    }
+
+    /// What the progress file is called.
+    package var progressName: String { packName.map { "pack-\($0)" } ?? "progress" }
+
+    package var lessonIDs: [String] { Course.lessonFolders(in: folder).map(\.id) }
+
+    /// The course in the current language.
+    package func course() throws -> Course {
+        if let course = courses[.current] { return course }
+        _ = try Course.requireLessons(in: folder)
+        let course = try Course(folder: folder)
+        courses[.current] = course
+        return course
+    }
+
+    /// What a command's arguments say to run: the user's own files, or an example. `lesson` is the one being taken.
+    package func launch(named names: [String], in lesson: Lesson? = nil) throws -> Launch {
+        let paths = names.map(Environment.expandingHome)
+        let isOwnFile = Files.exists(paths[0]) && !Files.isFolder(paths[0])
+        guard names.count == 1, !isOwnFile, var example = try example(named: names[0], in: lesson) else {
+            return Launch(try Program(paths: paths))
+        }
+        // Outside its step, there is no text that asks to see only some keys.
+        if example.shownKeys != ["none"] { example.shownKeys = nil }
+        return example
+    }
+
+    /// `LESSON` is its main example, `4.3` is that step's, and `LESSON/FILE.swift` is any other.
+    private func example(named name: String, in current: Lesson?) throws -> Launch? {
+        guard !name.hasSuffix(".swift") else {
+            let lesson = name.contains("/") ? lesson(at: Files.folder(of: name)) : current
+            let file = Files.name(of: name)
+            guard let lesson, lesson.folder.contains(file) else { return nil }
+            return try Launch(lesson.example(file), of: lesson)
+        }
+        // With a slash it may be a path, and then the failure should be about the file.
+        if name.contains("/"), lesson(at: name) == nil { return nil }
+        let (position, namesStep) = try course().locate(name)
+        let lesson = try course().lessons[position.lesson]
+        return try Launch(
+            namesStep ? lesson.example(atStep: position.step) : lesson.example(lesson.mainFile), of: lesson)
+    }
+
+    private func lesson(at address: String) -> Lesson? { try? course().lessons[course().position(address).lesson] }
+}

@@ -1,0 +1,28 @@
+import Analysis
+
+/// Something that a learner asks of the tutorial.
+package enum Action: Sendable {
+    /// Starts at an address, or with none where the learner left off.
+    case begin(at: String?)
+    /// Runs the step, shows its explanation, or goes to the next step: whichever is due.
+    case next
+    case back
+    case skipStep
+    case skipLesson
+    case open(String)
+    case showStep
+    /// Shows a file of the lesson, or with none the step's own.
+    case showCode(file: String?)
+    /// Guesses, as typed, and runs the step.
+    case answer(String)
+    /// Runs the step's example, or grades its exercise.
+    case run(RunSettings)
+    /// Runs the learner's copy of the example, or grades the exercise.
+    case runWorkFile
+    /// Starts the learner's file afresh, and keeps a backup.
+    case reset
+    /// Goes to the exercise at an address, or to the next one, and puts its file in the work folder.
+    case openExercise(String?)
+    case hint
+    case solution
+}

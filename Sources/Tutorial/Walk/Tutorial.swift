@@ -1,0 +1,206 @@
+import Analysis
+import Course
+import Messages
+import Trace
+
+/// One learner's walk through the course. Actions go in, and updates come out through the workbench.
+///
+/// It knows nothing of screens, and keeps what lasts in the stores that it is given. It works in the current
+/// `Language`, and stops for the current `Cancellation`.
+package final class Tutorial {
+    private enum Phase {
+        /// The step's example has not run yet.
+        case reading
+        /// It has run, and its explanation has not been shown.
+        case ran
+        case over
+    }
+
+    package private(set) var position: Course.Position
+    private let library: CourseLibrary
+    private let store: ProgressStore
+    private let workFolder: WorkFolder
+    private let workbench: Workbench
+    private var course: Course
+    private var phase = Phase.over
+    private var hasShownAStep = false
+    /// The learner's copy, once it has been run in this step.
+    private var editedCopy: Launch?
+
+    package init(library: CourseLibrary, progress: ProgressStore, workFolder: WorkFolder, workbench: Workbench) throws {
+        self.library = library
+        self.store = progress
+        self.workFolder = workFolder
+        self.workbench = workbench
+        course = try library.course()
+        position = course.resuming(at: progress.progress.current)
+    }
+
+    package var lesson: Lesson { course.lessons[position.lesson] }
+    package var step: Step { course[position] }
+    private var key: String { course.key(position) }
+
+    /// The learner's file for this step, and its exercise if it has one.
+    package var work: StepWork {
+        StepWork(
+            lesson: lesson, stepIndex: position.step, key: key, file: workFolder.file(for: key), store: store,
+            workbench: workbench)
+    }
+
+    package var choices: Choices {
+        if phase == .reading {
+            guard let prediction = step.prediction else { return .run }
+            if case .order = prediction.form { return .order(count: prediction.texts.count) }
+            return .choose(prediction.texts.indices.map(prediction.label))
+        }
+        if phase == .ran { return .readExplanation }
+        if work.hasUnsolvedExercise { return .solveExercise }
+        return position == course.positions.last && store.progress.steps[key] != nil ? .courseIsOver : .goOn
+    }
+
+    /// What `explore` and the views mean when they are given no name.
+    package func currentLaunch() throws -> Launch { try editedCopy ?? exampleLaunch() }
+
+    /// Whether a line that is no command is meant as an answer to the step's question, even if a malformed one.
+    package func isMeantAsAnswer(_ line: String) -> Bool {
+        guard let prediction = step.prediction else { return false }
+        return prediction.answer(from: line) != nil || phase == .reading && line.count(where: \.isLetter) <= 1
+    }
+
+    @discardableResult
+    package func perform(_ action: Action) throws -> ExitStatus {
+        // The language may differ from one action to the next.
+        course = try library.course()
+        switch action {
+        case .begin(let address): try begin(at: address)
+        case .next: return try goOn()
+        case .back: goBack()
+        case .skipStep: advance(past: [position], as: .skipped)
+        case .skipLesson: advance(past: course.positions(restOfLessonFrom: position), as: .skipped)
+        case .open(let address): go(to: try course.position(address))
+        case .showStep: showStep()
+        case .showCode(let file): try work.showCode(file: file)
+        case .answer(let line): return try answer(line)
+        case .run(let settings): return try run(settings)
+        case .runWorkFile: return try runWorkFile()
+        case .reset: try work.reset()
+        case .openExercise(let address): try openExercise(at: address)
+        case .hint: try work.showHint()
+        case .solution: try work.showSolution()
+        }
+        return .success
+    }
+
+    private func begin(at address: String?) throws {
+        if address == nil, store.progress.current != nil {
+            workbench.send(.notice(tr("Welcome back. This is where you left off."), .aside))
+        }
+        go(to: try address.map(course.position) ?? position)
+    }
+
+    private func go(to destination: Course.Position) {
+        position = destination
+        phase = step.example == nil ? .over : .reading
+        editedCopy = nil
+        store.update { [key] in $0.current = key }
+        workbench.forgetCurrentRun()
+        workbench.compileAhead(course, at: course.positions.filter { $0 >= destination })
+        showStep()
+    }
+
+    private func showStep() {
+        workbench.send(.step(step, at: position, key: key, lessonTitle: position.step == 0 ? lesson.title : nil))
+        hasShownAStep = true
+        if phase == .over { showExplanation() }
+    }
+
+    private func showExplanation() {
+        phase = .over
+        if !step.closing.isEmpty { workbench.send(.explanation(step.closing)) }
+    }
+
+    private func goOn() throws -> ExitStatus {
+        switch phase {
+        case .reading: return try run(RunSettings())
+        case .ran: showExplanation()
+        case .over where work.hasUnsolvedExercise:
+            let notice = tr("The exercise counts as skipped. open \(position.address) brings you back to it.")
+            workbench.send(.notice(notice, .aside))
+            advance(past: [position], as: .skipped)
+        case .over: advance(past: [position], as: .done)
+        }
+        return .success
+    }
+
+    private func goBack() {
+        guard let previous = course.positions.last(where: { $0 < position }) else {
+            return workbench.send(.notice(tr("This is the first step."), .plain))
+        }
+        go(to: previous)
+    }
+
+    private func advance(past left: [Course.Position], as state: LearnerProgress.State) {
+        let keys = left.map(course.key)
+        store.update { progress in for key in keys { progress.leave(key, as: state) } }
+        guard let next = course.positions.first(where: { $0 > left.last ?? position }) else {
+            return workbench.send(
+                .notice(tr("That is the end of the course. To try your own code, type run FILE.swift."), .good))
+        }
+        go(to: next)
+    }
+
+    private func openExercise(at address: String?) throws {
+        let start = try address.map(course.position) ?? position
+        let inLesson = course.positions.filter { $0.lesson == start.lesson && course[$0].exercise != nil }
+        guard let found = inLesson.first(where: { $0 >= start }) ?? inLesson.first else {
+            throw Failure(tr("This lesson has no exercise."), fix: tr("The command list shows them all."))
+        }
+        if found != position || !hasShownAStep { go(to: found) }
+        let isNew = !work.file.exists
+        try work.createFile()
+        workbench.send(.workFile(work.file, isNew: isNew))
+    }
+
+    private func answer(_ line: String) throws -> ExitStatus {
+        guard let guess = step.prediction?.answer(from: line) else {
+            workbench.send(.notice(tr("\"\(line.trimmed)\" is not one of the answers."), .warning))
+            return .success
+        }
+        guard phase == .reading else {
+            let notice = tr("This question has been run already. To try it again, type open \(position.address).")
+            workbench.send(.notice(notice, .plain))
+            return .success
+        }
+        return try run(RunSettings(), guess: guess)
+    }
+
+    private func exampleLaunch() throws -> Launch { try Launch(lesson.example(atStep: position.step), of: lesson) }
+
+    private func run(_ settings: RunSettings, guess: [Int]? = nil) throws -> ExitStatus {
+        guard step.exercise == nil else { return try work.grade() }
+        let trace = try workbench.record(exampleLaunch().applying(settings))
+        if phase == .reading, trace.ending.outcome != .interrupted {
+            if let prediction = step.prediction { mark(guess, of: prediction, against: trace) }
+            phase = step.closing.isEmpty ? .over : .ran
+        }
+        return trace.verdict.exitStatus
+    }
+
+    /// Only a learner's first guess at a question is kept.
+    private func mark(_ guess: [Int]?, of prediction: Prediction, against trace: Trace) {
+        let marking = prediction.mark(guess, against: trace)
+        workbench.send(.marked(marking, of: prediction))
+        guard let guess else { return }
+        let first = LearnerProgress.Guess(answer: guess.map { $0 + 1 }, right: marking.verdict != .wrong)
+        store.update { [key] in $0.predictions[key] = $0.predictions[key] ?? first }
+    }
+
+    private func runWorkFile() throws -> ExitStatus {
+        guard step.exercise == nil else { return try work.grade() }
+        try work.createFile()
+        workbench.send(.notice(tr("Running your copy, \(work.file.shownPath)"), .aside))
+        let launch = try exampleLaunch().replacingSource(with: work.file.read())
+        editedCopy = launch
+        return try workbench.record(launch).verdict.exitStatus
+    }
+}
