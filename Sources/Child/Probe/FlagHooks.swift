@@ -12,7 +12,7 @@ extension Operation {
             guard isFinished, !record.isFinishAnnounced else { return false }
             if record.methods.inherits(.isFinished) { return advance(record, to: .finished) }
             // Linux looks once more when start() returns, and so lets go of an operation that said nothing.
-            if isLastLook { record.send(.flag, a: WireKey.finished.rawValue, b: WireValue.yes.rawValue, c: 1) }
+            if isLastLook { record.sendFlag(.finished, true, isAccepted: true) }
             return false
         }
     }
@@ -76,7 +76,7 @@ extension Operation {
         let record = Registry.record(of: self)
         let value = quietly { record.methods.read(flag, of: self) }
         guard value != expected else { return }
-        Registry.lock { record.send(.flag, a: WireKey("\(flag)").rawValue, b: WireValue(value).rawValue) }
+        Registry.lock { record.sendFlag(WireKey("\(flag)"), value) }
     }
 
     /// `observe` runs under the lock for a read that no did caused, and says whether Foundation changed the flag.
@@ -100,8 +100,8 @@ extension Operation {
         let value = record.methods.read(flag, of: self)
         thread.pointee.notifying_key = .other
         let mayStillExecute = Registry.lock {
-            let raced: Int64 = record.isFinishAnnounced != wasFinished ? 1 : 0
-            record.send(.did, b: WireValue(value).rawValue, c: raced, origin: origin, place: place, text: keyText)
+            let raced = record.isFinishAnnounced != wasFinished
+            record.sendChange(.did, key: keyText, value: WireValue(value), origin: origin, raced: raced, place: place)
             if key == .executing { record.executingNotifications += 1 }
             if key == .ready { record.wasReady = value }
             guard key == .finished, value else { return false }

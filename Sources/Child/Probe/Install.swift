@@ -33,9 +33,7 @@ public func installHooks() {
 /// Follows the last line of top-level code that awaits, which would otherwise exit with operations still queued.
 @_silgen_name("oplab_linger")
 public func linger() async {
-    var record = WireRecord()
-    record.kind = .lastLine
-    probe_emit(record, nil, 0)
+    probe_emit(WireRecord(.lastLine), nil, 0)
     await withUnsafeContinuation { (_: UnsafeContinuation<Void, Never>) in }
 }
 

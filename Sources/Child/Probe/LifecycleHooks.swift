@@ -54,7 +54,7 @@ extension Operation {
         Registry.lock {
             record.isStarted = true
             record.wasCancelledBeforeStart = record.isCancelAnnounced
-            record.send(.start, a: isByQueue ? 1 : 0, b: isReady.rawValue, place: place)
+            record.send(.start, WirePayload(start: WireStart(is_ready: isReady, is_by_queue: isByQueue)), place: place)
         }
     }
 
@@ -139,7 +139,7 @@ extension Operation {
         Registry.lock {
             record.hasDependencies = true
             dependency.announceLabel()
-            record.send(kind, a: Int64(dependency.id))
+            record.send(kind, WirePayload(dependency: dependency.id))
         }
     }
 

@@ -1,18 +1,6 @@
 import Foundation
 import ProbeCore
 
-extension WireKey {
-    init(_ key: String) {
-        switch key {
-        case "isReady", "ready": self = .ready
-        case "isExecuting", "executing": self = .executing
-        case "isFinished", "finished": self = .finished
-        case "isCancelled", "cancelled": self = .cancelled
-        default: self = .other
-        }
-    }
-}
-
 extension Operation {
     @_silgen_name("__real_$s10Foundation9OperationC14didChangeValue6forKeyySS_tF") private func realDid(_ key: String)
 
@@ -47,7 +35,7 @@ extension Operation {
     /// The program may hold its own lock here, so no getter is called. Foundation's will does nothing.
     func sendWill(_ key: String, origin: WireOrigin) {
         let record = Registry.record(of: self)
-        Registry.lock { record.send(.will, origin: origin, text: key) }
+        Registry.lock { record.sendChange(.will, key: key, origin: origin) }
         KeyValueObserving.notify(self, key: key, isPrior: true)
     }
 
@@ -58,7 +46,7 @@ extension Operation {
         if flag == .other || flag == .cancelled {
             let isKnown = flag == .cancelled && record.methods.inherits(.isCancelled)
             let value = isKnown ? WireValue(ClassMethods.readInherited(.isCancelled, of: self)) : .unknown
-            Registry.lock { record.send(.did, b: value.rawValue, origin: origin, text: key) }
+            Registry.lock { record.sendChange(.did, key: key, value: value, origin: origin) }
             KeyValueObserving.notify(self, key: key, isPrior: false)
         } else {
             key.withCString { text in

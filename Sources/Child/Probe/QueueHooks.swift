@@ -37,9 +37,7 @@ extension OperationQueue {
 
     @_silgen_name("__wrap_$s10Foundation14OperationQueueC15addBarrierBlockyyyyYbcF")
     public func wrappedAddBarrier(_ block: @escaping @Sendable () -> Void) {
-        var record = WireRecord()
-        (record.kind, record.a) = (.barrier, describe())
-        probe_emit(record, nil, 0)
+        probe_emit(WireRecord(.barrier, WirePayload(barrier_queue_id: describe())), nil, 0)
         inFoundation { realAddBarrier(block) }
     }
 
@@ -68,21 +66,19 @@ extension OperationQueue {
         if isNew { describe() }
         Registry.lock {
             record.isQueued = true
-            record.send(.enqueue, a: id, b: Int64(local.pointee.context.op))
+            record.send(.enqueue, WirePayload(enqueue: WireEnqueue(queue_id: id, adding_op: local.pointee.context.op)))
         }
     }
 
     @discardableResult
     func describe(width: Int? = nil, isSuspended: Bool? = nil) -> Int64 {
         guard !probe_is_network_code() else { return 0 }
-        var record = WireRecord()
-        record.kind = .queue
-        record.a = Registry.id(of: self).id
-        record.b = Int64(width ?? maxConcurrentOperationCount)
-        record.c = isSuspended ?? self.isSuspended ? 1 : 0
-        record.d = self === OperationQueue.main ? 1 : 0
-        let given = name.flatMap { $0.hasPrefix("NSOperationQueue ") ? nil : $0 } ?? ""
-        probe_emit(record, given, given.utf8.count)
-        return record.a
+        let settings = WireQueue(
+            id: Registry.id(of: self).id, width: Int64(width ?? maxConcurrentOperationCount),
+            is_suspended: isSuspended ?? self.isSuspended, is_main: self === OperationQueue.main)
+        // Foundation makes up a name for a queue that was given none.
+        let givenName = name.flatMap { $0.hasPrefix("NSOperationQueue ") ? nil : $0 } ?? ""
+        probe_emit(WireRecord(.queue, WirePayload(queue: settings)), givenName, givenName.utf8.count)
+        return settings.id
     }
 }

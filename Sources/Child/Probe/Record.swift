@@ -37,15 +37,11 @@ final class Record: @unchecked Sendable {
 
     /// Sends an event about this operation. The caller holds the lock, so that events leave in the order of the changes.
     func send(
-        _ kind: WireKind, a: Int64 = 0, b: Int64 = 0, c: Int64 = 0, origin: WireOrigin = .code, place: UInt32 = 0,
-        text: UnsafePointer<CChar>? = nil
+        _ kind: WireKind, _ payload: WirePayload = WirePayload(), place: UInt32 = 0, text: UnsafePointer<CChar>? = nil
     ) {
         guard !isHidden else { return }
         announceLabel()
-        var record = WireRecord()
-        (record.kind, record.op, record.detail, record.place) = (kind, id, origin.rawValue, place)
-        (record.a, record.b, record.c) = (a, b, c)
-        probe_emit(record, text, text.map(strlen) ?? 0)
+        probe_emit(WireRecord(kind, payload, op: id, place: place), text, text.map(strlen) ?? 0)
     }
 
     /// Fixes the label at the first event, by when the program has had the chance to set a name.
@@ -58,11 +54,23 @@ final class Record: @unchecked Sendable {
 
     var context: ProbeContext { ProbeContext(op: isHidden ? 0 : id, in_foundation: false, in_network: isHidden) }
 
-    func sendFoundationChange(_ key: WireKey, _ value: Bool) {
-        send(.did, a: key.rawValue, b: WireValue(value).rawValue, origin: .foundation)
+    /// Sends a will or a did, with its key spelled as the program spelled it.
+    func sendChange(
+        _ kind: WireKind, key: UnsafePointer<CChar>, value: WireValue = .unknown, origin: WireOrigin,
+        raced: Bool = false, place: UInt32 = 0
+    ) {
+        let change = WireChange(key: .other, value: value, origin: origin, raced: raced)
+        send(kind, WirePayload(change: change), place: place, text: key)
     }
-}
 
-extension WireValue {
-    init(_ value: Bool) { self = value ? .yes : .no }
+    /// Sends a did for a flag that Foundation changed, since Foundation on Linux sends none of its own.
+    func sendFoundationChange(_ key: WireKey, _ value: Bool) {
+        let change = WireChange(key: key, value: WireValue(value), origin: .foundation, raced: false)
+        send(.did, WirePayload(change: change))
+    }
+
+    /// Sends a flag's value that no notification announced. `isAccepted` means that the queue acted on it.
+    func sendFlag(_ key: WireKey, _ value: Bool, isAccepted: Bool = false) {
+        send(.flag, WirePayload(flag: WireFlag(key: key, value: WireValue(value), is_accepted: isAccepted)))
+    }
 }

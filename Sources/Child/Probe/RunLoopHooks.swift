@@ -69,10 +69,12 @@ private final class TimerWork: @unchecked Sendable {
     static func reschedule(_ timer: Timer, at date: Date?) {
         guard let watcher = Registry.lock({ entries[ObjectIdentifier(timer)]?.work }) else { return }
         let next = date.map { date in
-            let repeats = watcher.interval == nil ? 0 : UInt32(wire_work_repeats)
-            return probe_work_schedule(
-                WireVia.runLoopTimer.rawValue | repeats, probe_now() + nanoseconds(date.timeIntervalSinceNow), nil,
-                nanoseconds(watcher.interval ?? 0))
+            var schedule = WireSchedule()
+            schedule.via = .runLoopTimer
+            schedule.due = probe_now() + nanoseconds(date.timeIntervalSinceNow)
+            schedule.interval = nanoseconds(watcher.interval ?? 0)
+            schedule.repeats = watcher.interval != nil
+            return probe_work_schedule(schedule, nil)
         }
         Registry.lock {
             if let work = watcher.work { probe_work_drop(work) }

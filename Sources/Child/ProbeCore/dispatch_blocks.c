@@ -28,9 +28,17 @@ static const BlockLayout *as_work_item(Block block) {
 
 static bool is_cancelled(Block block) { return as_work_item(block) && dispatch_block_testcancel(block); }
 
+static void announce_cancelled(Block block) {
+    probe_emit((WireRecord){.kind = WireKindBlockCancelled, .payload.cancelled_block = (int64_t)block}, NULL, 0);
+}
+
+static ProbeWork schedule_block(WireVia via, int64_t due, void *queue, Block block) {
+    return probe_work_schedule((WireSchedule){.via = via, .due = due, .block = (int64_t)block}, queue);
+}
+
 // The caller releases the result. A DispatchWorkItem keeps its barrier flag.
 static Block watched(Block block, ProbeWork work) {
-    if (is_cancelled(block)) probe_emit((WireRecord){.kind = WireKindBlockCancelled, .d = (int64_t)block}, NULL, 0);
+    if (is_cancelled(block)) announce_cancelled(block);
     Block wrapper = ^{
         if (!is_cancelled(block)) return run_block(work, block);
         block();  // It runs nothing, but wakes whoever waits for it.
@@ -43,7 +51,7 @@ static Block watched(Block block, ProbeWork work) {
 
 #define SUBMIT(via, due, call) do { \
     if (IS_UNWATCHED) { call; break; } \
-    block = watched(block, probe_work_schedule(via, due, queue, (int64_t)block)); \
+    block = watched(block, schedule_block(via, due, queue, block)); \
     INSIDE_DISPATCH(call); \
     _Block_release(block); \
 } while (0)
@@ -62,7 +70,7 @@ void dispatch_after(uint64_t when, void *queue, Block block) {
     SUBMIT(WireViaAfter, due_time(when), REAL(dispatch_after)(when, queue, block));
 }
 
-static void announce_due(void *id) { probe_emit((WireRecord){.kind = WireKindDue, .a = (int64_t)id}, NULL, 0); }
+static void announce_due(void *id) { emit_work(WireKindDue, (int64_t)id); }
 
 // A serial queue always gets a thread, so this says that the group is empty even when the pool is full.
 static void announce_when_empty(void *group, ProbeWork work) {
@@ -73,7 +81,7 @@ static void announce_when_empty(void *group, ProbeWork work) {
 
 void dispatch_group_notify(void *group, void *queue, Block block) {
     if (IS_UNWATCHED) return REAL(dispatch_group_notify)(group, queue, block);
-    ProbeWork work = probe_work_schedule(WireViaNotify, 0, queue, (int64_t)block);
+    ProbeWork work = schedule_block(WireViaNotify, 0, queue, block);
     block = watched(block, work);
     announce_when_empty(group, work);
     INSIDE_DISPATCH(REAL(dispatch_group_notify)(group, queue, block));
@@ -82,7 +90,7 @@ void dispatch_group_notify(void *group, void *queue, Block block) {
 
 void dispatch_block_cancel(Block block) {
     REAL(dispatch_block_cancel)(block);
-    probe_emit((WireRecord){.kind = WireKindBlockCancelled, .d = (int64_t)block}, NULL, 0);
+    announce_cancelled(block);
 }
 
 typedef struct { ProbeWork work; Function function; void *context; } Call;
@@ -95,7 +103,7 @@ static void run_call(void *argument) {
 
 static Call *watched_call(WireVia via, int64_t due, void *queue, void *context, Function function) {
     Call *call = malloc(sizeof *call);
-    *call = (Call){probe_work_schedule(via, due, queue, 0), function, context};
+    *call = (Call){probe_work_schedule((WireSchedule){.via = via, .due = due}, queue), function, context};
     return call;
 }
 

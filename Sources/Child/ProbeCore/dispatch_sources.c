@@ -44,9 +44,13 @@ static void change(void *object, void (^apply)(Source *)) {
     source->work = (ProbeWork){0};
     bool is_armed = source->is_active && !source->suspensions && !source->is_cancelled;
     if (is_armed && !source->is_network && (source->is_set || !source->is_timer)) {
-        uint32_t repeats = source->interval || !source->is_timer ? wire_work_repeats : 0;
-        uint32_t via = source->is_timer ? WireViaTimer : WireViaSource;
-        source->work = probe_work_schedule(via | repeats, source->due, source->queue, source->interval);
+        WireSchedule schedule = {
+            .via = source->is_timer ? WireViaTimer : WireViaSource,
+            .due = source->due,
+            .interval = source->interval,
+            .repeats = source->interval || !source->is_timer,
+        };
+        source->work = probe_work_schedule(schedule, source->queue);
         if (source->is_task_sleep) task_sleeps(source->work);
     }
     if (old.id) probe_work_drop(old);
@@ -96,7 +100,7 @@ static void fire(Source *source, Block handler) {
     if (!work.id) {
         ProbeContext outer = thread_state.local.context;
         thread_state.local.context = (ProbeContext){.op = source->context.op, .in_network = source->is_network};
-        work = probe_work_schedule(WireViaAsync, 0, source->queue, 0);
+        work = probe_work_schedule((WireSchedule){.via = WireViaAsync}, source->queue);
         thread_state.local.context = outer;
     }
     run_block(work, handler);
@@ -127,7 +131,7 @@ void dispatch_source_set_cancel_handler(void *object, Block handler) {
 void dispatch_source_cancel(void *object) {
     change(object, ^(Source *source) {
         if (source->has_cancel_handler && !source->is_cancelled && source->is_active && !source->suspensions)
-            source->cancel_work = probe_work_schedule(WireViaAsync, 0, source->queue, 0);
+            source->cancel_work = probe_work_schedule((WireSchedule){.via = WireViaAsync}, source->queue);
         source->is_cancelled = true;
     });
     REAL(dispatch_source_cancel)(object);

@@ -54,7 +54,7 @@ void task_wakes(void *task);
 
 int64_t due_time(uint64_t dispatch_time);
 int64_t queue_identity(const void *queue);
-uint32_t queue_traits(const void *queue);
+bool queue_is_serial(const void *queue);
 void run_block(ProbeWork work, Block block);
 
 // Null unless the program runs under Thread Sanitizer.
@@ -65,3 +65,8 @@ Block _Block_copy(const void *block);
 void _Block_release(const void *block);
 
 static inline void emit_kind(WireKind kind) { probe_emit((WireRecord){.kind = kind}, NULL, 0); }
+
+/// Sends a step in the life of a piece of work.
+static inline void emit_work(WireKind kind, int64_t id) {
+    probe_emit((WireRecord){.kind = kind, .payload.work_id = id}, NULL, 0);
+}

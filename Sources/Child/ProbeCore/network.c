@@ -48,7 +48,7 @@ static SWIFT_CALL void resume(SWIFT_SELF const void *object) {
     Task *task = malloc(sizeof *task);
     // URLSession's async methods resume the task themselves, and it is the program's work all the same.
     is_resuming = true;
-    *task = (Task){.object = swift_retain(object), .work = probe_work_schedule(WireViaNetwork, 0, NULL, 0)};
+    *task = (Task){.object = swift_retain(object), .work = probe_work_schedule((WireSchedule){.via = WireViaNetwork}, NULL)};
     is_resuming = false;
     probe_lock(&tasks_lock);
     task->next = open_tasks;
@@ -63,7 +63,7 @@ void network_handler_began(void) {
     probe_lock(&tasks_lock);
     for (Task *task = open_tasks; task && !task->has_begun; task = task->next) {
         task->has_begun = true;
-        probe_emit((WireRecord){.kind = WireKindDue, .a = task->work.id}, NULL, 0);
+        emit_work(WireKindDue, task->work.id);
     }
     probe_unlock(&tasks_lock);
 }
@@ -84,8 +84,8 @@ void network_close_finished_tasks(void) {
     probe_unlock(&tasks_lock);
     for (Task *task = closed, *next; task; task = next) {
         next = task->next;
-        probe_emit((WireRecord){.kind = WireKindBegan, .a = task->work.id}, NULL, 0);
-        probe_emit((WireRecord){.kind = WireKindEnded, .a = task->work.id}, NULL, 0);
+        emit_work(WireKindBegan, task->work.id);
+        emit_work(WireKindEnded, task->work.id);
         swift_release(task->object);
         free(task);
     }

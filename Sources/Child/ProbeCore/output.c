@@ -6,7 +6,7 @@ void probe_output(WireStream stream, const char *bytes, size_t length) {
     if (thread_state.local.quiet) return;
     for (size_t done = 0; done < length; done += wire_text_limit)
         probe_emit(
-            (WireRecord){.kind = WireKindOutput, .op = thread_state.local.context.op, .a = stream},
+            (WireRecord){.kind = WireKindOutput, .op = thread_state.local.context.op, .payload.stream = stream},
             bytes + done, length - done);
 }
 

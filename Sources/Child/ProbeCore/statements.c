@@ -37,11 +37,16 @@ void statements_leave(void) {
     thread_state.has_reported_statement = false;
 }
 
+static void emit_hold(WireKind kind, uint32_t column) {
+    WireRecord record = {.kind = kind, .op = thread_state.local.context.op, .payload.hold_column = column};
+    probe_emit(record, NULL, 0);
+}
+
 static void hold(uint32_t column) {
     ProbeWait previous = probe_wait_begin(WireWaitHold, 0, true);
-    probe_emit((WireRecord){.kind = WireKindHeld, .op = thread_state.local.context.op, .a = column}, NULL, 0);
+    emit_hold(WireKindHeld, column);
     while (!__atomic_load_n(&channel->hold_released, __ATOMIC_ACQUIRE)) futex_wait(&channel->hold_released, 0);
-    probe_emit((WireRecord){.kind = WireKindReleased, .op = thread_state.local.context.op, .a = column}, NULL, 0);
+    emit_hold(WireKindReleased, column);
     probe_wait_end(previous);
 }
 
@@ -63,7 +68,9 @@ static void statement_before(intptr_t line, intptr_t column, intptr_t file) {
     if (channel->thinned) return;
     state->has_reported_statement = true;
     WireRecord record = {
-        .kind = WireKindStatement, .op = state->local.context.op, .a = column, .b = state->depth - 1 - state->base,
+        .kind = WireKindStatement,
+        .op = state->local.context.op,
+        .payload.statement = {.column = column, .depth = state->depth - 1 - state->base},
     };
     if (__atomic_add_fetch(&statements_sent, 1, __ATOMIC_RELAXED) > wire_statement_budget) channel->thinned = true;
     else probe_emit(record, NULL, 0);

@@ -43,7 +43,7 @@ WireThread *probe_thread(void) {
 }
 
 static void thread_exits(void *slot) {
-    if (own_thread_work.id) probe_emit((WireRecord){.kind = WireKindEnded, .a = own_thread_work.id}, NULL, 0);
+    if (own_thread_work.id) emit_work(WireKindEnded, own_thread_work.id);
     overflow_slot.number = ((WireThread *)slot)->number;
     thread_state.slot = &overflow_slot;
     __atomic_store_n(&((WireThread *)slot)->tid, 0, __ATOMIC_RELEASE);
@@ -109,7 +109,7 @@ static bool is_library_thread(void) {
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*routine)(void *), void *argument) {
     if (!channel || is_library_thread()) return REAL(pthread_create)(thread, attributes, routine, argument);
     ThreadStart *start = malloc(sizeof *start);
-    *start = (ThreadStart){routine, argument, probe_work_schedule(WireViaThread, 0, NULL, 0)};
+    *start = (ThreadStart){routine, argument, probe_work_schedule((WireSchedule){.via = WireViaThread}, NULL)};
     int failure = REAL(pthread_create)(thread, attributes, run_thread, start);
     if (failure) probe_work_drop(start->work);
     return failure;

@@ -21,7 +21,7 @@ static void synchronously(void (*real)(void *, Block), void *queue, Block block)
     if (!channel) return real(queue, block);
     ProbeWait previous = probe_wait_begin(WireWaitSync, queue_identity(queue), false);
     ProbeContext context = thread_state.local.context;
-    bool is_serial = queue_traits(queue) & wire_work_serial;
+    bool is_serial = queue_is_serial(queue);
     // For the main queue the block runs on another thread than this one.
     real(queue, ^{
         WireThread *runner = probe_thread();
@@ -60,7 +60,8 @@ void dispatch_main(void) {
 // Grading skips the sleeps of the first file, the learner's, so that no answer is right by timing alone.
 bool probe_note_sleep(double seconds) {
     int64_t length = seconds < 1e9 ? (int64_t)(seconds * 1e9) : INT64_MAX;
-    probe_emit((WireRecord){.kind = WireKindSleep, .op = thread_state.local.context.op, .b = length}, NULL, 0);
+    WireRecord record = {.kind = WireKindSleep, .op = thread_state.local.context.op, .payload.sleep_nanoseconds = length};
+    probe_emit(record, NULL, 0);
     uint32_t place = probe_thread()->place;
     return !(place && place >> wire_line_bits == 0 && getenv("OPLAB_SKIP_SLEEPS"));
 }

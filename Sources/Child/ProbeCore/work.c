@@ -12,10 +12,11 @@ static int64_t works_scheduled;
 
 int64_t queue_identity(const void *queue) { return queue == _dispatch_main_q ? wire_main_queue : (int64_t)queue; }
 
-uint32_t queue_traits(const void *queue) {
-    if (!queue) return 0;
-    if (queue == _dispatch_main_q) return wire_work_serial;
-    return *(const uint16_t *)((const char *)queue + dispatch_queue_offsets.width) == 1 ? wire_work_serial : 0;
+bool queue_is_serial(const void *queue) {
+    if (!queue) return false;
+    if (queue == _dispatch_main_q) return true;
+    uint16_t width = *(const uint16_t *)((const char *)queue + dispatch_queue_offsets.width);
+    return width == 1;
 }
 
 // The top two bits of a dispatch time choose its clock; a wall time is stored negated.
@@ -30,7 +31,7 @@ int64_t due_time(uint64_t when) {
     return probe_now() + (delay > 0 ? delay : 0);
 }
 
-ProbeWork probe_work_schedule(uint32_t detail, int64_t due, const void *queue, int64_t extra) {
+ProbeWork probe_work_schedule(WireSchedule schedule, const void *queue) {
     ProbeContext context = thread_state.local.context;
     bool in_network = probe_is_network_code();
     bool is_library = context.in_foundation || in_network;
@@ -38,13 +39,11 @@ ProbeWork probe_work_schedule(uint32_t detail, int64_t due, const void *queue, i
         __atomic_add_fetch(&works_scheduled, 1, __ATOMIC_RELAXED),
         {.op = is_library ? 0 : context.op, .in_network = in_network},
     };
-    detail |= queue_traits(queue) | (is_library ? wire_work_library : 0);
-    probe_emit(
-        (WireRecord){
-            .kind = WireKindScheduled, .detail = detail, .op = work.context.op,
-            .a = work.id, .b = due, .c = queue_identity(queue), .d = extra,
-        },
-        NULL, 0);
+    schedule.id = work.id;
+    schedule.queue = queue_identity(queue);
+    schedule.queue_is_serial = queue_is_serial(queue);
+    schedule.is_library = is_library;
+    probe_emit((WireRecord){.kind = WireKindScheduled, .op = work.context.op, .payload.schedule = schedule}, NULL, 0);
     return work;
 }
 
@@ -58,14 +57,14 @@ ProbeFrame probe_work_begin(ProbeWork work) {
     thread_state.local.quiet = false;
     thread_update_place();
     probe_set_context(work.context);
-    probe_emit((WireRecord){.kind = WireKindBegan, .a = work.id}, NULL, 0);
+    emit_work(WireKindBegan, work.id);
     return frame;
 }
 
 void probe_work_end(ProbeWork work, ProbeFrame frame) {
     statements_leave();
     if (work.context.in_network) network_close_finished_tasks();
-    probe_emit((WireRecord){.kind = WireKindEnded, .a = work.id}, NULL, 0);
+    emit_work(WireKindEnded, work.id);
     thread_state.base = frame.base;
     thread_state.works_running--;
     thread_state.local.quiet = frame.was_quiet;
@@ -74,7 +73,7 @@ void probe_work_end(ProbeWork work, ProbeFrame frame) {
     probe_wait_end(frame.wait);
 }
 
-void probe_work_drop(ProbeWork work) { probe_emit((WireRecord){.kind = WireKindDropped, .a = work.id}, NULL, 0); }
+void probe_work_drop(ProbeWork work) { emit_work(WireKindDropped, work.id); }
 
 void run_block(ProbeWork work, Block block) {
     ProbeFrame frame = probe_work_begin(work);

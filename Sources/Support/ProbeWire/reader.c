@@ -30,9 +30,10 @@ bool wire_is_drained(WireReader *reader) {
     return reader->channel.read >= __atomic_load_n(&reader->channel.written, __ATOMIC_ACQUIRE);
 }
 
+/// Copies whole words out of the ring, and returns the position after them.
 static uint64_t copy_out(const WireChannel *channel, uint64_t position, void *target, size_t bytes) {
-    for (size_t done = 0; done < bytes; done += 8)
-        memcpy((char *)target + done, &channel->ring[position++ % wire_ring_words], 8);
+    for (size_t done = 0; done < bytes; done += wire_word_size)
+        memcpy((char *)target + done, &channel->ring[position++ % wire_ring_words], wire_word_size);
     return position;
 }
 
@@ -62,11 +63,12 @@ int wire_crashed_slot(WireReader *reader) {
     return slot <= wire_thread_limit ? (int)slot - 1 : -1;
 }
 
-static void signal_word(uint32_t *word) {
+/// Changes a word that the probe's threads sleep on, and wakes them.
+static void increment_and_wake(uint32_t *word) {
     __atomic_add_fetch(word, 1, __ATOMIC_RELEASE);
     syscall(SYS_futex, word, FUTEX_WAKE, INT_MAX, NULL);
 }
 
-void wire_request_sample(WireReader *reader) { signal_word(&reader->channel.sample_requests); }
+void wire_request_sample(WireReader *reader) { increment_and_wake(&reader->channel.sample_requests); }
 
-void wire_release_hold(WireReader *reader) { signal_word(&reader->channel.hold_released); }
+void wire_release_hold(WireReader *reader) { increment_and_wake(&reader->channel.hold_released); }

@@ -47,7 +47,7 @@ bool probe_note_sleep(double seconds);
 /// True inside URLSession's own code, as opposed to a handler that the program gave it.
 bool probe_is_network_code(void);
 void probe_set_context(ProbeContext context);
-ProbeWork probe_work_schedule(uint32_t detail, int64_t due, const void *_Nullable queue, int64_t extra);
+ProbeWork probe_work_schedule(WireSchedule schedule, const void *_Nullable queue);
 ProbeFrame probe_work_begin(ProbeWork work);
 void probe_work_end(ProbeWork work, ProbeFrame frame);
 void probe_work_drop(ProbeWork work);

@@ -6,54 +6,184 @@ import Trace
 
 /// Turns the probe's records into events, and keeps what only the watchdog needs to know.
 final class RecordReader {
-    let wire: OpaquePointer
-    let descriptor: Descriptor
-    private let emit: (Event) -> Void
-    private var text = [UInt8](repeating: 0, count: Int(wire_text_limit) + 8)
-    private var drawing: [UInt8] = []
-    private var labels: [UInt32: String] = [:]
-    private var queueLabels: [Int64: String] = [:]
-    private var queueSettings: [String: QueueSettings] = [:]
+    /// The most records read at once, so that a chatty program cannot keep the watchdog from its checks.
+    private static let batchLimit = 4096
+    /// How the Swift runtime begins the message that it prints before it traps.
+    private static let fatalMarkers = [
+        "Fatal error", "Precondition failed", "Assertion failed", "Fatal access conflict",
+    ]
 
-    private(set) var works = WorkTable()
-    private(set) var output = OutputLines()
-    private(set) var isPastLastLine = false
-    private(set) var dealsWithOutside = false
-    private(set) var samplesAnswered = 0
+    /// The shared memory, for the `wire_` functions.
+    let wire: OpaquePointer
+    /// The same memory, to hand to the child.
+    let descriptor: Descriptor
+
+    private(set) var works: WorkTable = WorkTable()
+    private(set) var output: OutputLines = OutputLines()
+    private(set) var isPastLastLine: Bool = false
+    /// The program has used something that the probe cannot follow, such as `Process` or dispatch I/O.
+    private(set) var dealsWithOutside: Bool = false
+    /// How many requests to read the operations' flags the probe has completed.
+    private(set) var samplesAnswered: Int = 0
+    /// Why the child could not load the program.
     private(set) var loadFailure: String?
+    /// When, by `Clock.now`, the thread that is being held was stopped.
     private(set) var heldSince: Double?
-    private(set) var timeHeld = 0.0
-    /// Kept back from the output, in case a crash follows that it explains.
+    /// Seconds spent in holds that have ended.
+    private(set) var timeHeld: Double = 0
+
+    private let emit: (Event) -> Void
+    /// Holds the text of the record that was read last.
+    private var textBuffer = [UInt8](repeating: 0, count: Int(wire_text_limit) + Int(wire_word_size))
+    /// The pieces so far of a drawing, which is one line of JSON.
+    private var drawing: [UInt8] = []
+    private var operationLabels: [UInt32: String] = [:]
+    private var queues = QueueTable()
+    /// A fatal error's message, kept out of the output so that it can be shown with the crash that follows.
     private var fatalLine: Event?
 
     init(emit: @escaping (Event) -> Void) throws(Failure) {
         var raw: Int32 = -1
         guard let wire = wire_create(&raw) else { throw Failure(tr("Cannot make shared memory: \(errorText()).")) }
-        (self.wire, descriptor, self.emit) = (wire, Descriptor(raw), emit)
+        self.wire = wire
+        self.descriptor = Descriptor(raw)
+        self.emit = emit
     }
 
     deinit { wire_destroy(wire) }
 
+    /// Whether every record that the probe has written has been read.
     var isDrained: Bool { wire_is_drained(wire) }
 
-    func label(_ id: some BinaryInteger) -> String? { id == 0 ? nil : labels[UInt32(truncatingIfNeeded: id)] }
+    /// The label of the operation with this number.
+    func label(_ id: some BinaryInteger) -> String? { id == 0 ? nil : operationLabels[UInt32(truncatingIfNeeded: id)] }
 
+    /// The label of the operation queue with this number.
+    func queueLabel(_ id: Int64) -> String? { queues.labels[id] }
+
+    /// Lets the held thread go on.
     func releaseHold() { wire_release_hold(wire) }
 
-    func queueLabel(_ id: Int64) -> String? { queueLabels[id] }
+    // MARK: Records
 
-    /// Reads a bounded batch, so that a chatty program cannot keep the watchdog from its checks. Returns its size.
+    /// Reads a batch of records and emits their events. Returns how many it read.
     func readBatch() -> Int {
         var record = WireRecord()
         var count = 0
-        while count < 4096, wire_read(wire, &record, &text) {
+        while count < Self.batchLimit, wire_read(wire, &record, &textBuffer) {
             handle(record)
             count += 1
         }
         return count
     }
 
-    /// For what reaches the real descriptors, which is the output of the program's own children.
+    private func handle(_ record: WireRecord) {
+        switch record.kind {
+        case .statement:
+            let statement = record.payload.statement
+            emit(event(.statement(column: Int(statement.column), depth: Int(statement.depth)), from: record))
+        case .will, .did: handleChange(record)
+        case .flag: handleFlag(record)
+        case .enqueue, .start, .barrier, .main, .cancel, .sawCancel, .depend, .undepend:
+            if let call = operationCall(in: record) { emit(event(.operation(call), from: record)) }
+        case .scheduled, .due, .began, .ended, .dropped, .blockCancelled: handleWork(record)
+        case .queue:
+            guard let settings = queues.update(record.payload.queue, name: text(of: record)) else { return }
+            emit(event(.queue(settings), from: record))
+        case .sleep: emit(event(.sleep(seconds: Double(wireTime: record.payload.sleep_nanoseconds)), from: record))
+        case .held, .released: handleHold(record)
+        case .output where record.payload.stream == .display: handleDrawing(record)
+        case .output: handleOutput(record)
+        case .label: operationLabels[record.op] = text(of: record)
+        case .lastLine: isPastLastLine = true
+        case .outside: dealsWithOutside = true
+        case .sampled: samplesAnswered += 1
+        case .loadFailed: loadFailure = text(of: record)
+        default: break
+        }
+    }
+
+    /// An event with the record's time, thread, operation and place.
+    private func event(_ kind: Event.Kind, from record: WireRecord) -> Event {
+        Event(
+            kind, time: Double(wireTime: record.time), thread: Int(record.thread), op: label(record.op),
+            place: Place(wire: record.place))
+    }
+
+    private func text(of record: WireRecord) -> String {
+        textBuffer.withUnsafeBufferPointer { String(decoding: $0[..<Int(record.text_length)], as: UTF8.self) }
+    }
+
+    private func handleChange(_ record: WireRecord) {
+        let sent = record.payload.change
+        let origin = Change.Origin(wire: sent.origin)
+        let change = Change(
+            record.kind == .will ? .will : .did, sent.key.name ?? text(of: record), value: Bool(wire: sent.value),
+            origin: origin, raced: sent.raced.trueOrNil)
+        var event = event(.kvo(change), from: record)
+        // No line of the program sent Foundation's own changes.
+        if origin == .foundation { event.place = nil }
+        emit(event)
+    }
+
+    private func handleFlag(_ record: WireRecord) {
+        let flag = record.payload.flag
+        guard let key = flag.key.name, let value = Bool(wire: flag.value) else { return }
+        emit(event(.flag(FlagReading(key: key, value: value, accepted: flag.is_accepted.trueOrNil)), from: record))
+    }
+
+    private func operationCall(in record: WireRecord) -> OperationCall? {
+        let payload = record.payload
+        switch record.kind {
+        case .enqueue:
+            let enqueue = payload.enqueue
+            return OperationCall(.enqueue, queue: queueLabel(enqueue.queue_id), other: label(enqueue.adding_op))
+        case .start:
+            let isByHand = !payload.start.is_by_queue
+            return OperationCall(.start, byHand: isByHand.trueOrNil, ready: Bool(wire: payload.start.is_ready))
+        case .barrier: return OperationCall(.barrier, queue: queueLabel(payload.barrier_queue_id))
+        case .main: return OperationCall(.enterCancelled)
+        case .cancel: return OperationCall(.cancel)
+        case .sawCancel: return OperationCall(.seeCancel)
+        case .depend: return OperationCall(.depend, other: label(payload.dependency))
+        case .undepend: return OperationCall(.undepend, other: label(payload.dependency))
+        default: return nil
+        }
+    }
+
+    /// Each step of a piece of work is shown with the operation and the line that scheduled it.
+    private func handleWork(_ record: WireRecord) {
+        let time = Double(wireTime: record.time)
+        works.apply(record, op: label(record.op)) { work, entry in
+            emit(Event(.work(work), time: time, thread: Int(record.thread), op: entry.op, place: entry.place))
+        }
+    }
+
+    private func handleHold(_ record: WireRecord) {
+        let isHeld = record.kind == .held
+        if let heldSince { timeHeld += Clock.now - heldSince }
+        heldSince = isHeld ? Clock.now : nil
+        emit(event(.hold(Hold(isHeld ? .held : .released, column: Int(record.payload.hold_column))), from: record))
+    }
+
+    private func handleDrawing(_ record: WireRecord) {
+        drawing += textBuffer[..<Int(record.text_length)]
+        guard drawing.last == UInt8(ascii: "\n") else { return }
+        defer { drawing = [] }
+        guard let display = try? JSONDecoder().decode(Display.self, from: Data(drawing)) else { return }
+        emit(event(.display(display), from: record))
+    }
+
+    private func handleOutput(_ record: WireRecord) {
+        let stream = Channel(wire: record.payload.stream)
+        addOutput(textBuffer[..<Int(record.text_length)], to: stream, like: event(.output("", stream), from: record))
+    }
+
+    // MARK: Output
+
+    /// Emits each line that `bytes` completes, with the time, thread and place of `template`.
+    ///
+    /// Output comes from the ring, and also from the real descriptors, to which the program's own children write.
     func addOutput(_ bytes: some Collection<UInt8>, to stream: Channel, like template: Event) {
         var lines: [String] = []
         output.add(bytes, to: stream) { lines.append($0) }
@@ -61,15 +191,20 @@ final class RecordReader {
             var event = template
             event.kind = .output(line, stream)
             let isFatal = stream == .stderr && Self.fatalMarkers.contains { line.contains($0) }
-            if isFatal, let earlier = fatalLine { emit(earlier) }
-            if isFatal { fatalLine = event } else { emit(event) }
+            if isFatal {
+                if let earlier = fatalLine { emit(earlier) }
+                fatalLine = event
+            } else {
+                emit(event)
+            }
         }
     }
 
+    /// Emits the output that was kept back: unfinished lines, and a fatal message that no crash followed.
     func flushOutput(at time: Double, didCrash: Bool) {
         if !didCrash, let fatalLine { emit(fatalLine) }
         var rest: [Event] = []
-        output.flush { rest.append(Event(.output($0, $1), time: time)) }
+        output.flush { line, stream in rest.append(Event(.output(line, stream), time: time)) }
         rest.forEach(emit)
     }
 
@@ -77,122 +212,5 @@ final class RecordReader {
     var fatalMessage: String? {
         guard case .output(let line, _) = fatalLine?.kind else { return nil }
         return Self.fatalMarkers.compactMap { line.range(of: $0) }.first.map { String(line[$0.lowerBound...]) }
-    }
-
-    private static let fatalMarkers = [
-        "Fatal error", "Precondition failed", "Assertion failed", "Fatal access conflict",
-    ]
-
-    private func string(of record: WireRecord) -> String {
-        text.withUnsafeBufferPointer { String(decoding: $0[..<Int(record.text_length)], as: UTF8.self) }
-    }
-
-    private func handle(_ record: WireRecord) {
-        var event = Event(
-            .statement(column: Int(record.a), depth: Int(record.b)), time: Double(record.time) / 1e9,
-            thread: Int(record.thread),
-            op: label(record.op), place: Place(wire: record.place))
-        switch record.kind {
-        case .statement: break
-        case .will, .did:
-            let origin: Change.Origin =
-                switch WireOrigin(rawValue: record.detail) {
-                case .foundation: .foundation
-                case .emulated: .emulated
-                default: .code
-                }
-            if origin == .foundation { event.place = nil }
-            let key = WireKey(rawValue: record.a)?.name ?? string(of: record)
-            event.kind = .kvo(
-                Change(
-                    record.kind == .will ? .will : .did, key, value: Bool(wire: record.b), origin: origin,
-                    raced: record.c == 0 ? nil : true))
-        case .flag:
-            guard let key = WireKey(rawValue: record.a)?.name, let value = Bool(wire: record.b) else { return }
-            event.kind = .flag(FlagReading(key: key, value: value, accepted: record.c == 0 ? nil : true))
-        case .enqueue:
-            event.kind = .operation(OperationCall(.enqueue, queue: queueLabels[record.a], other: label(record.b)))
-        case .start:
-            event.kind = .operation(
-                OperationCall(.start, byHand: record.a == 0 ? true : nil, ready: Bool(wire: record.b)))
-        case .barrier: event.kind = .operation(OperationCall(.barrier, queue: queueLabels[record.a]))
-        case .main: event.kind = .operation(OperationCall(.enterCancelled))
-        case .cancel: event.kind = .operation(OperationCall(.cancel))
-        case .sawCancel: event.kind = .operation(OperationCall(.seeCancel))
-        case .depend: event.kind = .operation(OperationCall(.depend, other: label(record.a)))
-        case .undepend: event.kind = .operation(OperationCall(.undepend, other: label(record.a)))
-        case .sleep: event.kind = .sleep(seconds: Double(record.b) / 1e9)
-        case .queue:
-            let settings = settings(from: record)
-            guard queueSettings.updateValue(settings, forKey: settings.queue) != settings else { return }
-            event.kind = .queue(settings)
-        case .held, .released:
-            if let heldSince { timeHeld += Clock.now - heldSince }
-            heldSince = record.kind == .held ? Clock.now : nil
-            event.kind = .hold(Hold(record.kind == .held ? .held : .released, column: Int(record.a)))
-        case .scheduled, .due, .began, .ended, .dropped, .blockCancelled:
-            return works.apply(record, op: event.op, place: event.place) { work, entry in
-                emit(Event(.work(work), time: event.time, thread: event.thread, op: entry.op, place: entry.place))
-            }
-        case .output where record.a == WireStream.display.rawValue:
-            drawing += text[..<Int(record.text_length)]
-            guard drawing.last == 0x0A else { return }
-            defer { drawing = [] }
-            guard let display = try? JSONDecoder().decode(Display.self, from: Data(drawing)) else { return }
-            event.kind = .display(display)
-        case .output:
-            let stream: Channel =
-                [WireStream.error.rawValue: .stderr, WireStream.log.rawValue: .log][record.a] ?? .stdout
-            return addOutput(text[..<Int(record.text_length)], to: stream, like: event)
-        default: return note(record)
-        }
-        emit(event)
-    }
-
-    private func note(_ record: WireRecord) {
-        switch record.kind {
-        case .label: labels[record.op] = string(of: record)
-        case .lastLine: isPastLastLine = true
-        case .outside: dealsWithOutside = true
-        case .sampled: samplesAnswered += 1
-        case .loadFailed: loadFailure = string(of: record)
-        default: break
-        }
-    }
-
-    private func settings(from record: WireRecord) -> QueueSettings {
-        if queueLabels[record.a] == nil {
-            let name = record.d != 0 ? "OperationQueue.main" : string(of: record)
-            let isUsable = !name.isEmpty && queueSettings[name] == nil
-            queueLabels[record.a] = isUsable ? name : "\(name.isEmpty ? "OperationQueue" : name)#\(record.a)"
-        }
-        return QueueSettings(
-            queue: queueLabels[record.a] ?? "", width: record.b < 0 ? nil : Int(record.b), suspended: record.c != 0)
-    }
-}
-
-extension Place {
-    init?(wire: UInt32) {
-        guard wire != 0 else { return nil }
-        self.init(file: Int(wire >> UInt32(wire_line_bits)), line: Int(wire & (1 << UInt32(wire_line_bits) - 1)))
-    }
-}
-
-extension Bool {
-    fileprivate init?(wire: Int64) {
-        guard wire != WireValue.unknown.rawValue else { return nil }
-        self = wire == WireValue.yes.rawValue
-    }
-}
-
-extension WireKey {
-    var name: String? {
-        switch self {
-        case .ready: Key.ready
-        case .executing: Key.executing
-        case .finished: Key.finished
-        case .cancelled: Key.cancelled
-        default: nil
-        }
     }
 }

@@ -3,72 +3,107 @@ import Trace
 
 /// The work that is scheduled or running in the child.
 struct WorkTable {
+    /// One block, timer, dispatch source, thread or download.
     struct Entry {
         let id: Int
         var via: Via
+        /// The operation on whose behalf it was scheduled.
         let op: String?
+        /// The line that scheduled it.
         let place: Place?
         var due: Double?
+        /// For a timer, the seconds between firings.
         let interval: Double?
         let repeats: Bool
+        /// Foundation scheduled it for its own purposes, so the trace leaves it out.
         let isLibrary: Bool
         /// The dispatch queue's address, if it is a serial one.
         let serialQueue: Int64?
+        /// The block's address, by which it may be cancelled, or 0.
         let block: Int64
+        /// The thread that scheduled it.
         let scheduler: Int
+        /// The thread that is running it now.
         var runner: Int?
-        var isDropped = false
-        var isBeginningReported = false
+        /// It was dropped while it ran, and so will not repeat.
+        var isDropped: Bool = false
+        /// A download is shown as begun when it first answers, and must not be again when it completes.
+        var isBeginningReported: Bool = false
     }
 
+    /// Receives a step in the life of an entry.
+    typealias Report = (Work, Entry) -> Void
+
+    /// The work that is pending or running, by id.
     private(set) var entries: [Int: Entry] = [:]
     /// Cancelled work items. They run nothing, but when their time comes they wake whatever waits for them.
     private(set) var cancelled: [Int: Entry] = [:]
 
+    /// Whether any work is waiting for a dispatch group to empty.
     var hasNotify: Bool { entries.values.contains { $0.via == .notify } }
 
-    /// Follows a record, and gives the steps that belong in the trace.
-    mutating func apply(_ record: WireRecord, op: String?, place: Place?, emit: (Work, Entry) -> Void) {
-        let id = Int(record.a)
+    /// Updates the table from a record, and emits the steps that belong in the trace.
+    mutating func apply(_ record: WireRecord, op: String?, emit: Report) {
         func report(_ work: Work, _ entry: Entry) { if !entry.isLibrary { emit(work, entry) } }
+        var id: Int { Int(record.payload.work_id) }
         switch record.kind {
-        case .scheduled:
-            let entry = Entry(record, op: op, place: place)
-            entries[id] = entry
-            report(Work(id: id, .scheduled, via: entry.via, due: entry.due, repeats: entry.repeats ? true : nil), entry)
-        case .due:
-            guard let entry = entries[id] else { return }
-            if entry.via == .notify { entries[id]?.via = .async }
-            guard entry.via == .network else { return }
-            entries[id]?.isBeginningReported = true
-            report(Work(id: id, .began), entry)
-        case .began:
-            guard let entry = entries[id] else { return }
-            entries[id]?.runner = Int(record.thread)
-            if !entry.isBeginningReported { report(Work(id: id, .began), entry) }
-        case .ended:
-            guard var entry = entries.removeValue(forKey: id) else { return }
-            report(Work(id: id, .ended), entry)
-            guard entry.repeats, !entry.isDropped else { return }
-            entry.runner = nil
-            entry.due = entry.interval.map { Double(record.time) / 1e9 + $0 }
-            entries[id] = entry
+        case .scheduled: add(Entry(record, op: op), report: report)
+        case .due: markDue(id, report: report)
+        case .began: begin(id, on: Int(record.thread), report: report)
+        case .ended: end(id, at: Double(wireTime: record.time), report: report)
         case .dropped:
             cancelled[id] = nil
             drop(id, report: report)
-        case .blockCancelled:
-            for entry in entries.values where entry.block == record.d && entry.runner == nil {
-                if entry.via != .notify { cancelled[entry.id] = entry }
-                drop(entry.id, report: report)
-            }
+        case .blockCancelled: cancel(block: record.payload.cancelled_block, report: report)
         default: break
         }
     }
 
-    private mutating func drop(_ id: Int, report: (Work, Entry) -> Void) {
+    private mutating func add(_ entry: Entry, report: Report) {
+        entries[entry.id] = entry
+        report(Work(id: entry.id, .scheduled, via: entry.via, due: entry.due, repeats: entry.repeats.trueOrNil), entry)
+    }
+
+    /// A notify whose group has emptied becomes an ordinary block, and a download that has answered has begun.
+    private mutating func markDue(_ id: Int, report: Report) {
+        guard let entry = entries[id] else { return }
+        if entry.via == .notify {
+            entries[id]?.via = .async
+        } else if entry.via == .network {
+            entries[id]?.isBeginningReported = true
+            report(Work(id: id, .began), entry)
+        }
+    }
+
+    private mutating func begin(_ id: Int, on thread: Int, report: Report) {
+        guard let entry = entries[id] else { return }
+        entries[id]?.runner = thread
+        if !entry.isBeginningReported { report(Work(id: id, .began), entry) }
+    }
+
+    /// Removes the entry or, if it repeats, makes it pending again.
+    private mutating func end(_ id: Int, at time: Double, report: Report) {
+        guard var entry = entries.removeValue(forKey: id) else { return }
+        report(Work(id: id, .ended), entry)
+        guard entry.repeats, !entry.isDropped else { return }
+        entry.runner = nil
+        entry.due = entry.interval.map { time + $0 }
+        entries[id] = entry
+    }
+
+    /// Drops each pending entry of a work item, which may have been scheduled more than once.
+    private mutating func cancel(block: Int64, report: Report) {
+        for entry in entries.values where entry.block == block && entry.runner == nil {
+            if entry.via != .notify { cancelled[entry.id] = entry }
+            drop(entry.id, report: report)
+        }
+    }
+
+    /// Removes a pending entry. One that is running stays until it ends.
+    private mutating func drop(_ id: Int, report: Report) {
         guard let entry = entries[id] else { return }
         guard entry.runner == nil else {
-            entries[id]!.isDropped = true
+            entries[id]?.isDropped = true
             return
         }
         entries[id] = nil
@@ -77,27 +112,21 @@ struct WorkTable {
 }
 
 extension WorkTable.Entry {
-    fileprivate init(_ record: WireRecord, op: String?, place: Place?) {
-        let detail = Int(record.detail)
-        let via: Via =
-            switch WireVia(rawValue: record.detail & UInt32(wire_via_mask)) {
-            case .after: .after
-            case .timer: .timer
-            case .runLoopTimer: .runLoopTimer
-            case .source: .source
-            case .notify: .notify
-            case .thread: .thread
-            case .network: .network
-            case .resume: .resume
-            default: .async
-            }
+    fileprivate init(_ record: WireRecord, op: String?) {
+        let schedule = record.payload.schedule
+        let via = Via(wire: schedule.via)
         let isTimer = via == .timer || via == .runLoopTimer
         self.init(
-            id: Int(record.a), via: via, op: op, place: place,
-            due: isTimer || via == .after ? Double(record.b) / 1e9 : nil,
-            interval: isTimer ? Double(record.d) / 1e9 : nil, repeats: detail & Int(wire_work_repeats) != 0,
-            isLibrary: detail & Int(wire_work_library) != 0,
-            serialQueue: detail & Int(wire_work_serial) != 0 ? record.c : nil,
-            block: isTimer ? 0 : record.d, scheduler: Int(record.thread))
+            id: Int(schedule.id),
+            via: via,
+            op: op,
+            place: Place(wire: record.place),
+            due: isTimer || via == .after ? Double(wireTime: schedule.due) : nil,
+            interval: isTimer ? Double(wireTime: schedule.interval) : nil,
+            repeats: schedule.repeats,
+            isLibrary: schedule.is_library,
+            serialQueue: schedule.queue_is_serial ? schedule.queue : nil,
+            block: isTimer ? 0 : schedule.block,
+            scheduler: Int(record.thread))
     }
 }

@@ -1,116 +1,264 @@
-// The memory that oplab shares with a watched program. It is a ring and not a pipe, so that an event costs no
-// system call and none is lost in a buffer when the program crashes.
+// The memory that oplab shares with a watched program. It has two main parts.
+//
+// The ring carries what has happened, from the probe to oplab. Each entry is a WireRecord and then its text, padded
+// to whole words. Unlike a pipe, it costs no system call for an event, and loses none when the program crashes.
+//
+// The thread slots say what is happening now. Each thread keeps its own WireThread up to date, and oplab reads it
+// without the thread's help, which a stuck thread could not give.
+//
+// Times are in nanoseconds since the program's first line. Operations, operation queues, threads and pieces of work
+// are each numbered from 1, so 0 means none. A "place" is a file and a line in one number, or 0 for none.
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
 
+/// An enum that Swift imports as one. It is open because the program can write any value to this memory.
 #define WIRE_ENUM(name, type) enum __attribute__((enum_extensibility(open))) name : type
+/// Starts a new cache line, so that one process's writes do not slow the other's.
+#define WIRE_OWN_CACHE_LINE __attribute__((aligned(64)))
 
 enum {
+    /// The file descriptor on which the child receives the memory.
     wire_descriptor = 3,
+    wire_word_size = 8,
     wire_ring_words = 1 << 19,
+    /// The most bytes of text that follow one record.
     wire_text_limit = 4096,
     wire_thread_limit = 1024,
+    /// The most statement records that one run sends.
     wire_statement_budget = 20000,
+    /// The main thread's number.
     wire_main_thread = 1,
-    // A place is a file number above these bits and a line below them.
+    /// A place is a file number above these bits and a line below them.
     wire_line_bits = 24,
 };
 
 /// Stands for the address of the main dispatch queue.
 static const int64_t wire_main_queue = 1;
 
+/// What a record says. WirePayload lists the details that go with each kind.
 typedef WIRE_ENUM(WireKind, uint16_t) {
-    WireKindLabel,         // text: the label of `op`
-    WireKindWill,          // text or a: key; detail: WireOrigin
-    WireKindDid,           // the same; b: WireValue; c: another thread finished it during the read
-    WireKindFlag,          // a: key; b: WireValue; c: the queue acted on it
-    WireKindEnqueue,       // a: queue; b: the operation that added it
-    WireKindStart,         // a: started by a queue; b: WireValue of isReady
-    WireKindMain,
+    WireKindLabel,           // The text is the label of the record's operation.
+    WireKindWill,
+    WireKindDid,
+    WireKindFlag,            // A flag was read, with no notification.
+    WireKindEnqueue,
+    WireKindStart,
+    WireKindMain,            // main() was entered, although the operation was cancelled before it started.
     WireKindCancel,
-    WireKindSawCancel,
-    WireKindDepend,        // a: the other operation
+    WireKindSawCancel,       // The started operation's isCancelled was read, and was true.
+    WireKindDepend,
     WireKindUndepend,
-    WireKindBarrier,       // a: queue
-    WireKindQueue,         // a: queue; b: width; c: suspended; d: main; text: name
-    WireKindScheduled,     // a: work; b: due; c: dispatch queue; d: block or interval; detail: WireVia and WireWork
-    WireKindDue,           // a: work whose condition has come true
-    WireKindBegan,         // a: work
+    WireKindBarrier,
+    WireKindQueue,           // An operation queue's settings. The text is its name.
+    WireKindScheduled,       // A new piece of work: a block, a timer, a thread or a download.
+    WireKindDue,             // What the work waited for has happened: its group is empty, or its download answered.
+    WireKindBegan,
     WireKindEnded,
-    WireKindDropped,
-    WireKindBlockCancelled,  // d: block
-    WireKindStatement,     // a: column; b: depth
-    WireKindOutput,        // a: WireStream; text: bytes
-    WireKindSleep,         // b: nanoseconds
-    WireKindHeld,          // a: column
+    WireKindDropped,         // The work will not run, or not again.
+    WireKindBlockCancelled,  // A DispatchWorkItem was cancelled, wherever it is scheduled.
+    WireKindStatement,       // With no place, it says that the thread has left the program's code.
+    WireKindOutput,          // The text is what was written.
+    WireKindSleep,
+    WireKindHeld,            // The probe holds the thread at a statement, so that others overtake it.
     WireKindReleased,
-    WireKindLastLine,
-    WireKindOutside,       // The program deals with something that the probe cannot see.
-    WireKindSampled,       // The flags asked for have all been read.
-    WireKindLoadFailed,    // text: why
+    WireKindLastLine,        // The program's top-level code has run to its end.
+    WireKindOutside,         // The program deals with something that the probe cannot see.
+    WireKindSampled,         // The flags that oplab asked for have all been read.
+    WireKindLoadFailed,      // The text says why the program could not be loaded.
 } WireKind;
 
+/// One of an operation's four flags.
 typedef WIRE_ENUM(WireKey, int64_t) {
     WireKeyOther, WireKeyReady, WireKeyExecuting, WireKeyFinished, WireKeyCancelled
 } WireKey;
+
+/// An optional Bool.
 typedef WIRE_ENUM(WireValue, int64_t) { WireValueUnknown, WireValueNo, WireValueYes } WireValue;
+
+/// Who sent a notification: the program's code, Foundation itself, or the stand-in for Apple's KVO.
 typedef WIRE_ENUM(WireOrigin, uint32_t) { WireOriginCode, WireOriginFoundation, WireOriginEmulated } WireOrigin;
-typedef WIRE_ENUM(WireStream, int64_t) { WireStreamOut = 1, WireStreamError, WireStreamLog, WireStreamDisplay } WireStream;
+
+/// Where output goes. The first two equal their file descriptors.
+typedef WIRE_ENUM(WireStream, int64_t) {
+    WireStreamOut = 1, WireStreamError, WireStreamLog, WireStreamDisplay
+} WireStream;
+
+/// How a piece of work was scheduled.
 typedef WIRE_ENUM(WireVia, uint32_t) {
     WireViaAsync, WireViaAfter, WireViaTimer, WireViaRunLoopTimer, WireViaSource, WireViaNotify, WireViaThread,
     WireViaNetwork, WireViaResume
 } WireVia;
-enum {
-    wire_via_mask = 0xff,
-    wire_work_repeats = 1 << 8,
-    wire_work_serial = 1 << 9,
-    wire_work_library = 1 << 10,  // Foundation scheduled it for its own purposes.
-};
+
+/// The kind of waiting call that a thread is in.
 typedef WIRE_ENUM(WireWait, uint32_t) {
     WireWaitNothing, WireWaitSemaphore, WireWaitGroup, WireWaitSync, WireWaitOperation, WireWaitQueue,
     WireWaitRunLoop, WireWaitHold
 } WireWait;
 
+/// A piece of work, as it is scheduled.
+typedef struct {
+    int64_t id;
+    /// When a timer or a delayed block should run.
+    int64_t due;
+    /// The dispatch queue's address.
+    int64_t queue;
+    union {
+        /// For a timer: the time between firings.
+        int64_t interval;
+        /// For anything else: the block's address, by which it may be cancelled.
+        int64_t block;
+    };
+    WireVia via;
+    bool repeats;
+    bool queue_is_serial;
+    /// Foundation scheduled it for its own purposes.
+    bool is_library;
+} WireSchedule;
+
+/// A will or a did.
+typedef struct {
+    /// With WireKeyOther, the record's text is the key as the program wrote it.
+    WireKey key;
+    WireValue value;
+    WireOrigin origin;
+    /// Another thread finished the operation while the value was being read.
+    bool raced;
+} WireChange;
+
+/// The value of a flag.
+typedef struct {
+    WireKey key;
+    WireValue value;
+    /// The queue made this read, and acted on it.
+    bool is_accepted;
+} WireFlag;
+
+/// An operation being added to a queue.
+typedef struct {
+    int64_t queue_id;
+    /// The operation whose code added it.
+    uint32_t adding_op;
+} WireEnqueue;
+
+/// A call of start(). `is_ready` is known only for a first call by hand.
+typedef struct {
+    WireValue is_ready;
+    bool is_by_queue;
+} WireStart;
+
+/// An operation queue's settings.
+typedef struct {
+    int64_t id;
+    /// maxConcurrentOperationCount, which is negative for no limit.
+    int64_t width;
+    bool is_suspended, is_main;
+} WireQueue;
+
+/// A statement that is about to run, on the line that the record's place gives.
+typedef struct {
+    int64_t column;
+    /// How many statements of the same piece of work it is inside.
+    int64_t depth;
+} WireStatement;
+
+/// A record's details. Its kind, named on the right, says which member holds them; other kinds have none.
+typedef union {
+    WireSchedule schedule;      // Scheduled. It is first and largest, so that an omitted payload is all zeros.
+    WireChange change;          // Will, Did
+    WireFlag flag;              // Flag
+    WireEnqueue enqueue;        // Enqueue
+    WireStart start;            // Start
+    WireQueue queue;            // Queue
+    WireStatement statement;    // Statement
+    uint32_t dependency;        // Depend, Undepend: the other operation
+    int64_t barrier_queue_id;   // Barrier
+    int64_t work_id;            // Due, Began, Ended, Dropped
+    int64_t cancelled_block;    // BlockCancelled: the block's address
+    WireStream stream;          // Output
+    int64_t sleep_nanoseconds;  // Sleep
+    int64_t hold_column;        // Held, Released
+} WirePayload;
+
+/// One thing that happened in the program.
 typedef struct {
     WireKind kind;
+    /// How many bytes of text follow the record in the ring.
     uint16_t text_length;
-    uint32_t detail, thread, op, place, padding;
-    int64_t time, a, b, c, d;
+    uint32_t thread;
+    /// The operation that it happened to, or on whose behalf.
+    uint32_t op;
+    uint32_t place;
+    int64_t time;
+    WirePayload payload;
 } WireRecord;
+_Static_assert(sizeof(WireRecord) == 8 * wire_word_size, "A record is copied in whole words, and should stay small.");
 
-/// What a thread is doing now. oplab reads it without the thread's help, which a stuck thread could not give.
+/// A thread slot: what one thread is doing now.
 typedef struct {
+    /// The kernel's id for the thread, or 0 if the slot is free.
     int32_t tid;
-    uint32_t number, op, place, last_place;
+    /// The thread's number in records. Slots are used again, and numbers are not.
+    uint32_t number;
+    /// The operation on whose behalf it runs.
+    uint32_t op;
+    /// The statement that it is in, if any, and the last one that it entered.
+    uint32_t place, last_place;
     WireWait wait;
-    bool wait_is_timed, is_probe;
-    int64_t wait_target, sync_queue;
+    bool wait_is_timed;
+    /// The probe's own thread, which is no part of the program.
+    bool is_probe;
+    /// What it waits for: the number of an operation or an operation queue, or the address of a dispatch object.
+    int64_t wait_target;
+    /// The serial dispatch queue that it holds, while inside a sync.
+    int64_t sync_queue;
+    /// The flag whose did it is sending, or WireKeyOther; then that did's operation and place.
     WireKey notifying_key;
     uint32_t notifying_op, notifying_place;
 } WireThread;
 
+/// The whole of the shared memory.
 typedef struct {
-    uint64_t written __attribute__((aligned(64)));
-    uint64_t read __attribute__((aligned(64)));
-    int64_t start_time __attribute__((aligned(64)));
-    uint32_t sample_requests, hold_released, crashed_slot, slots_used, thinned;
-    WireThread threads[wire_thread_limit] __attribute__((aligned(64)));
+    /// How many words have ever been written to the ring, and read from it. Word n is at n % wire_ring_words.
+    /// The probe waits when the ring is full.
+    uint64_t written WIRE_OWN_CACHE_LINE;
+    uint64_t read WIRE_OWN_CACHE_LINE;
+    /// The monotonic clock when the program's first line began, or 0 before that.
+    int64_t start_time WIRE_OWN_CACHE_LINE;
+    /// oplab adds one to ask the probe to read every unfinished operation's flags.
+    uint32_t sample_requests;
+    /// oplab makes this nonzero to let the held thread go on.
+    uint32_t hold_released;
+    /// One more than the slot of the thread that took a fatal signal, or 0.
+    uint32_t crashed_slot;
+    /// No slot from this one on has ever been used.
+    uint32_t slots_used;
+    /// Nonzero once the statement budget is spent.
+    uint32_t thinned;
+    WireThread threads[wire_thread_limit] WIRE_OWN_CACHE_LINE;
     uint64_t ring[wire_ring_words];
 } WireChannel;
 
-/// oplab's side. Swift can reach neither C atomics nor arrays of this size, so these stand in.
+/// oplab's handle on the memory. Swift can reach neither C atomics nor arrays of this size, so it uses these calls.
 typedef struct WireReader WireReader;
+/// Makes the memory, and a descriptor to hand to the child. Returns NULL on failure.
 WireReader *wire_create(int *descriptor);
 void wire_destroy(WireReader *reader);
+/// Takes the next record, if there is one. `text` needs room for wire_text_limit bytes.
 bool wire_read(WireReader *reader, WireRecord *record, uint8_t *text);
+/// Whether every record that was written has been read.
 bool wire_is_drained(WireReader *reader);
+/// Whether statements were left out, because the budget was spent.
 bool wire_is_thinned(WireReader *reader);
 /// The monotonic clock, in nanoseconds, when the program's first line began; zero before.
 int64_t wire_start_time(WireReader *reader);
+/// How many slots to look at. Some of them may be free.
 int wire_thread_count(WireReader *reader);
+/// A copy of one slot.
 WireThread wire_thread(WireReader *reader, int slot);
 /// The slot of the thread that took a fatal signal, or -1.
 int wire_crashed_slot(WireReader *reader);
+/// Asks the probe to read the flags of every unfinished operation. It ends its answer with WireKindSampled.
 void wire_request_sample(WireReader *reader);
+/// Lets the held thread go on.
 void wire_release_hold(WireReader *reader);
