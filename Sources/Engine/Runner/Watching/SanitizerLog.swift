@@ -15,46 +15,67 @@ final class SanitizerLog {
 
     deinit { Files.remove(folder) }
 
-    /// The sanitizer cannot see reference counts, so it would take many a `free` for a race if it watched those calls.
+    /// The variables that make the child's sanitizer write its reports here, in the form that `races` reads.
     var environment: [String: String] {
         let bundled = Cache.bundled.map { Files.folder(of: $0.folder) + "/llvm-symbolizer" }
-        let symbolizer =
-            (Toolchain.installed?.tool("llvm-symbolizer") ?? bundled).map { "external_symbolizer_path='\($0)' " } ?? ""
-        return [
-            "TSAN_OPTIONS": symbolizer + "log_path='\(folder)/log' ignore_interceptors_accesses=1 exitcode=0 "
-                + "detect_deadlocks=0 report_thread_leaks=0 handle_segv=0 stack_trace_format='frame %m %s:%l'"
+        let symbolizer = Toolchain.installed?.tool("llvm-symbolizer") ?? bundled
+        let options: [String?] = [
+            symbolizer.map { "external_symbolizer_path='\($0)'" },
+            "log_path='\(folder)/log'",
+            // The sanitizer cannot see reference counts, so it would take many a `free` for a race.
+            "ignore_interceptors_accesses=1",
+            // oplab judges exits, deadlocks, threads and crashes itself.
+            "exitcode=0", "detect_deadlocks=0", "report_thread_leaks=0", "handle_segv=0",
+            "stack_trace_format='frame %m %s:%l'",
         ]
+        return ["TSAN_OPTIONS": options.compactMap { $0 }.joined(separator: " ")]
     }
 
+    /// An event for each reported race in which both accesses are the program's own.
     func races(in executable: Executable) -> [Event] {
         let log = Files.names(in: folder).compactMap { try? Files.text(at: "\(folder)/\($0)") }.joined()
-        return log.components(separatedBy: "WARNING: ThreadSanitizer: ").dropFirst().compactMap { report in
-            // Each access is a paragraph: a line that says what it was, then its stack.
-            let accesses = report.components(separatedBy: "\n\n").prefix(2).map { paragraph in
-                let lines = paragraph.split(separator: "\n")
-                let heading = lines.first { $0.contains(" by ") }?.lowercased() ?? ""
-                // The sanitizer's own frames are in the host. Below them must come the program, and not a library.
-                let frames = lines.filter { $0.hasPrefix("frame ") }.drop { $0.contains("/host ") }
-                return (
-                    writes: heading.contains("write") || heading.contains("modifying"),
-                    isOwn: frames.first?.contains("/program.so ") == true,
-                    place: frames.lazy.compactMap { Self.place(in: $0, of: executable) }.first
-                )
-            }
-            guard report.prefix(while: { $0 != "\n" }).contains("race"), accesses.count(where: \.isOwn) == 2 else {
-                return nil
-            }
-            let race = Race(writes: accesses[0].writes, otherWrites: accesses[1].writes, other: accesses[1].place)
-            return Event(.race(race), place: accesses[0].place)
-        }
+        let reports = log.components(separatedBy: "WARNING: ThreadSanitizer: ").dropFirst()
+        return reports.compactMap { Self.race(in: $0, of: executable) }
     }
 
+    /// A race's report begins with a paragraph for each of its two accesses, the later one first.
+    private static func race(in report: String, of executable: Executable) -> Event? {
+        let title = report.prefix { $0 != "\n" }
+        let paragraphs = report.components(separatedBy: "\n\n")
+        guard title.contains("race"), paragraphs.count >= 2 else { return nil }
+        let later = Access(paragraphs[0], in: executable)
+        let earlier = Access(paragraphs[1], in: executable)
+        guard later.isByProgram, earlier.isByProgram else { return nil }
+        let race = Race(writes: later.writes, otherWrites: earlier.writes, other: earlier.place)
+        return Event(.race(race), place: later.place)
+    }
+}
+
+/// One of the two memory accesses in a race.
+private struct Access {
+    let writes: Bool
+    /// The program's code made it, and not a library's.
+    let isByProgram: Bool
+    let place: Place?
+
+    /// Reads a paragraph of a report: a line that says what the access was, then its stack.
+    init(_ paragraph: String, in executable: Executable) {
+        let lines = paragraph.split(separator: "\n")
+        let heading = lines.first { $0.contains(" by ") }?.lowercased() ?? ""
+        // The top frames are the sanitizer's own, which is linked into the host.
+        let frames = lines.filter { $0.hasPrefix("frame ") }.drop { $0.contains("/host ") }
+        writes = heading.contains("write") || heading.contains("modifying")
+        isByProgram = frames.first?.contains("/program.so ") == true
+        place = frames.lazy.compactMap { Self.place(in: $0, of: executable) }.first
+    }
+
+    /// Maps a frame, which ends in the compiled copy's `PATH:LINE`, back to the source as it was written.
     private static func place(in frame: Substring, of executable: Executable) -> Place? {
-        guard let colon = frame.lastIndex(of: ":"), let line = Int(frame[frame.index(after: colon)...]), line > 0,
-            let start = frame.range(
-                of: Files.name(of: Files.folder(of: executable.library)) + "/", options: .backwards),
-            start.upperBound < colon,
-            let origin = executable.prepared.origin(file: String(frame[start.upperBound..<colon]), line: line),
+        guard let colon = frame.lastIndex(of: ":"), let line = Int(frame[frame.index(after: colon)...]), line > 0
+        else { return nil }
+        let buildFolder = Files.name(of: Files.folder(of: executable.library)) + "/"
+        guard let fileStart = frame.range(of: buildFolder, options: .backwards)?.upperBound, fileStart < colon,
+            let origin = executable.prepared.origin(file: String(frame[fileStart..<colon]), line: line),
             executable.program.sources.indices.contains(origin.file)
         else { return nil }
         return Place(file: origin.file, line: origin.line)

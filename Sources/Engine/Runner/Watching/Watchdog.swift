@@ -5,92 +5,160 @@ import Processes
 import Trace
 
 /// Decides when a run is over, and when a held thread has waited long enough.
+///
+/// Usually the events are enough. Work is announced before whatever scheduled it ends, so once the last line has run
+/// and no operation or work is left, the run is complete.
+///
+/// Otherwise the watchdog waits for the events to pause and takes snapshots of the child. The child is *still* when
+/// two in a row have every thread asleep and none has run in between. A child that is still is complete if only idle
+/// threads are left, and stuck if nothing could wake it. Anything else is slow, and is left to the timeout.
 final class Watchdog {
+    /// What the watchdog makes of the run so far.
     enum Judgement { case running, completed, stuck }
 
-    /// The longest that a thread is held for others to overtake it.
-    static let holdLimit = 3.0
+    /// The most seconds that a thread is held for others to overtake it.
+    static let holdLimit: Double = 3
+
+    /// Seconds between snapshots, each of which reads /proc for every thread.
+    private enum Interval {
+        /// While the end of the run, or of a hold, waits only for a snapshot.
+        static let urgent = 0.002
+        static let usual = 0.02
+        static let longest = 0.1
+        /// The interval grows to this share of the time for which the child has been still.
+        static let shareOfStillTime = 0.25
+    }
+
+    private(set) var judgement: Judgement = .running
 
     private let child: pid_t
     private let reader: RecordReader
     private let ledger: Ledger
     private let timeout: Double
     private let awaitsAtTopLevel: Bool
-    private var earlier: [KernelThread]?
-    private var nextLook = 0.0
+    /// The threads in the last snapshot, unless an event has come since.
+    private var previousThreads: [KernelThread]?
+    private var nextSnapshotTime = 0.0
     private var stillSince = 0.0
-    private(set) var judgement = Judgement.running
 
     init(child: pid_t, reader: RecordReader, ledger: Ledger, timeout: Double, awaitsAtTopLevel: Bool) {
-        (self.child, self.reader, self.ledger) = (child, reader, ledger)
-        (self.timeout, self.awaitsAtTopLevel) = (timeout, awaitsAtTopLevel)
+        self.child = child
+        self.reader = reader
+        self.ledger = ledger
+        self.timeout = timeout
+        self.awaitsAtTopLevel = awaitsAtTopLevel
     }
 
-    /// Call when the ring is empty. `sawEvents` is whether anything came since the last call.
+    /// Updates `judgement`. Call when the ring is empty; `sawEvents` is whether anything came since the last call.
     func look(at time: Double, sawEvents: Bool) {
-        if sawEvents { (earlier, judgement) = (nil, .running) }
-        // Work is announced before whatever scheduled it ends, so the events alone can prove that nothing is left.
-        let isOver =
-            ledger.queuedCount == 0 && !reader.works.entries.values.contains(where: isAwaited)
-            && !(reader.works.hasNotify && reader.works.cancelled.values.contains(where: isAwaited))
-        let needsSettling =
-            reader.dealsWithOutside || isOver && reader.works.hasNotify
-        if isOver, reader.isPastLastLine, !needsSettling {
+        if sawEvents {
+            previousThreads = nil
+            judgement = .running
+        }
+        let isWorkDone = !hasWorkLeft
+        if isWorkDone, reader.isPastLastLine, !mayHaveUnseenWork {
             judgement = .completed
             return
         }
 
-        let interval = reader.heldSince != nil || isOver ? 0.002 : 0.02
-        if sawEvents, !isOver { nextLook = time + interval }
-        guard time >= nextLook, !sawEvents || isOver else { return }
-        let snapshot = Snapshot(of: child, reader, at: time)
-        let isStill = snapshot.isAsleep && snapshot.kernel == earlier && reader.isDrained
-        if !isStill { stillSince = time }
-        earlier = snapshot.kernel
-        nextLook = time + min(max(interval, (time - stillSince) / 4), 0.1)
+        let interval = isWorkDone || reader.heldSince != nil ? Interval.urgent : Interval.usual
+        if sawEvents, !isWorkDone {
+            nextSnapshotTime = time + interval
+        } else if time >= nextSnapshotTime {
+            let snapshot = Snapshot(of: child, reader, at: time)
+            let isStill = hasNotMoved(snapshot)
+            planNextSnapshot(after: snapshot, at: time, isStill: isStill, shortestInterval: interval)
+            judge(snapshot, at: time, isWorkDone: isWorkDone, isStill: isStill)
+        }
+    }
 
-        let isPastLastLine = reader.isPastLastLine || !awaitsAtTopLevel && snapshot.main?.stance.state == .parked
-        if isOver, isPastLastLine, snapshot.isAsleep, reader.isDrained, isStill || !needsSettling {
+    private func planNextSnapshot(after snapshot: Snapshot, at time: Double, isStill: Bool, shortestInterval: Double) {
+        previousThreads = snapshot.kernelThreads
+        if !isStill { stillSince = time }
+        let grownInterval = (time - stillSince) * Interval.shareOfStillTime
+        nextSnapshotTime = time + min(max(shortestInterval, grownInterval), Interval.longest)
+    }
+
+    private func judge(_ snapshot: Snapshot, at time: Double, isWorkDone: Bool, isStill: Bool) {
+        if isWorkDone, hasComeToRest(snapshot, isStill: isStill) {
             judgement = .completed
         } else if !isStill {
             judgement = .running
         } else if let heldSince = reader.heldSince {
-            let left = Self.holdLimit - (Clock.now - heldSince)
-            if !othersCanMove(snapshot, before: time + left) { reader.releaseHold() }
-        } else if isPastLastLine, ledger.queuedCount == 0, hasOnlyIdleLeft(snapshot) {
+            let holdTimeLeft = Self.holdLimit - (Clock.now - heldSince)
+            if !othersCanMove(snapshot, before: time + holdTimeLeft) { reader.releaseHold() }
+        } else if hasOnlyIdleLeft(snapshot) {
             judgement = .completed
         } else {
             judgement = isStuck(snapshot) ? .stuck : .running
         }
     }
 
-    /// Uncancelled one-shot work that is due before the timeout, and anything that is running.
+    // MARK: What the events say
+
+    /// Whether an operation is queued, or there is work that the run waits for.
+    private var hasWorkLeft: Bool {
+        if ledger.queuedCount != 0 || reader.works.entries.values.contains(where: isAwaited) { return true }
+        // A cancelled work item still leaves its group when its time comes, which may set off a notify.
+        return reader.works.hasNotify && reader.works.cancelled.values.contains(where: isAwaited)
+    }
+
+    /// Whether work could turn up unannounced: from outside, or from a group that has only just emptied.
+    private var mayHaveUnseenWork: Bool { reader.dealsWithOutside || reader.works.hasNotify }
+
+    /// The run waits for anything that is running, and for one-shot work that is due before the timeout.
     private func isAwaited(_ entry: WorkTable.Entry) -> Bool {
-        entry.runner != nil || !entry.repeats && entry.via != .notify && entry.due ?? 0 < timeout + reader.timeHeld
+        if entry.runner != nil { return true }
+        let isDueInTime = (entry.due ?? 0) < timeout + reader.timeHeld
+        return !entry.repeats && entry.via != .notify && isDueInTime
     }
 
-    /// A thread of the program's own that waits for more to do is like a parked main thread.
+    // MARK: What a snapshot says
+
+    /// Whether the child is still: every thread is asleep, and none has run since the last snapshot.
+    private func hasNotMoved(_ snapshot: Snapshot) -> Bool {
+        snapshot.isAsleep && snapshot.kernelThreads == previousThreads && reader.isDrained
+    }
+
+    /// A parked main thread counts as past the last line, unless top-level code awaits, which parks it from the start.
+    private func isPastLastLine(_ snapshot: Snapshot) -> Bool {
+        reader.isPastLastLine || (!awaitsAtTopLevel && snapshot.mainThread?.status.state == .parked)
+    }
+
+    /// Whether the program is asleep after its last line. One snapshot shows that, unless work may be unseen.
+    private func hasComeToRest(_ snapshot: Snapshot, isStill: Bool) -> Bool {
+        isPastLastLine(snapshot) && snapshot.isAsleep && reader.isDrained && (isStill || !mayHaveUnseenWork)
+    }
+
+    /// Whether the program has ended, but for idle threads and work that the run does not wait for.
     private func hasOnlyIdleLeft(_ snapshot: Snapshot) -> Bool {
-        let areThreadsIdle = snapshot.threads.allSatisfy { thread in
-            if thread.stance.state == .parked { return true }
-            guard thread.isOwnThread, thread.op.flatMap({ ledger[$0] })?.isRunning != true else { return false }
-            if thread.stance.state == .blocked { return [.condition, .semaphore].contains(thread.stance.waitsFor) }
-            // Foundation.Process leaves threads behind that run none of the program's code.
-            return thread.place == nil && reader.dealsWithOutside
-        }
-        return areThreadsIdle && !snapshot.pending.contains { isAwaited($0.entry) && $0.work.stalled != true }
+        isPastLastLine(snapshot) && ledger.queuedCount == 0 && snapshot.threads.allSatisfy(isIdle)
+            && !snapshot.pending.contains { isAwaited($0.entry) && $0.work.stalled != true }
     }
 
+    /// A thread is idle if it is parked, or if the program made it and it only waits to be given more to do.
+    private func isIdle(_ thread: Snapshot.Thread) -> Bool {
+        if thread.status.state == .parked { return true }
+        let servesRunningOperation = thread.op.flatMap { ledger[$0] }?.isRunning == true
+        guard thread.isOwnThread, !servesRunningOperation else { return false }
+        if thread.status.state == .blocked { return [.condition, .semaphore].contains(thread.status.waitsFor) }
+        // Foundation.Process leaves threads behind that run none of the program's code.
+        return thread.place == nil && reader.dealsWithOutside
+    }
+
+    /// Whether every thread waits with no deadline, and nothing is to come that could wake one.
     private func isStuck(_ snapshot: Snapshot) -> Bool {
         !reader.dealsWithOutside && !snapshot.pending.contains { $0.work.mayCome }
-            && snapshot.threads.allSatisfy { $0.stance.state == .blocked || $0.stance.state == .parked }
+            && snapshot.threads.allSatisfy { $0.status.state == .blocked || $0.status.state == .parked }
     }
 
-    /// A main thread that only keeps the program alive in a run loop is not waited for.
+    /// Whether anything could yet overtake the held thread: a thread that will wake, or work due before `limit`.
+    ///
+    /// A thread in a run loop does not count, nor does repeating work that belongs to no operation.
     private func othersCanMove(_ snapshot: Snapshot, before limit: Double) -> Bool {
-        snapshot.threads.contains { !$0.isHeld && $0.stance.state == .sleeping && $0.stance.waitsFor != .runLoop }
+        snapshot.threads.contains { !$0.isHeld && $0.isSleepingOutsideRunLoop }
             || snapshot.pending.contains { entry, work in
-                work.mayCome && work.due ?? 0 < limit && (!entry.repeats || entry.op != nil)
+                work.mayCome && (work.due ?? 0) < limit && (!entry.repeats || entry.op != nil)
             }
     }
 }

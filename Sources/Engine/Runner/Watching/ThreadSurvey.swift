@@ -1,0 +1,102 @@
+import Foundation
+import ProbeWire
+import Processes
+import Trace
+
+/// Reads the child's threads from the kernel and from their slots, and works out the state of each for a snapshot.
+struct ThreadSurvey {
+    let kernelThreads: [KernelThread]
+    /// The number of the thread that holds each serial dispatch queue, by the queue's address.
+    let queueHolders: [Int64: Int]
+
+    private let child: pid_t
+    private let reader: RecordReader
+    private let slots: [WireThread]
+    private let runningWork: [WorkTable.Entry]
+
+    init(of child: pid_t, _ reader: RecordReader) {
+        self.child = child
+        self.reader = reader
+        kernelThreads = KernelThread.all(of: child)
+        slots = (0..<wire_thread_count(reader.wire)).map { wire_thread(reader.wire, $0) }
+            .filter { $0.tid != 0 && !$0.is_probe }
+        runningWork = reader.works.entries.values.filter { $0.runner != nil }
+
+        var holders: [Int64: Int] = [wire_main_queue: Event.mainThread]
+        for entry in runningWork {
+            if let queue = entry.serialQueue { holders[queue] = entry.runner }
+        }
+        for slot in slots where slot.sync_queue != 0 { holders[slot.sync_queue] = Int(slot.number) }
+        queueHolders = holders
+    }
+
+    /// The main thread and any other that is in the program's code, by number.
+    func programThreads() -> [Snapshot.Thread] {
+        slots.filter(isInProgram).sorted { $0.number < $1.number }.map(thread(in:))
+    }
+
+    private func isInProgram(_ slot: WireThread) -> Bool {
+        let number = Int(slot.number)
+        return number == Event.mainThread || slot.place != 0 || runningWork.contains { $0.runner == number }
+    }
+
+    private func thread(in slot: WireThread) -> Snapshot.Thread {
+        let number = Int(slot.number)
+        let kernelWait = kernelWait(of: slot)
+        var status = status(of: slot, kernelWait: kernelWait)
+        status.holder = holder(awaitedBy: slot, status: status, kernelWait: kernelWait)
+        status.notifying = slot.notifying_key.name
+
+        // A thread in the middle of a did is shown at that did, and not in the getter that it led to.
+        let isNotifying = status.notifying != nil
+        var place = Place(wire: isNotifying ? slot.notifying_place : slot.place)
+        if place == nil, status.state == .busy { place = Place(wire: slot.last_place) }
+        return Snapshot.Thread(
+            number: number, op: reader.label(isNotifying ? slot.notifying_op : slot.op), place: place, status: status,
+            isHeld: slot.wait == .hold, isOwnThread: runningWork.contains { $0.runner == number && $0.via == .thread })
+    }
+
+    /// How the kernel has the thread waiting, or nil if it is running.
+    private func kernelWait(of slot: WireThread) -> KernelThread.Wait? {
+        // A thread that the kernel no longer lists has crashed, and its slot says where it was.
+        guard let thread = kernelThreads.first(where: { $0.id == slot.tid }) else { return .hidden }
+        return thread.wait
+    }
+
+    /// Joins how the kernel has the thread waiting with the call that the probe saw it enter.
+    private func status(of slot: WireThread, kernelWait: KernelThread.Wait?) -> ThreadState {
+        guard let kernelWait else { return ThreadState(.busy) }
+        if slot.wait == .hold { return ThreadState(.sleeping) }
+        let call = ThreadState.Wait(wire: slot.wait)
+
+        // Only the kernel sees a lock or a condition. A run loop never waits on one, but code that it calls may.
+        if case .endless(_, let isLock) = kernelWait, call == nil || call == .runLoop {
+            return ThreadState(.blocked, waitsFor: isLock ? .lock : .condition)
+        }
+        let mayEndByItself = slot.wait_is_timed || kernelWait == .other
+        if mayEndByItself { return ThreadState(.sleeping, waitsFor: call, target: target(of: slot)) }
+        if call == .runLoop { return ThreadState(.parked, waitsFor: .runLoop) }
+        // A poll is taken for a run loop that the probe did not see begin, and whose deadline is unknown.
+        if kernelWait == .poll { return ThreadState(.sleeping, waitsFor: .runLoop) }
+        let isWaitUnknown = kernelWait == .hidden && call == nil
+        if isWaitUnknown { return ThreadState(.sleeping) }
+        return ThreadState(.blocked, waitsFor: call, target: target(of: slot))
+    }
+
+    /// The label of the operation or operation queue that the thread waits for.
+    private func target(of slot: WireThread) -> String? {
+        switch slot.wait {
+        case .operation: reader.label(slot.wait_target)
+        case .queue: reader.queueLabel(slot.wait_target)
+        default: nil
+        }
+    }
+
+    /// The thread that holds the serial queue or the lock that this one waits for.
+    private func holder(awaitedBy slot: WireThread, status: ThreadState, kernelWait: KernelThread.Wait?) -> Int? {
+        if slot.wait == .sync { return queueHolders[slot.wait_target] }
+        guard status.waitsFor == .lock, case .endless(let address, _) = kernelWait else { return nil }
+        let owners = KernelThread.possibleOwners(ofLockAt: address, in: child)
+        return slots.first { owners.contains($0.tid) }.map { Int($0.number) }
+    }
+}
