@@ -7,12 +7,15 @@ long dispatch_block_testcancel(Block block);
 void *dispatch_queue_create(const char *label, void *attributes);
 Block dispatch_block_create(unsigned long flags, Block block);
 
-// libdispatch reaches some of its own entry points through these, and that is not further work.
-#define INSIDE_DISPATCH(call) do { thread_state.inside_dispatch++; call; thread_state.inside_dispatch--; } while (0)
-#define IS_UNWATCHED (!channel || thread_state.inside_dispatch)
+/// Makes a call into libdispatch, which may come back through these functions without that being further work.
+#define INSIDE_DISPATCH(call) do { this_thread.inside_dispatch++; call; this_thread.inside_dispatch--; } while (0)
+/// Whether to pass a call straight on.
+#define IS_UNWATCHED (!channel || this_thread.inside_dispatch)
 
+/// libdispatch's DISPATCH_BLOCK_PRIVATE_DATA_MAGIC, which marks a DispatchWorkItem, and its DISPATCH_BLOCK_BARRIER.
 enum { work_item_magic = 0xD159B10C, work_item_barrier = 1 };
 
+/// A block in memory. Only one that is a DispatchWorkItem has the last two fields.
 typedef struct {
     void *isa;
     int flags, reserved;
@@ -21,6 +24,7 @@ typedef struct {
     unsigned long magic, work_item_flags;
 } BlockLayout;
 
+/// The block's layout if it is a DispatchWorkItem, and otherwise NULL.
 static const BlockLayout *as_work_item(Block block) {
     const BlockLayout *layout = (const BlockLayout *)block;
     return layout->descriptor->size >= sizeof *layout && layout->magic == work_item_magic ? layout : NULL;
@@ -36,8 +40,8 @@ static ProbeWork schedule_block(WireVia via, int64_t due, void *queue, Block blo
     return probe_work_schedule((WireSchedule){.via = via, .due = due, .block = (int64_t)block}, queue);
 }
 
-// The caller releases the result. A DispatchWorkItem keeps its barrier flag.
-static Block watched(Block block, ProbeWork work) {
+/// Wraps a block so that it runs as `work`, keeping a DispatchWorkItem's barrier flag. The caller releases the result.
+static Block watched_block(Block block, ProbeWork work) {
     if (is_cancelled(block)) announce_cancelled(block);
     Block wrapper = ^{
         if (!is_cancelled(block)) return run_block(work, block);
@@ -45,13 +49,14 @@ static Block watched(Block block, ProbeWork work) {
         probe_work_drop(work);
     };
     const BlockLayout *item = as_work_item(block);
-    if (item && item->work_item_flags & work_item_barrier) return dispatch_block_create(work_item_barrier, wrapper);
-    return _Block_copy(wrapper);
+    bool is_barrier = item && (item->work_item_flags & work_item_barrier);
+    return is_barrier ? dispatch_block_create(work_item_barrier, wrapper) : _Block_copy(wrapper);
 }
 
+/// The body of a function that schedules its `block` on its `queue`: makes `call` with the block wrapped.
 #define SUBMIT(via, due, call) do { \
     if (IS_UNWATCHED) { call; break; } \
-    block = watched(block, schedule_block(via, due, queue, block)); \
+    block = watched_block(block, schedule_block(via, due, queue, block)); \
     INSIDE_DISPATCH(call); \
     _Block_release(block); \
 } while (0)
@@ -70,9 +75,10 @@ void dispatch_after(uint64_t when, void *queue, Block block) {
     SUBMIT(WireViaAfter, due_time(when), REAL(dispatch_after)(when, queue, block));
 }
 
-static void announce_due(void *id) { emit_work(WireKindDue, (int64_t)id); }
+static void announce_due(void *work_id) { emit_work(WireKindDue, (int64_t)work_id); }
 
-// A serial queue always gets a thread, so this says that the group is empty even when the pool is full.
+/// Announces that `work` is due once the group empties. It uses a serial queue, which gets a thread even when the pool
+/// is full.
 static void announce_when_empty(void *group, ProbeWork work) {
     static void *announcer;
     if (!announcer) announcer = dispatch_queue_create("oplab", NULL);
@@ -82,7 +88,7 @@ static void announce_when_empty(void *group, ProbeWork work) {
 void dispatch_group_notify(void *group, void *queue, Block block) {
     if (IS_UNWATCHED) return REAL(dispatch_group_notify)(group, queue, block);
     ProbeWork work = schedule_block(WireViaNotify, 0, queue, block);
-    block = watched(block, work);
+    block = watched_block(block, work);
     announce_when_empty(group, work);
     INSIDE_DISPATCH(REAL(dispatch_group_notify)(group, queue, block));
     _Block_release(block);
@@ -93,6 +99,7 @@ void dispatch_block_cancel(Block block) {
     announce_cancelled(block);
 }
 
+/// A scheduled function and its argument.
 typedef struct { ProbeWork work; Function function; void *context; } Call;
 
 static void run_call(void *argument) {
@@ -101,6 +108,7 @@ static void run_call(void *argument) {
     run_block(call.work, ^{ call.function(call.context); });
 }
 
+/// Announces a function as work, and returns the argument with which run_call will run it and then free it.
 static Call *watched_call(WireVia via, int64_t due, void *queue, void *context, Function function) {
     Call *call = malloc(sizeof *call);
     *call = (Call){probe_work_schedule((WireSchedule){.via = via, .due = due}, queue), function, context};

@@ -4,46 +4,66 @@
 extern char _dispatch_source_type_timer[];
 void *dispatch_get_context(void *object);
 
+/// What the probe knows of one dispatch source.
 typedef struct Source {
+    /// The next in its bucket.
     struct Source *next;
+    /// libdispatch's source, and the queue on which its handlers run.
     void *object, *queue;
-    bool is_timer, is_network, is_active, is_cancelled, is_set, has_cancel_handler, is_task_sleep;
+    bool is_timer, is_active, is_cancelled, has_cancel_handler;
+    /// URLSession made it, and it is not counted as work.
+    bool is_network;
+    /// It is a timer with a firing still to come.
+    bool is_set;
+    /// It is the timer behind a Task.sleep.
+    bool is_task_sleep;
     int suspensions;
+    /// For a timer. The interval is 0 if it fires once.
     int64_t due, interval;
+    /// Whose code made it.
     ProbeContext context;
+    /// The pending runs of its event handler and its cancel handler.
     ProbeWork work, cancel_work;
 } Source;
 
 enum { bucket_count = 1024 };
-// A Source outlives its entry here, because a handler may still be on its way.
+/// A hash table by the source's address. A Source is never freed, because a handler may still be on its way.
 static Source *buckets[bucket_count];
 static uint32_t sources_lock;
 
+/// The pointer to a source's entry, or to the NULL at the end of its bucket. The caller holds the lock.
 static Source **link_to(void *object) {
-    Source **link = &buckets[((uintptr_t)object >> 4) % bucket_count];
+    enum { malloc_alignment = 16 };
+    Source **link = &buckets[(uintptr_t)object / malloc_alignment % bucket_count];
     while (*link && (*link)->object != object) link = &(*link)->next;
     return link;
 }
 
-static Source *find(void *object) {
-    if (!channel || thread_state.inside_dispatch) return NULL;
+/// The entry for a dispatch object, or NULL if it is not a source that is being followed.
+static Source *find_source(void *object) {
+    if (!channel || this_thread.inside_dispatch) return NULL;
     probe_lock(&sources_lock);
     Source *source = *link_to(object);
     probe_unlock(&sources_lock);
     return source;
 }
 
-// Applies a change, and replaces the source's pending work to match. The new work is announced first, so that
-// there is no moment at which nothing seems to be pending.
-static void change(void *object, void (^apply)(Source *)) {
-    Source *source = find(object);
+/// Whether the source's event handler may yet run for the program.
+static bool is_pending(const Source *source) {
+    bool is_armed = source->is_active && !source->suspensions && !source->is_cancelled;
+    return is_armed && !source->is_network && (source->is_set || !source->is_timer);
+}
+
+/// Applies a change, and replaces the source's pending work to match. The new work is announced first, so that there is
+/// no moment at which nothing seems to be pending.
+static void update_source(void *object, void (^apply)(Source *)) {
+    Source *source = find_source(object);
     if (!source) return;
     probe_lock(&sources_lock);
     apply(source);
     ProbeWork old = source->work;
     source->work = (ProbeWork){0};
-    bool is_armed = source->is_active && !source->suspensions && !source->is_cancelled;
-    if (is_armed && !source->is_network && (source->is_set || !source->is_timer)) {
+    if (is_pending(source)) {
         WireSchedule schedule = {
             .via = source->is_timer ? WireViaTimer : WireViaSource,
             .due = source->due,
@@ -57,38 +77,47 @@ static void change(void *object, void (^apply)(Source *)) {
     probe_unlock(&sources_lock);
 }
 
-// The thread pool makes a timer to watch itself, and a run loop one for its deadline, which is a timed wait already.
+/// Whether a source made now is the program's. The thread pool makes a timer to watch itself, and a run loop makes one
+/// for its deadline, which already counts as a timed wait.
 static bool is_made_for_program(void) {
-    WireThread *thread = thread_state.slot;
+    WireThread *thread = this_thread.slot;
     if (!thread || thread->wait == WireWaitRunLoop) return false;
-    return thread->number == wire_main_thread || thread_state.works_running || thread_state.depth;
+    return thread->number == wire_main_thread || this_thread.works_running || this_thread.depth;
 }
 
 void *dispatch_source_create(void *type, uintptr_t handle, unsigned long mask, void *queue) {
     void *object = REAL(dispatch_source_create)(type, handle, mask, queue);
-    if (!object || !channel || thread_state.inside_dispatch || !is_made_for_program()) return object;
+    if (!object || !channel || this_thread.inside_dispatch || !is_made_for_program()) return object;
     Source *source = malloc(sizeof *source);
     *source = (Source){
         .object = object, .queue = queue, .is_timer = type == _dispatch_source_type_timer,
-        .is_network = probe_is_network_code(), .context = thread_state.local.context,
+        .is_network = probe_is_network_code(), .context = this_thread.local.context,
     };
     probe_lock(&sources_lock);
     Source **link = link_to(object);
+    // An entry that is already there is for a freed source that had the same address.
     source->next = *link ? (*link)->next : NULL;
     *link = source;
     probe_unlock(&sources_lock);
     return object;
 }
 
+/// A timer's interval as a Source keeps it: 0 if it is too long ever to come round, and otherwise at least 1.
+static int64_t repeat_interval(uint64_t interval) {
+    if (interval >= INT64_MAX / 2) return 0;
+    return interval ? (int64_t)interval : 1;
+}
+
 void dispatch_source_set_timer(void *object, uint64_t start, uint64_t interval, uint64_t leeway) {
-    change(object, ^(Source *source) {
+    update_source(object, ^(Source *source) {
         source->due = due_time(start);
-        source->is_set = source->due != INT64_MAX;
-        source->interval = interval < INT64_MAX / 2 ? (int64_t)(interval ? interval : 1) : 0;
+        source->is_set = source->due != never_due;
+        source->interval = repeat_interval(interval);
     });
     REAL(dispatch_source_set_timer)(object, start, interval, leeway);
 }
 
+/// Runs a source's event handler as its pending work.
 static void fire(Source *source, Block handler) {
     probe_lock(&sources_lock);
     ProbeWork work = source->work;
@@ -97,29 +126,30 @@ static void fire(Source *source, Block handler) {
         source->work = (ProbeWork){0};
     }
     probe_unlock(&sources_lock);
+    // With no work pending, as for the sources of URLSession, this firing is announced on its own.
     if (!work.id) {
-        ProbeContext outer = thread_state.local.context;
-        thread_state.local.context = (ProbeContext){.op = source->context.op, .in_network = source->is_network};
+        ProbeContext outer = this_thread.local.context;
+        this_thread.local.context = (ProbeContext){.op = source->context.op, .in_network = source->is_network};
         work = probe_work_schedule((WireSchedule){.via = WireViaAsync}, source->queue);
-        thread_state.local.context = outer;
+        this_thread.local.context = outer;
     }
     run_block(work, handler);
 }
 
 void dispatch_source_set_event_handler(void *object, Block handler) {
-    Source *source = handler ? find(object) : NULL;
+    Source *source = handler ? find_source(object) : NULL;
     REAL(dispatch_source_set_event_handler)(object, source ? ^{ fire(source, handler); } : handler);
 }
 
 void dispatch_source_set_event_handler_f(void *object, Function handler) {
-    if (!handler || !find(object)) return REAL(dispatch_source_set_event_handler_f)(object, handler);
-    Source *source = find(object);
+    if (!handler || !find_source(object)) return REAL(dispatch_source_set_event_handler_f)(object, handler);
+    Source *source = find_source(object);
     source->is_task_sleep = true;  // Only the concurrency runtime gives a source a function.
     REAL(dispatch_source_set_event_handler)(object, ^{ fire(source, ^{ handler(dispatch_get_context(object)); }); });
 }
 
 void dispatch_source_set_cancel_handler(void *object, Block handler) {
-    Source *source = find(object);
+    Source *source = find_source(object);
     if (source) source->has_cancel_handler = handler != NULL;
     if (!source || !handler) return REAL(dispatch_source_set_cancel_handler)(object, handler);
     REAL(dispatch_source_set_cancel_handler)(object, ^{
@@ -129,7 +159,7 @@ void dispatch_source_set_cancel_handler(void *object, Block handler) {
 }
 
 void dispatch_source_cancel(void *object) {
-    change(object, ^(Source *source) {
+    update_source(object, ^(Source *source) {
         if (source->has_cancel_handler && !source->is_cancelled && source->is_active && !source->suspensions)
             source->cancel_work = probe_work_schedule((WireSchedule){.via = WireViaAsync}, source->queue);
         source->is_cancelled = true;
@@ -138,12 +168,12 @@ void dispatch_source_cancel(void *object) {
 }
 
 void dispatch_activate(void *object) {
-    change(object, ^(Source *source) { source->is_active = true; });
+    update_source(object, ^(Source *source) { source->is_active = true; });
     REAL(dispatch_activate)(object);
 }
 
 void dispatch_resume(void *object) {
-    change(object, ^(Source *source) {
+    update_source(object, ^(Source *source) {
         if (source->suspensions) source->suspensions--;
         else source->is_active = true;
     });
@@ -151,13 +181,13 @@ void dispatch_resume(void *object) {
 }
 
 void dispatch_suspend(void *object) {
-    change(object, ^(Source *source) { source->suspensions++; });
+    update_source(object, ^(Source *source) { source->suspensions++; });
     REAL(dispatch_suspend)(object);
 }
 
 // Swift holds one reference, and a source that loses it never fires again.
 void dispatch_release(void *object) {
-    change(object, ^(Source *source) {
+    update_source(object, ^(Source *source) {
         source->is_cancelled = true;
         *link_to(object) = source->next;
     });

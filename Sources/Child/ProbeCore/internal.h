@@ -1,5 +1,10 @@
-// Shared by the C files of the probe. The probe is not instrumented and uses raw system calls, so that under
-// Thread Sanitizer it neither causes reports nor hides them.
+// Shared by the C files of the probe.
+//
+// A function here that has the name of one in libdispatch, libc or the Swift runtime is found first, because the
+// host links the probe ahead of them. It notes the call and passes it on with REAL.
+//
+// The probe is not instrumented and uses raw system calls, so that under Thread Sanitizer it neither causes reports
+// nor hides them.
 #pragma once
 #define _GNU_SOURCE
 #include "probe_core.h"
@@ -8,6 +13,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/// Swift's calling convention, and its parameter for `self`.
 #define SWIFT_CALL __attribute__((swiftcall))
 #define SWIFT_SELF __attribute__((swift_context))
 
@@ -18,43 +24,81 @@
     (__typeof__(&name))found; \
 })
 
-enum { statement_depth_limit = 128 };
+enum {
+    /// Statements nested deeper than this are counted, but their places are not kept.
+    statement_depth_limit = 128,
+    /// The child's exit status when it cannot get as far as the program's first line.
+    cannot_start_status = 125,
+};
 
+/// libdispatch's DISPATCH_TIME_FOREVER.
+static const uint64_t time_forever = UINT64_MAX;
+/// The due time of something that has no deadline.
+static const int64_t never_due = INT64_MAX;
+
+/// All that the probe keeps for one thread.
 typedef struct {
     ProbeLocal local;
+    /// NULL until probe_thread claims one.
     WireThread *slot;
-    int depth, base;  // Statements below `base` belong to the code that runs this piece of work.
+    /// How many statements the thread is inside.
+    int depth;
+    /// The depth at which the current piece of work began. Statements below it belong to the code that runs the work.
+    int base;
     bool has_reported_statement;
-    int inside_dispatch, works_running;
+    /// Nonzero while libdispatch handles a call that the probe has already noted.
+    int inside_dispatch;
+    /// How many pieces of work it is inside. A run loop nests them.
+    int works_running;
+    /// The statements that it is inside, outermost first.
     struct { uint32_t place, column; } statements[statement_depth_limit];
-} ThreadState;
+} ThreadData;
 
 typedef void (^Block)(void);
 typedef void (*Function)(void *);
 
+/// The shared memory. It is NULL before the host opens it, and in a forked copy of the program.
 extern WireChannel *channel;
-extern __thread ThreadState thread_state __attribute__((tls_model("initial-exec")));
+/// The initial-exec model makes each access one load, with no call.
+extern __thread ThreadData this_thread __attribute__((tls_model("initial-exec")));
 
+// The host calls each of these once, before the program's first line.
 void channel_open(void);
-void probe_start_clock(void);
-void futex_wait(uint32_t *word, uint32_t value);
 void threads_install(void);
-void thread_update_place(void);
+void crashes_install(void);
 void statements_install(void);
-void statements_leave(void);
 void output_install(void);
 void sanitizer_install(void);
 void network_install(void);
+void sampler_install(void);
+void probe_start_clock(void);
+
+/// Sleeps until woken, if `*word` still equals `value`.
+void futex_wait(uint32_t *word, uint32_t value);
+/// Gives the calling thread a stack for the crash handler, since a stack overflow leaves no room on its own.
+void crashes_give_signal_stack(uint32_t slot_index);
+/// Copies the place of the innermost statement to the thread's slot.
+void thread_update_place(void);
+/// Notes that the thread has left every statement of its current piece of work.
+void statements_leave(void);
+/// Notes that URLSession has called one of the program's handlers.
 void network_handler_began(void);
+/// Ends the work of each URLSession task that has completed.
 void network_close_finished_tasks(void);
 
+/// Whether a job that is being scheduled continues a task, as opposed to starting one.
 bool task_is_resuming(void);
+/// Remembers the timer on which the current task sleeps.
 void task_sleeps(ProbeWork timer);
+/// Drops the timer on which this task slept, if it did.
 void task_wakes(void *task);
 
+/// Converts a dispatch_time_t to the probe's clock.
 int64_t due_time(uint64_t dispatch_time);
+/// The number by which records name a dispatch queue.
 int64_t queue_identity(const void *queue);
 bool queue_is_serial(const void *queue);
+/// Runs a block as a piece of work, announcing its beginning and its end.
 void run_block(ProbeWork work, Block block);
 
 // Null unless the program runs under Thread Sanitizer.
@@ -64,6 +108,7 @@ void __tsan_release(void *address) __attribute__((weak));
 Block _Block_copy(const void *block);
 void _Block_release(const void *block);
 
+/// Sends a record that has no details.
 static inline void emit_kind(WireKind kind) { probe_emit((WireRecord){.kind = kind}, NULL, 0); }
 
 /// Sends a step in the life of a piece of work.

@@ -2,7 +2,7 @@
 #include "internal.h"
 #include <sys/mman.h>
 
-// Without Objective-C, class metadata is: kind, superclass, then these sizes, then the methods.
+/// How a class's metadata begins where there is no Objective-C. The methods follow it.
 typedef struct {
     uintptr_t kind;
     const void *superclass;
@@ -16,6 +16,7 @@ void probe_call(const void *method, const void *object) {
 }
 
 bool probe_call_getter(const void *getter, const void *object) {
+    // Swift defines only the lowest bit of a Bool that it returns.
     return ((SWIFT_CALL uint8_t (*)(SWIFT_SELF const void *))getter)(object) & 1;
 }
 
@@ -32,6 +33,7 @@ long probe_method_slot(const void *type, const void *method) {
 void probe_set_method(const void *type, long slot, const void *method) {
     const void **entry = (const void **)type + slot;
     uintptr_t page_size = (uintptr_t)getpagesize();
+    // The table may be in read-only memory.
     mprotect((void *)((uintptr_t)entry & ~(page_size - 1)), page_size, PROT_READ | PROT_WRITE);
     __atomic_store_n(entry, method, __ATOMIC_RELEASE);
 }

@@ -9,34 +9,52 @@
 void *swift_retain(const void *object);
 void swift_release(const void *object);
 
-typedef struct Task { struct Task *next; const void *object; ProbeWork work; bool has_begun; } Task;
+/// A URLSessionTask that has been resumed and has not been seen to complete.
+typedef struct OpenTask {
+    struct OpenTask *next;
+    const void *object;
+    ProbeWork work;
+    bool has_begun;
+} OpenTask;
 
-enum { task_state_completed = 3 };
-static Task *open_tasks;
+/// URLSessionTask.State has four cases, so only two bits of it are defined.
+enum { task_state_mask = 3, task_state_completed = 3 };
+/// How many callers to search for URLSession's code.
+enum { caller_search_depth = 24 };
+
+/// Newest first.
+static OpenTask *open_tasks;
 static uint32_t tasks_lock;
+/// Foundation's resume() and the getter of `state`.
 static const void *real_resume;
 static SWIFT_CALL uint8_t (*task_state)(SWIFT_SELF const void *);
 
-typedef struct { uintptr_t start, end; } Extent;
-static Extent network_code, program_code;
+/// Where a library's machine code lies in memory.
+typedef struct { uintptr_t start, end; } CodeRange;
+static CodeRange network_code, program_code;
+/// Set while a task is announced. It is the program's work even when one of URLSession's async methods resumes it.
 static __thread bool is_resuming;
 
-static int find_extents(struct dl_phdr_info *library, size_t size, void *unused) {
-    Extent *extent = strstr(library->dlpi_name, "/libFoundationNetworking.so") ? &network_code
-                     : strstr(library->dlpi_name, "/program.so")               ? &program_code : NULL;
-    for (int index = 0; extent && index < library->dlpi_phnum; index++) {
+/// Called for each loaded library, to fill in the two ranges.
+static int find_code_ranges(struct dl_phdr_info *library, size_t size, void *unused) {
+    CodeRange *range = NULL;
+    if (strstr(library->dlpi_name, "/libFoundationNetworking.so")) range = &network_code;
+    else if (strstr(library->dlpi_name, "/program.so")) range = &program_code;
+    for (int index = 0; range && index < library->dlpi_phnum; index++) {
         const ElfW(Phdr) *segment = &library->dlpi_phdr[index];
         uintptr_t start = library->dlpi_addr + segment->p_vaddr;
-        if (segment->p_type == PT_LOAD && segment->p_flags & PF_X) *extent = (Extent){start, start + segment->p_memsz};
+        bool is_code = segment->p_type == PT_LOAD && (segment->p_flags & PF_X);
+        if (is_code) *range = (CodeRange){start, start + segment->p_memsz};
     }
     return 0;
 }
 
 bool probe_is_network_code(void) {
     if (!network_code.end || is_resuming) return false;
-    if (thread_state.local.context.in_network && thread_state.depth == thread_state.base) return true;
-    void *callers[24];
-    for (int index = 0, count = backtrace(callers, 24); index < count; index++) {
+    if (this_thread.local.context.in_network && this_thread.depth == this_thread.base) return true;
+    // The nearest caller that is either URLSession's or the program's decides.
+    void *callers[caller_search_depth];
+    for (int index = 0, count = backtrace(callers, caller_search_depth); index < count; index++) {
         uintptr_t caller = (uintptr_t)callers[index];
         if (caller >= network_code.start && caller < network_code.end) return true;
         if (caller >= program_code.start && caller < program_code.end) break;
@@ -44,11 +62,14 @@ bool probe_is_network_code(void) {
     return false;
 }
 
+/// Stands in for URLSessionTask.resume().
 static SWIFT_CALL void resume(SWIFT_SELF const void *object) {
-    Task *task = malloc(sizeof *task);
-    // URLSession's async methods resume the task themselves, and it is the program's work all the same.
+    OpenTask *task = malloc(sizeof *task);
     is_resuming = true;
-    *task = (Task){.object = swift_retain(object), .work = probe_work_schedule((WireSchedule){.via = WireViaNetwork}, NULL)};
+    *task = (OpenTask){
+        .object = swift_retain(object),
+        .work = probe_work_schedule((WireSchedule){.via = WireViaNetwork}, NULL),
+    };
     is_resuming = false;
     probe_lock(&tasks_lock);
     task->next = open_tasks;
@@ -58,22 +79,23 @@ static SWIFT_CALL void resume(SWIFT_SELF const void *object) {
     network_close_finished_tasks();
 }
 
-// Which task a handler belongs to cannot be seen, so every open one gets the benefit of the doubt.
+// The probe cannot tell which task a handler belongs to, so it counts every open task as begun.
 void network_handler_began(void) {
     probe_lock(&tasks_lock);
-    for (Task *task = open_tasks; task && !task->has_begun; task = task->next) {
+    for (OpenTask *task = open_tasks; task && !task->has_begun; task = task->next) {
         task->has_begun = true;
         emit_work(WireKindDue, task->work.id);
     }
     probe_unlock(&tasks_lock);
 }
 
-void network_close_finished_tasks(void) {
-    Task *closed = NULL;
+/// Removes the completed tasks from the open ones, and returns them as a list.
+static OpenTask *take_completed_tasks(void) {
+    OpenTask *closed = NULL;
     probe_lock(&tasks_lock);
-    for (Task **link = &open_tasks; *link;) {
-        Task *task = *link;
-        if ((task_state(task->object) & 3) != task_state_completed) {
+    for (OpenTask **link = &open_tasks; *link;) {
+        OpenTask *task = *link;
+        if ((task_state(task->object) & task_state_mask) != task_state_completed) {
             link = &task->next;
             continue;
         }
@@ -82,7 +104,11 @@ void network_close_finished_tasks(void) {
         closed = task;
     }
     probe_unlock(&tasks_lock);
-    for (Task *task = closed, *next; task; task = next) {
+    return closed;
+}
+
+void network_close_finished_tasks(void) {
+    for (OpenTask *task = take_completed_tasks(), *next; task; task = next) {
         next = task->next;
         emit_work(WireKindBegan, task->work.id);
         emit_work(WireKindEnded, task->work.id);
@@ -92,14 +118,16 @@ void network_close_finished_tasks(void) {
 }
 
 // The program's own link sends direct calls of resume() here.
-SWIFT_CALL void wrapped_resume(SWIFT_SELF const void *object) __asm__("__wrap_$s20FoundationNetworking14URLSessionTaskC6resumeyyF");
+SWIFT_CALL void wrapped_resume(SWIFT_SELF const void *object)
+    __asm__("__wrap_$s20FoundationNetworking14URLSessionTaskC6resumeyyF");
 SWIFT_CALL void wrapped_resume(SWIFT_SELF const void *object) { resume(object); }
 
 void network_install(void) {
     real_resume = probe_symbol("$s20FoundationNetworking14URLSessionTaskC6resumeyyF");
     task_state = probe_symbol("$s20FoundationNetworking14URLSessionTaskC5stateAC5StateOvg");
     if (!real_resume || !task_state) return;
-    dl_iterate_phdr(find_extents, NULL);
+    dl_iterate_phdr(find_code_ranges, NULL);
+    // Mangled names. Each class has its own table, and the base class comes first.
     const char *classes[] = {"14URLSessionTask", "18URLSessionDataTask", "20URLSessionUploadTask",
                              "22URLSessionDownloadTask", "23URLSessionWebSocketTask"};
     for (size_t index = 0; index < sizeof classes / sizeof *classes; index++) {
@@ -109,6 +137,6 @@ void network_install(void) {
         const void *type = metadata ? metadata(0) : NULL;
         long slot = type ? probe_method_slot(type, real_resume) : -1;
         if (slot >= 0) probe_set_method(type, slot, resume);
-        else if (index == 0) emit_kind(WireKindOutside);
+        else if (index == 0) emit_kind(WireKindOutside);  // Tasks cannot be followed in this Foundation.
     }
 }

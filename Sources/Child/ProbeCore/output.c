@@ -3,14 +3,15 @@
 #include <stdio.h>
 
 void probe_output(WireStream stream, const char *bytes, size_t length) {
-    if (thread_state.local.quiet) return;
+    if (this_thread.local.quiet) return;
     for (size_t done = 0; done < length; done += wire_text_limit)
         probe_emit(
-            (WireRecord){.kind = WireKindOutput, .op = thread_state.local.context.op, .payload.stream = stream},
+            (WireRecord){.kind = WireKindOutput, .op = this_thread.local.context.op, .payload.stream = stream},
             bytes + done, length - done);
 }
 
-static bool is_redirected[3];
+/// Whether the program has pointed a standard descriptor elsewhere, after which its writes are left alone.
+static bool is_redirected[STDERR_FILENO + 1];
 
 ssize_t write(int descriptor, const void *bytes, size_t length) {
     bool is_standard = descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO;
@@ -24,6 +25,7 @@ int dup2(int from, int to) {
     return REAL(dup2)(from, to);
 }
 
+/// Receives what is written to a stream from unbuffered_stream.
 static ssize_t write_stream(void *descriptor, const char *bytes, size_t length) {
     int number = (int)(intptr_t)descriptor;
     if (!channel || is_redirected[number]) return syscall(SYS_write, number, bytes, length);
@@ -31,6 +33,7 @@ static ssize_t write_stream(void *descriptor, const char *bytes, size_t length) 
     return (ssize_t)length;
 }
 
+/// A replacement for stdout or stderr, since libc's own streams do not call the probe's write.
 static FILE *unbuffered_stream(int descriptor) {
     FILE *stream = fopencookie((void *)(intptr_t)descriptor, "w", (cookie_io_functions_t){.write = write_stream});
     setvbuf(stream, NULL, _IONBF, 0);

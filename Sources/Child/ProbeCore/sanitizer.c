@@ -2,7 +2,9 @@
 // probe's own globals that would order all of the program's threads and hide its races, so those are left out.
 #include "internal.h"
 
+/// The hook through which the Swift runtime reports a release.
 extern void (*_swift_tsan_release)(const void *address);
+/// The linker puts these at the two ends of the probe's own library.
 extern const char __ehdr_start[] __attribute__((visibility("hidden")));
 extern const char _end[] __attribute__((visibility("hidden")));
 

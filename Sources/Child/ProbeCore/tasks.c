@@ -4,6 +4,7 @@
 
 SWIFT_CALL void *swift_task_getCurrent(void);
 
+/// What swift_task_create returns.
 typedef struct { void *task, *context; } NewTask;
 static __thread bool is_creating_task;
 
@@ -16,9 +17,10 @@ SWIFT_CALL NewTask swift_task_create(size_t flags, void *options, void *result_t
 
 bool task_is_resuming(void) { return !is_creating_task && !__tsan_acquire; }
 
-// A cancelled Task.sleep leaves its timer armed, which shows only in the task waking before the timer fires.
-// Two tasks may share an entry, and then the earlier timer is merely waited for.
+/// A prime, so that aligned addresses spread over the table.
 enum { sleeper_count = 509 };
+/// The timer of each sleeping task. A cancelled Task.sleep leaves its timer armed, and the only sign of that is the
+/// task waking first. When two tasks share an entry, the run just waits for the earlier one's timer.
 static struct Sleeper { void *task; ProbeWork timer; } sleepers[sleeper_count];
 static uint32_t sleepers_lock;
 

@@ -3,22 +3,27 @@
 #include "internal.h"
 #include <linux/futex.h>
 
+/// Set in the word, above the owner's id, when unlocking must wake another thread.
 enum { has_waiters = 1u << 31 };
 
-static bool take(uint32_t *word, uint32_t flags) {
-    uint32_t unlocked = 0, mine = (uint32_t)syscall(SYS_gettid) | flags;
+/// Takes the lock if it is free. Thread Sanitizer is told, since this lock is the program's own.
+static bool try_take(uint32_t *word, uint32_t flags) {
+    uint32_t unlocked = 0;
+    uint32_t mine = (uint32_t)syscall(SYS_gettid) | flags;
     if (!__atomic_compare_exchange_n(word, &unlocked, mine, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) return false;
     if (__tsan_acquire) __tsan_acquire(word);
     return true;
 }
 
-SWIFT_CALL bool oplab_unfair_trylock(uint32_t *word) { return take(word, 0); }
+SWIFT_CALL bool oplab_unfair_trylock(uint32_t *word) { return try_take(word, 0); }
 
 SWIFT_CALL void oplab_unfair_lock(uint32_t *word) {
-    for (uint32_t flags = 0; !take(word, flags); flags = has_waiters) {
+    // A thread that has had to wait takes the lock with has_waiters set, since others may still be asleep.
+    for (uint32_t flags = 0; !try_take(word, flags); flags = has_waiters) {
         uint32_t seen = __atomic_load_n(word, __ATOMIC_RELAXED);
-        if (seen && __atomic_compare_exchange_n(word, &seen, seen | has_waiters, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-            futex_wait(word, seen | has_waiters);
+        uint32_t marked = seen | has_waiters;
+        if (seen && __atomic_compare_exchange_n(word, &seen, marked, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+            futex_wait(word, marked);
     }
 }
 

@@ -19,25 +19,37 @@ bool queue_is_serial(const void *queue) {
     return width == 1;
 }
 
-// The top two bits of a dispatch time choose its clock; a wall time is stored negated.
+/// libdispatch's DISPATCH_TIME_NOW and DISPATCH_WALLTIME_NOW.
+static const uint64_t time_now = 0, wall_time_now = UINT64_MAX - 1;
+
+/// The clock of a dispatch time, which its top two bits choose.
+static clockid_t clock_of(uint64_t when) {
+    switch (when >> 62) {
+    case 0b11: return CLOCK_REALTIME;
+    case 0b10: return CLOCK_BOOTTIME;
+    default: return CLOCK_MONOTONIC;
+    }
+}
+
 int64_t due_time(uint64_t when) {
-    if (when == UINT64_MAX) return INT64_MAX;
-    if (when == 0 || when == UINT64_MAX - 1) return probe_now();
-    clockid_t clock = when >> 62 == 3 ? CLOCK_REALTIME : when >> 63 ? CLOCK_BOOTTIME : CLOCK_MONOTONIC;
+    if (when == time_forever) return never_due;
+    if (when == time_now || when == wall_time_now) return probe_now();
+    clockid_t clock = clock_of(when);
+    // A wall time is stored negated, and the others in the bits below the top one.
     int64_t value = clock == CLOCK_REALTIME ? -(int64_t)when : (int64_t)(when & INT64_MAX);
     struct timespec now;
     clock_gettime(clock, &now);
-    int64_t delay = value - (now.tv_sec * 1000000000LL + now.tv_nsec);
+    int64_t delay = value - (now.tv_sec * probe_nanoseconds_per_second + now.tv_nsec);
     return probe_now() + (delay > 0 ? delay : 0);
 }
 
 ProbeWork probe_work_schedule(WireSchedule schedule, const void *queue) {
-    ProbeContext context = thread_state.local.context;
+    ProbeContext context = this_thread.local.context;
     bool in_network = probe_is_network_code();
     bool is_library = context.in_foundation || in_network;
     ProbeWork work = {
-        __atomic_add_fetch(&works_scheduled, 1, __ATOMIC_RELAXED),
-        {.op = is_library ? 0 : context.op, .in_network = in_network},
+        .id = __atomic_add_fetch(&works_scheduled, 1, __ATOMIC_RELAXED),
+        .context = {.op = is_library ? 0 : context.op, .in_network = in_network},
     };
     schedule.id = work.id;
     schedule.queue = queue_identity(queue);
@@ -49,12 +61,14 @@ ProbeWork probe_work_schedule(WireSchedule schedule, const void *queue) {
 
 ProbeFrame probe_work_begin(ProbeWork work) {
     ProbeFrame frame = {
-        thread_state.local.context, probe_wait_begin(WireWaitNothing, 0, false), thread_state.base,
-        thread_state.local.quiet,
+        .context = this_thread.local.context,
+        .wait = probe_wait_begin(WireWaitNothing, 0, false),
+        .base = this_thread.base,
+        .was_quiet = this_thread.local.quiet,
     };
-    thread_state.base = thread_state.depth;
-    thread_state.works_running++;
-    thread_state.local.quiet = false;
+    this_thread.base = this_thread.depth;
+    this_thread.works_running++;
+    this_thread.local.quiet = false;
     thread_update_place();
     probe_set_context(work.context);
     emit_work(WireKindBegan, work.id);
@@ -65,9 +79,9 @@ void probe_work_end(ProbeWork work, ProbeFrame frame) {
     statements_leave();
     if (work.context.in_network) network_close_finished_tasks();
     emit_work(WireKindEnded, work.id);
-    thread_state.base = frame.base;
-    thread_state.works_running--;
-    thread_state.local.quiet = frame.was_quiet;
+    this_thread.base = frame.base;
+    this_thread.works_running--;
+    this_thread.local.quiet = frame.was_quiet;
     thread_update_place();
     probe_set_context(frame.context);
     probe_wait_end(frame.wait);

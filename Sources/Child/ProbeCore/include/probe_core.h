@@ -3,59 +3,113 @@
 #include "probe_wire.h"
 #include <stddef.h>
 
+/// A wait of this many seconds, about three years, has no deadline: programs pass `distantFuture` to say so.
+static const double probe_endless_seconds = 1e8;
+/// The longest time, in seconds, that the probe converts to nanoseconds. Ten times more would overflow.
+static const double probe_longest_seconds = 1e9;
+static const int64_t probe_nanoseconds_per_second = 1000000000;
+
 /// Whose code a thread is running.
 typedef struct {
-    uint32_t op;         // The operation that gets the credit for work scheduled from here.
-    bool in_foundation;  // Inside a call into OperationQueue's machinery.
-    bool in_network;     // Inside URLSession's machinery.
+    /// The operation that gets the credit for work scheduled from here.
+    uint32_t op;
+    /// Inside a call into OperationQueue's machinery.
+    bool in_foundation;
+    /// Inside URLSession's machinery.
+    bool in_network;
 } ProbeContext;
 
 /// What the operation hooks need to remember between one call and the next on a thread.
 typedef struct {
     ProbeContext context;
-    bool quiet;  // The probe itself is calling the program's getters.
+    /// The probe itself is calling the program's getters, so nothing is reported.
+    bool quiet;
+    /// The operation whose start() has just returned to its queue, which reads isFinished next.
     const void *_Nullable start_returned;
+    /// The operations whose start() and cancel() the thread is inside, so that a call to super is not counted again.
     const void *_Nullable starting;
     const void *_Nullable cancelling;
+    /// The next operation to be enqueued is the one that Foundation makes for addOperation's block.
     bool is_adding_block;
+    /// The key and origin of a did that is waiting for Foundation to read its value.
     const char *_Nullable key_text;
     WireOrigin origin;
 } ProbeLocal;
 
-typedef struct { WireWait kind; bool is_timed; int64_t target; } ProbeWait;
-typedef struct { int64_t id; ProbeContext context; } ProbeWork;
-typedef struct { ProbeContext context; ProbeWait wait; int base; bool was_quiet; } ProbeFrame;
+/// What a thread is waiting for.
+typedef struct {
+    WireWait kind;
+    bool is_timed;
+    int64_t target;
+} ProbeWait;
 
+/// A piece of scheduled work, and the context in which it will run. An id of 0 means none.
+typedef struct {
+    int64_t id;
+    ProbeContext context;
+} ProbeWork;
+
+/// What a thread was doing before it began a piece of work, to be put back at the end.
+typedef struct {
+    ProbeContext context;
+    ProbeWait wait;
+    int base;
+    bool was_quiet;
+} ProbeFrame;
+
+// The calling thread.
+
+/// The thread's state that only the probe sees.
 ProbeLocal *_Nonnull probe_local(void);
+/// The thread's slot in the shared memory, which it claims on first use.
 WireThread *_Nonnull probe_thread(void);
+/// Sets whose code the thread is running.
+void probe_set_context(ProbeContext context);
 /// The place of the statement that called the one now running.
 uint32_t probe_calling_place(void);
+/// True inside URLSession's own code, as opposed to a handler that the program gave it.
+bool probe_is_network_code(void);
+
+// Sending records.
+
+/// Nanoseconds since the program's first line.
 int64_t probe_now(void);
-/// Stamps the record with time, thread and, unless it has one, the thread's place.
+/// Sends a record, stamped with the time, the thread and, unless it has one, the thread's place.
 void probe_emit(WireRecord record, const void *_Nullable text, size_t length);
+/// Sends output, in as many records as it takes.
 void probe_output(WireStream stream, const char *_Nonnull bytes, size_t length);
 
-/// A lock that Thread Sanitizer cannot see, so that it orders none of the program's threads.
+/// Takes a lock that Thread Sanitizer cannot see, so that it orders none of the program's threads. `word` starts as 0.
 void probe_lock(uint32_t *_Nonnull word);
 void probe_unlock(uint32_t *_Nonnull word);
 
+// Waits.
+
+/// Marks the thread as waiting, and returns the earlier mark for probe_wait_end to put back.
 ProbeWait probe_wait_begin(WireWait kind, int64_t target, bool is_timed);
 void probe_wait_end(ProbeWait previous);
-/// Returns whether to go ahead and sleep.
+/// Reports a sleep, and returns whether to go ahead with it.
 bool probe_note_sleep(double seconds);
 
-/// True inside URLSession's own code, as opposed to a handler that the program gave it.
-bool probe_is_network_code(void);
-void probe_set_context(ProbeContext context);
+// Scheduled work.
+
+/// Announces new work. The caller says how and when it will run, and this fills in the rest of `schedule`.
 ProbeWork probe_work_schedule(WireSchedule schedule, const void *_Nullable queue);
+/// Announces that this thread begins the work, and returns what probe_work_end must put back.
 ProbeFrame probe_work_begin(ProbeWork work);
 void probe_work_end(ProbeWork work, ProbeFrame frame);
+/// Announces that the work will not run, or not again.
 void probe_work_drop(ProbeWork work);
+
+// Swift's method tables.
 
 /// Calls a Swift method that takes no arguments, through its address.
 void probe_call(const void *_Nonnull method, const void *_Nonnull object);
+/// Calls the getter of a Swift Bool, through its address.
 bool probe_call_getter(const void *_Nonnull getter, const void *_Nonnull object);
+/// The address of a symbol in any loaded library.
 void *_Nullable probe_symbol(const char *_Nonnull name);
 /// The index of `method` in a class's table of methods, or -1.
 long probe_method_slot(const void *_Nonnull type, const void *_Nullable method);
+/// Replaces an entry in a class's table of methods.
 void probe_set_method(const void *_Nonnull type, long slot, const void *_Nonnull method);

@@ -1,0 +1,34 @@
+// Reads the operations' flags when oplab asks, which it does just before it stops a run.
+#include "internal.h"
+#include <pthread.h>
+
+/// In the Swift half.
+void probe_sample_flags(bool is_first_request);
+
+/// Answers one request. The argument is a Bool, passed as a pointer.
+static void *read_flags(void *is_first_request) {
+    this_thread.local.quiet = true;
+    probe_thread()->is_probe = true;
+    probe_sample_flags(is_first_request != NULL);
+    emit_kind(WireKindSampled);
+    return NULL;
+}
+
+/// Gives each request a thread that can be abandoned, since a getter may block for good.
+static void *serve_sample_requests(void *unused) {
+    this_thread.local.quiet = true;
+    for (uint32_t served = 0;; served++) {
+        while (__atomic_load_n(&channel->sample_requests, __ATOMIC_ACQUIRE) == served)
+            futex_wait(&channel->sample_requests, served);
+        pthread_t reader;
+        pthread_create(&reader, NULL, read_flags, (void *)(uintptr_t)(served == 0));
+    }
+}
+
+void sampler_install(void) {
+    pthread_t sampler;
+    // Being quiet keeps the new thread from counting as the program's work.
+    this_thread.local.quiet = true;
+    pthread_create(&sampler, NULL, serve_sample_requests, NULL);
+    this_thread.local.quiet = false;
+}

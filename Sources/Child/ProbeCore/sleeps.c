@@ -1,0 +1,25 @@
+// Reports the program's sleeps. The linker sends its calls of sleep and usleep here.
+#include "internal.h"
+
+/// Grading skips the sleeps of the first file, the learner's, so that no answer is right by timing alone.
+static bool is_sleep_skipped(void) {
+    uint32_t place = probe_thread()->place;
+    bool is_in_first_file = place && place >> wire_line_bits == 0;
+    return is_in_first_file && getenv("OPLAB_SKIP_SLEEPS");
+}
+
+bool probe_note_sleep(double seconds) {
+    int64_t length = seconds < probe_longest_seconds ? (int64_t)(seconds * probe_nanoseconds_per_second) : INT64_MAX;
+    WireRecord record = {
+        .kind = WireKindSleep, .op = this_thread.local.context.op, .payload.sleep_nanoseconds = length,
+    };
+    probe_emit(record, NULL, 0);
+    return !is_sleep_skipped();
+}
+
+unsigned __wrap_sleep(unsigned seconds) { return probe_note_sleep(seconds) ? REAL(sleep)(seconds) : 0; }
+
+int __wrap_usleep(useconds_t microseconds) {
+    double seconds = microseconds / 1e6;
+    return probe_note_sleep(seconds) ? REAL(usleep)(microseconds) : 0;
+}
