@@ -6,9 +6,11 @@ import ProbeCore
 /// A queue calls `start()` and the flags through the class's method table, so that is the one place where every
 /// operation can be seen, whatever its class overrides.
 final class ClassMethods: Sendable {
+    /// The methods and getters that the probe hooks.
     enum Method: Int, CaseIterable {
         case start, main, cancel, isReady, isExecuting, isFinished, isCancelled
 
+        /// The mangled name of Foundation's implementation.
         var foundationSymbol: String {
             switch self {
             case .start: "$s10Foundation9OperationC5startyyF"
@@ -22,11 +24,19 @@ final class ClassMethods: Sendable {
         }
     }
 
+    /// The addresses that belong to one method, which are the same for every class.
     private struct Entry {
+        /// The method's index in a class's table.
         let slot: Int
+        /// Foundation's implementation.
         let foundation: UnsafeRawPointer
+        /// What the probe puts in the table.
         let hook: UnsafeRawPointer
+        /// The probe's wrapper around Foundation's implementation, if it has one.
         let wrapper: UnsafeRawPointer?
+
+        /// What a class that does not override the method runs.
+        var inherited: UnsafeRawPointer { wrapper ?? foundation }
     }
 
     nonisolated(unsafe) private static let entries: [Entry] = Method.allCases.map { method in
@@ -38,7 +48,9 @@ final class ClassMethods: Sendable {
     }
     nonisolated(unsafe) private static var known: [ObjectIdentifier: ClassMethods] = [:]
 
+    /// Without any generic arguments.
     let className: String
+    /// The class's own implementations, in the order of `Method`.
     nonisolated(unsafe) private let originals: [UnsafeRawPointer]
 
     /// Hooks the class when first asked. The caller holds the registry's lock.
@@ -56,20 +68,22 @@ final class ClassMethods: Sendable {
             let current = table[entry.slot]
             // A generic class copies its table at run time, hooks and all.
             if current == entry.hook, let parent = _getSuperclass(type) { return Self.of(parent).originals[index] }
-            return current == entry.foundation ? entry.wrapper ?? current : current
+            return current == entry.foundation ? entry.inherited : current
         }
         for entry in Self.entries { probe_set_method(table, entry.slot, entry.hook) }
     }
 
+    /// Whether the class has Foundation's implementation, and not an override.
     func inherits(_ method: Method) -> Bool {
-        let entry = Self.entries[method.rawValue]
-        return originals[method.rawValue] == entry.wrapper ?? entry.foundation
+        originals[method.rawValue] == Self.entries[method.rawValue].inherited
     }
 
+    /// Calls the class's own implementation, past the hook.
     func call(_ method: Method, on operation: Operation) {
         probe_call(originals[method.rawValue], address(of: operation))
     }
 
+    /// Reads a flag with the class's own getter, past the hook.
     func read(_ flag: Method, of operation: Operation) -> Bool {
         probe_call_getter(originals[flag.rawValue], address(of: operation))
     }
@@ -80,19 +94,9 @@ final class ClassMethods: Sendable {
     }
 }
 
+/// The address of a class's metadata, which holds its table of methods.
 func address(of type: AnyClass) -> UnsafeRawPointer { unsafeBitCast(type, to: UnsafeRawPointer.self) }
 
 func address(of operation: Operation) -> UnsafeRawPointer {
     UnsafeRawPointer(Unmanaged.passUnretained(operation).toOpaque())
-}
-
-/// Sends calls through a class's table to the same wrappers that the linker gives to the program's direct calls.
-func redirect(_ symbols: [String], in types: [AnyClass]) {
-    for symbol in symbols {
-        guard let wrapper = probe_symbol("__wrap_" + symbol) else { fatalError("no wrapper for \(symbol)") }
-        for type in types {
-            let slot = probe_method_slot(address(of: type), probe_symbol(symbol))
-            if slot >= 0 { probe_set_method(address(of: type), slot, wrapper) }
-        }
-    }
 }

@@ -1,6 +1,7 @@
 import ProbeCore
 
-/// Runs Foundation's queue machinery, whose own dispatching is not the program's work.
+/// Runs Foundation's queue machinery, whose own dispatching is not the program's work. Pass false to call back into the
+/// program from there.
 func inFoundation<Result>(_ isInside: Bool = true, _ body: () -> Result) -> Result {
     let local = probe_local()
     let wasInFoundation = local.pointee.context.in_foundation
@@ -10,14 +11,14 @@ func inFoundation<Result>(_ isInside: Bool = true, _ body: () -> Result) -> Resu
 }
 
 /// Runs an operation's own code, crediting it with whatever that schedules.
-func onBehalf(of record: Record, _ body: () -> Void) {
+func onBehalf(of record: OperationRecord, _ body: () -> Void) {
     let outer = probe_local().pointee.context
     probe_set_context(record.context)
     body()
     probe_set_context(outer)
 }
 
-/// Calls the program's getters on the probe's own account, leaving no events.
+/// Runs `body` with nothing reported, for when the probe itself calls the program's getters.
 func quietly<Result>(_ body: () -> Result) -> Result {
     let local = probe_local()
     let wasQuiet = local.pointee.quiet
@@ -26,6 +27,7 @@ func quietly<Result>(_ body: () -> Result) -> Result {
     return body()
 }
 
+/// Runs a call that may block, with the thread's slot saying what it waits for.
 func waiting<Result>(for kind: WireWait, _ target: Int64 = 0, isTimed: Bool = false, _ body: () -> Result) -> Result {
     let previous = probe_wait_begin(kind, target, isTimed)
     defer { probe_wait_end(previous) }

@@ -1,8 +1,9 @@
 import Foundation
 import ProbeCore
 
-/// The compiler calls a final class's overrides without going through its table, so the copy that is compiled makes
-/// one of these at the top of each. It does what the table's hook would have done, until the method returns.
+/// Does the work of a method's hook for as long as it lives, for a call that bypassed the class's table.
+///
+/// The compiler calls a final class's overrides directly, so the adapter makes one of these at the top of each.
 private final class DirectCall {
     private let leave: () -> Void
 
@@ -29,6 +30,7 @@ private final class DirectCall {
     deinit { leave() }
 }
 
+/// Called at the top of an override of `start`, `main` or `cancel`, which keeps the result until it returns.
 @_silgen_name("oplab_enter_method")
 public func enterMethod(_ object: AnyObject, _ method: String) -> AnyObject? {
     (object as? Operation).map { DirectCall(method, of: $0) }

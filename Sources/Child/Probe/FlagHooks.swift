@@ -6,13 +6,13 @@ extension Operation {
     @_silgen_name("oplab_hook_isFinished")
     public func hookedIsFinished() -> Bool {
         let local = probe_local()
-        let isLastLook = local.pointee.start_returned == address(of: self)
+        let isReadAfterStart = local.pointee.start_returned == address(of: self)
         local.pointee.start_returned = nil
         return read(.isFinished, key: .finished) { record, isFinished in
             guard isFinished, !record.isFinishAnnounced else { return false }
             if record.methods.inherits(.isFinished) { return advance(record, to: .finished) }
-            // Linux looks once more when start() returns, and so lets go of an operation that said nothing.
-            if isLastLook { record.sendFlag(.finished, true, isAccepted: true) }
+            // The queue reads isFinished when start() returns, and lets go of the operation even if it sent no did.
+            if isReadAfterStart { record.sendFlag(.finished, true, isAccepted: true) }
             return false
         }
     }
@@ -20,19 +20,20 @@ extension Operation {
     @_silgen_name("oplab_hook_isExecuting")
     public func hookedIsExecuting() -> Bool {
         read(.isExecuting, key: .executing) { record, isExecuting in
-            guard record.methods.inherits(.isExecuting), isExecuting || record.stage == .executing else { return false }
+            guard record.methods.inherits(.isExecuting), isExecuting || record.progress == .executing else {
+                return false
+            }
             return advance(record, to: isExecuting ? .executing : .stopped)
         }
     }
 
     @_silgen_name("oplab_hook_isReady")
     public func hookedIsReady() -> Bool {
-        // cancel() asks this next, and the answer may start the operation on another thread.
+        // cancel() reads isReady, which may start the operation on another thread, so report the cancellation first.
         if !probe_local().pointee.quiet { announceCancellation(Registry.record(of: self)) }
         return read(.isReady, key: .ready) { record, isReady in
-            guard record.hasDependencies, !record.isStarted, !record.isFinishAnnounced, isReady != record.wasReady,
-                probe_local().pointee.context.in_foundation || probe_thread().pointee.place == 0
-            else { return false }
+            let isWaitingForOthers = record.hasDependencies && !record.isStarted && !record.isFinishAnnounced
+            guard isWaitingForOthers, isReady != record.wasReady, isCalledByFoundation else { return false }
             record.wasReady = isReady
             record.sendFoundationChange(.ready, isReady)
             return true
@@ -41,14 +42,15 @@ extension Operation {
 
     @_silgen_name("oplab_hook_isCancelled")
     public func hookedIsCancelled() -> Bool {
-        noteReading(Registry.record(of: self).methods.read(.isCancelled, of: self))
+        noteCancelledRead(Registry.record(of: self).methods.read(.isCancelled, of: self))
     }
 
-    /// A final class reads this one without going through its table.
+    /// Foundation's `isCancelled`, which a final class reads without going through its table.
     @_silgen_name("__wrap_$s10Foundation9OperationC11isCancelledSbvg")
-    public func wrappedIsCancelled() -> Bool { noteReading(ClassMethods.readInherited(.isCancelled, of: self)) }
+    public func wrappedIsCancelled() -> Bool { noteCancelledRead(ClassMethods.readInherited(.isCancelled, of: self)) }
 
-    private func noteReading(_ isCancelled: Bool) -> Bool {
+    /// Reports the first time that a started operation is seen to be cancelled, and passes the value on.
+    private func noteCancelledRead(_ isCancelled: Bool) -> Bool {
         guard isCancelled, !probe_local().pointee.quiet else { return isCancelled }
         let record = Registry.record(of: self)
         announceCancellation(record)
@@ -60,7 +62,8 @@ extension Operation {
         return true
     }
 
-    func announceCancellation(_ record: Record) {
+    /// Sends the did for Foundation's own `isCancelled`, the first time that it is found to be true.
+    func announceCancellation(_ record: OperationRecord) {
         guard ClassMethods.readInherited(.isCancelled, of: self) else { return }
         let isNews = Registry.lock {
             guard !record.isCancelAnnounced else { return false }
@@ -71,7 +74,7 @@ extension Operation {
         if isNews { KeyValueObserving.notify(self, key: "isCancelled", isPrior: false) }
     }
 
-    /// Reports a flag that no notification has spoken for.
+    /// Reads a flag on the probe's own account, and reports it unless it has the expected value.
     func sample(_ flag: ClassMethods.Method, expecting expected: Bool? = nil) {
         let record = Registry.record(of: self)
         let value = quietly { record.methods.read(flag, of: self) }
@@ -79,35 +82,48 @@ extension Operation {
         Registry.lock { record.sendFlag(WireKey("\(flag)"), value) }
     }
 
-    /// `observe` runs under the lock for a read that no did caused, and says whether Foundation changed the flag.
-    private func read(_ flag: ClassMethods.Method, key: WireKey, observe: (Record, Bool) -> Bool) -> Bool {
+    /// Reads a flag for whoever asked, and sends the did that is waiting for its value, if there is one.
+    ///
+    /// For any other read, `observe` runs under the lock, and returns whether Foundation has changed the flag.
+    private func read(_ flag: ClassMethods.Method, key: WireKey, observe: (OperationRecord, Bool) -> Bool) -> Bool {
         let record = Registry.record(of: self)
-        let (thread, local) = (probe_thread(), probe_local())
+        let thread = probe_thread()
+        let local = probe_local()
         guard !local.pointee.quiet else { return record.methods.read(flag, of: self) }
-        guard thread.pointee.notifying_key == key, thread.pointee.notifying_op == record.id,
-            let keyText = local.pointee.key_text
-        else {
-            let value = record.methods.read(flag, of: self)
-            if Registry.lock({ observe(record, value) }) {
-                KeyValueObserving.notify(self, key: "\(flag)", isPrior: false)
-            }
-            return value
+        let isInsideDid = thread.pointee.notifying_key == key && thread.pointee.notifying_op == record.id
+        if isInsideDid, let keyText = local.pointee.key_text {
+            return completeDid(of: flag, key: key, keyText: keyText, record: record)
         }
-        // The slot keeps its mark during the read, to explain a getter that blocks.
-        let (origin, place) = (local.pointee.origin, thread.pointee.notifying_place)
+        let value = record.methods.read(flag, of: self)
+        if Registry.lock({ observe(record, value) }) {
+            KeyValueObserving.notify(self, key: "\(flag)", isPrior: false)
+        }
+        return value
+    }
+
+    /// Reads the flag, and sends the did that `sendDid` began with that value.
+    private func completeDid(
+        of flag: ClassMethods.Method, key: WireKey, keyText: UnsafePointer<CChar>, record: OperationRecord
+    ) -> Bool {
+        let thread = probe_thread()
+        let local = probe_local()
+        let origin = local.pointee.origin
+        let place = thread.pointee.notifying_place
         local.pointee.key_text = nil
         let wasFinished = Registry.lock { record.isFinishAnnounced }
         let value = record.methods.read(flag, of: self)
+        // The slot keeps its mark until after the read, to explain a getter that blocks.
         thread.pointee.notifying_key = .other
         let mayStillExecute = Registry.lock {
             let raced = record.isFinishAnnounced != wasFinished
             record.sendChange(.did, key: keyText, value: WireValue(value), origin: origin, raced: raced, place: place)
-            if key == .executing { record.executingNotifications += 1 }
+            if key == .executing { record.executingDidCount += 1 }
             if key == .ready { record.wasReady = value }
             guard key == .finished, value else { return false }
             record.didFinishInCancel = !record.isFinishAnnounced && local.pointee.cancelling == address(of: self)
             record.isFinishAnnounced = true
-            return record.executingNotifications == 1
+            // One did means that isExecuting was announced as on, and never as off.
+            return record.executingDidCount == 1
         }
         if mayStillExecute { sample(.isExecuting, expecting: true) }
         // Observers hear of it before the queue acts, which is one of the orders that Apple's KVO allows.
@@ -115,18 +131,24 @@ extension Operation {
         return value
     }
 
-    /// Foundation's own flags only move forward, so a late report of an earlier value is dropped.
-    private func advance(_ record: Record, to stage: Record.Stage) -> Bool {
-        guard stage > record.stage else { return false }
-        if stage == .executing || record.stage == .executing {
-            record.sendFoundationChange(.executing, stage == .executing)
-            record.executingNotifications += 1
+    /// Sends the dids for Foundation's own flags reaching `progress`, and returns whether that was news. They only move
+    /// forward, so a late report of an earlier value is dropped.
+    private func advance(_ record: OperationRecord, to progress: OperationRecord.FlagProgress) -> Bool {
+        guard progress > record.progress else { return false }
+        if progress == .executing || record.progress == .executing {
+            record.sendFoundationChange(.executing, progress == .executing)
+            record.executingDidCount += 1
         }
-        if stage == .finished {
+        if progress == .finished {
             record.sendFoundationChange(.finished, true)
             record.isFinishAnnounced = true
         }
-        record.stage = stage
+        record.progress = progress
         return true
     }
+}
+
+/// Whether the thread is in Foundation's machinery, or else in no statement of the program.
+private var isCalledByFoundation: Bool {
+    probe_local().pointee.context.in_foundation || probe_thread().pointee.place == 0
 }

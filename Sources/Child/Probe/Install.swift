@@ -1,6 +1,7 @@
 import Foundation
 import ProbeCore
 
+/// Puts the probe's hooks in the method tables of Foundation's classes, before the program's first line.
 @_cdecl("probe_install_swift_hooks")
 public func installHooks() {
     redirect(
@@ -30,26 +31,13 @@ public func installHooks() {
     }
 }
 
-/// Follows the last line of top-level code that awaits, which would otherwise exit with operations still queued.
-@_silgen_name("oplab_linger")
-public func linger() async {
-    probe_emit(WireRecord(.lastLine), nil, 0)
-    await withUnsafeContinuation { (_: UnsafeContinuation<Void, Never>) in }
-}
-
-nonisolated(unsafe) private var unsampled: [Record] = []
-
-/// Reads the flags of every unfinished operation. A later request carries on past one whose getter blocked.
-@_cdecl("probe_sample_flags")
-public func sampleFlags(isFirstRequest: Bool) {
-    if isFirstRequest {
-        let records = Registry.unfinishedRecords()
-        Registry.lock { unsampled = records.reversed() }
-        for queue in Registry.liveQueues() { queue.describe() }
-    }
-    while let record = Registry.lock({ unsampled.popLast() }) {
-        guard let operation = record.operation else { continue }
-        operation.sample(.isFinished)
-        operation.sample(Registry.lock { record.isStarted } ? .isExecuting : .isReady)
+/// Sends calls through a class's table to the same wrappers that the linker gives to the program's direct calls.
+private func redirect(_ symbols: [String], in types: [AnyClass]) {
+    for symbol in symbols {
+        guard let wrapper = probe_symbol("__wrap_" + symbol) else { fatalError("no wrapper for \(symbol)") }
+        for type in types {
+            let slot = probe_method_slot(address(of: type), probe_symbol(symbol))
+            if slot >= 0 { probe_set_method(address(of: type), slot, wrapper) }
+        }
     }
 }

@@ -1,7 +1,9 @@
 import Foundation
 import ProbeCore
 
-// The linker sends the program's calls of a symbol to `__wrap_` and that name; `__real_` is Foundation's own.
+// Calls reach the probe in two ways. A `hooked` method sits in a class's table, in front of whatever the class has.
+// A `wrapped` method stands in for Foundation's own: the linker sends the program's calls of a symbol to `__wrap_` and
+// that name, and `__real_` and that name is the original. A mangled initializer ends in `fC` if it also allocates.
 extension Operation {
     @_silgen_name("__real_$s10Foundation9OperationC5startyyF") private func realStart()
     @_silgen_name("__real_$s10Foundation9OperationC6cancelyyF") private func realCancel()
@@ -12,6 +14,7 @@ extension Operation {
     @_silgen_name("__real_$s10Foundation9OperationCACycfc") private __consuming func realInit() -> Operation
     @_silgen_name("__real_$s10Foundation9OperationCACycfC") private static func realMake() -> Operation
 
+    /// Foundation's `name`, which runs no override.
     var plainName: String? { realName() }
 
     @_silgen_name("__wrap_$s10Foundation9OperationCACycfc")
@@ -20,6 +23,7 @@ extension Operation {
     @_silgen_name("__wrap_$s10Foundation9OperationCACycfC")
     public static func wrappedMake() -> Operation { realMake().registered() }
 
+    /// Gives a newly made operation its record.
     func registered() -> Self {
         Registry.register(self)
         return self
@@ -35,22 +39,24 @@ extension Operation {
         onBehalf(of: record) { record.methods.call(.start, on: self) }
         probe_local().pointee.starting = outer
         guard isByQueue else { return }
-        if Registry.lock({ record.executingNotifications == 0 }) { sample(.isExecuting, expecting: false) }
+        // With no did so far, check whether isExecuting changed in silence.
+        if Registry.lock({ record.executingDidCount == 0 }) { sample(.isExecuting, expecting: false) }
         probe_local().pointee.start_returned = address(of: self)
     }
 
-    /// Gives what the thread was starting before, which is this operation if the call is one to `super`.
-    func beginStart(_ record: Record, isByQueue: Bool = false, place: UInt32 = 0) -> UnsafeRawPointer? {
+    /// Reports a start, unless this is an override's call to `super`. Returns the thread's earlier `starting`, for the
+    /// caller to put back.
+    func beginStart(_ record: OperationRecord, isByQueue: Bool = false, place: UInt32 = 0) -> UnsafeRawPointer? {
         let outer = probe_local().pointee.starting
         if outer != address(of: self) { noteStart(record, isByQueue: isByQueue, place: place) }
         probe_local().pointee.starting = address(of: self)
         return outer
     }
 
-    private func noteStart(_ record: Record, isByQueue: Bool = false, place: UInt32 = 0) {
-        let isReady =
-            isByQueue || Registry.lock({ record.isStarted })
-            ? .unknown : WireValue(quietly { record.methods.read(.isReady, of: self) })
+    private func noteStart(_ record: OperationRecord, isByQueue: Bool = false, place: UInt32 = 0) {
+        // Only a first start by hand can be too early.
+        let isFirstByHand = !isByQueue && !Registry.lock { record.isStarted }
+        let isReady = isFirstByHand ? WireValue(quietly { record.methods.read(.isReady, of: self) }) : .unknown
         Registry.lock {
             record.isStarted = true
             record.wasCancelledBeforeStart = record.isCancelAnnounced
@@ -70,6 +76,7 @@ extension Operation {
         onBehalf(of: record) { inFoundation { realStart() } }
     }
 
+    /// Any class's `main()`.
     @_silgen_name("oplab_hook_main")
     public func hookedMain() {
         let record = Registry.record(of: self)
@@ -77,6 +84,7 @@ extension Operation {
         onBehalf(of: record) { record.methods.call(.main, on: self) }
     }
 
+    /// Reports that the operation's work begins, if it was cancelled before it started.
     func noteWorkBegins() {
         let record = Registry.record(of: self)
         Registry.lock {
@@ -94,7 +102,8 @@ extension Operation {
         endCancel(restoring: outer)
     }
 
-    /// Gives what the thread was cancelling before, which is this operation if the call is one to `super`.
+    /// Reports a cancel, unless this is an override's call to `super`. Returns the thread's earlier `cancelling`, for
+    /// `endCancel` to put back.
     func beginCancel(place: UInt32 = 0) -> UnsafeRawPointer? {
         let outer = probe_local().pointee.cancelling
         let record = Registry.record(of: self)
@@ -103,13 +112,15 @@ extension Operation {
         return outer
     }
 
+    /// Reports `isCancelled` after a `cancel()`, if the class may have kept it from becoming true.
     func endCancel(restoring outer: UnsafeRawPointer?) {
         probe_local().pointee.cancelling = outer
         let record = Registry.record(of: self)
-        guard outer != address(of: self),
-            !record.methods.inherits(.isCancelled) || Registry.lock({ !record.isCancelAnnounced })
-        else { return }
-        // Cancelling an operation that had finished rightly does nothing.
+        let isOutermostCall = outer != address(of: self)
+        guard isOutermostCall else { return }
+        let isFlagKnown = record.methods.inherits(.isCancelled) && Registry.lock { record.isCancelAnnounced }
+        guard !isFlagKnown else { return }
+        // It is no fault for cancel() to do nothing to an operation that had already finished.
         if Registry.lock({ record.didFinishInCancel }) || !quietly({ isFinished }) { sample(.isCancelled) }
     }
 
@@ -135,7 +146,8 @@ extension Operation {
     }
 
     private func noteDependency(_ kind: WireKind, on other: Operation) {
-        let (record, dependency) = (Registry.record(of: self), Registry.record(of: other))
+        let record = Registry.record(of: self)
+        let dependency = Registry.record(of: other)
         Registry.lock {
             record.hasDependencies = true
             dependency.announceLabel()

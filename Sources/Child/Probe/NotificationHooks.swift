@@ -1,6 +1,7 @@
 import Foundation
 import ProbeCore
 
+// The program's calls of willChangeValue and didChangeValue, with a key or a key path.
 extension Operation {
     @_silgen_name("__real_$s10Foundation9OperationC14didChangeValue6forKeyySS_tF") private func realDid(_ key: String)
 
@@ -16,6 +17,7 @@ extension Operation {
     @_silgen_name("__wrap_$s10Foundation9OperationC14didChangeValue3forys7KeyPathCyACxG_tlF")
     public func wrappedDid<Value>(_ path: KeyPath<Operation, Value>) { sendDid(Self.key(of: path), origin: .code) }
 
+    /// The key that Apple's KVO would use for a key path.
     private static func key(of path: AnyKeyPath) -> String {
         switch path {
         case \Operation.isReady: "isReady"
@@ -32,31 +34,38 @@ extension Operation {
         }
     }
 
-    /// The program may hold its own lock here, so no getter is called. Foundation's will does nothing.
+    /// Sends a will. No getter is called, since the program may hold its own lock, and Foundation's will does nothing.
     func sendWill(_ key: String, origin: WireOrigin) {
         let record = Registry.record(of: self)
         Registry.lock { record.sendChange(.will, key: key, origin: origin) }
         KeyValueObserving.notify(self, key: key, isPrior: true)
     }
 
-    /// Foundation's first act is to read the flag, and the getter's hook sends the did with that very value.
+    /// Sends a did, with the flag's value where that can be had without an extra call of the program's getter.
     func sendDid(_ key: String, origin: WireOrigin) {
         let record = Registry.record(of: self)
         let flag = WireKey(key)
-        if flag == .other || flag == .cancelled {
-            let isKnown = flag == .cancelled && record.methods.inherits(.isCancelled)
-            let value = isKnown ? WireValue(ClassMethods.readInherited(.isCancelled, of: self)) : .unknown
-            Registry.lock { record.sendChange(.did, key: key, value: value, origin: origin) }
-            KeyValueObserving.notify(self, key: key, isPrior: false)
-        } else {
-            key.withCString { text in
-                let (thread, local) = (probe_thread(), probe_local())
-                (local.pointee.key_text, local.pointee.origin) = (text, origin)
-                thread.pointee.notifying_op = record.id
-                thread.pointee.notifying_place = thread.pointee.place
-                thread.pointee.notifying_key = flag
-                inFoundation { realDid(key) }
-            }
+        // Foundation acts only on the other three flags.
+        guard flag == .other || flag == .cancelled else {
+            return passDidToFoundation(key, flag: flag, origin: origin, record: record)
+        }
+        let isKnown = flag == .cancelled && record.methods.inherits(.isCancelled)
+        let value = isKnown ? WireValue(ClassMethods.readInherited(.isCancelled, of: self)) : .unknown
+        Registry.lock { record.sendChange(.did, key: key, value: value, origin: origin) }
+        KeyValueObserving.notify(self, key: key, isPrior: false)
+    }
+
+    /// Marks the thread as inside a did. Foundation then reads the flag, and the getter's hook sends the did.
+    private func passDidToFoundation(_ key: String, flag: WireKey, origin: WireOrigin, record: OperationRecord) {
+        key.withCString { text in
+            let thread = probe_thread()
+            let local = probe_local()
+            local.pointee.key_text = text
+            local.pointee.origin = origin
+            thread.pointee.notifying_op = record.id
+            thread.pointee.notifying_place = thread.pointee.place
+            thread.pointee.notifying_key = flag
+            inFoundation { realDid(key) }
         }
     }
 }

@@ -1,6 +1,7 @@
 import Foundation
 import ProbeCore
 
+// The program's calls of OperationQueue. LifecycleHooks.swift explains the symbols' names.
 extension OperationQueue {
     @_silgen_name("__real_$s10Foundation14OperationQueueC03addB0yyAA0B0CF") private func realAdd(_ operation: Operation)
     @_silgen_name("__real_$s10Foundation14OperationQueueC13addOperations_17waitUntilFinishedySayAA0B0CG_SbtF")
@@ -37,25 +38,25 @@ extension OperationQueue {
 
     @_silgen_name("__wrap_$s10Foundation14OperationQueueC15addBarrierBlockyyyyYbcF")
     public func wrappedAddBarrier(_ block: @escaping @Sendable () -> Void) {
-        probe_emit(WireRecord(.barrier, WirePayload(barrier_queue_id: describe())), nil, 0)
+        probe_emit(WireRecord(.barrier, WirePayload(barrier_queue_id: sendSettings())), nil, 0)
         inFoundation { realAddBarrier(block) }
     }
 
     @_silgen_name("__wrap_$s10Foundation14OperationQueueC11isSuspendedSbvs")
     public func wrappedSetSuspended(_ value: Bool) {
-        if self !== OperationQueue.main { describe(width: maxConcurrentOperationCount, isSuspended: value) }
+        if self !== OperationQueue.main { sendSettings(width: maxConcurrentOperationCount, isSuspended: value) }
         inFoundation { realSetSuspended(value) }
     }
 
     @_silgen_name("__wrap_$s10Foundation14OperationQueueC013maxConcurrentB5CountSivs")
     public func wrappedSetWidth(_ width: Int) {
-        if self !== OperationQueue.main { describe(width: width, isSuspended: isSuspended) }
+        if self !== OperationQueue.main { sendSettings(width: width, isSuspended: isSuspended) }
         inFoundation { realSetWidth(width) }
     }
 
-    /// `isSuspended.toggle()` and `maxConcurrentOperationCount += 1` bypass the setters, so waits look again.
+    /// Sends the settings again before it waits, since `isSuspended.toggle()` and `+=` on the width bypass the setters.
     @_silgen_name("__wrap_$s10Foundation14OperationQueueC33waitUntilAllOperationsAreFinishedyyF")
-    public func wrappedWait() { waiting(for: .queue, describe(), realWait) }
+    public func wrappedWait() { waiting(for: .queue, sendSettings(), realWait) }
 
     private func noteEnqueued(_ operation: Operation) {
         let local = probe_local()
@@ -63,15 +64,17 @@ extension OperationQueue {
         local.pointee.is_adding_block = false
         guard !record.isHidden else { return }
         let (id, isNew) = Registry.id(of: self)
-        if isNew { describe() }
+        if isNew { sendSettings() }
         Registry.lock {
             record.isQueued = true
             record.send(.enqueue, WirePayload(enqueue: WireEnqueue(queue_id: id, adding_op: local.pointee.context.op)))
         }
     }
 
+    /// Sends the queue's name and settings, with any value that is about to be set. Returns its number, or 0 for a
+    /// queue of URLSession's.
     @discardableResult
-    func describe(width: Int? = nil, isSuspended: Bool? = nil) -> Int64 {
+    func sendSettings(width: Int? = nil, isSuspended: Bool? = nil) -> Int64 {
         guard !probe_is_network_code() else { return 0 }
         let settings = WireQueue(
             id: Registry.id(of: self).id, width: Int64(width ?? maxConcurrentOperationCount),

@@ -3,64 +3,70 @@ import ProbeCore
 
 /// Every operation and queue that the program has made.
 enum Registry {
-    nonisolated(unsafe) private static let word: UnsafeMutablePointer<UInt32> = {
+    nonisolated(unsafe) private static let lockWord: UnsafeMutablePointer<UInt32> = {
         let word = UnsafeMutablePointer<UInt32>.allocate(capacity: 1)
         word.initialize(to: 0)
         return word
     }()
-    nonisolated(unsafe) private static var records: [ObjectIdentifier: Record] = [:]
+    nonisolated(unsafe) private static var records: [ObjectIdentifier: OperationRecord] = [:]
     nonisolated(unsafe) private static var lastID: UInt32 = 0
+    /// How many operations have had each class, and each name, so that labels can be numbered.
     nonisolated(unsafe) private static var classCounts: [String: Int] = [:]
     nonisolated(unsafe) private static var nameCounts: [String: Int] = [:]
     nonisolated(unsafe) private static var queues: [ObjectIdentifier: QueueRecord] = [:]
     nonisolated(unsafe) private static var lastQueueID: Int64 = 0
 
+    /// The reference is weak, which also tells a new queue from a freed one at the same address.
     private struct QueueRecord {
         weak var queue: OperationQueue?
         let id: Int64
     }
 
-    /// Never call the program's code from `body`.
+    /// Runs `body` under the probe's one Swift lock. Never call the program's code from `body`.
     static func lock<Result>(_ body: () -> Result) -> Result {
-        probe_lock(word)
-        defer { probe_unlock(word) }
+        probe_lock(lockWord)
+        defer { probe_unlock(lockWord) }
         return body()
     }
 
-    /// An address can be used again, so a new operation always gets a new record.
+    /// Makes a record for a new operation, replacing any that a freed one left at the same address.
     @discardableResult
-    static func register(_ operation: Operation) -> Record {
+    static func register(_ operation: Operation) -> OperationRecord {
         lock { makeRecord(operation) }
     }
 
-    static func record(of operation: Operation) -> Record {
+    /// The operation's record, made now if the probe did not see it created.
+    static func record(of operation: Operation) -> OperationRecord {
         lock { records[ObjectIdentifier(operation)] ?? makeRecord(operation) }
     }
 
-    private static func makeRecord(_ operation: Operation) -> Record {
+    /// The caller holds the lock.
+    private static func makeRecord(_ operation: Operation) -> OperationRecord {
         let methods = ClassMethods.of(type(of: operation))
         let isHidden = probe_is_network_code()
         if !isHidden { classCounts[methods.className, default: 0] += 1 }
         lastID += 1
-        let record = Record(
+        let record = OperationRecord(
             operation, id: lastID, number: classCounts[methods.className] ?? 0, methods: methods, isHidden: isHidden)
         records[ObjectIdentifier(operation)] = record
         return record
     }
 
-    /// The caller holds the lock.
+    /// The operation's name, numbered if it is taken, or else its class and number. The caller holds the lock.
     static func label(name: String?, className: String, number: Int) -> String {
         guard let name, !name.isEmpty else { return "\(className)#\(number)" }
         nameCounts[name, default: 0] += 1
         return nameCounts[name] == 1 ? name : "\(name)#\(nameCounts[name, default: 0])"
     }
 
-    static func unfinishedRecords() -> [Record] {
+    /// The operations that have appeared in the trace and not finished, oldest first.
+    static func unfinishedRecords() -> [OperationRecord] {
         lock { records.values.filter { $0.isLabelled && !$0.isFinishAnnounced }.sorted { $0.id < $1.id } }
     }
 
     static func liveQueues() -> [OperationQueue] { lock { queues.values.compactMap(\.queue) } }
 
+    /// The queue's number in the wire's records, and whether it was given just now.
     static func id(of queue: OperationQueue) -> (id: Int64, isNew: Bool) {
         lock {
             if let known = queues[ObjectIdentifier(queue)], known.queue === queue { return (known.id, false) }

@@ -2,30 +2,40 @@ import Foundation
 import ProbeCore
 
 /// What the probe remembers about one operation. It never keeps the operation alive.
-final class Record: @unchecked Sendable {
-    /// How far Foundation's own flags have been seen to go.
-    enum Stage: Comparable { case waiting, executing, stopped, finished }
+final class OperationRecord: @unchecked Sendable {
+    /// How far Foundation's own `isExecuting` and `isFinished` have been seen to go.
+    enum FlagProgress: Comparable { case waiting, executing, stopped, finished }
 
+    /// Its number in the wire's records.
     let id: UInt32
+    /// Its number among the operations of its class, which is part of its label.
     let number: Int
     let methods: ClassMethods
     /// URLSession runs operations of its own, which are no part of the program.
     let isHidden: Bool
     weak var operation: Operation?
 
-    // These are read and written under `Registry.lock`.
-    var isLabelled = false
-    var stage = Stage.waiting
-    var isQueued = false
-    var isStarted = false
-    var hasDependencies = false
-    var wasReady = true
-    var isCancelAnnounced = false
-    var wasCancelledBeforeStart = false
-    var programSawCancel = false
-    var isFinishAnnounced = false
-    var didFinishInCancel = false
-    var executingNotifications = 0
+    // The rest are read and written under `Registry.lock`.
+
+    /// Its label has been sent.
+    var isLabelled: Bool = false
+    var progress: FlagProgress = .waiting
+    var isQueued: Bool = false
+    var isStarted: Bool = false
+    var hasDependencies: Bool = false
+    /// The value of `isReady` that was last sent.
+    var wasReady: Bool = true
+    /// A did has been sent for Foundation's own `isCancelled`.
+    var isCancelAnnounced: Bool = false
+    var wasCancelledBeforeStart: Bool = false
+    /// `isCancelled` has been read as true since the operation started.
+    var programSawCancel: Bool = false
+    /// A did has been sent with `isFinished` true.
+    var isFinishAnnounced: Bool = false
+    /// That did came from inside `cancel()`.
+    var didFinishInCancel: Bool = false
+    /// How many dids have been sent for `isExecuting`. A whole life has two: on, then off.
+    var executingDidCount: Int = 0
 
     init(_ operation: Operation, id: UInt32, number: Int, methods: ClassMethods, isHidden: Bool) {
         self.operation = operation
@@ -35,7 +45,8 @@ final class Record: @unchecked Sendable {
         self.isHidden = isHidden
     }
 
-    /// Sends an event about this operation. The caller holds the lock, so that events leave in the order of the changes.
+    /// Sends a record about this operation. The caller holds the lock, so that records leave in the order of the
+    /// changes.
     func send(
         _ kind: WireKind, _ payload: WirePayload = WirePayload(), place: UInt32 = 0, text: UnsafePointer<CChar>? = nil
     ) {
@@ -44,7 +55,7 @@ final class Record: @unchecked Sendable {
         probe_emit(WireRecord(kind, payload, op: id, place: place), text, text.map(strlen) ?? 0)
     }
 
-    /// Fixes the label at the first event, by when the program has had the chance to set a name.
+    /// Sends the label, once. That waits for the first event, so that the program has had the chance to set a name.
     func announceLabel() {
         guard !isLabelled else { return }
         isLabelled = true
@@ -52,6 +63,7 @@ final class Record: @unchecked Sendable {
         send(.label, text: label)
     }
 
+    /// The context in which this operation's own code runs.
     var context: ProbeContext { ProbeContext(op: isHidden ? 0 : id, in_foundation: false, in_network: isHidden) }
 
     /// Sends a will or a did, with its key spelled as the program spelled it.

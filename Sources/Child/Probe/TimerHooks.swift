@@ -1,92 +1,60 @@
 import Foundation
 import ProbeCore
 
-extension RunLoop {
-    @_silgen_name("__real_$s10Foundation7RunLoopC3runyyF") private func realRun()
-    @_silgen_name("__real_$s10Foundation7RunLoopC3run5untily0A10Essentials4DateV_tF") private func realRun(
-        _ limit: Date)
-    @_silgen_name("__real_$s10Foundation7RunLoopC3run4mode6beforeSbAC4ModeV_0A10Essentials4DateVtF")
-    private func realRun(_ mode: Mode, _ limit: Date) -> Bool
-
-    @_silgen_name("__wrap_$s10Foundation7RunLoopC3runyyF")
-    public func wrappedRun() { waiting(for: .runLoop) { realRun() } }
-
-    @_silgen_name("__wrap_$s10Foundation7RunLoopC3run5untily0A10Essentials4DateV_tF")
-    public func wrappedRun(_ limit: Date) { waiting(for: .runLoop, isTimed: limit.isDeadline) { realRun(limit) } }
-
-    @_silgen_name("__wrap_$s10Foundation7RunLoopC3run4mode6beforeSbAC4ModeV_0A10Essentials4DateVtF")
-    public func wrappedRun(_ mode: Mode, _ limit: Date) -> Bool {
-        waiting(for: .runLoop, isTimed: limit.isDeadline) { realRun(mode, limit) }
-    }
-}
-
-extension Date {
-    /// `distantFuture` is how a program says that there is none.
-    fileprivate var isDeadline: Bool { timeIntervalSinceNow < 1e8 }
-}
-
-extension Thread {
-    @_silgen_name("__real_$s10Foundation6ThreadC5sleep15forTimeIntervalySd_tFZ")
-    private static func realSleep(_ seconds: TimeInterval)
-
-    @_silgen_name("__wrap_$s10Foundation6ThreadC5sleep15forTimeIntervalySd_tFZ")
-    public static func wrappedSleep(_ seconds: TimeInterval) {
-        if probe_note_sleep(seconds) { realSleep(seconds) }
-    }
-
-    @_silgen_name("__wrap_$s10Foundation6ThreadC5sleep5untily0A10Essentials4DateV_tFZ")
-    public static func wrappedSleep(until date: Date) { wrappedSleep(max(date.timeIntervalSinceNow, 0)) }
-}
-
 /// A run loop timer as pending work. The timer's block owns it, so it is dropped when the timer goes.
 private final class TimerWork: @unchecked Sendable {
     private struct Entry { weak var work: TimerWork? }
     nonisolated(unsafe) private static var entries: [ObjectIdentifier: Entry] = [:]
 
+    /// Nil for a timer that fires once.
     private let interval: TimeInterval?
+    /// Nil once the timer is invalidated.
     private var work: ProbeWork?
 
     private init(interval: TimeInterval?) { self.interval = interval }
 
     deinit { if let work { probe_work_drop(work) } }
 
+    /// Makes a timer with `make`, giving it a block that runs the program's as a piece of work.
     static func watch(
         interval: TimeInterval, repeats: Bool, block: @escaping @Sendable (Timer) -> Void,
         make: (@escaping @Sendable (Timer) -> Void) -> Timer
     ) -> Timer {
-        let watcher = TimerWork(interval: repeats ? interval : nil)
+        let timerWork = TimerWork(interval: repeats ? interval : nil)
         let timer = make { timer in
-            guard let work = Registry.lock({ watcher.work }) else { return block(timer) }
+            guard let work = Registry.lock({ timerWork.work }) else { return block(timer) }
             let frame = probe_work_begin(work)
             block(timer)
             probe_work_end(work, frame)
         }
-        Registry.lock { entries[ObjectIdentifier(timer)] = Entry(work: watcher) }
+        Registry.lock { entries[ObjectIdentifier(timer)] = Entry(work: timerWork) }
         reschedule(timer, at: timer.fireDate)
         return timer
     }
 
+    /// Replaces the timer's pending work with one due at `date`, or with none.
     static func reschedule(_ timer: Timer, at date: Date?) {
-        guard let watcher = Registry.lock({ entries[ObjectIdentifier(timer)]?.work }) else { return }
+        guard let timerWork = Registry.lock({ entries[ObjectIdentifier(timer)]?.work }) else { return }
         let next = date.map { date in
             var schedule = WireSchedule()
             schedule.via = .runLoopTimer
             schedule.due = probe_now() + nanoseconds(date.timeIntervalSinceNow)
-            schedule.interval = nanoseconds(watcher.interval ?? 0)
-            schedule.repeats = watcher.interval != nil
+            schedule.interval = nanoseconds(timerWork.interval ?? 0)
+            schedule.repeats = timerWork.interval != nil
             return probe_work_schedule(schedule, nil)
         }
         Registry.lock {
-            if let work = watcher.work { probe_work_drop(work) }
-            watcher.work = next
+            if let work = timerWork.work { probe_work_drop(work) }
+            timerWork.work = next
         }
     }
 
     private static func nanoseconds(_ seconds: TimeInterval) -> Int64 {
-        seconds > 0 ? Int64(min(seconds, 1e9) * 1e9) : 0
+        seconds > 0 ? Int64(min(seconds, probe_longest_seconds) * Double(probe_nanoseconds_per_second)) : 0
     }
 }
 
+// The program's calls that make, move and stop a timer.
 extension Timer {
     public typealias Block = @Sendable (Timer) -> Void
 

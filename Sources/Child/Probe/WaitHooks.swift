@@ -1,0 +1,41 @@
+import Foundation
+import ProbeCore
+
+// Marks a thread as being in a run loop, with or without a deadline.
+extension RunLoop {
+    @_silgen_name("__real_$s10Foundation7RunLoopC3runyyF") private func realRun()
+    @_silgen_name("__real_$s10Foundation7RunLoopC3run5untily0A10Essentials4DateV_tF") private func realRun(
+        _ limit: Date)
+    @_silgen_name("__real_$s10Foundation7RunLoopC3run4mode6beforeSbAC4ModeV_0A10Essentials4DateVtF")
+    private func realRun(_ mode: Mode, _ limit: Date) -> Bool
+
+    @_silgen_name("__wrap_$s10Foundation7RunLoopC3runyyF")
+    public func wrappedRun() { waiting(for: .runLoop) { realRun() } }
+
+    @_silgen_name("__wrap_$s10Foundation7RunLoopC3run5untily0A10Essentials4DateV_tF")
+    public func wrappedRun(_ limit: Date) { waiting(for: .runLoop, isTimed: limit.isDeadline) { realRun(limit) } }
+
+    @_silgen_name("__wrap_$s10Foundation7RunLoopC3run4mode6beforeSbAC4ModeV_0A10Essentials4DateVtF")
+    public func wrappedRun(_ mode: Mode, _ limit: Date) -> Bool {
+        waiting(for: .runLoop, isTimed: limit.isDeadline) { realRun(mode, limit) }
+    }
+}
+
+extension Date {
+    /// False for a date such as `distantFuture`, which is how a program says that there is no deadline.
+    fileprivate var isDeadline: Bool { timeIntervalSinceNow < probe_endless_seconds }
+}
+
+// Reports sleeps, which grading may skip.
+extension Thread {
+    @_silgen_name("__real_$s10Foundation6ThreadC5sleep15forTimeIntervalySd_tFZ")
+    private static func realSleep(_ seconds: TimeInterval)
+
+    @_silgen_name("__wrap_$s10Foundation6ThreadC5sleep15forTimeIntervalySd_tFZ")
+    public static func wrappedSleep(_ seconds: TimeInterval) {
+        if probe_note_sleep(seconds) { realSleep(seconds) }
+    }
+
+    @_silgen_name("__wrap_$s10Foundation6ThreadC5sleep5untily0A10Essentials4DateV_tFZ")
+    public static func wrappedSleep(until date: Date) { wrappedSleep(max(date.timeIntervalSinceNow, 0)) }
+}
