@@ -2,8 +2,10 @@
 
 import Foundation
 
+/// Just runs `body`, since nothing is autoreleased on Linux.
 public func autoreleasepool<Result>(invoking body: () throws -> Result) rethrows -> Result { try body() }
 
+/// Seconds on a clock that never goes back.
 public func CACurrentMediaTime() -> Double { ProcessInfo.processInfo.systemUptime }
 
 /// Under oplab every program keeps running as a playground would, so the setting changes nothing.

@@ -3,10 +3,12 @@
 import Foundation
 import Synchronization
 
+// These are in the probe's unfair_lock.c.
 @_silgen_name("oplab_unfair_lock") private func lockWord(_ word: UnsafeMutableRawPointer)
 @_silgen_name("oplab_unfair_trylock") private func tryLockWord(_ word: UnsafeMutableRawPointer) -> Bool
 @_silgen_name("oplab_unfair_unlock") private func unlockWord(_ word: UnsafeMutableRawPointer)
 
+/// Stands in for Apple's lock of one word.
 public struct os_unfair_lock_s: Sendable {
     private var word: UInt32 = 0
 
@@ -20,6 +22,7 @@ public func os_unfair_lock_lock(_ lock: os_unfair_lock_t) { lockWord(lock) }
 public func os_unfair_lock_trylock(_ lock: os_unfair_lock_t) -> Bool { tryLockWord(lock) }
 public func os_unfair_lock_unlock(_ lock: os_unfair_lock_t) { unlockWord(lock) }
 
+/// Stands in for Apple's lock that owns the state it protects.
 public struct OSAllocatedUnfairLock<State>: @unchecked Sendable {
     private final class Storage {
         let lock = os_unfair_lock_t.allocate(capacity: 1)
@@ -66,6 +69,7 @@ extension OSAllocatedUnfairLock where State == Void {
     public func withLockUnchecked<Result>(_ body: () throws -> Result) rethrows -> Result { try withLock(body) }
 }
 
+/// The lock of each object that has been given to `objc_sync_enter`.
 private let objectLocks = Mutex<[ObjectIdentifier: NSRecursiveLock]>([:])
 
 private func lock(for object: Any) -> NSRecursiveLock {
@@ -77,6 +81,7 @@ private func lock(for object: Any) -> NSRecursiveLock {
     }
 }
 
+/// Takes a recursive lock that belongs to the object, as Objective-C's `@synchronized` does.
 @discardableResult
 public func objc_sync_enter(_ object: Any) -> Int32 {
     lock(for: object).lock()

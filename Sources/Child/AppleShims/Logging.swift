@@ -2,16 +2,19 @@
 
 import Foundation
 
+/// Sends a line to oplab, which shows it as logged and not as printed.
 @_silgen_name("oplab_log") func writeLog(_ line: String)
 
 public enum OSLogType: Sendable { case `default`, info, debug, error, fault }
 
+/// Stands in for a log's subsystem and category, which oplab does not show.
 public final class OSLog: Sendable {
     public static let `default`: OSLog = OSLog(subsystem: "", category: "")
 
     public init(subsystem: String, category: String) {}
 }
 
+/// A message to log. Privacy is accepted and ignored, so every value is shown.
 public struct OSLogMessage: ExpressibleByStringInterpolation {
     public enum Privacy: Sendable { case auto, `public`, `private`, sensitive }
 
@@ -30,6 +33,7 @@ public struct OSLogMessage: ExpressibleByStringInterpolation {
     public init(stringInterpolation: StringInterpolation) { text = stringInterpolation.text }
 }
 
+/// Stands in for Apple's logger. Every level is written alike.
 public struct Logger: Sendable {
     public init() {}
     public init(_ log: OSLog) {}
@@ -46,6 +50,7 @@ public struct Logger: Sendable {
     public func fault(_ message: OSLogMessage) { log(message) }
 }
 
+/// Logs a format string with its values.
 public func os_log(_ format: OSLogMessage, log: OSLog = .default, type: OSLogType = .default, _ values: Any...) {
     writeLog(fill(format.text, with: values))
 }

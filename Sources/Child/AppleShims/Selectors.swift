@@ -1,6 +1,6 @@
 import Foundation
 
-/// What `#selector` becomes: the method itself.
+/// What the adapter turns `#selector` into: the method itself, bound to its object or not, with at most one argument.
 public struct Selector: @unchecked Sendable {
     private let call: (_ target: Any, _ argument: Any?) -> Void
 
@@ -16,8 +16,10 @@ public struct Selector: @unchecked Sendable {
 
     public init<Argument>(_ method: @escaping (Argument) -> Void) { call = { method(Self.cast($1)) } }
 
+    /// A closure that calls the method on `target`.
     fileprivate func bound(to target: Any, with argument: Any?) -> @Sendable () -> Void {
-        nonisolated(unsafe) let (target, argument) = (target, argument)
+        nonisolated(unsafe) let target = target
+        nonisolated(unsafe) let argument = argument
         return { call(target, argument) }
     }
 
@@ -54,7 +56,7 @@ extension NSObject {
     public func performSelector(onMainThread selector: Selector, with argument: Any?, waitUntilDone waits: Bool) {
         let call = selector.bound(to: self, with: argument)
         guard waits else { return DispatchQueue.main.async(execute: call) }
-        Thread.isMainThread ? call() : DispatchQueue.main.sync(execute: call)
+        if Thread.isMainThread { call() } else { DispatchQueue.main.sync(execute: call) }
     }
 }
 
@@ -76,12 +78,17 @@ extension Timer {
     }
 }
 
+/// Lets a `@Sendable` closure refer weakly to an object that is not `Sendable`.
+private struct WeakReference: @unchecked Sendable {
+    weak var object: AnyObject?
+}
+
 extension NotificationCenter {
     /// The observation lasts as long as the observer does.
     public func addObserver(_ observer: AnyObject, selector: Selector, name: Notification.Name?, object: Any?) {
-        nonisolated(unsafe) weak let target = observer
+        let reference = WeakReference(object: observer)
         _ = addObserver(forName: name, object: object, queue: nil) { notification in
-            if let target { selector.bound(to: target, with: notification)() }
+            if let target = reference.object { selector.bound(to: target, with: notification)() }
         }
     }
 }
