@@ -1,15 +1,18 @@
 // libpng's sizes are macros, which Swift cannot use.
 #include "png_coding.h"
 #include <png.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
+/// A larger picture is refused, so that a damaged header cannot ask for gigabytes.
 enum { longest_side = 8192 };
 
 uint8_t *png_decode_rgb(const uint8_t *png, size_t length, int *width, int *height) {
     png_image image = {.version = PNG_IMAGE_VERSION};
     if (!png_image_begin_read_from_memory(&image, png, length)) return NULL;
     image.format = PNG_FORMAT_RGB;
-    uint8_t *pixels = image.width <= longest_side && image.height <= longest_side ? calloc(PNG_IMAGE_SIZE(image), 1) : NULL;
+    bool is_small_enough = image.width <= longest_side && image.height <= longest_side;
+    uint8_t *pixels = is_small_enough ? calloc(PNG_IMAGE_SIZE(image), 1) : NULL;
     if (!pixels || !png_image_finish_read(&image, NULL, pixels, 0, NULL)) {
         png_image_free(&image);
         free(pixels);

@@ -3,6 +3,8 @@ import Foundation
 
 /// A picture in memory.
 public struct Image: Sendable, Equatable {
+    private static let bytesPerPixel = 3
+
     public let width: Int
     public let height: Int
     /// Red, green and blue, row after row.
@@ -10,13 +12,16 @@ public struct Image: Sendable, Equatable {
 
     /// Fails on data that is not a whole PNG.
     public init?(png: Data) {
-        var (width, height): (Int32, Int32) = (0, 0)
+        var width: Int32 = 0
+        var height: Int32 = 0
         guard let decoded = png_decode_rgb(Array(png), png.count, &width, &height) else { return nil }
         defer { free(decoded) }
-        (self.width, self.height) = (Int(width), Int(height))
-        pixels = Array(UnsafeBufferPointer(start: decoded, count: self.width * self.height * 3))
+        self.width = Int(width)
+        self.height = Int(height)
+        pixels = Array(UnsafeBufferPointer(start: decoded, count: self.width * self.height * Self.bytesPerPixel))
     }
 
+    /// The picture as a PNG file.
     public var png: Data {
         var length = 0
         guard let encoded = png_encode_rgb(pixels, Int32(width), Int32(height), &length) else { return Data() }
@@ -27,23 +32,27 @@ public struct Image: Sendable, Equatable {
     /// The colour at a point, each part from 0 to 1.
     subscript(x: Int, y: Int) -> SIMD3<Float> {
         get {
-            let start = (y * width + x) * 3
+            let start = (y * width + x) * Self.bytesPerPixel
             return SIMD3(Float(pixels[start]), Float(pixels[start + 1]), Float(pixels[start + 2])) / 255
         }
         set {
-            for part in 0..<3 {
-                pixels[(y * width + x) * 3 + part] = UInt8((min(max(newValue[part], 0), 1) * 255).rounded())
+            let start = (y * width + x) * Self.bytesPerPixel
+            for part in 0..<Self.bytesPerPixel {
+                pixels[start + part] = UInt8((min(max(newValue[part], 0), 1) * 255).rounded())
             }
         }
     }
 
+    /// The mean colour of a rectangle, leaving out any part of it that is outside the picture.
     func average(columns: Range<Int>, rows: Range<Int>) -> SIMD3<Float> {
-        let (columns, rows) = (columns.clamped(to: 0..<width), rows.clamped(to: 0..<height))
+        let columns = columns.clamped(to: 0..<width)
+        let rows = rows.clamped(to: 0..<height)
         var sum = SIMD3<Float>.zero
         for y in rows { for x in columns { sum += self[x, y] } }
         return sum / Float(max(columns.count * rows.count, 1))
     }
 
+    /// A picture of the same size, with the colour that `colour` gives at each point.
     func mapPixels(_ colour: (_ x: Int, _ y: Int) -> SIMD3<Float>) -> Image {
         var result = self
         for y in 0..<height { for x in 0..<width { result[x, y] = colour(x, y) } }

@@ -3,6 +3,7 @@ import Foundation
 /// A scrolling list in the terminal, with the few parts of a table view that loading rows needs.
 @MainActor
 public final class ListView {
+    /// What one row shows.
     public struct Cell: Sendable {
         let title: String
         let status: String
@@ -15,6 +16,7 @@ public final class ListView {
         }
     }
 
+    /// One step of a script that stands in for a finger.
     public enum Gesture: Sendable {
         case wait(TimeInterval)
         /// Down the list, or up it for a negative number.
@@ -28,9 +30,19 @@ public final class ListView {
     public private(set) var visibleRows: Range<Int>
     public private(set) var isDragging: Bool = false
 
+    /// How long a scripted drag takes over each row.
+    private static let secondsPerRow = 0.04
+    /// How long the keys must pause for a drag to end.
+    private static let keyPauseSeconds = 0.7
+    private static let thumbnailColumns = 12
+    private static let titleColumns = 16
+    /// Dark grey, for both pixels of each cell.
+    private static let blankThumbnail = String(repeating: "303030", count: thumbnailColumns * 2)
+
     private let rowCount: Int
     private var rows: [Int: Row] = [:]
     private var isPresented = false
+    /// How many keys have been pressed, so that a timer can tell whether its key was the last.
     private var keyCount = 0
 
     public init(rowCount: Int, visibleRows: Int = 6) {
@@ -38,6 +50,7 @@ public final class ListView {
         self.visibleRows = 0..<min(visibleRows, rowCount)
     }
 
+    /// Asks for a row's cell again, if the row is in view.
     public func reloadRow(_ row: Int) {
         guard isPresented, visibleRows.contains(row) else { return }
         load(row)
@@ -57,11 +70,14 @@ public final class ListView {
         }
         guard ProcessInfo.processInfo.environment["OPLAB_KEYS"] != nil else { return play(gestures[...], then: end) }
         Thread.detachNewThread { [self] in
-            while let step = readLine().flatMap({ Int($0) }) { DispatchQueue.main.async { self.nudge(by: step) } }
+            while let step = readLine().flatMap({ Int($0) }) {
+                DispatchQueue.main.async { self.scrollForKey(by: step) }
+            }
             DispatchQueue.main.async { end() }
         }
     }
 
+    /// Plays the first gesture, or one row of a drag, and then the rest.
     private func play(_ gestures: ArraySlice<Gesture>, then end: @escaping @MainActor () -> Void) {
         switch gestures.first {
         case nil: end()
@@ -72,17 +88,20 @@ public final class ListView {
         case .drag(let rows):
             if !isDragging { redraw(transient: false) }
             scroll(by: rows.signum())
-            after(0.04) { self.play([.drag(rows: rows - rows.signum())] + gestures.dropFirst(), then: end) }
+            after(Self.secondsPerRow) {
+                self.play([.drag(rows: rows - rows.signum())] + gestures.dropFirst(), then: end)
+            }
         }
     }
 
-    /// A terminal does not report a key's release, so a drag ends once the keys have paused.
-    private func nudge(by step: Int) {
+    /// Scrolls, and ends the drag once the keys have paused, since a terminal does not report a key's release.
+    private func scrollForKey(by step: Int) {
         scroll(by: step)
         keyCount += 1
-        after(0.7) { [self, keyCount] in if keyCount == self.keyCount { endDragging() } }
+        after(Self.keyPauseSeconds) { [self, keyCount] in if keyCount == self.keyCount { endDragging() } }
     }
 
+    /// Moves the list as part of a drag, and loads the rows that come into view.
     private func scroll(by step: Int) {
         if !isDragging {
             isDragging = true
@@ -102,13 +121,13 @@ public final class ListView {
         redraw()
     }
 
+    /// Asks for a row's cell, and lays it out.
     private func load(_ row: Int) {
         let cell = cellForRow(row)
-        let blank = String(repeating: "303030", count: 24)
-        let number = String(repeating: " ", count: max(2 - "\(row)".count, 0)) + "\(row)"
-        rows[row] = Row(
-            pixels: cell.image?.cells(columns: 12, rows: 1).first ?? blank,
-            text: "\(number)  \(cell.title.padding(toLength: 16, withPad: " ", startingAt: 0)) \(cell.status)")
+        let thumbnail = cell.image?.cells(columns: Self.thumbnailColumns, rows: 1).first ?? Self.blankThumbnail
+        let number = "\(row)".count < 2 ? " \(row)" : "\(row)"
+        let title = cell.title.padding(toLength: Self.titleColumns, withPad: " ", startingAt: 0)
+        rows[row] = Row(pixels: thumbnail, text: "\(number)  \(title) \(cell.status)")
     }
 
     private func redraw(transient: Bool = true) {

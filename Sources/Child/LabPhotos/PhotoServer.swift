@@ -3,6 +3,7 @@ import FoundationNetworking
 
 /// The web server that oplab starts on this machine for each run.
 public enum PhotoServer {
+    /// The address of a file on the server.
     public static func url(_ path: String) -> URL {
         guard let address = ProcessInfo.processInfo.environment["OPLAB_PHOTO_SERVER"], let root = URL(string: address)
         else { fatalError("the photo server runs only under oplab") }

@@ -10,6 +10,11 @@
 #define MHD(name) ((__typeof__(&MHD_##name))dlsym(library, "MHD_" #name))
 static void *_Atomic library;
 
+/// How often a pause looks whether the server is stopping.
+enum { pause_step_milliseconds = 5 };
+/// The length that a stalled reply promises, and the size of the pieces in which it would be sent.
+enum { stalled_length = 1 << 16, stalled_piece_size = 1024 };
+
 struct HTTPServer {
     struct MHD_Daemon *daemon;
     HTTPHandler handler;
@@ -17,15 +22,19 @@ struct HTTPServer {
     atomic_bool is_stopping;
 };
 
+/// Sleeps, but no longer than the server runs.
 static void pause_for(HTTPServer *server, unsigned milliseconds) {
-    for (unsigned waited = 0; waited < milliseconds && !server->is_stopping; waited += 5) usleep(5000);
+    for (unsigned waited = 0; waited < milliseconds && !server->is_stopping; waited += pause_step_milliseconds)
+        usleep(pause_step_milliseconds * 1000);
 }
 
+/// Supplies the body of a stalled reply: nothing, until the server stops.
 static ssize_t stall(void *server, uint64_t position, char *buffer, size_t capacity) {
-    pause_for(server, UINT32_MAX - 5);
+    pause_for(server, UINT32_MAX - pause_step_milliseconds);
     return MHD_CONTENT_READER_END_WITH_ERROR;
 }
 
+/// Called by the library for each request.
 static enum MHD_Result answer(
     void *context, struct MHD_Connection *connection, const char *path, const char *method, const char *version,
     const char *upload, size_t *upload_size, void **state) {
@@ -33,7 +42,7 @@ static enum MHD_Result answer(
     HTTPReply reply = server->handler(path, server->port);
     pause_for(server, reply.delay_milliseconds);
     struct MHD_Response *response = reply.stalls
-        ? MHD(create_response_from_callback)(1 << 16, 1024, stall, server, NULL)
+        ? MHD(create_response_from_callback)(stalled_length, stalled_piece_size, stall, server, NULL)
         : MHD(create_response_from_buffer)(reply.length, reply.body, MHD_RESPMEM_MUST_COPY);
     free(reply.body);
     if (!response) return MHD_NO;
@@ -45,7 +54,8 @@ static enum MHD_Result answer(
 }
 
 HTTPServer *http_start(HTTPHandler handler) {
-    if (!library && !(library = dlopen("libmicrohttpd.so.12", RTLD_NOW))) return NULL;
+    if (!library) library = dlopen("libmicrohttpd.so.12", RTLD_NOW);
+    if (!library) return NULL;
     HTTPServer *server = calloc(1, sizeof *server);
     server->handler = handler;
     struct sockaddr_in loopback = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
