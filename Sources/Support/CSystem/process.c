@@ -1,3 +1,4 @@
+// Starting children, and learning how they ended.
 #define _GNU_SOURCE
 #include "csystem.h"
 #include <errno.h>
@@ -8,33 +9,43 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/// Arranges for `descriptors` to become the child's 0, 1, 2 and so on.
+static void add_descriptors(posix_spawn_file_actions_t *actions, const int *descriptors, int count) {
+    // Each goes to a spare number first, since its present number may be one that another is about to take.
+    enum { first_spare = 200 };
+    for (int index = 0; index < count; index++) {
+        if (descriptors[index] >= 0) posix_spawn_file_actions_adddup2(actions, descriptors[index], first_spare + index);
+        else posix_spawn_file_actions_addopen(actions, first_spare + index, "/dev/null", O_RDWR, 0);
+    }
+    for (int index = 0; index < count; index++) {
+        posix_spawn_file_actions_adddup2(actions, first_spare + index, index);
+        posix_spawn_file_actions_addclose(actions, first_spare + index);
+    }
+}
+
+/// Arranges for the child to join `group`, with no signal blocked or ignored.
+static void set_signals_and_group(posix_spawnattr_t *attributes, pid_t group) {
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawnattr_setsigmask(attributes, &none);
+    posix_spawnattr_setsigdefault(attributes, &all);
+    posix_spawnattr_setpgroup(attributes, group);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
+}
+
 // Foundation.Process passes on blocked signals, leaks pipes and cannot hand over a fourth descriptor.
 pid_t system_spawn(
     const char *path, char *const *arguments, char *const *environment, const char *folder, const int *descriptors,
     int descriptor_count, pid_t group) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    // Two passes, since a source may be one of the targets.
-    enum { spare = 200 };
-    for (int index = 0; index < descriptor_count; index++) {
-        if (descriptors[index] >= 0) posix_spawn_file_actions_adddup2(&actions, descriptors[index], spare + index);
-        else posix_spawn_file_actions_addopen(&actions, spare + index, "/dev/null", O_RDWR, 0);
-    }
-    for (int index = 0; index < descriptor_count; index++) {
-        posix_spawn_file_actions_adddup2(&actions, spare + index, index);
-        posix_spawn_file_actions_addclose(&actions, spare + index);
-    }
+    add_descriptors(&actions, descriptors, descriptor_count);
     if (folder) posix_spawn_file_actions_addchdir_np(&actions, folder);
 
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    sigset_t none, all;
-    sigemptyset(&none);
-    sigfillset(&all);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setpgroup(&attributes, group);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
+    set_signals_and_group(&attributes, group);
 
     pid_t child;
     int failure = posix_spawn(&child, path, &actions, &attributes, arguments, environment);

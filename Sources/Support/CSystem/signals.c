@@ -15,13 +15,16 @@ enum { follower_limit = 16 };
 static atomic_bool is_interrupted;
 static atomic_uint redraw_count;
 static _Atomic int64_t paused_time;
+/// The children that stop and resume with oplab. A free entry is 0.
 static _Atomic pid_t followers[follower_limit];
 static const char *_Atomic undo_codes, *_Atomic redo_codes;
 static struct termios original_modes;
 static bool has_terminal;
 
+/// Whether oplab is in the foreground, where it may change the terminal's modes.
 static bool owns_terminal(void) { return has_terminal && tcgetpgrp(STDIN_FILENO) == getpgrp(); }
 
+/// Writes escape codes, if there are any. The result is tested only because the compiler insists.
 static void write_codes(const char *codes) {
     if (codes && write(STDOUT_FILENO, codes, strlen(codes)) < 0) return;
 }
@@ -31,21 +34,23 @@ static void restore_terminal(void) {
     if (owns_terminal()) tcsetattr(STDIN_FILENO, TCSANOW, &original_modes);
 }
 
-static void handle(int number, void (*handler)(int)) {
+/// The signal stays unblocked in its handler, so that the handler can raise it again.
+static void set_handler(int number, void (*handler)(int)) {
     sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_NODEFER}, NULL);
 }
 
-static void interrupt(int number) { is_interrupted = true; }
+static void note_interrupt(int number) { is_interrupted = true; }
 
-static void resize(int number) { redraw_count++; }
+static void note_resize(int number) { redraw_count++; }
 
-static void die(int number) {
+/// Restores the terminal, then lets the signal end oplab as it would have.
+static void restore_and_die(int number) {
     restore_terminal();
-    handle(number, SIG_DFL);
+    set_handler(number, SIG_DFL);
     raise(number);
 }
 
-static int64_t now(void) {
+static int64_t monotonic_nanoseconds(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return time.tv_sec * 1000000000LL + time.tv_nsec;
@@ -56,19 +61,20 @@ static void signal_followers(int number) {
         if (followers[index]) kill(followers[index], number);
 }
 
+/// Handles Ctrl-Z: stops the children and oplab with the terminal restored, and undoes all that on resuming.
 static void pause_everything(int number) {
     int saved_errno = errno;
     struct termios modes;
     bool has_modes = owns_terminal() && tcgetattr(STDIN_FILENO, &modes) == 0;
-    int64_t start = now();
+    int64_t start = monotonic_nanoseconds();
     signal_followers(SIGSTOP);
     restore_terminal();
-    handle(number, SIG_DFL);
-    raise(number);
-    handle(number, pause_everything);
+    set_handler(number, SIG_DFL);
+    raise(number);  // oplab stops here, until the shell resumes it.
+    set_handler(number, pause_everything);
     if (has_modes) tcsetattr(STDIN_FILENO, TCSANOW, &modes);
     write_codes(redo_codes);
-    paused_time += now() - start;
+    paused_time += monotonic_nanoseconds() - start;
     redraw_count++;
     signal_followers(SIGCONT);
     errno = saved_errno;
@@ -76,18 +82,19 @@ static void pause_everything(int number) {
 
 void system_install_signal_handlers(void) {
     has_terminal = tcgetattr(STDIN_FILENO, &original_modes) == 0;
-    handle(SIGINT, interrupt);
-    handle(SIGWINCH, resize);
-    handle(SIGTSTP, pause_everything);
-    handle(SIGCHLD, SIG_DFL);
+    set_handler(SIGINT, note_interrupt);
+    set_handler(SIGWINCH, note_resize);
+    set_handler(SIGTSTP, pause_everything);
+    set_handler(SIGCHLD, SIG_DFL);
     // A failed write is reported where it happens.
-    handle(SIGPIPE, SIG_IGN);
-    handle(SIGXFSZ, SIG_IGN);
+    set_handler(SIGPIPE, SIG_IGN);
+    set_handler(SIGXFSZ, SIG_IGN);
     int fatal[] = {SIGTERM, SIGHUP, SIGQUIT, SIGABRT, SIGILL, SIGTRAP, SIGSEGV, SIGBUS};
     for (size_t index = 0; index < sizeof fatal / sizeof *fatal; index++) {
         struct sigaction current;
         sigaction(fatal[index], NULL, &current);
-        if (current.sa_handler != SIG_IGN) handle(fatal[index], die);
+        // One that is ignored, as under nohup, stays so.
+        if (current.sa_handler != SIG_IGN) set_handler(fatal[index], restore_and_die);
     }
 }
 
@@ -105,9 +112,11 @@ uint32_t system_redraw_count(void) { return redraw_count; }
 int64_t system_paused_time(void) { return paused_time; }
 
 void system_pause_with(pid_t child, bool follows) {
+    // Adding replaces the first free entry with the child, and removing does the reverse.
+    pid_t replacement = follows ? child : 0;
     for (int index = 0; index < follower_limit; index++) {
         pid_t expected = follows ? 0 : child;
-        if (atomic_compare_exchange_strong(&followers[index], &expected, follows ? child : 0)) return;
+        if (atomic_compare_exchange_strong(&followers[index], &expected, replacement)) return;
     }
 }
 

@@ -1,3 +1,4 @@
+// The terminal's size, and how wide text is on it.
 #define _GNU_SOURCE
 #include "csystem.h"
 #include <langinfo.h>

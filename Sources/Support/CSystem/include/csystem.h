@@ -11,27 +11,35 @@ pid_t system_spawn(
     int descriptor_count, pid_t group);
 /// Returns whether the child has ended, and then its exit status or the signal that killed it.
 bool system_reap(pid_t child, bool waits, int *status, int *signal);
+/// Makes a pipe that children do not inherit. Returns 0, or -1 with errno set.
 int system_pipe(int ends[2]);
 
+/// Remembers the terminal's modes, and handles Ctrl-C, Ctrl-Z, resizing and the signals that end oplab.
 void system_install_signal_handlers(void);
+/// Puts the screen and the terminal's modes back as they were found.
 void system_restore_terminal(void);
+/// Whether Ctrl-C has been pressed since system_clear_interrupt.
 bool system_is_interrupted(void);
 void system_clear_interrupt(void);
 /// How often the window has changed size or oplab has been resumed: either calls for a redraw.
 uint32_t system_redraw_count(void);
 /// Nanoseconds spent stopped by Ctrl-Z.
 int64_t system_paused_time(void);
-/// While set, this child stops and resumes with oplab.
+/// Sets whether a child stops and resumes with oplab on Ctrl-Z.
 void system_pause_with(pid_t child, bool follows);
 
 /// What to write to undo, and to redo, changes to the screen when oplab stops or dies. The strings must outlive it.
 void system_set_screen_codes(const char *undo, const char *redo);
+/// Gets the terminal's size, and returns whether the descriptor has one.
 bool system_window_size(int descriptor, int *columns, int *rows);
 /// Switches to a UTF-8 character type, which libedit and wcwidth need. Returns whether the user's locale had one.
 bool system_use_utf8(void);
+/// How many columns a character takes, or -1 if it cannot be printed.
 int system_character_width(uint32_t character);
 
+/// The kinds of system call in which a sleeping thread may be found.
 typedef enum __attribute__((enum_extensibility(closed))) SystemCall {
     SystemCallOther, SystemCallFutex, SystemCallPoll
 } SystemCall;
+/// Classifies a system call's number, which differs between processors.
 SystemCall system_call_kind(long number);
