@@ -1,0 +1,88 @@
+import Foundation
+import ProbeCore
+
+/// What the probe remembers about one operation. It never keeps the operation alive.
+final class OperationRecord: @unchecked Sendable {
+    /// How far Foundation's own `isExecuting` and `isFinished` have been seen to go.
+    enum FlagProgress: Comparable { case waiting, executing, stopped, finished }
+
+    /// Its number in the wire's records.
+    let id: UInt32
+    /// Its number among the operations of its class, which is part of its label.
+    let number: Int
+    let methods: ClassMethods
+    /// URLSession runs operations of its own, which are no part of the program.
+    let isHidden: Bool
+    weak var operation: Operation?
+
+    // The rest are read and written under `Registry.lock`.
+
+    /// Its label has been sent.
+    var isLabelled: Bool = false
+    var progress: FlagProgress = .waiting
+    var isQueued: Bool = false
+    var isStarted: Bool = false
+    var hasDependencies: Bool = false
+    /// The value of `isReady` that was last sent.
+    var wasReady: Bool = true
+    /// A did has been sent for Foundation's own `isCancelled`.
+    var isCancelAnnounced: Bool = false
+    var wasCancelledBeforeStart: Bool = false
+    /// `isCancelled` has been read as true since the operation started.
+    var programSawCancel: Bool = false
+    /// A did has been sent with `isFinished` true.
+    var isFinishAnnounced: Bool = false
+    /// That did came from inside `cancel()`.
+    var didFinishInCancel: Bool = false
+    /// How many dids have been sent for `isExecuting`. A whole life has two: on, then off.
+    var executingDidCount: Int = 0
+
+    init(_ operation: Operation, id: UInt32, number: Int, methods: ClassMethods, isHidden: Bool) {
+        self.operation = operation
+        self.id = id
+        self.number = number
+        self.methods = methods
+        self.isHidden = isHidden
+    }
+
+    /// Sends a record about this operation. The caller holds the lock, so that records leave in the order of the
+    /// changes.
+    func send(
+        _ kind: WireKind, _ payload: WirePayload = WirePayload(), place: UInt32 = 0, text: UnsafePointer<CChar>? = nil
+    ) {
+        guard !isHidden else { return }
+        announceLabel()
+        probe_emit(WireRecord(kind, payload, op: id, place: place), text, text.map(strlen) ?? 0)
+    }
+
+    /// Sends the label, once. That waits for the first event, so that the program has had the chance to set a name.
+    func announceLabel() {
+        guard !isLabelled else { return }
+        isLabelled = true
+        let label = Registry.label(name: operation?.plainName, className: methods.className, number: number)
+        send(.label, text: label)
+    }
+
+    /// The context in which this operation's own code runs.
+    var context: ProbeContext { ProbeContext(op: isHidden ? 0 : id, in_foundation: false, in_network: isHidden) }
+
+    /// Sends a will or a did, with its key spelled as the program spelled it.
+    func sendChange(
+        _ kind: WireKind, key: UnsafePointer<CChar>, value: WireValue = .unknown, origin: WireOrigin,
+        raced: Bool = false, place: UInt32 = 0
+    ) {
+        let change = WireChange(key: .other, value: value, origin: origin, raced: raced)
+        send(kind, WirePayload(change: change), place: place, text: key)
+    }
+
+    /// Sends a did for a flag that Foundation changed, since Foundation on Linux sends none of its own.
+    func sendFoundationChange(_ key: WireKey, _ value: Bool) {
+        let change = WireChange(key: key, value: WireValue(value), origin: .foundation, raced: false)
+        send(.did, WirePayload(change: change))
+    }
+
+    /// Sends a flag's value that no notification announced. `isAccepted` means that the queue acted on it.
+    func sendFlag(_ key: WireKey, _ value: Bool, isAccepted: Bool = false) {
+        send(.flag, WirePayload(flag: WireFlag(key: key, value: WireValue(value), is_accepted: isAccepted)))
+    }
+}
