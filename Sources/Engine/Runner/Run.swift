@@ -164,8 +164,8 @@ package final class Run {
         if outcome == .hung || !reader.works.entries.isEmpty {
             let snapshot = Snapshot(of: child.id, reader, at: time)
             // The did that a thread is stuck in was sent, although its value could never be read.
-            for thread in snapshot.threads where thread.stance.state == .blocked {
-                guard let key = thread.stance.notifying else { continue }
+            for thread in snapshot.threads where thread.status.state == .blocked {
+                guard let key = thread.status.notifying else { continue }
                 emit(
                     Event(
                         .kvo(Change(.did, key)), time: time, thread: thread.number, op: thread.op, place: thread.place))

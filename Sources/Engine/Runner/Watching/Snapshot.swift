@@ -20,9 +20,6 @@ struct Snapshot {
         /// A thread that the program made, as opposed to a worker of the pool.
         let isOwnThread: Bool
 
-        /// `status`, under the name by which `Run` reads it.
-        var stance: ThreadState { status }
-
         /// Whether it will wake by itself and go on with the program's code.
         var isSleepingOutsideRunLoop: Bool { status.state == .sleeping && status.waitsFor != .runLoop }
     }
