@@ -1,3 +1,4 @@
+import Diagnosis
 import Foundation
 import Platform
 import Testing
@@ -5,50 +6,81 @@ import Trace
 
 @testable import TestSupport
 
+/// One line of Tests/Cases/expected.jsonl, whose keys Tests/Cases/README.md explains.
 struct Case: Decodable, CustomTestStringConvertible {
+    enum CodingKeys: CodingKey, CaseIterable {
+        case file, group, command, args, timeout, outcome, clean, errors, output, story, observed, findings, without
+    }
+
     let file: String
     let group: String
     let command: String
+    let args: [String]?
+    let timeout: Double?
     let outcome: Outcome?
     let clean: Bool?
+    let errors: Bool?
     let output: [String]?
     let story: [String]?
     let observed: [String]?
     let findings: [String]?
     let without: [String]?
-    let timeout: Int?
 
     var testDescription: String { "\(command) \(file) (\(group))" }
 
     static func all() throws -> [Case] {
-        try Files.text(at: "\(repository)/Tests/Cases/expected.jsonl").split(separator: "\n").map {
-            try JSONDecoder().decode(Case.self, from: Data($0.utf8))
-        }
+        try Files.text(at: "\(repository)/Tests/Cases/expected.jsonl").components(separatedBy: "\n").dropLast().map(
+            read)
+    }
+
+    /// A misspelt key or code would silently drop its assertion, so it is refused.
+    static func read(_ line: String) throws -> Case {
+        struct Unknown: Error { let words: Set<String> }
+        let decoded = try JSONDecoder().decode(Case.self, from: Data(line.utf8))
+        let keys = Set(try jsonObjects(in: line).flatMap(\.keys)).subtracting(CodingKeys.allCases.map(\.stringValue))
+        let codes = Set(decoded.without ?? []).subtracting(FindingKind.all.map(\.code))
+        guard keys.isEmpty, codes.isEmpty else { throw Unknown(words: keys.union(codes)) }
+        return decoded
     }
 }
 
-@Test(arguments: try Case.all())
-func caseGivesItsResult(_ expected: Case) throws {
-    let sandbox = try Sandbox()
-    let timeout = expected.command == "run" ? ["--timeout", "\(expected.timeout ?? 4)"] : []
-    let result = try sandbox.run(
-        [sandbox.binary, expected.command, "\(repository)/Tests/Cases/\(expected.file)", "--json"] + timeout)
-    let trace = try result.trace
-    func steps(_ origin: Change.Origin, printing: Bool) -> [String] {
-        trace.events.compactMap {
-            switch $0.kind {
-            case .output(let text, _) where printing: text
-            case .kvo(let change) where change.origin == origin: "\(change.phase) \(change.key)"
-            default: nil
+struct CaseTests {
+    @Test(arguments: try Case.all())
+    func aCaseGivesItsResult(_ expected: Case) throws {
+        let sandbox = try Sandbox()
+        let timeout = expected.command == "run" ? ["--timeout", "\(expected.timeout ?? 4)"] : []
+        let command = [sandbox.binary, expected.command, "\(repository)/Tests/Cases/\(expected.file)", "--json"]
+        let result = try sandbox.run(command + timeout + (expected.args ?? []))
+        let trace = try result.trace
+        func steps(_ origin: Change.Origin, printing: Bool) -> [String] {
+            trace.events.compactMap {
+                switch $0.kind {
+                case .output(let text, _) where printing: text
+                case .kvo(let change) where change.origin == origin: "\(change.phase) \(change.key)"
+                default: nil
+                }
             }
         }
+        #expect(result.status == trace.verdict.exitStatus.rawValue)
+        if let outcome = expected.outcome { #expect(trace.ending.outcome == outcome) }
+        if let clean = expected.clean { #expect(trace.codes.isEmpty == clean) }
+        if let errors = expected.errors { #expect(trace.findings.contains(where: \.isError) == errors) }
+        if let output = expected.output { #expect(trace.printed == output) }
+        if let story = expected.story { #expect(steps(.code, printing: true) == story) }
+        if let observed = expected.observed { #expect(steps(.foundation, printing: false) == observed) }
+        #expect(Set(trace.codes).isSuperset(of: expected.findings ?? []))
+        #expect(Set(trace.codes).isDisjoint(with: expected.without ?? []))
     }
-    #expect(result.status == trace.verdict.exitStatus.rawValue)
-    if let outcome = expected.outcome { #expect(trace.ending.outcome == outcome) }
-    if expected.clean == true { #expect(trace.codes == []) }
-    if let output = expected.output { #expect(trace.printed == output) }
-    if let story = expected.story { #expect(steps(.code, printing: true) == story) }
-    if let observed = expected.observed { #expect(steps(.foundation, printing: false) == observed) }
-    #expect(Set(trace.codes).isSuperset(of: expected.findings ?? []))
-    #expect(Set(trace.codes).isDisjoint(with: expected.without ?? []))
+
+    @Test(arguments: [#""findigns": []"#, #""without": ["dedlock"]"#])
+    func aMisspeltExpectationIsRefused(_ field: String) throws {
+        let line = #"{"file": "a", "group": "b", "command": "run"}"#
+        #expect(try Case.read(line).file == "a")
+        #expect(throws: (any Error).self) { try Case.read(line.swapping("}", for: ", \(field)}")) }
+    }
+
+    @Test func everyCaseFileHasAnExpectedResult() throws {
+        let files = Files.names(in: "\(repository)/Tests/Cases").filter { $0.hasSuffix(".case") }
+        #expect(try Set(Case.all().map(\.file)) == Set(files))
+    }
 }

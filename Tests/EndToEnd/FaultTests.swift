@@ -97,6 +97,14 @@ struct FaultTests {
         #expect(Files.names(in: cache).count { $0.hasPrefix("program-") } == 2)
     }
 
+    @Test func compilesThatShareADamagedModuleCacheAllSucceed() throws {
+        sandbox.environment["XDG_CACHE_HOME"] = "\(sandbox.home)/cache"
+        #expect(try sandbox.oplab("run", uniqueProgram()).status == 0)
+        #expect(try sandbox.shell("find cache/oplab/module-cache -type f -exec truncate -s 1000 {} +").status == 0)
+        let script = "for n in 1 2 3; do cp a.swift $n.swift; \"$0\" run $n.swift & done; wait"
+        #expect(try sandbox.shell(script).output.ranges(of: "│ ran").count == 3)
+    }
+
     @Test func aClosedPipeEndsTheRun() throws {
         _ = try uniqueProgram("while true { print(\"more\"); usleep(1000) }")
         let result = try sandbox.shell("\"$0\" run a.swift --json --timeout 1000 | head -n 1")

@@ -12,19 +12,15 @@ struct ReleasedFileTests {
 
     init() throws { sandbox = try Sandbox() }
 
-    func objects(in jsonLines: String) throws -> [[String: Any]] {
-        try jsonLines.split(separator: "\n").map {
-            try #require(try JSONSerialization.jsonObject(with: Data($0.utf8)) as? [String: Any])
-        }
-    }
-
     @Test(arguments: Files.names(in: "\(folder)/traces"))
     func aTraceKeepsEveryField(_ name: String) throws {
         let path = "\(Self.folder)/traces/\(name)"
         // `check` and `play` print these beside their traces.
         let besideTheTrace = ["scenario", "status"]
-        let written = try objects(in: Files.text(at: path)).filter { !besideTheTrace.contains($0["event"] as! String) }
-        let read = try objects(in: sandbox.oplab("replay", path, "--json").output)
+        let written = try jsonObjects(in: Files.text(at: path)).filter {
+            !besideTheTrace.contains($0["event"] as! String)
+        }
+        let read = try jsonObjects(in: sandbox.oplab("replay", path, "--json").output)
         #expect(read.count == written.count)
         for (old, new) in zip(written, read) {
             #expect(NSDictionary(dictionary: new.filter { old[$0.key] != nil }) == NSDictionary(dictionary: old))
@@ -53,7 +49,7 @@ struct ReleasedFileTests {
     }
 
     @Test func aProgressExportIsReportedOn() throws {
-        let rows = try objects(in: sandbox.oplab("report", "\(Self.folder)/progress-export.json", "--json").output)
+        let rows = try jsonObjects(in: sandbox.oplab("report", "\(Self.folder)/progress-export.json", "--json").output)
         #expect(rows.map { $0["name"] as? String } == ["학습자 1", "never-finished"])
         #expect(rows[0]["done"] as? Int == 4 && rows[0]["skipped"] as? Int == 1)
     }

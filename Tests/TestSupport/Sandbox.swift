@@ -106,3 +106,10 @@ extension Event.Kind {
 func savedProgress(_ path: String) throws -> LearnerProgress {
     try JSONDecoder().decode(LearnerProgress.self, from: Data(Files.bytes(at: path)))
 }
+
+/// Fails unless each line is a JSON object.
+func jsonObjects(in lines: String) throws -> [[String: Any]] {
+    try lines.split(separator: "\n").map {
+        try #require(try? JSONSerialization.jsonObject(with: Data($0.utf8)) as? [String: Any], "\($0)")
+    }
+}
