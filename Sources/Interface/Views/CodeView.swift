@@ -7,10 +7,11 @@ package struct CodeView {
 
     package init(_ source: String) {
         var lines: [Text] = [""]
-        for token in tokenize(source) {
-            for (index, piece) in token.text.split(separator: "\n", omittingEmptySubsequences: false).enumerated() {
+        for piece in SourcePiece.pieces(of: source) {
+            let parts = piece.text.split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" }
+            for (index, part) in parts.enumerated() {
                 if index > 0 { lines.append("") }
-                lines[lines.count - 1] += Text(piece, Self.style(of: token))
+                lines[lines.count - 1] += Text(part, Self.style(of: piece.kind))
             }
         }
         self.lines = lines.last == "" ? lines.dropLast() : lines
@@ -40,14 +41,13 @@ package struct CodeView {
         return Array(blocks.joined(separator: [.spaces(digits) + Text(layout.symbol("┆", or: ":"), .faint)]))
     }
 
-    private static func style(of token: Token) -> Style {
-        switch token.kind {
+    private static func style(of kind: SourcePiece.Kind) -> Style {
+        switch kind {
         case .comment: .comment
         case .string, .number: .literal
-        case .attribute, .directive: .keyword
-        case .word where token.isKeyword: .keyword
-        case .word where token.text.first?.isUppercase == true: .type
-        default: .plain
+        case .keyword: .keyword
+        case .typeName: .type
+        case .plain: .plain
         }
     }
 }

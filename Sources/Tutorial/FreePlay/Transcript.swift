@@ -54,9 +54,7 @@ struct Transcript {
     }
 
     private static func isUsable(_ name: String) -> Bool {
-        let tokens = tokenize(name)
-        return tokens.count == 1 && tokens[0].kind == .word && !tokens[0].isKeyword && name.first?.isLowercase == true
-            && name.allSatisfy(\.isASCII) && !name.hasPrefix("operat")
-            && !["queue", "wait", "print", "associatedtype", "fallthrough"].contains(name)
+        isPlainIdentifier(name) && name.first?.isLowercase == true && name.allSatisfy(\.isASCII)
+            && !name.hasPrefix("operat") && !["queue", "wait", "print"].contains(name)
     }
 }

@@ -1,44 +1,68 @@
 import Foundation
 import Messages
 import Platform
-import SwiftSource
+import SwiftParser
+import SwiftSyntax
 import Testing
 
 @testable import TestSupport
 
-struct CatalogueTests {
-    /// The template of each `tr("...")` in a source file.
-    func templates(in source: String) -> [String] {
-        let tokens = tokenize(source).filter { !$0.isTrivia }
-        return tokens.indices.dropLast(2).filter {
-            ["tr", "Message"].contains(tokens[$0].text) && tokens[$0 + 1].text == "(" && tokens[$0 + 2].kind == .string
-        }.map {
-            index in
-            var (template, depth, values) = ("", 0, 0)
-            for token in tokens[(index + 2)...] where token.kind == .string {
-                let (resumes, pauses) = (token.text.hasPrefix(")"), token.text.hasSuffix("\\("))
-                if resumes { depth -= 1 }
-                if depth == 0 {
-                    values += pauses ? 1 : 0
-                    template += token.text.dropFirst().dropLast(pauses ? 2 : 1) + (pauses ? "{\(values)}" : "")
-                    if !pauses { break }
-                }
-                if pauses { depth += 1 }
-            }
-            return template.replacing("\\\"", with: "\"")
-        }
+/// Collects the template of each `tr("…")` and `Message("…")`.
+private final class TemplateCollector: SyntaxVisitor {
+    private var templates: Set<String> = []
+
+    static func templates(in source: String) -> Set<String> {
+        let collector = TemplateCollector(viewMode: .sourceAccurate)
+        collector.walk(Parser.parse(source: source))
+        return collector.templates
     }
 
-    @Test func everyMessageHasItsKoreanAndNoneIsLeftOver() throws {
-        let paths = (FileManager.default.subpaths(atPath: "\(repository)/Sources") ?? []).filter {
+    override func visitPost(_ call: FunctionCallExprSyntax) {
+        let callee = call.calledExpression.lastToken(viewMode: .sourceAccurate)?.text
+        guard callee == "tr" || callee == "Message", let argument = call.arguments.first, argument.label == nil,
+            let literal = argument.expression.as(StringLiteralExprSyntax.self)
+        else { return }
+        var template = ""
+        var valueCount = 0
+        for segment in literal.segments {
+            if let text = segment.as(StringSegmentSyntax.self)?.content.text {
+                template += text.replacing(/\\(["\\])/) { $0.1 }
+            } else {
+                valueCount += 1
+                template += "{\(valueCount)}"
+            }
+        }
+        templates.insert(template)
+    }
+}
+
+private func placeholders(in template: String) -> Set<Substring> { Set(template.matches(of: /\{\d+\}/).map(\.0)) }
+
+struct CatalogueTests {
+    @Test func templatesAreFoundInCallsAndNowhereElse() {
+        let source = #"""
+            tr(
+                "Say \"\(a ? "b" : tr("inner"))\" \(c)")  // tr("comment")
+            Message("plain"); Message(verbatim: "verbatim"); print("tr(\"string\")")
+            """#
+        #expect(TemplateCollector.templates(in: source) == ["Say \"{1}\" {2}", "inner", "plain"])
+    }
+
+    @Test(arguments: Language.all.filter { $0 != .english })
+    func everyMessageIsTranslatedAndNoneIsLeftOver(in language: Language) throws {
+        let paths = try FileManager.default.subpathsOfDirectory(atPath: "\(repository)/Sources").filter {
             $0.hasSuffix(".swift") && !$0.contains("/Embedded/")
         }
-        let used = Set(try paths.flatMap { templates(in: try Files.text(at: "\(repository)/Sources/\($0)")) })
-        let korean = try Language(named: "ko").translations
-        #expect(used.symmetricDifference(korean.keys).sorted() == [])
-        for (english, translated) in korean {
-            func placeholders(_ text: String) -> Set<Substring> { Set(text.matches(of: /\{\d+\}/).map(\.0)) }
-            #expect(!translated.isEmpty && placeholders(english) == placeholders(translated), "\(english)")
+        let sources = try paths.map { try Files.text(at: "\(repository)/Sources/\($0)") }
+        let used = Set(sources.flatMap(TemplateCollector.templates))
+        let translations = language.translations
+
+        let untranslated = used.subtracting(translations.keys).sorted()
+        let leftOver = Set(translations.keys).subtracting(used).sorted()
+        #expect(untranslated == [])
+        #expect(leftOver == [])
+        for (english, translated) in translations {
+            #expect(!translated.isEmpty && placeholders(in: english) == placeholders(in: translated), "\(english)")
         }
     }
 }

@@ -67,7 +67,7 @@ package struct Builder: Sendable {
 
     private func build(_ program: Program, _ prepared: PreparedProgram, sanitize: Bool) throws -> Executable {
         let (folder, probe, libraries) = try compile("program", program, prepared, sanitize: sanitize) { try $0.run() }
-        var notes = prepared.notes
+        var notes = prepared.notes.map(\.text)
         if Files.exists("\(folder)/\(Compilation.withoutLinesMarker)") {
             notes.append(tr("The compiler could not mark this program's statements, so events have no lines."))
         }

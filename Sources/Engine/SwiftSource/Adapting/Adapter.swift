@@ -2,17 +2,32 @@ import Messages
 
 /// Edits a copy of code written for Apple's systems so that it compiles here and means the same.
 struct Adapter {
-    static let shimModule = "AppleShims"
+    static let shimModule: String = "AppleShims"
 
     let drafts: [Draft]
-    /// What was adapted, in the words that the user sees.
-    private(set) var changes: [String] = []
+    /// What was adapted, each thing once, in the words that the user sees.
+    private(set) var changes: [Message] = []
+    private var noted: Set<Message> = []
     var implicitImports: Set<String> = []
+    /// The type marked `@main`, if there is one.
+    private(set) var entryPoint: EntryPoint?
 
-    init(_ sources: [(name: String, text: String)], isWatched: Bool = true) {
-        let cleaned = sources.map { Self.withoutWebCharacters($0.text) }
-        drafts = sources.indices.map { Draft(cleaned[$0], index: $0, displayName: sources[$0].name) }
-        if cleaned != sources.map(\.text) { note(tr("spaces and quotes from a web page")) }
+    /// The names of the program's own types, which come before the shims' of the same name.
+    let declaredTypeNames: Set<String>
+    /// Whether the program has an `observe` of its own, so that a call of that name need not be Foundation's.
+    let declaresObserve: Bool
+
+    /// `isWatched` says that the copy is to run under the probe.
+    init(_ sources: [(name: String, text: String)], isWatched: Bool = true) throws(Failure) {
+        var drafts: [Draft] = []
+        for (index, source) in sources.enumerated() {
+            drafts.append(Draft(try Outline(source.text, name: source.name), index: index, displayName: source.name))
+        }
+        self.drafts = drafts
+        declaredTypeNames = Set(drafts.flatMap(\.outline.types).filter { $0.kind != .extension }.map(\.name))
+        declaresObserve = drafts.contains { $0.outline.code.functionNames.contains("observe") }
+
+        if drafts.map(\.outline.text) != sources.map(\.text) { note(Message("spaces and quotes from a web page")) }
         for draft in drafts {
             adaptImports(in: draft)
             adaptKeyPaths(in: draft)
@@ -22,24 +37,22 @@ struct Adapter {
         }
         supplyKeyValueOverrides()
         if isWatched { markDirectCalls() }
+        entryPoint = adaptEntryPoint()
+        // Last, since what moves takes its edits along.
         moveOverridesIntoClasses()
     }
 
-    mutating func note(_ change: String) { if !changes.contains(change) { changes.append(change) } }
-
-    mutating func useShims(for change: String) {
-        implicitImports.insert(Self.shimModule)
-        note(change)
+    /// Every type and extension of the program, with the file that it is in.
+    var types: [(draft: Draft, type: TypeDeclaration)] {
+        drafts.flatMap { draft in draft.outline.types.map { (draft, $0) } }
     }
 
-    /// Curly quotes go first, since straightening them changes what is a string.
-    private static func withoutWebCharacters(_ source: String) -> String {
-        guard !source.utf8.allSatisfy({ $0 < 0x80 }) else { return source }
-        let straightened = tokenize(source).map { $0.kind == .symbol && "“”".contains($0.text) ? "\"" : $0.text }
-            .joined()
-        return tokenize(straightened).map { token in
-            token.kind == .space
-                ? String(String.UnicodeScalarView(token.text.unicodeScalars.map { $0.isASCII ? $0 : " " })) : token.text
-        }.joined()
+    mutating func note(_ change: Message) {
+        if noted.insert(change).inserted { changes.append(change) }
+    }
+
+    mutating func useShims(for change: Message) {
+        implicitImports.insert(Self.shimModule)
+        note(change)
     }
 }

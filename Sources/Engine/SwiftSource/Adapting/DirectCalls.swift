@@ -1,34 +1,34 @@
 extension Adapter {
-    static let directCallHook =
-        "@_silgen_name(\"oplab_enter_method\") func __oplabEnter(_: Swift.AnyObject, _: Swift.String) -> Swift.AnyObject?\n"
+    /// Declares the function that a marked override calls.
+    static let directCallHook: String =
+        "@_silgen_name(\"oplab_enter_method\") "
+        + "func __oplabEnter(_: Swift.AnyObject, _: Swift.String) -> Swift.AnyObject?\n"
 
     /// Tells the probe when an override is entered, where the compiler could call it without the method table.
     /// Like the statement marks, this only watches, so it is not listed among the adaptations.
     func markDirectCalls() {
-        let called = ["start", "cancel", "main"].filter { name in
-            drafts.contains { draft in
-                draft.occurrences(of: name).contains { index in
-                    let outline = draft.outline
-                    let isCall =
-                        outline[index + 1] == "(" && outline[index - 1] != "func" && outline[index - 2] != "super"
-                    // A base class's call of main() always goes through the table.
-                    let scope = draft.scopes.last { $0.body.contains(index) }
-                    return isCall && (name != "main" || scope?.item.keyword != "class" || scope?.item.isSealed == true)
-                }
-            }
-        }
-        for draft in drafts {
-            for member in draft.scopes.flatMap(\.members)
-            where member.keyword == "func" && member.preamble.contains("override") && !member.isStatic {
-                guard called.contains(member.name), draft.outline[member.head + 3] == ")", let body = member.body else {
-                    continue
-                }
-                draft.insert(" let __oplabCall = __oplabEnter(self, \"\(member.name)\");", after: body.lowerBound - 1)
+        let called = Set(drafts.flatMap { Self.lifecycleMethodsCalledDirectly(in: $0.outline) })
+        for (draft, type) in types {
+            for method in type.members where called.contains(method.name) && method.annotations.contains("override") {
+                guard !method.isStatic, method.signature?.parameters.isEmpty == true, let interior = method.interior
+                else { continue }
+                draft.insert(" let __oplabCall = __oplabEnter(self, \"\(method.name)\");", at: interior.lowerBound)
             }
         }
     }
-}
 
-extension Item {
-    fileprivate var isSealed: Bool { !Set(preamble).isDisjoint(with: ["final", "private", "fileprivate"]) }
+    private static func lifecycleMethodsCalledDirectly(in outline: Outline) -> [String] {
+        // A base class's call of main() always goes through the table.
+        let baseClasses = outline.types.filter { type in
+            type.kind == .class && !type.annotations.contains("final", "private", "fileprivate")
+        }
+        let codeOfBaseClasses = baseClasses.flatMap(\.members).flatMap { [$0.body, $0.initialValue] }
+        let callsInBaseClasses = Set(codeOfBaseClasses.flatMap { $0?.calls ?? [] }.map(\.position))
+
+        return outline.code.calls.filter { call in
+            guard call.receiver != .named("super") else { return false }
+            if call.name == "main" { return !callsInBaseClasses.contains(call.position) }
+            return call.name == "start" || call.name == "cancel"
+        }.map(\.name)
+    }
 }

@@ -1,63 +1,72 @@
 /// One file and the edits made to it. No edit adds or removes a line, except by saying so with `#sourceLocation`.
 final class Draft {
+    /// Its place among the program's files.
     let index: Int
+    /// What the compiler's messages call it.
     let displayName: String
     let outline: Outline
-    let scopes: [Scope]
-    private var replacements: [Int: String] = [:]
-    private var prefixes: [Int: String] = [:]
-    private var suffixes: [Int: String] = [:]
 
-    init(_ text: String, index: Int, displayName: String) {
-        (self.index, self.displayName) = (index, displayName)
-        outline = Outline(text)
-        scopes = outline.scopes
+    private let bytes: [UInt8]
+    /// Text to put before the byte at each position.
+    private var insertions: [Int: String] = [:]
+    /// By the position at which each begins.
+    private var replacements: [Int: (end: Int, text: String)] = [:]
+
+    init(_ outline: Outline, index: Int, displayName: String) {
+        self.index = index
+        self.displayName = displayName
+        self.outline = outline
+        bytes = Array(outline.text.utf8)
     }
 
-    /// The positions of the code tokens with this text.
-    func occurrences(of words: String...) -> [Int] { outline.code.indices.filter { words.contains(outline[$0]) } }
+    /// The file with all of its edits.
+    var text: String { render(bytes.indices) }
 
-    func replace(_ range: Range<Int>, with text: String) {
-        for index in range.clamped(to: outline.code.indices) where outline.code[index].kind != .string {
-            // Spaces in place of what is removed keep the columns true.
-            let padding = text.isEmpty ? String(repeating: " ", count: outline.code[index].text.utf8.count) : ""
-            replacements[outline.positions[index]] = index == range.lowerBound ? text + padding : padding
-        }
+    /// A line that tells the compiler which line of this file comes next.
+    func location(line: Int) -> String { "#sourceLocation(file: \"\(displayName)\", line: \(line))\n" }
+
+    /// Puts the text after whatever has been inserted there before.
+    func insert(_ text: String, at position: Int) { insertions[position, default: ""] += text }
+
+    /// Puts the text in place of the first token, and drops the others.
+    func replace(_ tokens: TokenRanges, with text: String) {
+        for token in tokens { replaceBytes(token, with: token == tokens.first ? text : "") }
     }
 
-    func remove(_ range: Range<Int>) { replace(range, with: "") }
-
-    func insert(_ text: String, before index: Int) { prefixes[outline.positions[index], default: ""] += text }
-
-    func insert(_ text: String, after index: Int) { suffixes[outline.positions[index], default: ""] += text }
-
-    /// Takes what stands between a body's braces out of the file, edits and all, and leaves its lines empty.
-    func cut(_ body: Range<Int>) -> String {
-        blank(outline.positions[body.lowerBound - 1] + 1..<outline.positions[body.upperBound])
+    /// Puts spaces in place of the tokens, which keeps the columns true.
+    func remove(_ tokens: TokenRanges) {
+        for token in tokens { replaceBytes(token, with: String(repeating: " ", count: token.count)) }
     }
 
-    func removeTopLevelCode() {
-        for item in outline.items() where !item.isDeclaration {
-            _ = blank(outline.positions[item.range.lowerBound]..<outline.positions[item.range.upperBound - 1] + 1)
-        }
-    }
-
-    private func blank(_ range: Range<Int>) -> String {
+    /// Takes a stretch out of the file and returns it, edits and all. Its lines are left empty.
+    @discardableResult
+    func cut(_ range: Range<Int>) -> String {
         let text = render(range)
-        for position in range {
-            (prefixes[position], suffixes[position]) = (nil, nil)
-            replacements[position] = String(outline.all[position].text.unicodeScalars.filter { $0 == "\n" })
-        }
+        insertions[range.lowerBound] = nil
+        insertions[range.upperBound] = nil
+        let lineBreaks = bytes[range].filter { $0 == UInt8(ascii: "\n") }
+        replaceBytes(range, with: String(decoding: lineBreaks, as: UTF8.self))
         return text
     }
 
-    var text: String { render(outline.all.indices) }
+    private func replaceBytes(_ range: Range<Int>, with text: String) {
+        if !range.isEmpty { replacements[range.lowerBound] = (range.upperBound, text) }
+    }
 
+    /// Includes what was inserted at either end. An edit inside a stretch that was replaced goes with that stretch.
     private func render(_ range: Range<Int>) -> String {
-        range.reduce(into: "") { text, position in
-            text +=
-                (prefixes[position] ?? "") + (replacements[position] ?? outline.all[position].text)
-                + (suffixes[position] ?? "")
+        var output: [UInt8] = []
+        var position = range.lowerBound
+        while position < range.upperBound {
+            if let insertion = insertions[position] { output += insertion.utf8 }
+            if let replacement = replacements[position] {
+                output += replacement.text.utf8
+                position = replacement.end
+            } else {
+                output.append(bytes[position])
+                position += 1
+            }
         }
+        return String(decoding: output, as: UTF8.self) + (insertions[range.upperBound] ?? "")
     }
 }

@@ -8,21 +8,21 @@ extension Adapter {
         "PlaygroundSupport",
     ]
 
+    /// What the shims stand in for.
     private static let shimmedNames: Set<String> = [
         "os_unfair_lock", "os_unfair_lock_s", "os_unfair_lock_t", "OSAllocatedUnfairLock", "objc_sync_enter",
         "autoreleasepool", "Logger", "os_log", "OSLog", "PlaygroundPage", "CACurrentMediaTime",
         "NSKeyValueObservation", "NSKeyValueChangeKey",
     ]
 
+    /// Removes the imports that Linux lacks, and adds those that the file's names call for.
     mutating func adaptImports(in draft: Draft) {
-        let outline = draft.outline
-        let imports = outline.imports
-        for (module, item) in imports where Self.appleModules.contains(module) {
-            draft.remove(item.range)
-            note("import \(module)")
+        for declaration in draft.outline.imports where Self.appleModules.contains(declaration.module) {
+            draft.remove(declaration.tokens)
+            note(Message(verbatim: "import \(declaration.module)"))
         }
-        let modules = Set(imports.map(\.module))
-        let words = Set(outline.code.filter { $0.kind == .word }.map(\.text))
+        let modules = Set(draft.outline.imports.map(\.module))
+        let words = Set(draft.outline.code.words)
         func mentions(_ prefixes: String...) -> Bool {
             words.contains { word in prefixes.contains(where: word.hasPrefix) }
         }
@@ -32,18 +32,17 @@ extension Adapter {
         if !modules.contains("Foundation"), modules.isDisjoint(with: Self.appleModules),
             mentions("Operation", "BlockOperation", "Dispatch", "NS", "Thread", "URL")
         {
-            note(tr("added import \("Foundation")"))
+            note(Message("added import \("Foundation")"))
         }
         if !modules.contains("FoundationNetworking"),
             mentions("URLSession", "URLRequest", "URLResponse", "HTTPURLResponse")
         {
             implicitImports.insert("FoundationNetworking")
-            note(tr("added import \("FoundationNetworking")"))
+            note(Message("added import \("FoundationNetworking")"))
         }
         if mentions("CFRunLoop", "CFAbsoluteTime") { implicitImports.insert("CoreFoundation") }
-        let declared = drafts.flatMap(\.scopes).filter(\.item.isType).map(\.item.name)
-        for name in Self.shimmedNames.intersection(words).subtracting(declared).sorted() {
-            useShims(for: name.hasPrefix("os_unfair_lock") ? "os_unfair_lock" : name)
+        for name in Self.shimmedNames.intersection(words).subtracting(declaredTypeNames).sorted() {
+            useShims(for: Message(verbatim: name.hasPrefix("os_unfair_lock") ? "os_unfair_lock" : name))
         }
     }
 }

@@ -1,0 +1,47 @@
+import Messages
+
+extension Adapter {
+    /// The key paths that Linux's `willChangeValue(for:)` and `didChangeValue(for:)` understand.
+    private static let keyPathsOfFlags = Set(
+        ["isReady", "isExecuting", "isFinished", "isCancelled"].flatMap { [".\($0)", "Operation.\($0)"] })
+
+    /// Linux cannot name a key path at run time, so the names are written in.
+    mutating func adaptKeyPaths(in draft: Draft) {
+        for macro in draft.outline.code.keyPathMacros {
+            draft.replace(macro.tokens, with: Self.quotedKey(of: macro.path))
+            note(Message(verbatim: "#keyPath"))
+        }
+        let calls = draft.outline.code.keyValueCalls
+        for call in calls where [.willChangeValue, .didChangeValue].contains(call.method) && call.labels == ["for"] {
+            adaptNotification(call, in: draft)
+        }
+        for call in calls where call.method == .observe && !declaresObserve {
+            if let path = call.keyPath, call.labels.first == .some(nil) {
+                draft.insert("key: \(Self.quotedKey(of: path)), ", at: call.argumentsStart)
+            }
+            useShims(for: Message(verbatim: "observe"))
+        }
+        if calls.contains(where: { $0.method == .addObserver && $0.labels.contains("forKeyPath") }) {
+            useShims(for: Message(verbatim: "addObserver"))
+        }
+    }
+
+    private mutating func adaptNotification(_ call: KeyValueCall, in draft: Draft) {
+        guard let path = call.keyPath else {
+            // The shims have overloads for a key path that is known only at run time.
+            implicitImports.insert(Self.shimModule)
+            return
+        }
+        guard !Self.keyPathsOfFlags.contains(path) else { return }
+        draft.replace(call.keyPathTokens, with: "forKey: \(Self.quotedKey(of: path))")
+        useShims(for: Message(verbatim: "\\" + path))
+    }
+
+    /// A string literal of the path without the type in front.
+    private static func quotedKey(of path: String) -> String {
+        let parts = path.split(separator: ".")
+        let properties = parts.dropLast().drop { $0.first?.isUppercase == true || $0 == "self" } + parts.suffix(1)
+        let key = properties.joined(separator: ".").filter { $0 != "`" && $0 != "\"" && $0 != "\\" }
+        return "\"\(key)\""
+    }
+}

@@ -1,0 +1,67 @@
+import SwiftSyntax
+
+/// What a body, an expression or a whole file calls and mentions.
+package struct Code: Sendable {
+    /// In the order in which they are written, those in closures too.
+    package fileprivate(set) var calls: [Call] = []
+    /// Its identifiers and keywords in order, without the names of attributes and macros.
+    package fileprivate(set) var words: [String] = []
+    /// A measure of its length, in which the text of a string counts for one.
+    package fileprivate(set) var tokenCount: Int = 0
+
+    /// Of the functions that it declares, at any depth.
+    fileprivate(set) var functionNames: Set<String> = []
+    fileprivate(set) var attributes: [AttributeUse] = []
+    fileprivate(set) var keyPathMacros: [KeyPathMacro] = []
+    fileprivate(set) var selectorMacros: [SelectorMacro] = []
+    fileprivate(set) var keyValueCalls: [KeyValueCall] = []
+
+    init(_ node: some SyntaxProtocol) {
+        let reader = CodeReader(viewMode: .sourceAccurate)
+        reader.walk(node)
+        self = reader.code
+        calls.sort { $0.position < $1.position }
+    }
+
+    fileprivate init() {}
+}
+
+private final class CodeReader: SyntaxVisitor {
+    private(set) var code = Code()
+    private var followsSigil = false
+
+    override func visit(_ token: TokenSyntax) -> SyntaxVisitorContinueKind {
+        let kind = token.tokenKind
+        switch kind {
+        case .stringQuote, .multilineStringQuote, .rawStringPoundDelimiter, .stringSegment:
+            break
+        case .identifier, .keyword:
+            if followsSigil { break }
+            code.words.append(token.name)
+            code.tokenCount += 1
+        default:
+            code.tokenCount += 1
+        }
+        followsSigil = kind == .atSign || kind == .pound
+        return .skipChildren
+    }
+
+    override func visitPost(_ node: StringLiteralExprSyntax) { code.tokenCount += 1 }
+
+    override func visitPost(_ node: FunctionDeclSyntax) { code.functionNames.insert(node.name.name) }
+
+    override func visitPost(_ node: AttributeSyntax) {
+        if let attribute = AttributeUse(node) { code.attributes.append(attribute) }
+    }
+
+    override func visitPost(_ node: MacroExpansionExprSyntax) {
+        if let keyPath = KeyPathMacro(node) { code.keyPathMacros.append(keyPath) }
+        if let selector = SelectorMacro(node) { code.selectorMacros.append(selector) }
+    }
+
+    override func visitPost(_ node: FunctionCallExprSyntax) {
+        guard let call = Call(node) else { return }
+        code.calls.append(call)
+        if let keyValueCall = KeyValueCall(node, named: call.name) { code.keyValueCalls.append(keyValueCall) }
+    }
+}

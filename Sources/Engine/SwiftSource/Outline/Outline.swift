@@ -1,0 +1,55 @@
+import Messages
+import SwiftSyntax
+
+/// What a file declares, as plain values. Every branch of an `#if` counts, and broken code gives what can be made out.
+package struct Outline: Sendable {
+    /// Every type and extension, the outer ones first. Protocols and types inside functions are not among them.
+    package let types: [TypeDeclaration]
+    /// The functions, variables and type aliases that belong to no type.
+    package let globals: [Member]
+    package let imports: [Import]
+
+    /// The source that the positions refer to, with no characters from a web page in its code.
+    let text: String
+    let lines: LineTable
+    let topLevelCode: TopLevelCode
+    /// What the whole file calls and mentions.
+    let code: Code
+
+    /// Parses a file. `name` is for the message, if it cannot be parsed.
+    package init(_ source: String, name: String) throws(Failure) {
+        guard let text = withoutWebCharacters(source), let outline = parse(text, read: { Outline($0, text: text) })
+        else {
+            throw Failure(
+                tr("\(name) is nested too deeply to be read."),
+                fix: tr("Look for brackets that are opened and never closed."))
+        }
+        self = outline
+    }
+
+    private init(_ file: SourceFileSyntax, text: String) {
+        let items = ListItem.all(in: file.statements)
+        let lines = LineTable(text)
+        self.text = text
+        self.lines = lines
+        types = TypeDeclaration.all(among: items, lines: lines)
+        globals = items.flatMap { Member.all(declaredBy: $0.node, lines: lines) }
+        imports = items.compactMap(Import.init)
+        topLevelCode = TopLevelCode(items)
+        code = Code(file)
+    }
+}
+
+/// An `import` declaration.
+package struct Import: Sendable {
+    /// `UIKit`, for `import class UIKit.UIView` too.
+    package let module: String
+    /// With the semicolon after it, if there is one.
+    let tokens: TokenRanges
+
+    init?(_ item: ListItem) {
+        guard let module = item.node.as(ImportDeclSyntax.self)?.path.first else { return nil }
+        self.module = module.name.name
+        tokens = item.node.tokenRanges + (item.semicolon?.tokenRanges ?? [])
+    }
+}

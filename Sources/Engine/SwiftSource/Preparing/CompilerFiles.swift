@@ -1,0 +1,51 @@
+extension PreparedProgram {
+    /// A file for each source, a main.swift whatever the sources are called, and the declarations that they share.
+    static func files(of drafts: [Draft], start: ProgramStart) -> [File] {
+        var prelude = Adapter.directCallHook
+        var mainEnding = ""
+        // Code that awaits would call exit after its last line, with operations still in their queues.
+        if start.awaits {
+            prelude += "@_silgen_name(\"oplab_linger\") func __oplabLinger() async\n"
+            mainEnding =
+                "#sourceLocation(file: \"main.swift\", line: \(LineMap.movedLineStep))\nawait __oplabLinger()\n"
+        }
+
+        var files = drafts.map { draft in
+            let text = withoutShebang(draft.text)
+            if case .script(let script) = start, script === draft {
+                return file("main", text, from: draft, ending: mainEnding)
+            }
+            return file("file\(draft.index)", text, from: draft)
+        }
+        switch start {
+        case .script: break
+        case .entryPoint(let entry):
+            files.append(file("main", entry.call, from: entry.draft, line: entry.type.line, ending: mainEnding))
+        case .nowhere: files.append(File(name: "main.swift", text: ""))
+        }
+        return files + [File(name: "prelude.swift", text: prelude)]
+    }
+
+    /// A file whose text the compiler takes to begin at this line of a source.
+    private static func file(_ stem: String, _ text: String, from draft: Draft, line: Int = 1, ending: String = "")
+        -> File
+    {
+        let parts = [draft.location(line: line), text, "\n#sourceLocation()\n", ending, statementHooks(draft.index)]
+        return File(name: "\(stem).swift", text: parts.joined())
+    }
+
+    /// `#!` is allowed on the first line only, and in the copy a `#sourceLocation` comes before it.
+    private static func withoutShebang(_ text: String) -> String { text.hasPrefix("#!") ? "//" + text : text }
+
+    /// The compiler does not say which file a statement is in, so each file has hooks of its own that do.
+    /// The first file's do without the extra argument, which costs compile time at every statement.
+    private static func statementHooks(_ file: Int) -> String {
+        // The compiler passes the first and last line, the first and last column, and two numbers of its own.
+        var parameters = Array(repeating: "_: Swift.Int", count: 6)
+        if file > 0 { parameters.append("file: Swift.Int = \(file)") }
+        return ["before", "after"].map { moment in
+            "@_silgen_name(\"oplab_statement_\(moment)\(file == 0 ? "" : "_in_file")\") "
+                + "private func __builtin_pc_\(moment)(\(parameters.joined(separator: ", ")))\n"
+        }.joined()
+    }
+}

@@ -1,0 +1,20 @@
+/// Leads from a line of the copy that the compiler saw back to the source that it came from.
+package struct LineMap: Codable, Sendable, Equatable {
+    /// Code that moves to another file is numbered `(file + 1) * movedLineStep + line`, since the compiler's statement
+    /// marks would otherwise name the file that it moved to. The probe's statements.c reads the same numbers.
+    static let movedLineStep: Int = 1_000_000
+
+    /// What the compiler calls each source.
+    let sourceNames: [String]
+    /// The files that it was given.
+    let generatedNames: [String]
+
+    /// The source and line that a compiler message is about. Generated code counts as a source past the last.
+    package func origin(file: String, line: Int) -> (file: Int, line: Int)? {
+        if let index = sourceNames.firstIndex(of: file) { return (index, line % Self.movedLineStep) }
+        return generatedNames.contains(file) ? (sourceNames.count, line) : nil
+    }
+
+    /// The number that a line of this file goes by in any other.
+    static func movedLine(_ line: Int, ofFile file: Int) -> Int { (file + 1) * movedLineStep + line }
+}

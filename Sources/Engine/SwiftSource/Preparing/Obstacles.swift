@@ -1,0 +1,35 @@
+import Messages
+
+extension PreparedProgram {
+    /// Names that were gone by Swift 3.
+    static let swift2Names: [String] = [
+        "NSOperation", "NSOperationQueue", "NSBlockOperation", "willChangeValueForKey", "dispatch_get_main_queue",
+        "dispatch_get_global_queue",
+    ]
+
+    /// Why code that did not compile cannot run here, when that is a matter of where or when it was written.
+    package func obstacle(behind errors: [String]) -> Failure? {
+        if let swift2Name {
+            return Failure(
+                tr("This is Swift 2 code (it uses \(swift2Name)), which no current compiler accepts."),
+                fix: tr("Bring it up to Swift 5: Operation for NSOperation, isFinished for finished, and so on."))
+        }
+        if let module = Self.quotedNames(in: errors, beginning: "no such module").first {
+            return Failure(
+                tr("The module \(module) is not available here."),
+                fix: tr("Remove the import and what uses it, or pass that module's source files as well."))
+        }
+        let undefined = Self.quotedNames(in: errors, beginning: "cannot find")
+        guard let name = undefined.first(where: { AppleFramework.anyOwns($0, imports: imports) }) else { return nil }
+        return Failure(
+            tr("\(name) belongs to UIKit or another framework that exists on Apple's systems only."),
+            fix: tr("Replace it with a small stand-in of your own. The operation itself can stay as it is."))
+    }
+
+    /// The first name in quotes in each error that begins so.
+    private static func quotedNames(in errors: [String], beginning: String) -> [String] {
+        errors.filter { $0.hasPrefix(beginning) }.compactMap { error in
+            error.split(separator: "'").dropFirst().first.map(String.init)
+        }
+    }
+}

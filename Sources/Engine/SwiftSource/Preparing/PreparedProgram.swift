@@ -1,0 +1,75 @@
+import Messages
+
+/// The copy of a program that the compiler sees. Every line keeps its number.
+package struct PreparedProgram: Sendable {
+    /// A file to write out for the compiler.
+    package struct File: Sendable {
+        package let name: String
+        package let text: String
+    }
+
+    package let files: [File]
+    /// What the user should know about the copy.
+    package let notes: [Message]
+    /// Every module that it imports, by name or implicitly.
+    package let imports: Set<String>
+    package let implicitImports: [String]
+    package let awaitsAtTopLevel: Bool
+    package let lineMap: LineMap
+    /// A name in it that gives away Swift 2.
+    let swift2Name: String?
+
+    /// Adapts the sources, and settles which of them runs.
+    ///
+    /// - Parameters:
+    ///   - sources: The program's files, as their author wrote them.
+    ///   - entryFile: The source whose top-level code runs. Given that, any other's is left out.
+    ///   - isWatched: Whether the copy is to run under the probe.
+    package init(_ sources: [(name: String, text: String)], entryFile: Int? = nil, isWatched: Bool = true) throws {
+        let names = sources.map(\.name)
+        let displayNames = Self.uniqueNames(names)
+        let adapter = try Adapter(zip(displayNames, sources).map { ($0, $1.text) }, isWatched: isWatched)
+        let drafts = adapter.drafts
+
+        let start: ProgramStart
+        if let entryFile {
+            start = .script(drafts[entryFile])
+            for draft in drafts where draft.index != entryFile {
+                for statement in draft.outline.topLevelCode.statements { draft.cut(statement) }
+            }
+        } else {
+            start = try ProgramStart(of: adapter, names: names)
+        }
+
+        files = Self.files(of: drafts, start: start)
+        notes = Self.notes(on: adapter, start: start)
+        imports = adapter.implicitImports.union(drafts.flatMap(\.outline.imports).map(\.module))
+        implicitImports = adapter.implicitImports.sorted()
+        awaitsAtTopLevel = start.awaits
+        lineMap = LineMap(sourceNames: displayNames, generatedNames: files.map(\.name))
+        swift2Name = Self.swift2Names.first(where: Set(drafts.flatMap(\.outline.code.words)).contains)
+    }
+
+    /// The source and line that a compiler message is about.
+    package func origin(file: String, line: Int) -> (file: Int, line: Int)? { lineMap.origin(file: file, line: line) }
+
+    /// Names that can stand in a string literal, and that tell the files apart.
+    private static func uniqueNames(_ names: [String]) -> [String] {
+        names.enumerated().map { index, name in
+            let plain = name.filter { $0 != "\"" && $0 != "\\" && !$0.isNewline }
+            let isGenerated = ["main.swift", "prelude.swift"].contains(name) || name.hasPrefix("file")
+            return names[..<index].contains(name) || isGenerated || plain != name ? "\(index)/\(plain)" : name
+        }
+    }
+
+    private static func notes(on adapter: Adapter, start: ProgramStart) -> [Message] {
+        var notes: [Message] = []
+        if !adapter.changes.isEmpty {
+            notes.append(Message("Adapted a copy for Linux: \(list(adapter.changes, most: 8))."))
+        }
+        if !start.runsCode, adapter.drafts.allSatisfy(\.outline.topLevelCode.isEmpty) {
+            notes.append(Message("There is no top-level code, so nothing runs. To test a base class, use oplab check."))
+        }
+        return notes
+    }
+}

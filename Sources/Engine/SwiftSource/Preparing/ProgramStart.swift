@@ -1,0 +1,47 @@
+import Messages
+
+/// Where a program begins to run.
+enum ProgramStart {
+    /// At the top-level code of this file.
+    case script(Draft)
+    case entryPoint(EntryPoint)
+    /// No file has top-level code, and no type is marked `@main`.
+    case nowhere
+
+    /// Works it out from the sources, which the user knows by these names.
+    init(of adapter: Adapter, names: [String]) throws(Failure) {
+        if let entryPoint = adapter.entryPoint {
+            self = .entryPoint(entryPoint)
+            return
+        }
+        let drafts = adapter.drafts
+        let scripts = drafts.filter { !$0.outline.topLevelCode.isEmpty }
+        guard scripts.count <= 1 else {
+            let culprits = list(scripts.map { names[$0.index] })
+            throw Failure(
+                tr("Only one file may have top-level code, and these all do: \(culprits)."),
+                fix: tr("Run them one at a time, or move the statements into one file."))
+        }
+        let script = scripts.first ?? drafts.first { drafts.count == 1 || names[$0.index] == "main.swift" }
+        self = script.map(ProgramStart.script) ?? .nowhere
+    }
+
+    /// Whether it awaits outside any closure or function.
+    var awaits: Bool {
+        switch self {
+        case .script(let draft): draft.outline.topLevelCode.awaits
+        case .entryPoint(let entryPoint): entryPoint.isAsync
+        case .nowhere: false
+        }
+    }
+
+    /// Whether there is anything to run, be it only the initial value of a variable.
+    var runsCode: Bool {
+        switch self {
+        case .script(let draft):
+            !draft.outline.topLevelCode.isEmpty || draft.outline.globals.contains { $0.binding != nil }
+        case .entryPoint: true
+        case .nowhere: false
+        }
+    }
+}
