@@ -58,6 +58,24 @@ struct AppleCodeTests {
         #expect(trace.printed == ["0 5", "isFinished true"])
     }
 
+    @Test func eachVariableOfADynamicDeclarationNotifies() throws {
+        let trace = try sandbox.trace(
+            """
+            final class Model: NSObject {
+                @objc dynamic var width, height: Int, area: Int = { 0 }()
+                override init() { (width, height) = (0, 0) }
+            }
+            let model = Model()
+            let tokens = [
+                model.observe(\\.width) { _, _ in print("width") },
+                model.observe(\\.area) { _, _ in print("area") },
+            ]
+            model.width = 1
+            model.area = 2
+            """)
+        #expect(trace.printed == ["width", "area"])
+    }
+
     @Test func aDidUnderAnUnfairLockIsADeadlock() throws {
         #expect(
             try sandbox.trace(caseText("did-under-lock").swapping("NSLock()", for: "OSAllocatedUnfairLock()")).codes

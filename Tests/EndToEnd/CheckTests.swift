@@ -1,3 +1,4 @@
+import Platform
 import Testing
 import Trace
 
@@ -66,6 +67,22 @@ struct CheckTests {
             .swapping("lock.withLock", for: "lock.sync")
         #expect(
             try sandbox.oplab("check", try sandbox.write("Job.swift", source)).said.contains("Errors: 0. Warnings: 0."))
+    }
+
+    /// Grading leaves out an answer's top-level code, as `check` does a base class's.
+    @Test func anExerciseAnswerWithASplitSignaturePasses() throws {
+        let solution = try Files.text(
+            at: "\(repository)/Lessons/04-forgotten-finish/exercises/every-path/solution.swift")
+        let helper = """
+            func lookUp(_ key: String, in table: [String: Int])
+                async throws -> Int?
+            {
+                table[key]
+            }
+            """
+        sandbox.environment["EDITOR"] = "cp \(try sandbox.write("answer", solution + helper))"
+        #expect(
+            try sandbox.oplab("open", "forgotten-finish/every-path", input: "edit\nskip\n").said.contains("Passed."))
     }
 
     @Test func flagsOverrideTheGuess() throws {

@@ -1,25 +1,109 @@
 import Analysis
+import Messages
 import Testing
 import Trace
 
 @testable import TestSupport
 
+private func convention(of source: String) throws -> Convention {
+    try Convention(of: [SourceFile(name: "a.swift", text: source)])
+}
+
+/// The convention of an operation with these members.
+private func convention(members: String) throws -> Convention {
+    try convention(of: "class Job: Operation {\n\(members)\n}")
+}
+
+private let finish = "func finish() { state = 2 }"
+
 struct ConventionTests {
-    @Test func anyJumbleOfTokensIsAdaptedOrLeft() {
+    @Test(arguments: [
+        (finish, "main()"),
+        ("override func start() { execute() }\nfunc execute() {}\n\(finish)", "execute()"),
+        ("override func start() { Task { [weak self] in self?.run() } }\nfunc run()\n{}\n\(finish)", "run()"),
+        ("override func start() { other.run(); main() }\nfunc run() {}\n\(finish)", "main()"),
+        ("override func start() { print(\"run()\"); main() }\nfunc run() {}\n\(finish)", "main()"),
+        ("#if os(Linux)\noverride func main() { go() }\n@MainActor\nopen\nfunc go() {}\n#endif\n\(finish)", "go()"),
+        ("override func main() { run { } }\nfunc run(\nthen done: @escaping ()\n-> Void\n) {}", "run(then:)"),
+        ("init(work: @escaping (_ done: @escaping () -> Void) -> Void) {}", "a closure"),
+        ("init(handlers: Table<Int, (Job) -> Void> = .init()) {}\n\(finish)", "main()"),
+    ])
+    func theStartIsWorkedOut(_ members: String, _ start: String) throws {
+        #expect(try convention(members: members).start == start)
+    }
+
+    @Test(arguments: [
+        ("func willFinish() { a() }\nfunc stop() { a() }\nfunc complete() { a() }", "complete()"),
+        ("func finish(a: [Int: Int], b: Int?, c: () -> Int?) { d() }", "finish(a: [:], b: nil, c: { nil })"),
+        ("func finish(a: Int = b < c ? 1 : 2, error: any Error) { d() }", "finish(error: CheckFailure())"),
+        ("func finish() { fatalError() }\nfunc finish(code: Int) { a() }", "finish(code: 0)"),
+        (
+            "func setExecuting(_ a: Bool) { b() }\nfunc setFinished(_ a: Bool) { b() }",
+            "setExecuting(false); setFinished(true)"
+        ),
+        ("enum State { case ready,\nfinished }\nvar count = 0, state = State.ready", "state = .finished"),
+        ("enum State { case done }\nvar state: State = { .done }()", "state = .done"),
+        ("var _executing = false, _finished = false", "_executing = false; _finished = true"),
+        ("override func main() { Task { await run(); done() } }\nfunc run()\nasync throws\n{}", "returning"),
+    ])
+    func theFinishIsWorkedOut(_ members: String, _ finish: String) throws {
+        #expect(try convention(members: members).finish == finish)
+    }
+
+    @Test(arguments: [
+        "private func finish() { a() }", "}\nprivate extension Job { func finish() { a() }",
+        "internal private(set) var finished = false", "var finished: Bool { let set = true; return set }",
+        "typealias A = Result<A, Error>\nfunc finish(_ a: A) { b() }",
+    ])
+    func whatASubclassCannotUseIsNotGuessed(_ members: String) {
+        #expect(throws: Failure.self) { try convention(members: members) }
+    }
+
+    @Test func anOverrideRepeatsASplitSignatureWithStandIns() throws {
+        let source = try convention(
+            of: """
+                class Job<Value, Failure>: Operation
+                where Failure: Swift.Error {
+                    typealias Reply = (Result<Value, Failure>) -> Void
+                    override func main() { _ = run(reply: nil) }
+                    func run(
+                        reply: Reply?  // called once
+                    )
+                        throws(Failure) -> Value
+                    { fatalError() }
+                }
+                """
+        ).source
+        #expect(source.contains("Subject: Job<Int, CheckFailure>,"))
+        #expect(source.contains("override func run(reply argument0: Reply?) throws(CheckFailure) -> Int {"))
+        #expect(source.contains("work { argument0?(.success(0)) }") && source.contains("return 0"))
+    }
+
+    @Test func theClassThatOverridesIsFinishedIsChosen() throws {
+        let source = """
+            class Plain: Operation {}
+            class Parent: Foundation.Operation { \(finish) }
+            #if canImport(Foundation)
+            class Job: Parent { override var isFinished: Bool { true } }
+            #endif
+            """
+        #expect(try convention(of: source).className == "Job")
+    }
+
+    @Test func aDamagedClassIsReadOrRefused() {
         let pieces = """
-            class Job : Operation { } } { ( ) ( ) < > , . \\ = ; - @objc dynamic var func override extension init static #selector \
-            #keyPath observe willChangeValue for get set didSet start main finish enum case typealias import UIKit @main \
-            await " \n \n
-            """.split(separator: " ")
-        for seed in rounds(600) {
+            class Job : Operation { } ( ) < > , . \\ = ; -> @objc var func override extension init static get set \
+            start main finish enum case typealias async #if " \n
+            """.split(separator: " ").map { " \($0) " }
+        let seeds = rounds(600)
+        var accepted = 0
+        for seed in seeds {
             var random = Seeded(state: seed)
-            let jumble = (0..<Int.random(in: 1...25, using: &random)).map { _ in pieces.randomElement(using: &random)! }
-            let source =
-                ["", "class Job: Operation {\n", "class Job {}\nextension Job { override "][Int(seed % 3)]
-                + jumble.joined(separator: " ") + (seed % 2 == 0 ? " }" : "")
-            if let convention = try? Convention(of: [SourceFile(name: "a.swift", text: source)]) {
-                #expect(convention.source.contains("func makeSubject"), "seed \(seed)")
-            }
+            guard let found = try? convention(of: random.mutate(soundBase, inserting: pieces)) else { continue }
+            accepted += 1
+            #expect(found.source.contains("Subject: \(found.className)"), "seed \(seed)")
+            #expect(!found.start.isEmpty && !found.finish.isEmpty, "seed \(seed)")
         }
+        #expect(accepted > seeds.count / 2 && accepted < seeds.count)
     }
 }
