@@ -1,6 +1,5 @@
 import Messages
 import Platform
-import SwiftSource
 import Trace
 
 /// Swift source to be run, as its author wrote it.
@@ -30,10 +29,6 @@ package struct Program: Sendable, Hashable {
                 SourceFile(name: Files.name(of: path), text: try Files.text(at: path, limit: Limits.sourceBytes)))
         }
         self.init(title: sources.map(\.name).joined(separator: " "), sources: sources, languageMode: languageMode)
-    }
-
-    func prepared(isWatched: Bool = true) throws -> PreparedProgram {
-        try PreparedProgram(sources.map { ($0.name, $0.text) }, entryFile: entryFile, isWatched: isWatched)
     }
 }
 

@@ -5,18 +5,6 @@ import Platform
 import SwiftSource
 import Trace
 
-/// A compiled program, ready to be run under the probe.
-package struct Executable: Sendable {
-    package let program: Program
-    /// What the user should know about how it was compiled.
-    package let notes: [Message]
-    let host: String
-    let library: String
-    let libraryFolders: [String]
-    let prepared: PreparedProgram
-    let isSanitized: Bool
-}
-
 /// Turns programs into executables, building the probe and whatever they import on first use.
 package struct Builder: Sendable {
     /// What is being built.
@@ -35,14 +23,8 @@ package struct Builder: Sendable {
 
     private struct NotBundled: Error {}
 
-    let cache: Cache
+    private let cache: Cache
     private var mode = Mode.normal
-
-    /// Changes with the sources of everything that is built for the child.
-    private static let childVersion: String = fingerprint(
-        ["Sources/Child", "Sources/Support/ProbeWire/include", "Sources/AsyncOperations"].flatMap { folder in
-            Embedded.paths(in: folder).compactMap { Embedded.text(at: "\(folder)/\($0)") }
-        } + [frontendFlags.joined()])
 
     package init(cache: Cache = .user) { self.cache = cache }
 
@@ -51,76 +33,87 @@ package struct Builder: Sendable {
         mode = .bundling
     }
 
+    var moduleCache: ModuleCache { ModuleCache(in: cache) }
+
     /// `announce` is called as each build begins, and not for what is cached.
     package func build(_ program: Program, sanitize: Bool = false, announce: (Product) -> Void = { _ in }) throws
         -> Executable
     {
-        let prepared = try program.prepared()
         if mode == .normal, let bundle = Cache.bundled {
             var reader = Builder(cache: bundle)
             reader.mode = .readingBundle
-            if let executable = try? reader.build(program, prepared, sanitize: sanitize, announce: announce) {
-                return executable
+            if let executable = try? reader.build(program, sanitize: sanitize) { return executable }
+        }
+        let probe = try probe(announce: announce)
+        let folder = try entry("program", program.cacheKey + ["\(sanitize)"]) { folder, toolchain in
+            let compilation = try compilation(
+                of: program, watched: true, in: folder, toolchain, probe: probe, announce: announce)
+            announce(.program)
+            var traits = Executable.Traits(of: compilation.prepared)
+            if try !compilation.run(sanitize: sanitize) {
+                traits.notes.append(
+                    Message("The compiler could not mark this program's statements, so events have no lines."))
             }
+            try Files.write(
+                Array(JSONEncoder().encode(traits)), to: "\(folder)/\(Executable.Traits.fileName)", durably: false)
         }
-        return try build(program, prepared, sanitize: sanitize, announce: announce)
-    }
-
-    private func build(_ program: Program, _ prepared: PreparedProgram, sanitize: Bool, announce: (Product) -> Void)
-        throws -> Executable
-    {
-        let (folder, probe, libraries) = try compile(
-            "program", program, prepared, sanitize: sanitize, announce: announce
-        ) { try $0.run() }
-        var notes = prepared.notes.map(Message.init(verbatim:))
-        if Files.exists("\(folder)/\(Compilation.withoutLinesMarker)") {
-            notes.append(Message("The compiler could not mark this program's statements, so events have no lines."))
-        }
+        let traits = try JSONDecoder().decode(
+            Executable.Traits.self, from: Data(Files.bytes(at: "\(folder)/\(Executable.Traits.fileName)")))
+        var libraryFolders = try [probe] + libraries(named: traits.libraries, probe: probe, announce: announce)
+        // The archive keeps the Swift runtime beside its examples.
+        if mode == .readingBundle { libraryFolders.append(Files.folder(of: cache.folder)) }
         return Executable(
-            program: program, notes: notes, host: "\(sanitize ? try sanitizingHost(probe: probe) : probe)/host",
-            library: "\(folder)/program.so",
-            libraryFolders: [probe] + libraries + (mode == .readingBundle ? [Files.folder(of: cache.folder)] : []),
-            prepared: prepared, isSanitized: sanitize)
+            program: program, traits: traits, host: try (sanitize ? sanitizingHost(probe: probe) : probe) + "/host",
+            library: "\(folder)/program.so", libraryFolders: libraryFolders, isSanitized: sanitize)
     }
 
     /// Throws unless the program builds in Swift 6 mode without a warning.
     package func checkStrictly(_ program: Program) throws {
         var program = program
         program.languageMode = 6
-        _ = try compile("checked", program, program.prepared(isWatched: false), sanitize: false, announce: { _ in }) {
-            try $0.typeCheckStrictly()
+        let probe = try probe { _ in }
+        _ = try entry("checked", program.cacheKey) { folder, toolchain in
+            try compilation(of: program, watched: false, in: folder, toolchain, probe: probe) { _ in }
+                .typeCheckStrictly()
         }
     }
 
-    private func compile(
-        _ kind: String, _ program: Program, _ prepared: PreparedProgram, sanitize: Bool, announce: (Product) -> Void,
-        _ work: (Compilation) throws -> Void
-    ) throws -> (folder: String, probe: String, libraries: [String]) {
-        let probe = try probe(announce: announce)
-        let libraries = try SupportLibrary.needed(by: prepared).map {
-            try library($0, probe: probe, announce: announce)
-        }
-        let key = prepared.files.flatMap { [$0.name, $0.text] } + ["\(program.languageMode)", "\(sanitize)"]
-        let folder = try entry(kind, key) { folder, toolchain in
-            announce(.program)
-            try work(
-                Compilation(
-                    program: program, prepared: prepared, sanitize: sanitize, folder: folder, probe: probe,
-                    libraries: libraries, toolchain: toolchain, moduleCache: moduleCache))
-        }
-        return (folder, probe, libraries)
-    }
-
-    var moduleCache: ModuleCache { ModuleCache(in: cache) }
-
+    /// The folder of a cached build, made by `build` if need be. Its name changes with all that went into it.
     func entry(_ kind: String, _ key: [String], build: (String, Toolchain) throws -> Void) throws -> String {
         let compiler = mode == .normal ? Toolchain.installed?.identity ?? "" : "bundled"
-        let name = "\(kind)-\(fingerprint([Self.childVersion, compiler] + key))"
+        let name = "\(kind)-\(fingerprint([Embedded.buildFingerprint, compiler] + key))"
         if mode == .readingBundle {
             guard let entry = cache.existing(name) else { throw NotBundled() }
             return entry
         }
         guard let toolchain = Toolchain.installed else { throw Toolchain.missing }
         return try cache.entry(name) { try build($0, toolchain) }
+    }
+
+    private func compilation(
+        of program: Program, watched: Bool, in folder: String, _ toolchain: Toolchain, probe: String,
+        announce: (Product) -> Void
+    ) throws -> Compilation {
+        let prepared = try PreparedProgram(
+            program.sources.map { ($0.name, $0.text) }, entryFile: program.entryFile, isWatched: watched)
+        return Compilation(
+            program: program, prepared: prepared, folder: folder, probe: probe,
+            libraries: try libraries(named: prepared.imports, probe: probe, announce: announce), toolchain: toolchain,
+            moduleCache: moduleCache)
+    }
+
+    private func libraries(named names: some Collection<String>, probe: String, announce: (Product) -> Void) throws
+        -> [String]
+    {
+        try SupportLibrary.all.filter { names.contains($0.name) }.map {
+            try library($0, probe: probe, announce: announce)
+        }
+    }
+}
+
+extension Program {
+    /// All of it that the compiled code depends on.
+    fileprivate var cacheKey: [String] {
+        sources.flatMap { [$0.name, $0.text] } + ["\(languageMode)", "\(entryFile ?? -1)"]
     }
 }

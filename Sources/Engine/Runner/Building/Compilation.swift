@@ -20,7 +20,7 @@ package struct CompileFailure: Error, Sendable {
 }
 
 /// The last few save time by switching off the compiler's checks of its own work.
-let frontendFlags: [String] = [
+private let frontendFlags: [String] = [
     "-frontend", "-Onone", "-module-name", "main", "-disable-objc-interop",
     "-entry-point-function-name", "oplab_program_main", "-diagnostic-style", "llvm", "-no-color-diagnostics",
     "-empty-abi-descriptor", "-disable-llvm-verify", "-sil-verify-none", "-disable-modules-validate-system-headers",
@@ -31,7 +31,7 @@ let frontendFlags: [String] = [
 /// It calls the compiler's frontend and the linker itself, and leaves Foundation to the host, because the driver and
 /// a full link would together take longer than the compiling does.
 struct Compilation {
-    static let withoutLinesMarker = "without-lines"
+    /// The host has these loaded already.
     static let hostLibraries = [
         "Foundation", "FoundationEssentials", "FoundationInternationalization", "swiftDispatch", "dispatch",
         "BlocksRuntime", "swiftCore", "swiftSwiftOnoneSupport", "swift_Concurrency", "swift_StringProcessing",
@@ -40,22 +40,26 @@ struct Compilation {
 
     let program: Program
     let prepared: PreparedProgram
-    let sanitize: Bool
     let folder: String
     let probe: String
     let libraries: [String]
     let toolchain: Toolchain
     let moduleCache: ModuleCache
 
-    func run() throws {
+    /// Returns whether its statements are marked. -pc-macro is a hidden flag, so a program that it trips over still
+    /// runs, without lines.
+    func run(sanitize: Bool) throws -> Bool {
         try writeSources()
-        // -pc-macro is a hidden flag, so a program that it trips over still runs, without lines.
-        if try !compile(["-pc-macro"]).succeeded {
-            let plain = try compile([])
+        let flags =
+            ["-c", "-suppress-warnings", "-o", ".program.o"]
+            + (sanitize ? ["-sanitize=thread", "-gline-tables-only"] : [])
+        let hasLines = try runFrontend(flags + ["-pc-macro"]).succeeded
+        if !hasLines {
+            let plain = try runFrontend(flags)
             guard plain.succeeded else { throw failure(plain.output) }
-            try Files.write("", to: "\(folder)/\(Self.withoutLinesMarker)", durably: false)
         }
         try link()
+        return hasLines
     }
 
     /// Compiles nothing, and fails on any warning.
@@ -69,10 +73,6 @@ struct Compilation {
         for file in prepared.files { try Files.write(file.text, to: "\(folder)/\(file.name)", durably: false) }
     }
 
-    private func compile(_ flags: [String]) throws -> ChildProcess.Result {
-        try runFrontend(["-c", "-suppress-warnings", "-o", ".program.o"] + flags)
-    }
-
     private func runFrontend(_ flags: [String]) throws -> ChildProcess.Result {
         let plugins = "\(toolchain.root)/lib/swift/host"
         let command: [[String]] = [
@@ -81,7 +81,6 @@ struct Compilation {
             ["-in-process-plugin-server-path", "\(plugins)/libSwiftInProcPluginServer.so"],
             ["-plugin-path", "\(plugins)/plugins"],
             libraries.flatMap { ["-I", $0] }, prepared.implicitImports.flatMap { ["-import-module", $0] },
-            sanitize ? ["-sanitize=thread", "-gline-tables-only"] : [],
         ]
         return try moduleCache.compile(command.flatMap(\.self), in: folder) { !messages(in: $0).isEmpty }
     }
@@ -125,7 +124,7 @@ struct Compilation {
             let fields = line[..<marker.lowerBound].split(separator: ":")
             guard fields.count >= 3, let column = Int(fields[fields.count - 1]),
                 let number = Int(fields[fields.count - 2]),
-                let origin = prepared.origin(file: fields.dropLast(2).joined(separator: ":"), line: number)
+                let origin = prepared.lineMap.origin(file: fields.dropLast(2).joined(separator: ":"), line: number)
             else { continue }
             let place =
                 program.sources.indices.contains(origin.file) ? Place(file: origin.file, line: origin.line) : nil

@@ -2,7 +2,6 @@ import Embedded
 import Messages
 import Platform
 import Processes
-import SwiftSource
 
 /// A module that oplab carries as source and that a program may import.
 struct SupportLibrary {
@@ -17,10 +16,6 @@ struct SupportLibrary {
         SupportLibrary(
             name: "LabPhotos", folders: ["Sources/Child/LabPhotos", "Sources/Child/CLabPhotos"], flags: ["-O", "-lpng"]),
     ]
-
-    static func needed(by program: PreparedProgram) -> [SupportLibrary] {
-        all.filter { program.imports.contains($0.name) }
-    }
 }
 
 // The probe has to match the user's Foundation, so it is compiled by the user's compiler.

@@ -1,0 +1,34 @@
+import Messages
+import SwiftSource
+
+/// A compiled program, ready to be run under the probe.
+package struct Executable: Sendable {
+    /// What running needs to know of the source. It is cached with the program, so that a second run parses nothing.
+    struct Traits: Codable, Sendable {
+        static let fileName = "traits.json"
+
+        var notes: [Message]
+        /// The support libraries that it imports.
+        let libraries: [String]
+        let awaitsAtTopLevel: Bool
+        let lineMap: LineMap
+
+        init(of prepared: PreparedProgram) {
+            notes = prepared.notes
+            libraries = SupportLibrary.all.map(\.name).filter(prepared.imports.contains)
+            awaitsAtTopLevel = prepared.awaitsAtTopLevel
+            lineMap = prepared.lineMap
+        }
+    }
+
+    package let program: Program
+    let traits: Traits
+    /// The process that loads `library` and runs it.
+    let host: String
+    let library: String
+    let libraryFolders: [String]
+    let isSanitized: Bool
+
+    /// What the user should know about how it was compiled.
+    package var notes: [Message] { traits.notes }
+}
