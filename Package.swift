@@ -5,7 +5,9 @@ import PackageDescription
 /// SwiftParser and SwiftSyntax come with the toolchain, in a folder that is on no search path. The library that is
 /// running this manifest gives away which toolchain that is, whatever a version manager has put on PATH.
 let parserFolder: String = {
-    let loaded = (try? String(contentsOfFile: "/proc/self/maps", encoding: .utf8)) ?? ""
+    // String(contentsOfFile:) would stop after one page, since the file claims to be empty.
+    let maps = FileHandle(forReadingAtPath: "/proc/self/maps")?.readDataToEndOfFile() ?? Data()
+    let loaded = String(decoding: maps, as: UTF8.self)
     guard let line = loaded.split(separator: "\n").first(where: { $0.contains("/pm/ManifestAPI/") }),
         let start = line.firstIndex(of: "/"), let end = line.range(of: "/pm/ManifestAPI/")?.lowerBound
     else { return "/usr/lib/swift/host" }

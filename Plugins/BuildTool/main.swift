@@ -10,6 +10,13 @@ func embedding(_ paths: [String], from root: String) throws -> String {
     return "let embeddedFiles: [(path: StaticString, text: StaticString)] = [\n" + entries.joined() + "]\n"
 }
 
+/// Swift source that holds a 64-bit FNV-1a hash of the files.
+func fingerprinting(_ paths: [String], from root: String) throws -> String {
+    var hash: UInt64 = 0xCBF2_9CE4_8422_2325
+    for byte in try embedding(paths, from: root).utf8 { hash = (hash ^ UInt64(byte)) &* 0x100_0000_01B3 }
+    return "let embeddedFingerprint: String = \"\(hash)\"\n"
+}
+
 /// Swift source that lists the rules, each of which has the name of its file.
 func listing(rules paths: [String]) -> String {
     let types = paths.map { URL(filePath: $0).deletingPathExtension().lastPathComponent + ".self" }
@@ -35,6 +42,7 @@ let arguments = Array(CommandLine.arguments.dropFirst(3))
 var source = ""
 switch CommandLine.arguments[1] {
 case "embed": source = try embedding(Array(arguments.dropFirst()), from: arguments[0])
+case "fingerprint": source = try fingerprinting(Array(arguments.dropFirst()), from: arguments[0])
 case "list-rules": source = listing(rules: arguments)
 default:
     let found = try errors(forImportsOf: arguments[0].components(separatedBy: ","), in: Array(arguments.dropFirst()))

@@ -34,7 +34,7 @@ package final class Run {
         self.observer = observer
         reader = try RecordReader { [unowned self] in emit($0) }
         if executable.isSanitized { sanitizerLog = try SanitizerLog() }
-        if executable.prepared.imports.contains("LabPhotos") { server = try PhotoServer() }
+        if executable.traits.libraries.contains("LabPhotos") { server = try PhotoServer() }
         let (out, error) = (try Descriptor.pipe(), try Descriptor.pipe())
         pipes = [(.stdout, out.reader), (.stderr, error.reader)]
         child = try ChildProcess(
@@ -42,7 +42,7 @@ package final class Run {
             descriptors: [input, out.writer.raw, error.writer.raw, reader.descriptor.raw])
         watchdog = Watchdog(
             child: child.id, reader: reader, ledger: ledger, timeout: options.timeout,
-            awaitsAtTopLevel: executable.prepared.awaitsAtTopLevel)
+            awaitsAtTopLevel: executable.traits.awaitsAtTopLevel)
         let program = executable.program
         let timeout = options.timeout.isFinite ? options.timeout : nil
         emit(Event(.begin(Beginning(title: program.title, timeout: timeout, sources: program.sources))))
@@ -63,7 +63,7 @@ package final class Run {
         variables["LD_LIBRARY_PATH"] =
             (executable.libraryFolders + [Environment.value("LD_LIBRARY_PATH")].compactMap(\.self))
             .joined(separator: ":")
-        if executable.prepared.awaitsAtTopLevel { variables["OPLAB_AWAITS"] = "1" }
+        if executable.traits.awaitsAtTopLevel { variables["OPLAB_AWAITS"] = "1" }
         variables["OPLAB_HOLD"] = options.schedule.map { "\($0.place.file):\($0.place.line):\($0.column):\($0.visit)" }
         return variables.merging(sanitizerLog?.environment ?? [:]) { $1 }
     }

@@ -3,6 +3,9 @@ package enum Embedded {
     private static let files: [String: StaticString] = Dictionary(
         uniqueKeysWithValues: embeddedFiles.map { ($0.path.description, $0.text) })
 
+    /// Changes with any of the code that decides what is compiled for the child, and so names cached builds.
+    package static let buildFingerprint: String = embeddedFingerprint
+
     /// The file at a path from the repository's root.
     package static func text(at path: String) -> String? { files[path]?.description }
 

@@ -1,8 +1,8 @@
 /// A sentence that is not in any language yet: its English template, and the values that go into it.
 ///
 /// It is worded when it is shown, so one that was saved with a trace reads in the language of whoever opens that.
-package struct Message: Sendable, Hashable, CustomStringConvertible {
-    package enum Value: Sendable, Hashable {
+package struct Message: Sendable, Hashable, Codable, CustomStringConvertible {
+    package enum Value: Sendable, Hashable, Codable {
         /// The same in every language, such as a name or a number.
         case text(String)
         case message(Message)

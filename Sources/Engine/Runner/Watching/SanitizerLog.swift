@@ -75,7 +75,7 @@ private struct Access {
         else { return nil }
         let buildFolder = Files.name(of: Files.folder(of: executable.library)) + "/"
         guard let fileStart = frame.range(of: buildFolder, options: .backwards)?.upperBound, fileStart < colon,
-            let origin = executable.prepared.origin(file: String(frame[fileStart..<colon]), line: line),
+            let origin = executable.traits.lineMap.origin(file: String(frame[fileStart..<colon]), line: line),
             executable.program.sources.indices.contains(origin.file)
         else { return nil }
         return Place(file: origin.file, line: origin.line)

@@ -50,9 +50,6 @@ package struct PreparedProgram: Sendable {
         swift2Name = Self.swift2Names.first(where: Set(drafts.flatMap(\.outline.code.words)).contains)
     }
 
-    /// The source and line that a compiler message is about.
-    package func origin(file: String, line: Int) -> (file: Int, line: Int)? { lineMap.origin(file: file, line: line) }
-
     /// Names that can stand in a string literal, and that tell the files apart.
     private static func uniqueNames(_ names: [String]) -> [String] {
         names.enumerated().map { index, name in
