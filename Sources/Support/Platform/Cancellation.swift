@@ -2,8 +2,11 @@ import Synchronization
 
 /// A request to stop. Whatever waits looks at the current one, so each learner's work can be stopped on its own.
 package final class Cancellation: Sendable {
-    /// The request that applies to this thread or task. The default one is never made.
+    /// The one that applies to this thread or task. Nothing ever cancels the default one.
     @TaskLocal package static var current: Cancellation = Cancellation()
+
+    /// The seconds between checks for a request during a sleep.
+    private static let checkInterval = 0.02
 
     private let wasCancelled = Atomic(false)
     private let isRequestedElsewhere: @Sendable () -> Bool
@@ -13,14 +16,16 @@ package final class Cancellation: Sendable {
         isRequestedElsewhere = isRequested
     }
 
-    /// Safe to call from any thread.
+    /// Asks the work to stop. Safe to call from any thread.
     package func cancel() { wasCancelled.store(true, ordering: .relaxed) }
 
+    /// Whether the current work has been asked to stop.
     package static var isRequested: Bool {
         let current = current
         return current.wasCancelled.load(ordering: .relaxed) || current.isRequestedElsewhere()
     }
 
+    /// Throws if the current work has been asked to stop.
     package static func check() throws(Interruption) {
         if isRequested { throw Interruption() }
     }
@@ -30,7 +35,7 @@ package final class Cancellation: Sendable {
         let end = Clock.now + seconds
         while Clock.now < end {
             try check()
-            Descriptor.wait(for: [], seconds: min(end - Clock.now, 0.02))
+            Descriptor.wait(for: [], seconds: min(end - Clock.now, checkInterval))
         }
     }
 }

@@ -4,12 +4,19 @@ import Messages
 
 /// A file descriptor that closes itself.
 package final class Descriptor {
+    /// As much as a pipe holds.
+    private static let readSize = 1 << 16
+    /// How long to wait before writing again to a descriptor that is full.
+    private static let retryMicroseconds: UInt32 = 1000
+
+    /// The number that the system knows it by, or -1 once it is closed.
     package private(set) var raw: Int32
 
     package init(_ raw: Int32) { self.raw = raw }
 
     deinit { close() }
 
+    /// Makes a pipe that children do not inherit.
     package static func pipe() throws(Failure) -> (reader: Descriptor, writer: Descriptor) {
         var ends: [Int32] = [0, 0]
         guard system_pipe(&ends) == 0 else { throw Failure(tr("Cannot make a pipe: \(errorText()).")) }
@@ -26,11 +33,12 @@ package final class Descriptor {
         guard raw >= 0 else { return nil }
         guard Self.wait(for: [raw], seconds: 0) else { return [] }
         var count = 0
-        let bytes = [UInt8](unsafeUninitializedCapacity: 1 << 16) { buffer, filled in
+        let bytes = [UInt8](unsafeUninitializedCapacity: Self.readSize) { buffer, filled in
             count = read(raw, buffer.baseAddress, buffer.count)
             filled = max(count, 0)
         }
-        return count > 0 || count < 0 && errno == EINTR ? bytes : nil
+        let wasInterrupted = count < 0 && errno == EINTR
+        return count > 0 || wasInterrupted ? bytes : nil
     }
 
     /// Waits until one can be read, a signal comes, or the time is up. Returns whether one can be read.
@@ -38,22 +46,30 @@ package final class Descriptor {
     package static func wait(for descriptors: [Int32], seconds: Double) -> Bool {
         var watched = descriptors.filter { $0 >= 0 }.map { pollfd(fd: $0, events: Int16(POLLIN), revents: 0) }
         if watched.isEmpty {
-            usleep(UInt32(max(seconds, 0) * 1e6))
+            let microseconds = UInt32(max(seconds, 0) * 1e6)
+            usleep(microseconds)
             return false
         }
-        return poll(&watched, nfds_t(watched.count), Int32((seconds * 1000).rounded(.up))) > 0
+        let milliseconds = Int32((seconds * 1000).rounded(.up))
+        return poll(&watched, nfds_t(watched.count), milliseconds) > 0
     }
 
-    /// Returns false, with `errno` set, when not all of it could be written.
+    /// Writes all the bytes. Returns false, with `errno` set, when it cannot.
     package static func write(_ bytes: [UInt8], to descriptor: Int32) -> Bool {
         var done = 0
         while done < bytes.count {
             let count = bytes.withUnsafeBytes { Glibc.write(descriptor, $0.baseAddress! + done, $0.count - done) }
-            if count < 0, errno == EAGAIN { usleep(1000) } else if count < 0, errno != EINTR { return false }
-            done += max(count, 0)
+            if count >= 0 {
+                done += count
+            } else if errno == EAGAIN {
+                usleep(retryMicroseconds)
+            } else if errno != EINTR {
+                return false
+            }
         }
         return true
     }
 }
 
+/// The system's words for an error number.
 package func errorText(_ number: Int32 = errno) -> String { String(cString: strerror(number)) }

@@ -13,22 +13,26 @@ package enum Environment {
     package static var cacheFolder: String { folder("XDG_CACHE_HOME", otherwise: ".cache") }
     package static var temporaryFolder: String { value("TMPDIR") ?? "/tmp" }
 
-    /// The real path of a program on PATH.
+    /// The path of the first program of this name on PATH.
     package static func find(_ program: String) -> String? {
         (value("PATH") ?? "").split(separator: ":").map { "\($0)/\(program)" }
             .first { access($0, X_OK) == 0 && !Files.isFolder($0) }
     }
 
+    /// Replaces a leading `~` with the home folder.
     package static func expandingHome(_ path: String) -> String {
         path == "~" || path.hasPrefix("~/") ? home + path.dropFirst() : path
     }
 
+    /// Replaces a leading home folder with `~`.
     package static func abbreviatingHome(_ path: String) -> String {
         home.count > 1 && path.hasPrefix(home + "/") ? "~" + path.dropFirst(home.count) : path
     }
 
-    /// The XDG specification says to ignore a relative path.
-    private static func folder(_ variable: String, otherwise: String) -> String {
-        (value(variable).flatMap { $0.hasPrefix("/") ? $0 : nil } ?? "\(home)/\(otherwise)") + "/oplab"
+    /// oplab's folder inside the one that an XDG variable names, or else inside `fallback` in the home folder.
+    private static func folder(_ variable: String, otherwise fallback: String) -> String {
+        // The XDG specification says to ignore a relative path.
+        if let base = value(variable), base.hasPrefix("/") { return "\(base)/oplab" }
+        return "\(home)/\(fallback)/oplab"
     }
 }

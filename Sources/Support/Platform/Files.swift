@@ -3,47 +3,64 @@ import Messages
 
 /// Reading and writing files, with failures that name the file and the cause.
 package enum Files {
+    /// The most bytes that are read from a file when the caller sets no limit.
+    package static let defaultLimit: Int = 1 << 30
+
+    private static let smallestRead = 4096
+    private static let largestRead = 1 << 20
+    /// The seconds between tries for a lock that is taken.
+    private static let lockRetryInterval = 0.005
+
     package static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }
 
     package static func isFolder(_ path: String) -> Bool {
         status(path).map { $0.st_mode & S_IFMT == S_IFDIR } ?? false
     }
 
+    /// Whether it is an ordinary file, and not a folder, a device or a pipe.
     package static func isRegular(_ path: String) -> Bool {
         status(path).map { $0.st_mode & S_IFMT == S_IFREG } ?? false
     }
 
+    /// What `stat` says of the path, or nil if that fails.
     package static func status(_ path: String) -> stat? {
         var status = stat()
         return stat(path, &status) == 0 ? status : nil
     }
 
+    /// The absolute path with its links followed, or the path as given if nothing is there.
     package static func resolve(_ path: String) -> String {
         guard let real = realpath(path, nil) else { return path }
         defer { free(real) }
         return String(cString: real)
     }
 
+    /// The sorted names in a folder, or none if it cannot be read.
     package static func names(in folder: String) -> [String] {
         ((try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []).sorted()
     }
 
+    /// The last part of a path.
     package static func name(of path: String) -> String { String(path.split(separator: "/").last ?? "") }
 
+    /// All of a path but its last part.
     package static func folder(of path: String) -> String {
         guard let slash = path.lastIndex(of: "/") else { return "." }
         return slash == path.startIndex ? "/" : String(path[..<slash])
     }
 
+    /// Removes a file or a whole folder, and ignores any failure.
     package static func remove(_ path: String) { try? FileManager.default.removeItem(atPath: path) }
 
+    /// Makes a folder, and any that are missing above it.
     package static func makeFolder(_ path: String) throws(Failure) {
         guard !isFolder(path) else { return }
         if folder(of: path) != path { try makeFolder(folder(of: path)) }
         guard mkdir(path, 0o777) == 0 || isFolder(path) else { throw cannotWrite(path) }
     }
 
-    package static func bytes(at path: String, limit: Int = 1 << 30) throws(Failure) -> [UInt8] {
+    /// The contents of a file, which must not be larger than `limit` bytes.
+    package static func bytes(at path: String, limit: Int = defaultLimit) throws(Failure) -> [UInt8] {
         let file = Descriptor(open(path, O_RDONLY | O_CLOEXEC))
         guard file.raw >= 0 else { throw cannotRead(path) }
         let tooLarge = Failure(tr("\(path) is larger than the limit of \(limit >> 20) MB."))
@@ -51,7 +68,8 @@ package enum Files {
         fstat(file.raw, &status)
         guard status.st_size <= limit else { throw tooLarge }
         var bytes: [UInt8] = []
-        var chunk = [UInt8](repeating: 0, count: min(max(Int(status.st_size), 4096), 1 << 20))
+        // A pipe or a file in /proc gives its size as 0, so the size is only a hint.
+        var chunk = [UInt8](repeating: 0, count: min(max(Int(status.st_size), smallestRead), largestRead))
         while true {
             let count = read(file.raw, &chunk, chunk.count)
             guard count >= 0 else { throw cannotRead(path) }
@@ -62,18 +80,21 @@ package enum Files {
     }
 
     /// The file as text with plain newlines, however it was saved.
-    package static func text(at path: String, limit: Int = 1 << 30) throws(Failure) -> String {
+    package static func text(at path: String, limit: Int = defaultLimit) throws(Failure) -> String {
         guard let text = decodeText(try bytes(at: path, limit: limit)) else {
             throw Failure(tr("\(path) is not a text file."), fix: tr("Save it as plain text in UTF-8."))
         }
         return text
     }
 
-    /// Replaces the file in one step, so that a crash or a full disk leaves the old one whole.
+    /// Writes text in UTF-8, in the way that bytes are written.
     package static func write(_ text: String, to path: String, durably: Bool = true) throws(Failure) {
         try write(Array(text.utf8), to: path, durably: durably)
     }
 
+    /// Replaces the file in one step, so that a crash or a full disk leaves the old one whole.
+    ///
+    /// `durably` waits until the bytes are on the disk.
     package static func write(_ bytes: [UInt8], to given: String, durably: Bool = true) throws(Failure) {
         let path = resolve(given)
         try makeFolder(folder(of: path))
@@ -90,7 +111,7 @@ package enum Files {
         }
     }
 
-    /// Returns false, with `errno` set, when that fails.
+    /// Writes straight into the file. Returns false, with `errno` set, when that fails.
     private static func fill(_ path: String, with bytes: [UInt8], durably: Bool) -> Bool {
         let file = Descriptor(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0o666))
         return file.raw >= 0 && Descriptor.write(bytes, to: file.raw) && (!durably || fsync(file.raw) == 0)
@@ -102,7 +123,7 @@ package enum Files {
         let draft = draftPath(for: path)
         try write(text, to: draft)
         defer { unlink(draft) }
-        // Some file systems have no links, and there the check above has to do.
+        // `link` never replaces a file. Some file systems have no links, and there only the check above guards it.
         guard link(draft, path) == 0 || errno == EEXIST || rename(draft, path) == 0 else { throw cannotWrite(path) }
     }
 
@@ -117,9 +138,9 @@ package enum Files {
         try makeFolder(folder(of: path))
         let file = Descriptor(open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0o666))
         guard file.raw >= 0 else { throw cannotWrite(path) }
-        // Where the file system has no locks, carrying on without one is the best there is.
         let kind = shared ? LOCK_SH : LOCK_EX
-        while flock(file.raw, kind | LOCK_NB) != 0, errno == EWOULDBLOCK { try Cancellation.sleep(0.005) }
+        // Any other error means that the file system has no locks, and then `body` runs without one.
+        while flock(file.raw, kind | LOCK_NB) != 0, errno == EWOULDBLOCK { try Cancellation.sleep(lockRetryInterval) }
         return try withExtendedLifetime(file, body)
     }
 

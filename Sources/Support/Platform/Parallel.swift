@@ -18,7 +18,7 @@ package func parallelMap<Item: Sendable, Output: Sendable>(
             Language.$current.withValue(language) {
                 Cancellation.$current.withValue(cancellation) {
                     while let index = board.takeJob() {
-                        board.hand(in: Result { try transform(items[index]) }, for: index)
+                        board.record(Result { try transform(items[index]) }, for: index)
                     }
                 }
             }
@@ -39,10 +39,11 @@ private final class JobBoard<Output: Sendable>: @unchecked Sendable {
         results = Array(repeating: nil, count: count)
     }
 
+    /// The number of a job that no thread has taken yet, or nil when none is left.
     func takeJob() -> Int? { lock.withLock { untaken.popFirst() } }
 
-    func hand(in result: Result<Output, any Error>, for job: Int) { lock.withLock { results[job] = result } }
+    func record(_ result: Result<Output, any Error>, for job: Int) { lock.withLock { results[job] = result } }
 
-    /// Throws the error of the first job that failed.
+    /// The outputs in the order of their jobs. Throws the error of the first job that failed.
     func outputs() throws -> [Output] { try lock.withLock { try results.compactMap { try $0?.get() } } }
 }

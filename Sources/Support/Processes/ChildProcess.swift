@@ -8,6 +8,7 @@ import Platform
 /// Its process group is led by a shell that waits on a pipe from oplab and then kills the group. The kernel closes
 /// that pipe however oplab ends, even by SIGKILL.
 package final class ChildProcess {
+    /// How a process ended: by itself with a status, or killed by a signal.
     package enum Exit: Equatable, Sendable {
         case status(Int)
         case signal(Int)
@@ -19,19 +20,27 @@ package final class ChildProcess {
         package let output: String
     }
 
+    /// Ignores the terminal's signals, waits for its input to close, and then kills its whole group.
+    private static let guardianScript = "trap '' HUP INT TERM; read _; kill -s KILL 0"
+    /// The seconds between checks for a cancellation while a tool may still write.
+    private static let outputWait = 0.05
+    /// The seconds between checks for its exit once its output has closed, when that is about to come.
+    private static let exitWait = 0.0005
+
     package let id: pid_t
+    /// The shell that leads the child's process group.
     private let guardian: pid_t
+    /// The pipe whose closing makes the guardian kill the group.
     private let lifeline: Descriptor
     private var exit: Exit?
     private var isStopped = false
 
-    /// `descriptors` become the child's 0, 1, 2 and so on, with nil for /dev/null.
+    /// Starts a command. `descriptors` become the child's 0, 1, 2 and so on, with nil for /dev/null.
     package init(
         _ command: [String], environment: [String: String] = [:], folder: String? = nil, descriptors: [Int32?]
     ) throws(Failure) {
         let pipe = try Descriptor.pipe()
-        guardian = try Self.spawn(
-            ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"], descriptors: [pipe.reader.raw, nil, nil])
+        guardian = try Self.spawn(["/bin/sh", "-c", Self.guardianScript], descriptors: [pipe.reader.raw, nil, nil])
         lifeline = pipe.writer
         do {
             id = try Self.spawn(
@@ -74,7 +83,7 @@ package final class ChildProcess {
         var isOpen = true
         while isOpen || child.poll() == nil {
             try Cancellation.check()
-            Descriptor.wait(for: isOpen ? [pipe.reader.raw] : [], seconds: isOpen ? 0.05 : 0.0005)
+            Descriptor.wait(for: isOpen ? [pipe.reader.raw] : [], seconds: isOpen ? outputWait : exitWait)
             if isOpen, let bytes = pipe.reader.readAvailable() { output += bytes } else { isOpen = false }
         }
         return Result(succeeded: child.poll() == .status(0), output: String(decoding: output, as: UTF8.self))
@@ -86,6 +95,7 @@ package final class ChildProcess {
         return reap(child, waits: true) ?? .status(1)
     }
 
+    /// Collects the exit of a child that has ended. Nil if it still runs and `waits` is false.
     private static func reap(_ child: pid_t, waits: Bool) -> Exit? {
         var status: Int32 = 0
         var signal: Int32 = 0
@@ -93,11 +103,13 @@ package final class ChildProcess {
         return signal == 0 ? .status(Int(status)) : .signal(Int(signal))
     }
 
+    /// Starts a process in `group`, or in a new group for 0. `environment` is added to oplab's own.
     private static func spawn(
         _ command: [String], environment: [String: String] = [:], folder: String? = nil, descriptors: [Int32?],
         group: pid_t = 0
     ) throws(Failure) -> pid_t {
-        let variables = Environment.variables.merging(environment) { $1 }.map { strdup("\($0)=\($1)") }
+        let merged = Environment.variables.merging(environment) { _, added in added }
+        let variables = merged.map { name, value in strdup("\(name)=\(value)") }
         let arguments = command.map { strdup($0) }
         defer { for string in variables + arguments { free(string) } }
         let child = system_spawn(

@@ -6,9 +6,11 @@ import Platform
 
 /// What the kernel says of one thread of a child.
 package struct KernelThread: Equatable {
+    /// What a sleeping thread is waiting in.
     package enum Wait: Equatable {
         /// A futex with no timeout, which only another thread can end.
         case endless(address: UInt, isLock: Bool)
+        /// A wait for descriptors, as in a run loop.
         case poll
         case other
         /// The kernel does not let oplab see.
@@ -21,56 +23,73 @@ package struct KernelThread: Equatable {
     /// Differs whenever the thread has run in between.
     package let progress: String
 
+    /// The threads that a process has now.
     package static func all(of process: pid_t) -> [KernelThread] {
         Files.names(in: "/proc/\(process)/task").compactMap { name in
             let folder = "/proc/\(process)/task/\(name)"
-            guard let id = Int32(name),
-                let state = text("\(folder)/stat")?.split(separator: ")").last?.dropFirst().first
-            else { return nil }
-            let wait = "SZ".contains(state) ? Self.wait(from: text("\(folder)/syscall")) : nil
+            guard let id = Int32(name), let state = state(inStat: text("\(folder)/stat")) else { return nil }
+            let isSleepingOrDead = state == "S" || state == "Z"
+            let wait = isSleepingOrDead ? Self.wait(from: text("\(folder)/syscall")) : nil
             return KernelThread(id: id, wait: wait, progress: text("\(folder)/schedstat") ?? "")
         }
     }
 
+    /// The letter for a thread's state. It follows the name, which is in brackets and may hold brackets itself.
+    private static func state(inStat stat: String?) -> Character? {
+        stat?.split(separator: ")").last?.dropFirst().first
+    }
+
+    /// Reads a thread's `syscall` file: a call's number and its arguments in hexadecimal, or the word `running`.
     private static func wait(from call: String?) -> Wait? {
         guard let fields = call?.split(whereSeparator: \.isWhitespace), !fields.isEmpty else { return .hidden }
         guard let number = Int(fields[0]) else { return nil }
-        let arguments = fields.dropFirst().compactMap { UInt($0.dropFirst(2), radix: 16) }
+        let arguments = fields.dropFirst().compactMap { UInt($0.dropFirst("0x".count), radix: 16) }
         switch system_call_kind(number) {
-        case .futex where arguments.count > 3 && arguments[3] == 0:
-            let plainWait: UInt = 0
-            let priorityLock: UInt = 6
-            return .endless(address: arguments[0], isLock: [plainWait, priorityLock].contains(arguments[1] & 0x7F))
+        case .futex: return futexWait(arguments)
         case .poll: return .poll
         default: return .other
         }
+    }
+
+    /// Reads the arguments of `futex(address, operation, value, timeout)`.
+    private static func futexWait(_ arguments: [UInt]) -> Wait {
+        let timeoutIndex = 3
+        guard arguments.count > timeoutIndex, arguments[timeoutIndex] == 0 else { return .other }
+        // These are FUTEX_WAIT and FUTEX_LOCK_PI, which locks use. The bits above the command are flags.
+        let plainWait: UInt = 0
+        let priorityLock: UInt = 6
+        let commandMask: UInt = 0x7F
+        let command = arguments[1] & commandMask
+        return .endless(address: arguments[0], isLock: command == plainWait || command == priorityLock)
     }
 
     /// The thread ids that a lock might name as its owner: in its first word, or where a pthread mutex keeps one.
     package static func possibleOwners(ofLockAt address: UInt, in process: pid_t) -> [Int32] {
         let memory = Descriptor(open("/proc/\(process)/mem", O_RDONLY | O_CLOEXEC))
         var words: [Int32] = [0, 0, 0]
-        guard pread(memory.raw, &words, 12, off_t(truncatingIfNeeded: address)) == 12 else { return [] }
-        return [words[2], words[0] & 0x3FFF_FFFF]
+        let size = words.count * MemoryLayout<Int32>.size
+        guard pread(memory.raw, &words, size, off_t(truncatingIfNeeded: address)) == size else { return [] }
+        let mutexOwner = words[2]
+        // The top two bits of a futex word are flags.
+        let futexOwner = words[0] & 0x3FFF_FFFF
+        return [mutexOwner, futexOwner]
     }
 }
 
 /// Bytes of memory that a process is using, and has asked for.
 package func memoryUse(of process: pid_t) -> (resident: Int, reserved: Int) {
     let pages = text("/proc/\(process)/statm")?.split(whereSeparator: \.isWhitespace).compactMap { Int($0) } ?? []
-    return pages.count > 5 ? (pages[1] * Int(getpagesize()), pages[5] * Int(getpagesize())) : (0, 0)
+    let residentField = 1
+    let dataField = 5
+    guard pages.count > dataField else { return (resident: 0, reserved: 0) }
+    let pageSize = Int(getpagesize())
+    return (resident: pages[residentField] * pageSize, reserved: pages[dataField] * pageSize)
 }
 
+/// Where the running oplab is.
 package var executablePath: String { Files.resolve("/proc/self/exe") }
 
-package func signalName(_ number: Int) -> String {
-    let names: [Int32: String] = [
-        SIGSEGV: "SIGSEGV", SIGBUS: "SIGBUS", SIGILL: "SIGILL", SIGTRAP: "SIGTRAP", SIGABRT: "SIGABRT",
-        SIGFPE: "SIGFPE", SIGKILL: "SIGKILL", SIGTERM: "SIGTERM", SIGINT: "SIGINT", SIGPIPE: "SIGPIPE",
-    ]
-    return names[Int32(number)] ?? "SIG\(number)"
-}
-
+/// The contents of a file in /proc, or nil if it has gone or may not be read.
 private func text(_ path: String) -> String? {
     (try? Files.bytes(at: path)).map { String(decoding: $0, as: UTF8.self) }
 }
