@@ -7,8 +7,9 @@ import Trace
 package struct Program: Sendable, Hashable {
     package var title: String
     package var sources: [SourceFile]
+    /// The Swift language mode to compile in, such as 5 or 6.
     package var languageMode: Int
-    /// The source whose top-level code runs, when that is not left to be worked out. Any other's is left out.
+    /// The index of the source whose top-level code runs; that of the others is dropped. Nil lets oplab work it out.
     package var entryFile: Int?
 
     package init(title: String, sources: [SourceFile], languageMode: Int = 5) {
@@ -19,6 +20,7 @@ package struct Program: Sendable, Hashable {
 
     package init(_ source: SourceFile) { self.init(title: source.name, sources: [source]) }
 
+    /// Reads the files. One that is named twice, even by different paths, is read once.
     package init(paths: [String], languageMode: Int = 5) throws(Failure) {
         guard paths.count <= Limits.sourceFiles else {
             throw Failure(tr("That is more than the limit of \(Limits.sourceFiles) source files."))
@@ -37,15 +39,17 @@ package struct Program: Sendable, Hashable {
     }
 }
 
-/// Set well above real use, so that a runaway program is stopped before it takes the machine with it.
+/// The most that oplab accepts. Each is well above real use, and stops a runaway program from exhausting the machine.
 package enum Limits {
     package static let sourceBytes: Int = 1 << 20
     package static let sourceFiles: Int = 200
     package static let traceBytes: Int = 1 << 30
-    static let outputBytes = 32 << 20
-    static let outputLines = 500_000
-    static let events = 5_000_000
-    static let residentMemory = 2 << 30
-    static let reservedMemory = 64 << 30
-    static let cacheBytes = 256 << 20
+    static let outputBytes: Int = 32 << 20
+    static let outputLines: Int = 500_000
+    static let events: Int = 5_000_000
+    /// Bytes of memory that a program may use.
+    static let residentMemory: Int = 2 << 30
+    /// Bytes of memory that it may ask for, used or not.
+    static let reservedMemory: Int = 64 << 30
+    static let cacheBytes: Int = 256 << 20
 }

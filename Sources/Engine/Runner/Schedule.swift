@@ -3,9 +3,12 @@ import Trace
 
 /// Holds the thread that reaches one statement until the others have run, which forces a race.
 package struct Schedule: Sendable, Hashable, CustomStringConvertible {
+    /// Far above any real line, column or visit.
+    private static let numberLimit = 1_000_000
+
     package var place: Place
     package var column: Int
-    /// Which time that the statement is reached, from 1.
+    /// Which arrival at the statement is held, counting from 1.
     package var visit: Int
 
     package init(place: Place, column: Int, visit: Int) {
@@ -19,19 +22,27 @@ package struct Schedule: Sendable, Hashable, CustomStringConvertible {
         let (file, rest) = text.contains("/") ? Self.split(text[...], at: "/") : ("1", text[...])
         let (position, visit) = rest.contains("@") ? Self.split(rest, at: "@") : (rest, "1")
         let (line, column) = Self.split(position, at: ":")
-        let numbers = [file, line, column, visit].compactMap { Int($0) }.filter { (1..<1_000_000).contains($0) }
-        guard numbers.count == 4, numbers[0] <= Limits.sourceFiles else {
+        guard let file = Self.number(file), let line = Self.number(line), let column = Self.number(column),
+            let visit = Self.number(visit), file <= Limits.sourceFiles
+        else {
             throw Failure(
                 tr("\"\(text)\" is not a schedule."), fix: tr("Give one as oplab explore prints it, such as 17:9@1."))
         }
-        self.init(place: Place(file: numbers[0] - 1, line: numbers[1]), column: numbers[2], visit: numbers[3])
+        self.init(place: Place(file: file - 1, line: line), column: column, visit: visit)
     }
 
+    /// The form that `init(_:)` reads.
     package var description: String {
         (place.file > 0 ? "\(place.file + 1)/" : "") + "\(place.line):\(column)@\(visit)"
     }
 
-    private static func split(_ text: Substring, at separator: Character) -> (Substring, Substring) {
+    private static func number(_ text: Substring) -> Int? {
+        guard let number = Int(text), (1..<numberLimit).contains(number) else { return nil }
+        return number
+    }
+
+    /// What stands before and after the first separator.
+    private static func split(_ text: Substring, at separator: Character) -> (head: Substring, tail: Substring) {
         let head = text.prefix { $0 != separator }
         return (head, text.dropFirst(head.count + 1))
     }

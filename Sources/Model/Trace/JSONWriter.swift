@@ -1,5 +1,10 @@
 /// Writes JSON Lines straight into bytes. `JSONEncoder` would be the slowest part of a run with a million events.
+///
+/// Each `add` writes one field of the current object, and writes nothing when its value is nil.
 package struct JSONWriter {
+    /// A larger number, counted in millionths, could overflow.
+    private static let largestNumber = 1e12
+
     package private(set) var bytes: [UInt8] = []
     private var needsComma = false
 
@@ -7,6 +12,7 @@ package struct JSONWriter {
 
     package var text: String { String(decoding: bytes, as: UTF8.self) }
 
+    /// Forgets what has been written, and keeps the memory for what comes next.
     package mutating func clear() { bytes.removeAll(keepingCapacity: true) }
 
     /// Writes one object and ends the line.
@@ -18,28 +24,28 @@ package struct JSONWriter {
 
     package mutating func add(_ key: StaticString, _ value: String?) {
         guard let value else { return }
-        open(key)
+        beginField(key)
         quote(value)
     }
 
     package mutating func add(_ key: StaticString, _ value: Int?) {
         guard let value else { return }
-        open(key)
+        beginField(key)
         if value < 0 { append("-") }
         digits(value.magnitude)
     }
 
     package mutating func add(_ key: StaticString, _ value: Bool?) {
         guard let value else { return }
-        open(key)
+        beginField(key)
         append(value ? "true" : "false")
     }
 
     /// Writes a number that is not negative, to six decimal places.
     package mutating func add(_ key: StaticString, _ value: Double?) {
         guard let value, value >= 0 else { return }
-        open(key)
-        let millionths = UInt((min(value, 1e12) * 1e6).rounded())
+        beginField(key)
+        let millionths = UInt((min(value, Self.largestNumber) * 1e6).rounded())
         digits(millionths / 1_000_000)
         append(".")
         digits(millionths % 1_000_000, padding: 6)
@@ -49,19 +55,21 @@ package struct JSONWriter {
         array(key, values) { writer, value in writer.quote(value) }
     }
 
+    /// Writes an array with an object for each item.
     package mutating func add<Item>(
         _ key: StaticString, objects items: [Item], _ fields: (inout JSONWriter, Item) -> Void
     ) {
         array(key, items) { writer, item in writer.object { fields(&$0, item) } }
     }
 
+    /// Writes a nested object.
     package mutating func add(_ key: StaticString, object fields: (inout JSONWriter) -> Void) {
-        open(key)
+        beginField(key)
         object(fields)
     }
 
     private mutating func array<Item>(_ key: StaticString, _ items: [Item], _ write: (inout JSONWriter, Item) -> Void) {
-        open(key)
+        beginField(key)
         append("[")
         for (index, item) in items.enumerated() {
             if index > 0 { append(",") }
@@ -78,7 +86,8 @@ package struct JSONWriter {
         needsComma = true
     }
 
-    private mutating func open(_ key: StaticString) {
+    /// Writes a key and its colon, after a comma if a field came before.
+    private mutating func beginField(_ key: StaticString) {
         append(needsComma ? ",\"" : "\"")
         append(key)
         append("\":")
@@ -89,16 +98,18 @@ package struct JSONWriter {
         bytes.append(contentsOf: UnsafeBufferPointer(start: text.utf8Start, count: text.utf8CodeUnitCount))
     }
 
+    /// Writes a number in decimal, with zeros in front to make at least `padding` digits.
     private mutating func digits(_ number: UInt, padding: Int = 1) {
         if number >= 10 || padding > 1 { digits(number / 10, padding: padding - 1) }
         bytes.append(UInt8(ascii: "0") + UInt8(number % 10))
     }
 
+    /// Writes a string. Most need no escapes, and are copied whole.
     private mutating func quote(_ value: String) {
         var value = value
         append("\"")
         let isPlain = value.withUTF8 { utf8 in
-            guard utf8.allSatisfy({ $0 >= 0x20 && $0 < 0x7F && $0 != 0x22 && $0 != 0x5C }) else { return false }
+            guard utf8.allSatisfy(Self.needsNoEscape) else { return false }
             bytes.append(contentsOf: utf8)
             return true
         }
@@ -106,15 +117,22 @@ package struct JSONWriter {
         append("\"")
     }
 
+    private static func needsNoEscape(_ byte: UInt8) -> Bool {
+        let isPrintable = byte >= UInt8(ascii: " ") && byte <= UInt8(ascii: "~")
+        return isPrintable && byte != UInt8(ascii: "\"") && byte != UInt8(ascii: "\\")
+    }
+
+    /// Writes one character of a string, escaped if JSON requires it.
+    ///
     /// Control codes beyond ASCII and Unicode's line breaks are escaped too, for terminals and line-based readers.
     private mutating func escape(_ scalar: Unicode.Scalar) {
-        switch scalar.value {
-        case 0x22: append("\\\"")
-        case 0x5C: append("\\\\")
-        case 0x0A: append("\\n")
-        case 0..<0x20, 0x7F...0x9F, 0x2028, 0x2029:
+        switch scalar {
+        case "\"": append("\\\"")
+        case "\\": append("\\\\")
+        case "\n": append("\\n")
+        case "\u{0}"..."\u{1F}", "\u{7F}"..."\u{9F}", "\u{2028}", "\u{2029}":
             append("\\u")
-            bytes.append(contentsOf: String(scalar.value + 0x10000, radix: 16).utf8.dropFirst())
+            bytes.append(contentsOf: ("000" + String(scalar.value, radix: 16)).utf8.suffix(4))
         default: bytes.append(contentsOf: scalar.utf8)
         }
     }
