@@ -2,21 +2,24 @@ import Diagnosis
 import Messages
 import Trace
 
+/// Reads the text of a condition or a mark, a word at a time.
 struct ConditionParser {
     private let text: String
-    /// A quoted word keeps its opening quote.
+    /// The words not yet read. Quoted text is one word, and keeps its opening quote to set it apart from keywords.
     private var words: ArraySlice<String> = []
 
     init(_ text: String) throws(Failure) {
         self.text = text
         let pieces = text.split(separator: "\"", omittingEmptySubsequences: false)
         for (index, piece) in pieces.enumerated() {
-            words +=
-                index.isMultiple(of: 2) ? piece.split(whereSeparator: \.isWhitespace).map(String.init) : ["\"" + piece]
+            let isQuoted = !index.isMultiple(of: 2)
+            words += isQuoted ? ["\"" + piece] : piece.split(whereSeparator: \.isWhitespace).map(String.init)
         }
-        if pieces.count.isMultiple(of: 2) { throw expected("\"") }
+        let hasUnclosedQuote = pieces.count.isMultiple(of: 2)
+        if hasUnclosedQuote { throw expected("\"") }
     }
 
+    /// Reads the whole text as clauses joined by `and`.
     mutating func clauses() throws(Failure) -> [Condition.Clause] {
         var clauses: [Condition.Clause] = []
         repeat { clauses.append(Condition.Clause(isNegated: take("not"), test: try test())) } while take("and")
@@ -24,6 +27,7 @@ struct ConditionParser {
         return clauses
     }
 
+    /// Reads the whole text as one mark.
     mutating func onlyMark() throws(Failure) -> Mark {
         let mark = try mark()
         guard words.isEmpty else { throw expected("-->") }
@@ -60,18 +64,25 @@ struct ConditionParser {
         }
         let key = words.dropFirst().first ?? ""
         words.removeFirst(2)
-        let value = take("true") ? true : take("false") ? false : nil
-        return Mark(isLast: isLast, op: op, subject: .change(phase, key: key, value: value))
+        return Mark(isLast: isLast, op: op, subject: .change(phase, key: key, value: takeBool()))
+    }
+
+    /// Reads the next word if it is `true` or `false`.
+    private mutating func takeBool() -> Bool? {
+        if take("true") { return true }
+        if take("false") { return false }
+        return nil
     }
 
     private mutating func comparison() throws(Failure) -> Condition.Comparison {
-        guard let sign = words.first, ["<", "=", ">"].contains(sign),
+        guard let sign = words.first.flatMap(Condition.Comparison.Sign.init(rawValue:)),
             let bound = words.dropFirst().first.flatMap(Double.init)
         else { throw expected("< 1, = 1, > 1") }
         words.removeFirst(2)
         return Condition.Comparison(sign: sign, bound: bound)
     }
 
+    /// Reads the next word, which must be the spelling of one of the cases.
     private mutating func word<Word>(among cases: [Word], spelt spelling: (Word) -> String) throws(Failure) -> Word {
         guard let word = cases.first(where: { spelling($0) == words.first }) else {
             throw expected(cases.map(spelling).joined(separator: ", "))
@@ -80,12 +91,14 @@ struct ConditionParser {
         return word
     }
 
+    /// Reads the next word if it is this one, and returns whether it was.
     private mutating func take(_ word: String) -> Bool {
         guard words.first == word else { return false }
         words.removeFirst()
         return true
     }
 
+    /// The failure for a next word that is none of these forms.
     private func expected(_ forms: String) -> Failure {
         Failure(
             tr("Cannot read the condition: \(text)"), fix: tr("At \"\(words.first ?? "")\", write one of: \(forms)"))

@@ -6,7 +6,7 @@ package struct Course: Sendable {
     package let folder: Folder
     package let lessons: [Lesson]
 
-    /// A place in the course.
+    /// A place in the course, as indices from 0.
     package struct Position: Sendable, Hashable, Comparable {
         package var lesson: Int
         package var step: Int
@@ -24,6 +24,7 @@ package struct Course: Sendable {
         }
     }
 
+    /// Reads every lesson, in the current language where it has a translation.
     package init(folder: Folder) throws(LessonFault) {
         self.folder = folder
         lessons = try Self.lessonFolders(in: folder).map { id, folder throws(LessonFault) in
@@ -50,8 +51,10 @@ package struct Course: Sendable {
             parent = Folder(path: Files.folder(of: path))
             names = [Files.name(of: path)]
         }
-        return names.filter { parent[$0].contains("lesson.md") }.sorted { numberAndID(of: $0) < numberAndID(of: $1) }
-            .map { (numberAndID(of: $0).id, parent[$0]) }
+        let lessonNames = names.filter { parent[$0].contains("lesson.md") }
+        return lessonNames.sorted { numberAndID(of: $0) < numberAndID(of: $1) }.map {
+            (numberAndID(of: $0).id, parent[$0])
+        }
     }
 
     /// The parts of a folder's name such as `04-forgotten-finish`. One with no number goes last.
@@ -63,6 +66,7 @@ package struct Course: Sendable {
 
     package subscript(position: Position) -> Step { lessons[position.lesson].steps[position.step] }
 
+    /// Every step of the course, in order.
     package var positions: [Position] {
         lessons.indices.flatMap { lesson in lessons[lesson].steps.indices.map { Position(lesson: lesson, step: $0) } }
     }
@@ -72,59 +76,19 @@ package struct Course: Sendable {
         positions.filter { $0.lesson == start.lesson && $0 >= start }
     }
 
-    /// Where to go on from a saved key. A step that has since been removed gives way to the start of its lesson.
-    package func resuming(at key: String?) -> Position {
-        let key = key ?? ""
-        return (try? position(key)) ?? (try? position(String(key.prefix { $0 != "/" }))) ?? Position(lesson: 0, step: 0)
-    }
-
-    /// As in `naive-queue/recap`, which stays the same when steps move.
-    package func key(_ position: Position) -> String { "\(lessons[position.lesson].id)/\(self[position].id)" }
-
-    /// Finds `4`, `4.3`, `naive-queue`, `naive-queue.3` or `naive-queue/recap`.
-    package func position(_ address: String) throws(Failure) -> Position { try locate(address).position }
-
-    /// The same, and whether the address named a step or only its lesson.
-    package func locate(_ address: String) throws(Failure) -> (position: Position, namesStep: Bool) {
-        let ids = lessons.map { $0.id.lowercased() }
-        let (lessonName, stepName) = Self.split(address.lowercased(), knowing: ids)
-        guard let lesson = Self.index(of: lessonName, in: ids) else {
-            throw Failure(
-                tr("There is no lesson \"\(lessonName)\"."), typed: address, known: ids,
-                otherwise: tr("The command list shows them all."))
-        }
-        guard !stepName.isEmpty else { return (Position(lesson: lesson, step: 0), false) }
-        guard let step = Self.index(of: stepName, in: lessons[lesson].steps.map { $0.id.lowercased() }) else {
-            throw Failure(
-                tr("\(lessons[lesson].id) has no step \"\(stepName)\"."),
-                fix: tr("Its steps go from 1 to \(lessons[lesson].steps.count)."))
-        }
-        return (Position(lesson: lesson, step: step), true)
-    }
-
-    /// An id may hold a separator itself, as `swift-5.9` does, so the longest id that the address begins with wins.
-    private static func split(_ address: String, knowing ids: [String]) -> (lesson: String, step: String) {
-        let separators = "./ "
-        let address = address.drop(while: separators.contains)
-        let ends = address.indices.filter { separators.contains(address[$0]) } + [address.endIndex]
-        let end = ends.last { ids.contains(String(address[..<$0])) } ?? ends[0]
-        return (String(address[..<end]), String(address[end...].dropFirst()))
-    }
-
-    private static func index(of name: String, in ids: [String]) -> Int? {
-        ids.firstIndex(of: name) ?? Int(name).flatMap { $0 > 0 && $0 <= ids.count ? $0 - 1 : nil }
-    }
 }
 
 extension Lesson {
+    /// Reads the lesson in English.
     package init(id: String, folder: Folder) throws(LessonFault) {
         self = try Self.read("lesson.md", id: id, in: folder)
     }
 
+    /// Reads one of a lesson's Markdown files: the English or a translation.
     static func read(_ name: String, id: String, in folder: Folder) throws(LessonFault) -> Lesson {
         let text: String
         do { text = try folder.text(name) } catch {
-            throw LessonFault(path: folder[name].path, line: 1, error.cause, fix: error.fix ?? "")
+            throw LessonFault(error, path: folder[name].path, line: 1)
         }
         var parser = LessonParser(text: text, fileName: name, folder: folder)
         return try parser.lesson(id: id)

@@ -8,31 +8,36 @@ package struct Excerpt: Sendable, Equatable {
     /// Line numbers, from 1.
     package let ranges: [ClosedRange<Int>]
 
+    /// Finds the quoted lines, which must match in one place only. Indentation is ignored, and `// ...` skips ahead.
     init(quoting quoted: String, from source: SourceFile, file: String) throws(Failure) {
-        (self.file, self.source) = (file, source)
+        self.file = file
+        self.source = source
         let lines = source.lines.map(\.trimmed)
-        let parts = SourceFile(name: "", text: quoted).lines.map(\.trimmed).split(separator: "// ...").map(Array.init)
+        let quotedLines = SourceFile(name: "", text: quoted).lines.map(\.trimmed)
+        let parts = quotedLines.split(separator: "// ...").map(Array.init)
         guard !parts.isEmpty else {
             throw Failure(tr("The excerpt is empty."), fix: tr("Quote some lines of \(file)."))
         }
-        let readings = lines.indices.compactMap { start -> [ClosedRange<Int>]? in
-            guard lines[start...].starts(with: parts[0]) else { return nil }
-            var ranges: [ClosedRange<Int>] = []
-            for part in parts {
-                let from = ranges.last?.upperBound ?? start
-                guard let at = (from..<lines.count).first(where: { lines[$0...].starts(with: part) }) else {
-                    return nil
-                }
-                ranges.append(at + 1...at + part.count)
-            }
-            return ranges
-        }
-        guard let reading = readings.first else {
+        let starts = lines.indices.filter { lines[$0...].starts(with: parts[0]) }
+        let matches = starts.compactMap { Self.find(parts, in: lines, from: $0) }
+        guard let match = matches.first else {
             throw Failure(tr("These lines are not in \(file)."), fix: tr("Copy them from the file again."))
         }
-        guard readings.count == 1 else {
+        guard matches.count == 1 else {
             throw Failure(tr("These lines are in \(file) more than once."), fix: tr("Quote a line or two more."))
         }
-        ranges = reading
+        ranges = match
+    }
+
+    /// The line numbers of each part, found one after another from the index `start`. Nil if a part is missing.
+    private static func find(_ parts: [[String]], in lines: [String], from start: Int) -> [ClosedRange<Int>]? {
+        var ranges: [ClosedRange<Int>] = []
+        var next = start
+        for part in parts {
+            guard let index = (next..<lines.count).first(where: { lines[$0...].starts(with: part) }) else { return nil }
+            ranges.append(index + 1...index + part.count)
+            next = index + part.count
+        }
+        return ranges
     }
 }

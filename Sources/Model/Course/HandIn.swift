@@ -5,9 +5,11 @@ import Platform
 /// The file that a learner gives an instructor: a name and the progress, and no code.
 package struct HandIn: Codable, Sendable, Equatable {
     private static let expectedKind = "oplab-progress"
+    private static let currentFormat = 1
+    private static let mostBytes = 16 << 20
 
     private var kind = expectedKind
-    private var format = 1
+    private var format = currentFormat
     package let name: String
     package let progress: LearnerProgress
 
@@ -21,9 +23,10 @@ package struct HandIn: Codable, Sendable, Equatable {
             let kind: String
             let format: Int
         }
-        let data = Data(try Files.text(at: path, limit: 16 << 20).utf8)
+        let data = Data(try Files.text(at: path, limit: Self.mostBytes).utf8)
+        // The header is read by itself, since the rest of a later format may not decode.
         let header = try? JSONDecoder().decode(Header.self, from: data)
-        guard header?.kind != Self.expectedKind || header?.format ?? 0 <= 1 else {
+        if let header, header.kind == Self.expectedKind, header.format > Self.currentFormat {
             throw Failure(tr("\(path) is from a newer oplab."), fix: tr("Update oplab."))
         }
         guard header?.kind == Self.expectedKind, let handIn = try? JSONDecoder().decode(HandIn.self, from: data) else {
@@ -34,17 +37,10 @@ package struct HandIn: Codable, Sendable, Equatable {
         self = handIn
     }
 
-    /// It replaces an earlier export, and no other file.
+    /// Writes the file. It may replace an earlier export or an empty file, and nothing else.
     package func write(to path: String) throws {
         let hasContents = Files.isRegular(path) && Files.status(path)?.st_size != 0
         guard !hasContents || (try? HandIn(contentsOf: path)) != nil else { throw Failure.exists(path) }
         try Files.write(readableJSON(self), to: path)
     }
-}
-
-/// JSON that a person can read and that gives small diffs.
-package func readableJSON(_ value: some Encodable) throws -> [UInt8] {
-    let encoder = JSONEncoder()
-    encoder.outputFormatting = [.prettyPrinted, .sortedKeys, .withoutEscapingSlashes]
-    return Array(try encoder.encode(value)) + [0x0A]
 }

@@ -1,6 +1,8 @@
 import Trace
 
+/// A lesson's steps, and the folder that holds its examples.
 package struct Lesson: Sendable {
+    /// The version of the lesson format that this oplab reads.
     package static let format: Int = 1
 
     package let id: String
@@ -17,6 +19,7 @@ package struct Lesson: Sendable {
 
     /// Every run that a learner can make in this lesson without writing anything, some of them more than once.
     package var allExamples: [Example] {
+        // A file in a subfolder belongs to an exercise, and is not a program by itself.
         let shown = steps.indices.map(file(atStep:)).filter { !$0.contains("/") }
         return steps.compactMap(\.example) + (shown + [mainFile]).map(example)
     }
@@ -26,16 +29,23 @@ package struct Lesson: Sendable {
 
     /// The file that a step runs, or else the one most recently shown or run.
     package func file(atStep index: Int) -> String {
-        steps[...index].reversed().lazy.compactMap { $0.example?.file ?? $0.excerpts.last?.file }.first ?? mainFile
+        for step in steps[...index].reversed() {
+            if let file = step.example?.file ?? step.excerpts.last?.file { return file }
+        }
+        return mainFile
     }
 }
 
+/// One screen of a lesson: its text, and any prediction, run or exercise.
 package struct Step: Sendable {
     package var id: String = ""
     package var title: String
+    /// The line of its heading in the lesson's file.
     package var line: Int
     package var minutes: Double = 0
+    /// What a speaker might say.
     package var notes: String = ""
+    /// What is shown before the run.
     package var opening: [Block] = []
     package var prediction: Prediction?
     package var example: Example?
@@ -48,6 +58,7 @@ package struct Step: Sendable {
     /// In a translation, the fingerprint of the English step that it was made from.
     package var source: String?
 
+    /// The quoted lines of code, in the order that they are shown.
     package var excerpts: [Excerpt] {
         (opening + closing).compactMap { if case .excerpt(let excerpt) = $0 { excerpt } else { nil } }
     }
@@ -57,12 +68,16 @@ package struct Step: Sendable {
 package struct Example: Sendable, Equatable {
     package var file: String
     package var line: Int = 1
+    /// The run must end in one of these.
     package var outcomes: [Outcome] = [.completed]
+    /// The codes of the findings that the run must give.
     package var findings: [String] = []
+    /// The codes of those that it may or may not give.
     package var optionalFindings: [String] = []
     package var timeout: Double?
+    /// Whether to wait out the timeout even when the program is known to be stuck.
     package var countsDown: Bool = false
-    /// When set, the log shows only the did of these keys.
+    /// When set, the log shows only the `did` notifications of these keys.
     package var shownKeys: [String]?
     package var schedule: String?
     package var sanitize: Bool = false
@@ -74,48 +89,4 @@ package struct Example: Sendable, Equatable {
 package struct Claim: Sendable {
     package let condition: Condition
     package let line: Int
-}
-
-package enum Block: Sendable, Equatable {
-    case paragraph(Prose)
-    case heading(Prose)
-    case list([[Block]], isOrdered: Bool)
-    case quote([Block])
-    case code(String, isSwift: Bool)
-    case excerpt(Excerpt)
-}
-
-package struct Prose: Sendable, Equatable {
-    package enum Role: Sendable { case plain, strong, emphasis, code }
-
-    package struct Piece: Sendable, Equatable {
-        package var text: String
-        package var role: Role
-    }
-
-    package var pieces: [Piece]
-
-    package var string: String { pieces.map(\.text).joined() }
-
-    var trimmed: Prose {
-        var pieces = pieces
-        while pieces.last?.text.allSatisfy(\.isWhitespace) == true { pieces.removeLast() }
-        while pieces.last?.text.last == " " { pieces[pieces.count - 1].text.removeLast() }
-        return Prose(pieces: pieces)
-    }
-}
-
-/// A fault in a lesson's files, for its author.
-package struct LessonFault: Error, Sendable, Equatable {
-    package let path: String
-    package let line: Int
-    package let cause: String
-    package let fix: String
-
-    package init(path: String, line: Int, _ cause: String, fix: String) {
-        self.path = path
-        self.line = line
-        self.cause = cause
-        self.fix = fix
-    }
 }

@@ -3,6 +3,9 @@ import Messages
 
 /// A node of a Markdown document, copied out of libcmark's tree.
 struct MarkdownNode {
+    /// Deeper nodes are dropped: no real lesson has them, and copying them could overflow the stack.
+    private static let deepestNesting = 24
+
     let type: cmark_node_type
     let line: Int
     let literal: String
@@ -13,6 +16,7 @@ struct MarkdownNode {
     let url: String
     let children: [MarkdownNode]
 
+    /// The root of a whole document.
     init(parsing text: String) {
         let document = cmark_parse_document(text, text.utf8.count, CMARK_OPT_DEFAULT)!
         defer { cmark_node_free(document) }
@@ -28,25 +32,33 @@ struct MarkdownNode {
         isOrderedList = cmark_node_get_list_type(node) == CMARK_ORDERED_LIST
         info = string(cmark_node_get_fence_info(node)) ?? string(cmark_node_get_title(node)) ?? ""
         url = string(cmark_node_get_url(node)) ?? ""
-        // Nothing readable nests this deeply, and the stack would not hold a file that tried.
-        let first = depth < 24 ? cmark_node_first_child(node) : nil
-        children =
-            first.map { sequence(first: $0) { cmark_node_next($0) }.map { MarkdownNode($0, depth: depth + 1) } } ?? []
+        var children: [MarkdownNode] = []
+        var next = depth < Self.deepestNesting ? cmark_node_first_child(node) : nil
+        while let child = next {
+            children.append(MarkdownNode(child, depth: depth + 1))
+            next = cmark_node_next(child)
+        }
+        self.children = children
     }
+
+    /// Whether this is a `##` heading, which starts a step, a track or a finding's explanation.
+    var isSectionHeading: Bool { headingLevel == 2 }
 
     /// The text inside an HTML comment, if that is what this is.
     var comment: String? {
         guard type == CMARK_NODE_HTML_BLOCK || type == CMARK_NODE_HTML_INLINE else { return nil }
-        let words = literal.split(whereSeparator: \.isNewline).map(\.trimmed).joined(separator: " ")
-        guard words.hasPrefix("<!--"), words.hasSuffix("-->"), words.count >= 7 else { return nil }
-        return words.dropFirst(4).dropLast(3).trimmed
+        let text = literal.split(whereSeparator: \.isNewline).map(\.trimmed).joined(separator: " ")
+        guard let inside = text.removingPrefix("<!--"), inside.hasSuffix("-->") else { return nil }
+        return inside.dropLast("-->".count).trimmed
     }
 
     /// The comments among a paragraph's words.
     var inlineComments: [String] { children.compactMap(\.comment) }
 
+    /// The text inside the node, without its comments.
     var prose: Prose { Prose(pieces: pieces(as: .plain)).trimmed }
 
+    /// The text of the children, which has `role` unless it is marked up itself.
     private func pieces(as role: Prose.Role) -> [Prose.Piece] {
         children.flatMap { child -> [Prose.Piece] in
             switch child.type {
@@ -61,4 +73,9 @@ struct MarkdownNode {
             }
         }
     }
+}
+
+extension StringProtocol {
+    /// What follows the prefix, or nil if the text does not begin with it.
+    func removingPrefix(_ prefix: String) -> String? { hasPrefix(prefix) ? String(dropFirst(prefix.count)) : nil }
 }

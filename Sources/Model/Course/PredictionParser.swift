@@ -1,17 +1,14 @@
 import CMark
 import Messages
 
+// The part of the lesson parser that reads predictions.
 extension LessonParser {
-    /// An item of a list: its words, the comment among them, and the quote below them.
-    struct Entry {
-        let text: Prose
-        let comment: String
-        let quote: Prose?
-        let line: Int
-    }
+    /// An answer names each item by one digit, so nine is the most.
+    private static let itemCounts = 2...9
 
+    /// Reads the question and the lists below a `predict choice` or `predict order` comment.
     mutating func prediction(form: String) throws(Failure) -> Prediction {
-        let start = line
+        let commentLine = line
         guard ["choice", "order"].contains(form) else {
             throw .invalid(form, for: "predict", examples: ["choice", "order"])
         }
@@ -19,27 +16,15 @@ extension LessonParser {
             throw Failure(tr("The prediction has no question."), fix: tr("Write a paragraph below the comment."))
         }
         let entries = try list()
-        guard (2...9).contains(entries.count) else {
+        guard Self.itemCounts.contains(entries.count) else {
             throw Failure(tr("A prediction has from 2 to 9 items."), fix: tr("Add or remove some."))
         }
-        return Prediction(
-            question: question.prose, form: form == "choice" ? .choice(try options(entries)) : try order(entries),
-            line: start)
+        let answers = form == "choice" ? .choice(try options(entries)) : try order(entries)
+        return Prediction(question: question.prose, form: answers, line: commentLine)
     }
 
-    mutating func list() throws(Failure) -> [Entry] {
-        guard let list = next(), list.type == CMARK_NODE_LIST else {
-            throw Failure(tr("A list should stand here."), fix: tr("See the examples in docs/authors.md."))
-        }
-        return list.children.map { item in
-            Entry(
-                text: item.children.first?.prose ?? Prose(pieces: []),
-                comment: item.children.first?.inlineComments.first ?? item.children.compactMap(\.comment).first ?? "",
-                quote: item.children.first { $0.type == CMARK_NODE_BLOCK_QUOTE }?.prose, line: item.line)
-        }
-    }
-
-    private mutating func options(_ entries: [Entry]) throws(Failure) -> [Prediction.Option] {
+    /// Reads the options of a choice, each with its `if` or `maybe` condition and its reason.
+    private mutating func options(_ entries: [ListEntry]) throws(Failure) -> [Prediction.Option] {
         try entries.map { entry throws(Failure) in
             line = entry.line
             let word = entry.comment.prefix { $0 != " " }
@@ -54,13 +39,14 @@ extension LessonParser {
         }
     }
 
-    private mutating func order(_ entries: [Entry]) throws(Failure) -> Prediction.Form {
+    /// Reads the items of an order, and then the list of guarantees below them.
+    private mutating func order(_ entries: [ListEntry]) throws(Failure) -> Prediction.Form {
         let items = try entries.map { entry throws(Failure) in
             line = entry.line
-            guard entry.comment.hasPrefix("is ") else {
+            guard let mark = entry.comment.removingPrefix("is ") else {
                 throw Failure(tr("The item has no mark."), fix: tr("End it with <!-- is MARK -->."))
             }
-            var parser = try ConditionParser(String(entry.comment.dropFirst(3)))
+            var parser = try ConditionParser(mark)
             return Prediction.Item(text: entry.text, mark: try parser.onlyMark())
         }
         guard next()?.comment == "guaranteed" else {
@@ -69,6 +55,7 @@ extension LessonParser {
         }
         let guarantees = try list().map { entry throws(Failure) in
             line = entry.line
+            // Items are numbered from 1. The subtraction wraps, so that no number in the file can crash it.
             let chain = entry.comment.split(separator: "<").map { (Int($0.trimmed) ?? 0) &- 1 }
             guard chain.count > 1, chain.allSatisfy(items.indices.contains) else {
                 throw Failure(

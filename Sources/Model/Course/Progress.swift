@@ -1,7 +1,9 @@
 /// How far a learner has come. Steps are keyed by `lesson-id/step-id`.
 package struct LearnerProgress: Codable, Sendable, Equatable {
+    /// How a learner left a step.
     package enum State: String, Codable, Sendable { case done, skipped }
 
+    /// A learner's answer to a prediction.
     package struct Guess: Codable, Sendable, Equatable {
         /// Item numbers, from 1.
         package var answer: [Int]
@@ -13,9 +15,11 @@ package struct LearnerProgress: Codable, Sendable, Equatable {
         }
     }
 
+    /// The version of the saved form that this oplab writes.
     package static let currentFormat: Int = 1
 
     package var format: Int = currentFormat
+    /// The step that the learner is at.
     package var current: String?
     package var steps: [String: State] = [:]
     /// The first answer to each prediction.
@@ -27,6 +31,6 @@ package struct LearnerProgress: Codable, Sendable, Equatable {
 
     package init() {}
 
-    /// Skipping never undoes a step that was done.
+    /// Records how a step was left. Skipping never undoes a step that was done.
     package mutating func leave(_ key: String, as state: State) { if steps[key] != .done { steps[key] = state } }
 }

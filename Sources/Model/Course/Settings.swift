@@ -3,6 +3,9 @@ import Messages
 
 /// The `name=value` words of a comment or a link's title.
 struct Settings {
+    /// Far above any real number of minutes or seconds.
+    private static let numberLimit = 1e6
+
     private var values: [String: String] = [:]
 
     init(_ text: some StringProtocol, allowing names: [String]) throws(Failure) {
@@ -26,17 +29,20 @@ struct Settings {
         return value
     }
 
+    /// A setting whose values are joined by commas.
     func list(_ name: String) -> [String]? { values[name]?.split(separator: ",").map(String.init) }
 
+    /// A setting that is `yes` or `no`, and `no` when it is left out.
     func flag(_ name: String) throws(Failure) -> Bool {
         guard let value = values[name], value != "no" else { return false }
         guard value == "yes" else { throw .invalid(value, for: name, examples: ["yes", "no"]) }
         return true
     }
 
+    /// A setting that is a number above 0.
     func number(_ name: String) throws(Failure) -> Double? {
         guard let value = values[name] else { return nil }
-        guard let number = Double(value), number > 0, number < 1e6 else {
+        guard let number = Double(value), number > 0, number < Self.numberLimit else {
             throw .invalid(value, for: name, examples: ["1", "2.5"])
         }
         return number
@@ -50,6 +56,7 @@ struct Settings {
         return words
     }
 
+    /// Gives back the words of a setting, each of which must be the code of a finding.
     static func findingCodes(_ words: [String], of name: String) throws(Failure) -> [String] {
         try checking(words, of: name, among: FindingKind.all.map(\.code))
     }

@@ -2,6 +2,7 @@ import Messages
 
 /// A path through the course for a speaker, with the minutes planned for each part.
 package struct Track: Sendable {
+    /// A step or a break in a track.
     package struct Slot: Sendable {
         /// Nil for a break.
         package let position: Course.Position?
@@ -10,6 +11,9 @@ package struct Track: Sendable {
         package let isCuttable: Bool
     }
 
+    /// The stated minutes may be the sum rounded to a whole number.
+    fileprivate static let minutesTolerance = 0.5
+
     package let name: String
     package let slots: [Slot]
 
@@ -17,7 +21,7 @@ package struct Track: Sendable {
 }
 
 extension Course {
-    /// A lesson from this step to its end.
+    /// A track of one lesson, from this step to its end.
     package func track(from start: Position) -> Track {
         Track(name: lessons[start.lesson].id, slots: slots(from: start, isCuttable: false))
     }
@@ -37,29 +41,34 @@ extension Course {
             var parser = LessonParser(text: try folder.text(name), fileName: name, folder: folder)
             var tracks: [Track] = []
             while let heading = parser.next() {
-                guard heading.headingLevel == 2 else { continue }
-                line = heading.line
-                let stated = try Settings(
-                    (parser.next()?.comment ?? "").dropFirst("track".count), allowing: ["minutes"]
-                ).number("minutes")
-                var slots: [Track.Slot] = []
-                for entry in try parser.list() {
-                    line = entry.line
-                    slots += try self.slots(for: entry.text.string)
-                }
-                let track = Track(name: heading.prose.string, slots: slots)
-                line = heading.line
-                guard abs(track.minutes - (stated ?? track.minutes)) < 0.5 else {
-                    throw Failure(
-                        tr("The track adds up to \(decimal(track.minutes, places: 0)) minutes."),
-                        fix: tr("Change its parts, or the minutes that it states."))
-                }
-                tracks.append(track)
+                if heading.isSectionHeading { tracks.append(try track(under: heading, from: &parser, line: &line)) }
             }
             return tracks
         } catch {
-            throw LessonFault(path: folder[name].path, line: line, error.cause, fix: error.fix ?? "")
+            throw LessonFault(error, path: folder[name].path, line: line)
         }
+    }
+
+    /// Reads the comment and the list below a track's heading, and keeps `line` at the line that a fault would be on.
+    private func track(under heading: MarkdownNode, from parser: inout LessonParser, line: inout Int) throws(Failure)
+        -> Track
+    {
+        line = heading.line
+        let comment = parser.next()?.comment ?? ""
+        let statedMinutes = try Settings(comment.dropFirst("track".count), allowing: ["minutes"]).number("minutes")
+        var slots: [Track.Slot] = []
+        for entry in try parser.list() {
+            line = entry.line
+            slots += try self.slots(for: entry.text.string)
+        }
+        let track = Track(name: heading.prose.string, slots: slots)
+        line = heading.line
+        if let statedMinutes, abs(track.minutes - statedMinutes) >= Track.minutesTolerance {
+            throw Failure(
+                tr("The track adds up to \(decimal(track.minutes, places: 0)) minutes."),
+                fix: tr("Change its parts, or the minutes that it states."))
+        }
+        return track
     }
 
     /// One line of a track: a break, a step or a whole lesson, followed by its settings.

@@ -11,11 +11,28 @@ extension Lesson {
     /// Each step that has a current translation is replaced by it. The rest stay in English.
     func translated(into language: Language) -> Lesson {
         guard let translation = try? translation(into: language) else { return self }
-        let steps = steps.map { step in
-            translation.steps.first { $0.id == step.id && $0.source == step.fingerprint && $0.behavesLike(step) }
-                ?? step
+        let steps = steps.map { english in
+            translation.steps.first { $0.isCurrentTranslation(of: english) } ?? english
         }
         return Lesson(id: id, title: translation.title, mainFile: mainFile, steps: steps, folder: folder)
+    }
+
+    /// Records in each translation that it matches the English as it is now.
+    package func stampTranslations() throws {
+        let fileNames = Language.all.filter { $0 != .english }.map { $0.fileName("lesson", "md") }
+        for name in fileNames where folder.contains(name) {
+            let stamped = try folder.text(name).replacing(/<!-- step (?<settings>[^>]*?) *-->/) { match in
+                stampedComment(settings: match.settings) ?? String(match.0)
+            }
+            try Files.write(stamped, to: folder[name].path)
+        }
+    }
+
+    /// A step's comment with `source` set to the English step's fingerprint, or nil if there is no such step.
+    private func stampedComment(settings: Substring) -> String? {
+        let kept = settings.split(separator: " ").filter { !$0.hasPrefix("source=") }
+        guard let step = steps.first(where: { kept.contains("id=\($0.id)") }) else { return nil }
+        return "<!-- step \(kept.joined(separator: " ")) source=\(step.fingerprint) -->"
     }
 }
 
@@ -23,37 +40,36 @@ extension Step {
     /// Whether the two differ in their words only.
     package func behavesLike(_ other: Step) -> Bool { behaviour == other.behaviour }
 
+    fileprivate func isCurrentTranslation(of english: Step) -> Bool {
+        id == english.id && source == english.fingerprint && behavesLike(english)
+    }
+
+    /// All that a translation must keep, spelt out so that it can be compared.
     private var behaviour: [String] {
         var run = example
+        // A translation has the same link on another line.
         run?.line = 0
-        var parts =
-            [id, "\(minutes)", String(describing: run)] + claims.map(\.condition.text)
-            + excerpts.map { "\($0.file) \($0.ranges)" }
-        switch prediction?.form {
-        case .choice(let options): parts += options.map { "\($0.isLuck) \($0.condition.text)" }
-        case .order(let items, let guarantees): parts += items.map { "\($0.mark)" } + guarantees.map { "\($0.chain)" }
-        case nil: break
-        }
-        guard let exercise else { return parts }
-        return parts + [
-            "\(exercise.folder) \(exercise.given?.name ?? "") \(exercise.failingCodes) \(exercise.starterReason) \(exercise.hints.count)"
-        ]
-            + exercise.scenarios.map { "\($0.name) \($0.kind) \($0.explores) \($0.sanitize) \($0.timeout)" }
+        var parts = [id, "\(minutes)", String(describing: run)]
+        parts += claims.map(\.condition.text)
+        parts += excerpts.map { "\($0.file) \($0.ranges)" }
+        parts += prediction?.behaviour ?? []
+        parts += exercise?.behaviour ?? []
+        return parts
     }
 }
 
-extension Lesson {
-    /// Records in each translation that it matches the English as it is now.
-    package func stampTranslations() throws {
-        for name in Language.all.dropFirst().map({ $0.fileName("lesson", "md") }) where folder.contains(name) {
-            let stamped = try folder.text(name).replacing(/<!-- step ([^>]*?) *-->/) { match in
-                let settings = match.1.split(separator: " ").filter { !$0.hasPrefix("source=") }
-                guard let step = steps.first(where: { settings.contains("id=\($0.id)") }) else {
-                    return String(match.0)
-                }
-                return "<!-- step \(settings.joined(separator: " ")) source=\(step.fingerprint) -->"
-            }
-            try Files.write(stamped, to: folder[name].path)
+extension Prediction {
+    fileprivate var behaviour: [String] {
+        switch form {
+        case .choice(let options): options.map { "\($0.isLuck) \($0.condition.text)" }
+        case .order(let items, let guarantees): items.map { "\($0.mark)" } + guarantees.map { "\($0.chain)" }
         }
+    }
+}
+
+extension Exercise {
+    fileprivate var behaviour: [String] {
+        let settings = "\(folder) \(given?.name ?? "") \(failingCodes) \(starterReason) \(hints.count)"
+        return [settings] + scenarios.map { "\($0.name) \($0.kind) \($0.explores) \($0.sanitize) \($0.timeout)" }
     }
 }

@@ -1,0 +1,34 @@
+/// A piece of a lesson that is laid out by itself, such as a paragraph or a list.
+package enum Block: Sendable, Equatable {
+    case paragraph(Prose)
+    case heading(Prose)
+    case list([[Block]], isOrdered: Bool)
+    case quote([Block])
+    case code(String, isSwift: Bool)
+    case excerpt(Excerpt)
+}
+
+/// Running text, in pieces that may be bold, emphasized or code.
+package struct Prose: Sendable, Equatable {
+    /// How a piece is marked up.
+    package enum Role: Sendable { case plain, strong, emphasis, code }
+
+    /// A stretch of text with one role.
+    package struct Piece: Sendable, Equatable {
+        package var text: String
+        package var role: Role
+    }
+
+    package var pieces: [Piece]
+
+    /// The words without their markup.
+    package var string: String { pieces.map(\.text).joined() }
+
+    /// Without the white space at its end.
+    var trimmed: Prose {
+        var pieces = pieces
+        while pieces.last?.text.allSatisfy(\.isWhitespace) == true { pieces.removeLast() }
+        while pieces.last?.text.last == " " { pieces[pieces.count - 1].text.removeLast() }
+        return Prose(pieces: pieces)
+    }
+}

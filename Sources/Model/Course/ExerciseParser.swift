@@ -1,0 +1,44 @@
+import Messages
+
+// The part of the lesson parser that reads exercises.
+extension LessonParser {
+    private static let defaultScenarioTimeout: Double = 5
+
+    /// Reads the settings of an `exercise` comment. The scenarios and hints come from later comments.
+    func exercise(_ text: String) throws(Failure) -> Exercise {
+        let settings = try Settings(text, allowing: ["folder", "given", "fails", "starter"])
+        let path = try settings.required("folder")
+        for name in ["starter.swift", "solution.swift"] { try folder.requireText("\(path)/\(name)") }
+        return Exercise(
+            folder: folder[path], given: try settings["given"].map(folder.source),
+            failingCodes: try Settings.findingCodes(settings.list("fails") ?? [], of: "fails"),
+            starterReason: try settings.required("starter"), line: line)
+    }
+
+    /// Reads the list below a `scenarios` comment.
+    mutating func scenarios() throws(Failure) -> [Exercise.Scenario] {
+        try list().map { entry throws(Failure) in
+            line = entry.line
+            return try Self.scenario(entry)
+        }
+    }
+
+    /// Reads an item whose comment is `NAME SETTINGS: CONDITION` or `check NAME SETTINGS`.
+    private static func scenario(_ entry: ListEntry) throws(Failure) -> Exercise.Scenario {
+        let beforeColon = entry.comment.prefix { $0 != ":" }
+        let hasCondition = beforeColon.count < entry.comment.count
+        var words = beforeColon.split(separator: " ")[...]
+        let isCheck = words.first == "check" && !hasCondition
+        if isCheck { words.removeFirst() }
+        guard let name = words.popFirst(), isCheck || hasCondition else {
+            throw Failure(
+                tr("The scenario has no name or no condition."), fix: tr("End it with <!-- NAME: CONDITION -->."))
+        }
+        let settings = try Settings(words.joined(separator: " "), allowing: ["explore", "sanitize", "timeout"])
+        let afterColon = entry.comment.dropFirst(beforeColon.count + 1).trimmed
+        return Exercise.Scenario(
+            name: String(name), text: entry.text, kind: isCheck ? .check : .scripted(try Condition(afterColon)),
+            explores: try settings.flag("explore"), sanitize: try settings.flag("sanitize"),
+            timeout: try settings.number("timeout") ?? defaultScenarioTimeout)
+    }
+}

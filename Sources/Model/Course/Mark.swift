@@ -1,0 +1,54 @@
+import Messages
+import Trace
+
+/// Names an event of a run, as `"done"` or `Sum#2 did isFinished` does in a condition.
+package struct Mark: Sendable, Equatable, CustomStringConvertible {
+    /// What happens in the event.
+    enum Subject: Sendable, Equatable {
+        case printed(String)
+        case change(Change.Phase, key: String, value: Bool?)
+        case call(OperationCall.Action)
+    }
+
+    /// Whether it names the last event that matches, and not the first.
+    let isLast: Bool
+    /// An operation's label or class. Nil matches any operation.
+    let op: String?
+    let subject: Subject
+
+    package var description: String {
+        let what =
+            switch subject {
+            case .printed(let text): "\"\(text)\""
+            case .change(let phase, let key, let value): Change(phase, key, value: value).summary
+            case .call(let action): action.rawValue
+            }
+        return [isLast ? "last" : nil, op, what].compactMap(\.self).joined(separator: " ")
+    }
+
+    /// A sentence that says that the event never came, or nil if it did come.
+    func absence(in trace: Trace) -> String? {
+        position(in: trace) == nil ? tr("Expected \(self), which never came.") : nil
+    }
+
+    private func matches(_ event: Event) -> Bool {
+        if let op, event.op != op, event.op?.hasPrefix(op + "#") != true { return false }
+        switch (subject, event.kind) {
+        case (.printed(let text), .output(let line, _)): return line.contains(text)
+        case (.change(let phase, let key, let value), .kvo(let change)):
+            return change.phase == phase && change.key == key && (value == nil || value == change.value)
+        case (.call(let action), .operation(let call)): return call.action == action
+        default: return false
+        }
+    }
+
+    /// The index of the event that it names, among the trace's events.
+    func position(in trace: Trace) -> Int? {
+        isLast ? trace.events.lastIndex(where: matches) : trace.events.firstIndex(where: matches)
+    }
+
+    func event(in trace: Trace) -> Event? { position(in: trace).map { trace.events[$0] } }
+
+    /// How many events match.
+    func count(in trace: Trace) -> Int { trace.events.count(where: matches) }
+}

@@ -1,0 +1,75 @@
+import Trace
+
+/// How an answer to a prediction compares with the run.
+package struct Marking: Sendable, Equatable {
+    package enum Verdict: Sendable {
+        case right, wrong, unanswered
+        /// Not what happened this time, but it could have.
+        case legal
+    }
+
+    package var verdict: Verdict
+    /// The options that held, or the items in the order that they came.
+    package var happened: [Int]
+    /// The learner's answer, if there was one.
+    package var chosen: [Int]?
+    /// The lesson's explanation of the answer, or of what happened when there was no answer.
+    package var reason: Prose?
+    /// Whether another run could have gone differently.
+    package var isLuck: Bool = false
+    /// The pairs of items, `[earlier, later]`, that came one after the other although nothing guarantees it.
+    package var luckyPairs: [[Int]] = []
+}
+
+extension Prediction {
+    /// Judges an answer against a run. `answer` holds indices, and is nil when the learner made no guess.
+    package func mark(_ answer: [Int]?, against trace: Trace) -> Marking {
+        switch form {
+        case .choice(let options): Self.markChoice(answer, among: options, against: trace)
+        case .order(let items, let guarantees):
+            Self.markOrder(answer, happened: Self.order(of: items, in: trace), guarantees: guarantees)
+        }
+    }
+
+    private static func markChoice(_ answer: [Int]?, among options: [Option], against trace: Trace) -> Marking {
+        let held = options.indices.filter { options[$0].condition.holds(in: trace) }
+        guard let chosen = answer?.first else {
+            return Marking(verdict: .unanswered, happened: held, reason: held.first.map { options[$0].reason })
+        }
+        let isLuck = options[chosen].isLuck && held.contains { options[$0].isLuck }
+        let verdict: Marking.Verdict =
+            if held.contains(chosen) { .right } else if isLuck { .legal } else { .wrong }
+        return Marking(verdict: verdict, happened: held, chosen: answer, reason: options[chosen].reason, isLuck: isLuck)
+    }
+
+    private static func markOrder(_ answer: [Int]?, happened: [Int], guarantees: [Guarantee]) -> Marking {
+        let guaranteedPairs = guarantees.flatMap { neighbours(in: $0.chain) }
+        let luckyPairs = neighbours(in: happened).filter { !guaranteedPairs.contains($0) }
+        var marking = Marking(
+            verdict: .unanswered, happened: happened, chosen: answer, isLuck: !luckyPairs.isEmpty,
+            luckyPairs: luckyPairs)
+        guard let answer else { return marking }
+        if answer == happened {
+            marking.verdict = .right
+        } else if let broken = guarantees.first(where: { !$0.isKept(by: answer) }) {
+            marking.verdict = .wrong
+            marking.reason = broken.reason
+        } else {
+            marking.verdict = .legal
+        }
+        return marking
+    }
+
+    /// The indices of the items that came, in the order that they came.
+    private static func order(of items: [Item], in trace: Trace) -> [Int] {
+        let seen = items.indices.compactMap { index in
+            items[index].mark.position(in: trace).map { (item: index, position: $0) }
+        }
+        return seen.sorted { $0.position < $1.position }.map(\.item)
+    }
+
+    /// Each item paired with the one after it.
+    private static func neighbours(in order: [Int]) -> [[Int]] {
+        zip(order, order.dropFirst()).map { earlier, later in [earlier, later] }
+    }
+}

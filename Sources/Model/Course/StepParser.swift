@@ -1,0 +1,121 @@
+import CMark
+import Messages
+import Platform
+import Trace
+
+// The part of the lesson parser that reads one step.
+extension LessonParser {
+    /// Short enough to copy into a translation by hand.
+    private static let fingerprintLength = 8
+
+    /// Reads from just below a `##` heading up to the next one.
+    mutating func step(titled title: String) throws(Failure) -> Step {
+        var step = Step(title: title, line: line)
+        while nodes.first?.isSectionHeading != true, let node = next() {
+            if let comment = node.comment {
+                try apply(comment, to: &step)
+            } else if let example = try example(in: node) {
+                guard step.example == nil else {
+                    throw Failure(tr("A step has one run."), fix: tr("Start a new step above this one."))
+                }
+                step.example = example
+            } else if step.example == nil {
+                step.opening.append(try block(node))
+            } else {
+                step.closing.append(try block(node))
+            }
+        }
+        line = step.line
+        step.fingerprint = fingerprintOfStep(beginningAt: step.line)
+        try Self.validate(step)
+        return step
+    }
+
+    /// The fingerprint of the step that has just been read. Only its words count, so rewrapping does not change it.
+    private func fingerprintOfStep(beginningAt firstLine: Int) -> String {
+        let nextHeadingLine = nodes.first?.line ?? .max
+        let end = min(nextHeadingLine - 1, lines.count)
+        let words = lines[min(firstLine - 1, end)..<end].flatMap { $0.split(whereSeparator: \.isWhitespace) }
+        return String(fingerprint(words.map(String.init)).suffix(Self.fingerprintLength))
+    }
+
+    /// Throws if the step lacks a part, or has parts that do not go together.
+    private static func validate(_ step: Step) throws(Failure) {
+        if let exercise = step.exercise, exercise.scenarios.isEmpty || step.example != nil {
+            throw Failure(tr("An exercise has scenarios, and no run."), fix: tr("See the examples in docs/authors.md."))
+        }
+        guard !step.id.isEmpty else {
+            throw Failure(tr("The step has no id."), fix: tr("Put <!-- step id=NAME --> below its heading."))
+        }
+        let needsRun = step.prediction != nil || !step.claims.isEmpty
+        if needsRun, step.example == nil {
+            throw Failure(
+                tr("The step predicts or expects something, and runs nothing."),
+                fix: tr("Add a link that runs an example."))
+        }
+    }
+
+    /// Adds what a comment says to the step. A comment that begins with no known keyword is ignored.
+    private mutating func apply(_ comment: String, to step: inout Step) throws(Failure) {
+        let keyword = comment.prefix { !$0.isWhitespace }
+        let rest = comment.dropFirst(keyword.count).trimmed
+        switch keyword {
+        case "step":
+            let settings = try Settings(rest, allowing: ["id", "minutes", "source"])
+            step.source = settings["source"]
+            step.id = try Self.identifier(settings.required("id"))
+            step.minutes = try settings.number("minutes") ?? 0
+        case "exercise": step.exercise = try exercise(rest)
+        case "scenarios", "hints":
+            guard step.exercise != nil else {
+                throw Failure(tr("This belongs to an exercise."), fix: tr("Put <!-- exercise ... --> above it."))
+            }
+            if keyword == "hints" {
+                step.exercise?.hints = try list().map(\.text)
+            } else {
+                step.exercise?.scenarios = try scenarios()
+            }
+        case "notes:": step.notes = rest
+        case "expect": step.claims.append(Claim(condition: try Condition(rest), line: line))
+        case "predict":
+            guard step.example == nil, step.prediction == nil else {
+                throw Failure(
+                    tr("A step has one prediction, before its run."), fix: tr("Start a new step above this one."))
+            }
+            step.prediction = try prediction(form: rest)
+        default: break
+        }
+    }
+
+    /// Returns the text if it is safe as an id, which ends up in file names and addresses.
+    static func identifier(_ text: String) throws(Failure) -> String {
+        guard text.allSatisfy({ $0.isLetter || $0.isNumber || $0 == "-" || $0 == "_" }) else {
+            throw .invalid(text, for: "id", examples: ["first-run", "recap"])
+        }
+        return text
+    }
+
+    /// The run that a paragraph asks for, if it is only a link to a Swift file.
+    private func example(in node: MarkdownNode) throws(Failure) -> Example? {
+        guard node.type == CMARK_NODE_PARAGRAPH, node.children.count == 1, let link = node.children.first,
+            link.type == CMARK_NODE_LINK, link.url.hasSuffix(".swift"), !link.url.contains("://")
+        else { return nil }
+        try folder.requireText(link.url)
+        let settings = try Settings(
+            link.info,
+            allowing: ["outcome", "findings", "timeout", "countdown", "show", "schedule", "sanitize", "keys"])
+        let codes = settings.list("findings") ?? []
+        let requiredCodes = codes.filter { !$0.hasSuffix("?") }
+        let optionalCodes = codes.filter { $0.hasSuffix("?") }.map { String($0.dropLast()) }
+        let outcomes = try Settings.checking(
+            settings.list("outcome") ?? ["completed"], of: "outcome", among: Outcome.allCases.map(\.rawValue))
+        return Example(
+            file: link.url, line: line,
+            outcomes: outcomes.compactMap(Outcome.init),
+            findings: try Settings.findingCodes(requiredCodes, of: "findings"),
+            optionalFindings: try Settings.findingCodes(optionalCodes, of: "findings"),
+            timeout: try settings.number("timeout"), countsDown: try settings.flag("countdown"),
+            shownKeys: settings.list("show"), schedule: settings["schedule"], sanitize: try settings.flag("sanitize"),
+            takesKeys: try settings.flag("keys"))
+    }
+}
