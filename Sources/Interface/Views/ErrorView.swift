@@ -20,24 +20,32 @@ extension Failure {
         let lines = cause.split(separator: "\n").map { Text($0) }
         // A path or a command is of no use once it is broken across lines.
         func wrap(_ text: Text) -> [Text] { text.string.contains("/") ? [text] : text.wrapped(to: layout.proseWidth) }
-        return wrap(Text("\(tr("error")): ", .bad) + (lines.first ?? "")) + lines.dropFirst()
-            + (fix.map { wrap(Text("\(tr("fix")): ", .good) + Text($0)) } ?? [])
+        var rendered = wrap(errorLabel + (lines.first ?? "")) + lines.dropFirst()
+        if let fix { rendered += wrap(Text("\(tr("fix")): ", .good) + Text(fix)) }
+        return rendered
     }
 }
 
 extension CompileFailure {
+    private static let mostErrors = 5
+    /// How many rows a long line of source may wrap to.
+    private static let mostQuotedRows = 3
+
+    /// The first few errors, each with its line of source.
     fileprivate func render(in layout: Layout) -> [Text] {
-        let shown = messages.prefix(obstacle == nil ? 5 : 1)
+        // An obstacle explains all the errors, so one of them is enough.
+        let shown = messages.prefix(obstacle == nil ? Self.mostErrors : 1)
         let errors = shown.flatMap { message -> [Text] in
             guard let place = message.place else { return Failure(message.text).render(in: layout) }
             let source = program.sources[place.file]
-            let label =
-                Text("\(source.name):\(place.line):\(message.column): ", .strong) + Text("\(tr("error")): ", .bad)
-            return (label + Text(message.text)).wrapped(to: layout.proseWidth - 2, rest: "  ")
-                + CodeView(source.text).render([place.line...place.line], in: layout).prefix(3)
+            let label = Text("\(source.name):\(place.line):\(message.column): ", .strong) + errorLabel
+            let quoted = CodeView(source.text).render([place.line...place.line], in: layout)
+            return (label + Text(message.text)).hanging(in: layout) + quoted.prefix(Self.mostQuotedRows)
         }
         if let obstacle { return errors + obstacle.render(in: layout) }
-        return errors
-            + (messages.count > shown.count ? [Text(tr("There are \(messages.count - shown.count) more errors."))] : [])
+        let omitted = messages.count - shown.count
+        return omitted > 0 ? errors + [Text(tr("There are \(omitted) more errors."))] : errors
     }
 }
+
+private var errorLabel: Text { Text("\(tr("error")): ", .bad) }

@@ -1,5 +1,8 @@
 /// What a view needs to know about where its text will go.
 package struct Layout: Sendable {
+    /// Prose is hard to read in longer lines than this, however wide the window.
+    private static let widestProse = 100
+
     package var width: Int
     package var height: Int
     /// Draw with ASCII only.
@@ -13,8 +16,18 @@ package struct Layout: Sendable {
         self.hasColour = hasColour
     }
 
-    /// Prose is hard to read in longer lines than this, however wide the window.
-    package var proseWidth: Int { min(width - 1, 100) }
+    /// The columns that a line may fill. The last is left free, since some terminals wrap on reaching it.
+    var lineWidth: Int { width - 1 }
 
+    /// The columns that running text may fill.
+    package var proseWidth: Int { min(lineWidth, Self.widestProse) }
+
+    /// A drawing character, or its stand-in when only ASCII may be used.
     package func symbol(_ drawn: String, or ascii: String) -> String { isPlain ? ascii : drawn }
+
+    /// A horizontal line of so many columns.
+    func rule(_ columns: Int) -> String { String(repeating: symbol("─", or: "-"), count: max(columns, 0)) }
+
+    /// The vertical line, and the space after it, that stands in front of a quote, code or printed text.
+    var marginBar: Text { Text(symbol("│ ", or: "| "), .faint) }
 }

@@ -5,6 +5,11 @@ import Trace
 package enum Score: String {
     case pass, warn, fail, skip
 
+    private static let indent = 2
+    private static let wordWidth = 8
+    /// The column at which the subject of a row begins.
+    static let subjectColumn: Int = indent + wordWidth
+
     init(errors: Int, warnings: Int) {
         switch (errors, warnings) {
         case (0, 0): self = .pass
@@ -13,11 +18,16 @@ package enum Score: String {
         }
     }
 
-    /// `findings` is nil for what was not tried.
+    /// The score that a run's findings earn. `findings` is nil for what was not tried.
     package init(_ findings: [Finding]?) {
-        self = findings.map { Score(errors: $0.count(where: \.isError), warnings: $0.count { !$0.isError }) } ?? .skip
+        guard let findings else {
+            self = .skip
+            return
+        }
+        self.init(errors: findings.count(where: \.isError), warnings: findings.count { !$0.isError })
     }
 
+    /// The word in the current language, in its colour.
     package var text: Text {
         let word =
             switch self {
@@ -40,6 +50,6 @@ package enum Score: String {
 
     /// The word, and beside it what it is about.
     package func row(_ subject: Text, in layout: Layout) -> [Text] {
-        subject.wrapped(to: layout.proseWidth, first: "  " + text.padded(to: 8))
+        subject.wrapped(to: layout.proseWidth, first: .spaces(Self.indent) + text.padded(to: Self.wordWidth))
     }
 }

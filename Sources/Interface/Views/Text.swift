@@ -1,5 +1,3 @@
-import CSystem
-
 /// What a piece of text is for. Colour only ever repeats what the words already say.
 package enum Style: Sendable, Equatable {
     case plain, strong, emphasis, faint, code, heading, good, bad, warning, selected
@@ -10,10 +8,14 @@ package enum Style: Sendable, Equatable {
 
 /// One line of styled text. Control codes are made visible on the way in, so no text can drive the terminal.
 package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
+    /// A stretch of the line that has one style.
     package struct Span: Sendable, Equatable {
         package var string: String
         package var style: Style
     }
+
+    /// Wrapped text gets at least this many columns, however much its prefix takes.
+    private static let narrowestWrap = 8
 
     package private(set) var spans: [Span] = []
 
@@ -23,7 +25,9 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
 
     package init(stringLiteral string: String) { self.init(string) }
 
+    /// The characters without their styles.
     package var string: String { spans.map(\.string).joined() }
+    /// The columns that it takes in a terminal.
     package var width: Int { spans.reduce(0) { $0 + $1.string.displayWidth } }
 
     package static func spaces(_ count: Int) -> Text { Text(String(repeating: " ", count: max(count, 0))) }
@@ -36,8 +40,10 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
 
     package static func += (left: inout Text, right: Text) { for span in right.spans { left.append(span) } }
 
+    /// With spaces after it, to fill at least so many columns.
     package func padded(to columns: Int) -> Text { self + .spaces(columns - width) }
 
+    /// With spaces before it, to fill at least so many columns.
     package func aligned(right columns: Int) -> Text { .spaces(columns - width) + self }
 
     /// Gives a style to the parts that have none.
@@ -53,33 +59,55 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
         return columns < 2 ? "" : split(at: columns - 1).head + Text("~", .faint)
     }
 
+    /// Without its first so many columns.
     package func dropping(_ columns: Int) -> Text { columns > 0 ? split(at: columns).tail : self }
 
-    /// Exactly so wide.
+    /// Cut or padded to exactly so many columns.
     package func fitted(to columns: Int) -> Text { truncated(to: columns).padded(to: columns) }
 
     /// Breaks at spaces where it can, and inside a word that is too long for a line.
+    ///
+    /// `first` goes in front of the first line, and `rest` in front of the others. By default they line up.
     package func wrapped(to columns: Int, first: Text = "", rest: Text? = nil) -> [Text] {
         let rest = rest ?? .spaces(first.width)
-        let room = max(columns - first.width, 8)
+        let room = max(columns - first.width, Self.narrowestWrap)
         guard width > room else { return [first + self] }
-        var lines: [[Cell]] = [[]]
+        return lines(fitting: room).enumerated().map { index, line in (index == 0 ? first : rest) + Text(cells: line) }
+    }
+
+    /// Wrapped as prose, with every line but the first indented.
+    func hanging(in layout: Layout) -> [Text] {
+        let indent: Text = "  "
+        return wrapped(to: layout.proseWidth - indent.width, rest: indent)
+    }
+
+    private func lines(fitting columns: Int) -> [[Cell]] {
+        var lines: [[Cell]] = []
+        var line: [Cell] = []
         var used = 0
         for cell in cells {
-            if used + cell.width > room {
-                let line = lines.removeLast()
-                let space = cell.character == " " ? line.count : line.lastIndex { $0.character == " " } ?? 0
-                let carried = space == 0 ? [] : Array(line.dropFirst(space + 1))
-                lines += [space == 0 ? line : Array(line[..<space]), carried]
+            if used + cell.width > columns {
+                let (kept, carried) = Self.breaking(line, before: cell)
+                lines.append(kept)
+                line = carried
                 used = carried.reduce(0) { $0 + $1.width }
                 if cell.character == " " { continue }
             }
-            lines[lines.count - 1].append(cell)
+            line.append(cell)
             used += cell.width
         }
-        return lines.enumerated().map { ($0 == 0 ? first : rest) + Text(cells: $1) }
+        return lines + [line]
     }
 
+    /// Splits a full line so that the word that `next` belongs to moves down, unless that word is the whole line.
+    private static func breaking(_ line: [Cell], before next: Cell) -> (kept: [Cell], carried: [Cell]) {
+        guard next.character != " ", let space = line.lastIndex(where: { $0.character == " " }), space > 0 else {
+            return (line, [])
+        }
+        return (Array(line[..<space]), Array(line[(space + 1)...]))
+    }
+
+    /// One character, with its style and the columns that it takes.
     private typealias Cell = (character: Character, style: Style, width: Int)
 
     private var cells: [Cell] { spans.flatMap { span in span.string.map { ($0, span.style, $0.displayWidth) } } }
@@ -88,6 +116,7 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
         for cell in cells { append(Span(string: String(cell.character), style: cell.style)) }
     }
 
+    /// As much as fits in so many columns, and the rest.
     private func split(at columns: Int) -> (head: Text, tail: Text) {
         var used = 0
         let cells = cells
@@ -98,35 +127,28 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
         return (Text(cells: head), Text(cells: cells.dropFirst(head.count)))
     }
 
+    /// Adds a span, and merges it with the last one if they have the same style.
     private mutating func append(_ span: Span) {
         guard !span.string.isEmpty else { return }
         if spans.last?.style == span.style { spans[spans.count - 1].string += span.string } else { spans.append(span) }
     }
 
+    /// Spells out the characters that a terminal would act on.
     private static func visible(_ string: String) -> String {
-        guard !string.utf8.allSatisfy({ $0 >= 0x20 && $0 < 0x7F }) else { return string }
+        let isPrintableASCII = string.utf8.allSatisfy { $0 >= UInt8(ascii: " ") && $0 <= UInt8(ascii: "~") }
+        guard !isPrintableASCII else { return string }
         var shown = ""
         for scalar in string.unicodeScalars {
             switch scalar.value {
+            // A tab.
             case 0x09: shown += "    "
+            // ASCII's control codes. Flipping one bit gives the letter of caret notation, as in ^C.
             case 0..<0x20, 0x7F: shown += "^" + String(UnicodeScalar(UInt8(scalar.value ^ 0x40)))
+            // The other control codes, Unicode's line breaks, and the marks that change the direction of text.
             case 0x80...0x9F, 0x2028...0x202E, 0x2066...0x2069: shown += "\\u{\(String(scalar.value, radix: 16))}"
             default: shown.unicodeScalars.append(scalar)
             }
         }
         return shown
-    }
-}
-
-extension String {
-    /// The columns that it takes in a terminal: two for Hangul, none for a combining mark.
-    package var displayWidth: Int { utf8.allSatisfy { $0 < 0x80 } ? utf8.count : reduce(0) { $0 + $1.displayWidth } }
-}
-
-extension Character {
-    fileprivate var displayWidth: Int {
-        if isASCII { return 1 }
-        let widths = unicodeScalars.map { Int(system_character_width($0.value)) }
-        return min(widths.reduce(0) { $0 + ($1 < 0 ? 1 : $1) }, 2)
     }
 }

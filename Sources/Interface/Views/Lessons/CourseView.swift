@@ -1,40 +1,39 @@
 import Course
 import Messages
 
-/// Rows whose columns line up by display width. The last column wraps.
-package func table(_ rows: [[Text]], in layout: Layout, indent: Int = 2) -> [Text] {
-    let count = rows.map(\.count).max() ?? 0
-    let widths = (0..<count).map { column in rows.filter { column < $0.count - 1 }.map { $0[column].width }.max() ?? 0 }
-    return rows.flatMap { row in
-        let lead = zip(row.dropLast(), widths).reduce(Text.spaces(indent)) { $0 + $1.0.padded(to: $1.1 + 2) }
-        return (row.last ?? "").wrapped(to: layout.width - 1, first: lead)
-    }
-}
-
+// The tables that show a whole course.
 extension Course {
-    /// A line a lesson: its number, id, how much is done, and its title.
+    /// The columns for a lesson's number or a minute.
+    private static let numberWidth = 3
+    /// The columns for a fraction such as `10/12`.
+    private static let fractionWidth = 5
+
+    /// A line for each lesson: its number, id, how much is done, and its title.
     package func overview(_ progress: LearnerProgress, current: Position?, in layout: Layout) -> [Text] {
         let rows = lessons.indices.map { index -> [Text] in
             let done = states(ofLesson: index, progress).count { $0 == .done }
             let total = lessons[index].steps.count
+            let pointer = Text(current?.lesson == index ? ">" : " ", .strong)
             return [
-                Text(current?.lesson == index ? ">" : " ", .strong) + Text("\(index + 1)").aligned(right: 3),
+                pointer + Text("\(index + 1)").aligned(right: Self.numberWidth),
                 Text(lessons[index].id, .code),
-                Text("\(done)/\(total)", done == total ? .good : .faint).aligned(right: 5),
+                Text("\(done)/\(total)", done == total ? .good : .faint).aligned(right: Self.fractionWidth),
                 Text(lessons[index].title),
             ]
         }
         return table(rows, in: layout, indent: 0)
     }
 
-    /// Done, skipped and guessed, lesson by lesson.
+    /// A line for each lesson: the steps done and skipped, the exercises passed and the guesses that were right.
     package func report(_ progress: LearnerProgress, in layout: Layout) -> [Text] {
         let header = [tr("lesson"), tr("steps done"), tr("skipped"), tr("exercises passed"), tr("guesses right")].map {
             Text($0, .faint)
         }
         let rows = lessons.indices.map { index -> [Text] in
             let states = states(ofLesson: index, progress)
-            let exercises = zip(lessons[index].steps, states).filter { $0.0.exercise != nil }.map(\.1)
+            let exercises = zip(lessons[index].steps, states).filter { step, _ in step.exercise != nil }.map {
+                _, state in state
+            }
             let guesses = keys(ofLesson: index).compactMap { progress.predictions[$0] }
             return [
                 Text(lessons[index].id, .code), "\(states.count { $0 == .done })/\(states.count)",
@@ -52,7 +51,8 @@ extension Course {
             defer { minute += slot.minutes }
             let title = slot.position.map { self[$0].title } ?? tr("Break: \(decimal(slot.minutes, places: 0)) minutes")
             return [
-                Text(decimal(minute, places: 0)).aligned(right: 3), Text(slot.position?.address ?? "", .code),
+                Text(decimal(minute, places: 0)).aligned(right: Self.numberWidth),
+                Text(slot.position?.address ?? "", .code),
                 Text(slot.isCuttable ? tr("cut") : "", .warning), Text(title),
             ]
         }
@@ -64,6 +64,7 @@ extension Course {
         lessons[index].steps.indices.map { key(Position(lesson: index, step: $0)) }
     }
 
+    /// How the learner left each step of a lesson, with nil for one not yet left.
     private func states(ofLesson index: Int, _ progress: LearnerProgress) -> [LearnerProgress.State?] {
         keys(ofLesson: index).map { progress.steps[$0] }
     }

@@ -1,30 +1,71 @@
 import Trace
 
-/// The lines to remove and to add, with two lines of context.
+/// The lines to remove and to add, with a little context around them.
 package func diff(from old: SourceFile, to new: SourceFile, in layout: Layout) -> [Text] {
-    let (before, after) = (old.lines, new.lines)
-    var (removed, inserted): (Set<Int>, Set<Int>) = ([], [])
-    for change in after.difference(from: before) {
+    let contextLines = 2
+    let lines = merge(old.lines, new.lines)
+    let shown = lines.indices.filter { index in
+        let nearby = (index - contextLines..<index + contextLines + 1).clamped(to: lines.indices)
+        return lines[nearby].contains { $0.edit != .kept }
+    }
+    var rendered: [Text] = []
+    var previous: Int?
+    for index in shown {
+        if let previous, previous < index - 1 { rendered.append(Text("  ...", .faint)) }
+        rendered += lines[index].render(in: layout)
+        previous = index
+    }
+    return rendered
+}
+
+/// A line of either file, and what becomes of it.
+private struct DiffLine {
+    /// Its raw value is the sign that is shown.
+    enum Edit: String {
+        case kept = " "
+        case removed = "-"
+        case inserted = "+"
+    }
+
+    let edit: Edit
+    let text: Substring
+
+    func render(in layout: Layout) -> [Text] {
+        let style: Style =
+            switch edit {
+            case .kept: .faint
+            case .removed: .bad
+            case .inserted: .literal
+            }
+        return Text(text, style).wrapped(to: layout.lineWidth, first: Text(edit.rawValue + " ", style))
+    }
+}
+
+/// The lines of both files in one list, with each removal ahead of the insertion that replaces it.
+private func merge(_ old: [Substring], _ new: [Substring]) -> [DiffLine] {
+    var removed: Set<Int> = []
+    var inserted: Set<Int> = []
+    for change in new.difference(from: old) {
         switch change {
         case .remove(let offset, _, _): removed.insert(offset)
         case .insert(let offset, _, _): inserted.insert(offset)
         }
     }
-    var rows: [(sign: String, line: Substring)] = []
-    var (left, right) = (0, 0)
-    while left < before.count || right < after.count {
-        let sign = removed.contains(left) ? "-" : inserted.contains(right) ? "+" : " "
-        rows.append((sign, sign == "+" ? after[right] : before[left]))
-        if sign != "+" { left += 1 }
-        if sign != "-" { right += 1 }
+    var lines: [DiffLine] = []
+    var oldIndex = 0
+    var newIndex = 0
+    while oldIndex < old.count || newIndex < new.count {
+        if removed.contains(oldIndex) {
+            lines.append(DiffLine(edit: .removed, text: old[oldIndex]))
+            oldIndex += 1
+        } else if inserted.contains(newIndex) {
+            lines.append(DiffLine(edit: .inserted, text: new[newIndex]))
+            newIndex += 1
+        } else {
+            lines.append(DiffLine(edit: .kept, text: old[oldIndex]))
+            oldIndex += 1
+            newIndex += 1
+        }
     }
-    let shown = rows.indices.filter { index in
-        rows[(index - 2..<index + 3).clamped(to: rows.indices)].contains { $0.sign != " " }
-    }
-    return shown.enumerated().flatMap { position, index -> [Text] in
-        let (sign, line) = rows[index]
-        let style: Style = sign == "+" ? .literal : sign == "-" ? .bad : .faint
-        let gap = position > 0 && shown[position - 1] < index - 1 ? [Text("  ...", .faint)] : []
-        return gap + Text(line, style).wrapped(to: layout.width - 1, first: Text(sign + " ", style))
-    }
+    return lines
 }

@@ -5,10 +5,20 @@ import Trace
 
 /// The results of grading, and hints.
 package struct ExerciseView {
+    /// With more notifications than this, the log shows only `isExecuting` and `isFinished`.
+    private static let mostNotificationsForAllKeys = 16
+    /// With more than this, it shows only `isFinished`.
+    private static let mostNotificationsForTwoKeys = 32
+    /// A log of more rows than this keeps only its first and last ones.
+    private static let mostLogRows = 60
+    private static let firstLogRows = 20
+    private static let lastLogRows = 30
+
     private let layout: Layout
 
     package init(_ layout: Layout) { self.layout = layout }
 
+    /// A scenario, with its score in front.
     package func row(_ score: Score, _ scenario: Exercise.Scenario) -> [Text] {
         score.row(StepView(layout).text(scenario.text), in: layout)
     }
@@ -16,20 +26,22 @@ package struct ExerciseView {
     /// The run, its findings, and the scenario that it failed.
     package func render(_ failed: Grader.FailedScenario) -> [Text] {
         let trace = failed.trace
-        var lines =
-            [""] + log(of: trace) + failed.findings.flatMap { [""] + $0.render(of: trace.beginning, in: layout) }
+        var lines = [""] + log(of: trace)
+        for finding in failed.findings { lines += [""] + finding.render(of: trace.beginning, in: layout) }
         lines += [""] + row(.fail, failed.scenario)
         if let shortfall = failed.shortfall, failed.findings.isEmpty {
-            lines += Text(shortfall).wrapped(to: layout.proseWidth, first: .spaces(10))
+            lines += Text(shortfall).wrapped(to: layout.proseWidth, first: .spaces(Score.subjectColumn))
         }
         return lines + failed.remarks.flatMap { Text($0).wrapped(to: layout.proseWidth) }
     }
 
+    /// A hint under its number. One that has been shown before has a faint label.
     package func hint(_ hint: Prose, number: Int, of count: Int, isNew: Bool) -> [Text] {
         let label = Text(tr("Hint \(number) of \(count):") + " ", isNew ? .warning : .faint)
         return (label + StepView(layout).text(hint)).wrapped(to: layout.proseWidth)
     }
 
+    /// How a solution differs from the learner's own file.
     package func solution(_ solution: SourceFile, against own: SourceFile) -> [Text] {
         let changes = diff(from: own, to: solution, in: layout)
         let sentence =
@@ -39,18 +51,18 @@ package struct ExerciseView {
         return Text(sentence).wrapped(to: layout.proseWidth) + changes
     }
 
-    /// A long log would push the cause of the failure out of sight, so it loses keys first, and then its middle.
+    /// The run's log, shortened so that it does not push the cause of the failure out of sight.
     private func log(of trace: Trace) -> [Text] {
         let shownKeys: [String]? =
             switch trace.events.count(where: { $0.change != nil }) {
-            case ...16: nil
-            case ...32: [Key.executing, Key.finished]
+            case ...Self.mostNotificationsForAllKeys: nil
+            case ...Self.mostNotificationsForTwoKeys: [Key.executing, Key.finished]
             default: [Key.finished]
             }
         var log = LogView(shownKeys: shownKeys)
-        let rows = trace.events.filter { ![.finding, .note, .end].contains($0.kind.name) }.flatMap {
-            log.render($0, in: layout)
-        }
-        return rows.count > 60 ? rows.prefix(20) + [Text("  ...", .faint)] + rows.suffix(30) : rows
+        let events = trace.events.filter { ![.finding, .note, .end].contains($0.kind.name) }
+        let rows = events.flatMap { log.render($0, in: layout) }
+        guard rows.count > Self.mostLogRows else { return rows }
+        return rows.prefix(Self.firstLogRows) + [Text("  ...", .faint)] + rows.suffix(Self.lastLogRows)
     }
 }

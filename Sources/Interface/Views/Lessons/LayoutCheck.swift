@@ -1,10 +1,10 @@
 import Course
 import Messages
 
-/// A screen of 24 lines also holds a blank line, the line that says what can be typed, and the prompt.
+/// What is left of 24 lines after a blank line, the line that says what can be typed, and the prompt.
 private let linesForStep = 21
 
-/// For `verify`: the steps that do not fit a screen of 80 by 24, or whose Markdown shows through.
+/// For `verify`: the steps that do not fit a screen of 80 by 24, or that show a `**` which did not become bold.
 @Sendable package func layoutFaults(of lesson: Lesson, file: String) -> [LessonFault] {
     let view = StepView(Layout(hasColour: true))
     var faults: [LessonFault] = []

@@ -3,20 +3,37 @@ import Messages
 
 /// How a room of learners did.
 package struct RoomReport {
+    /// How far one learner came.
     package struct Learner {
         package let name: String
         /// The furthest step that they have been to, as an address and a key.
         package let reached: String
+        /// Steps done.
         package let done: Int
+        /// Exercises passed.
         package let passed: Int
+        /// Exercises skipped.
         package let skipped: Int
     }
 
+    /// How many learners made one mistake.
     package struct Tally {
+        /// The prediction's step, or the finding's code.
         package let subject: String
+        /// The wrong answer. It is empty for a finding.
         package let detail: String
         package let count: Int
     }
+
+    /// A wrong answer or a finding, before the same ones are counted together.
+    private struct Mistake: Hashable {
+        let subject: String
+        var detail = ""
+    }
+
+    private static let nameWidth = 18
+    /// How many mistakes of each kind the table lists.
+    private static let mostTallies = 8
 
     package let learners: [Learner]
     package let wrongPredictions: [Tally]
@@ -24,78 +41,91 @@ package struct RoomReport {
     private let exerciseCount: Int
 
     package init(_ handIns: [HandIn], course: Course) {
-        let steps = course.positions.map { (position: $0, key: course.key($0), step: course[$0]) }
-        let exercises = steps.filter { $0.step.exercise != nil }.map(\.key)
-        exerciseCount = exercises.count
+        let exerciseKeys = course.positions.filter { course[$0].exercise != nil }.map(course.key)
+        exerciseCount = exerciseKeys.count
         learners = handIns.map { handIn in
             let progress = handIn.progress
-            let furthest = steps.last { progress.steps[$0.key] != nil || progress.current == $0.key }
             return Learner(
-                name: handIn.name,
-                reached: furthest.map { "\($0.position.address) \($0.key)" } ?? progress.current ?? "-",
+                name: handIn.name, reached: Self.furthestStep(of: progress, in: course),
                 done: progress.steps.values.count { $0 == .done },
-                passed: exercises.count { progress.steps[$0] == .done },
-                skipped: exercises.count { progress.steps[$0] == .skipped })
+                passed: exerciseKeys.count { progress.steps[$0] == .done },
+                skipped: exerciseKeys.count { progress.steps[$0] == .skipped })
         }
-        wrongPredictions = Self.commonest(
-            handIns.flatMap(\.progress.predictions).filter { !$1.right }.map { key, guess in
-                let known = steps.first { $0.key == key }
-                var answer = guess.answer.map(String.init).joined(separator: " ")
-                if case .choice(let options) = known?.step.prediction?.form, let number = guess.answer.first,
-                    (1...options.count).contains(number)
-                {
-                    answer = options[number - 1].text.string
-                }
-                return [(known.map { $0.position.address + " " } ?? "") + key, answer]
-            })
-        findings = Self.commonest(handIns.flatMap { Set($0.progress.findings.values.joined()) }.map { [$0, ""] })
+        let wrongGuesses = handIns.flatMap(\.progress.predictions).filter { !$0.value.right }
+        wrongPredictions = Self.tally(wrongGuesses.map { key, guess in Self.mistake(guess, at: key, in: course) })
+        // A finding counts once for each learner, however many exercises gave it.
+        let codes = handIns.flatMap { Set($0.progress.findings.values.joined()) }
+        findings = Self.tally(codes.map { Mistake(subject: $0) })
     }
 
-    private static func commonest(_ entries: [[String]]) -> [Tally] {
-        Dictionary(grouping: entries, by: \.self).map { Tally(subject: $0[0], detail: $0[1], count: $1.count) }
-            .sorted { ($1.count, $0.subject, $0.detail) < ($0.count, $1.subject, $1.detail) }
+    private static func furthestStep(of progress: LearnerProgress, in course: Course) -> String {
+        let furthest = course.positions.last { position in
+            let key = course.key(position)
+            return progress.steps[key] != nil || progress.current == key
+        }
+        guard let furthest else { return progress.current ?? "-" }
+        return "\(furthest.address) \(course.key(furthest))"
     }
 
+    /// A wrong guess, in the words of the chosen option if the course still has it, and otherwise as its numbers.
+    private static func mistake(_ guess: LearnerProgress.Guess, at key: String, in course: Course) -> Mistake {
+        var answer = guess.answer.map(String.init).joined(separator: " ")
+        guard let position = course.positions.first(where: { course.key($0) == key }) else {
+            return Mistake(subject: key, detail: answer)
+        }
+        if case .choice(let options) = course[position].prediction?.form, let number = guess.answer.first,
+            (1...options.count).contains(number)
+        {
+            answer = options[number - 1].text.string
+        }
+        return Mistake(subject: "\(position.address) \(key)", detail: answer)
+    }
+
+    /// Counts the mistakes that are the same, and puts the commonest first.
+    private static func tally(_ mistakes: [Mistake]) -> [Tally] {
+        let tallies = Dictionary(grouping: mistakes, by: \.self).map { mistake, repeats in
+            Tally(subject: mistake.subject, detail: mistake.detail, count: repeats.count)
+        }
+        return tallies.sorted { left, right in
+            if left.count != right.count { return left.count > right.count }
+            return (left.subject, left.detail) < (right.subject, right.detail)
+        }
+    }
+
+    /// A table of the learners, and below it their commonest mistakes.
     package func render(in layout: Layout) -> [Text] {
         let header = [tr("name"), tr("steps done"), tr("passed"), tr("skipped"), tr("reached")].map { Text($0, .faint) }
-        let rows: [[Text]] = learners.map {
+        let rows: [[Text]] = learners.map { learner in
             [
-                Text($0.name).truncated(to: 18), "\($0.done)", "\($0.passed)/\(exerciseCount)", "\($0.skipped)",
-                Text($0.reached),
+                Text(learner.name).truncated(to: Self.nameWidth), "\(learner.done)",
+                "\(learner.passed)/\(exerciseCount)", "\(learner.skipped)", Text(learner.reached),
             ]
         }
-        let sections = [
-            (tr("Commonest wrong predictions"), wrongPredictions), (tr("Commonest findings in exercises"), findings),
-        ]
         return table([header] + rows, in: layout, indent: 0)
-            + sections.filter { !$1.isEmpty }.flatMap { title, tallies in
-                ["", Text(title, .heading)]
-                    + table(
-                        tallies.prefix(8).map {
-                            ["\($0.count)", Text($0.subject, .code) + Text($0.detail.isEmpty ? "" : ": " + $0.detail)]
-                        }, in: layout)
-            }
+            + section(tr("Commonest wrong predictions"), wrongPredictions, in: layout)
+            + section(tr("Commonest findings in exercises"), findings, in: layout)
     }
 
-    /// One table for all three kinds of row. The byte order mark is what makes spreadsheets read Hangul as UTF-8.
+    private func section(_ title: String, _ tallies: [Tally], in layout: Layout) -> [Text] {
+        guard !tallies.isEmpty else { return [] }
+        let rows = tallies.prefix(Self.mostTallies).map { tally -> [Text] in
+            let detail = Text(tally.detail.isEmpty ? "" : ": " + tally.detail)
+            return ["\(tally.count)", Text(tally.subject, .code) + detail]
+        }
+        return ["", Text(title, .heading)] + table(rows, in: layout)
+    }
+
+    /// The learners, the wrong predictions and the findings in one table, whose `kind` column tells them apart.
     package var csv: String {
-        let rows =
-            [["name", "kind", "reached", "done", "passed", "skipped", "answer", "learners"]]
-            + learners.map { [$0.name, "learner", $0.reached, "\($0.done)", "\($0.passed)", "\($0.skipped)", "", ""] }
-            + [("prediction", wrongPredictions), ("finding", findings)].flatMap { kind, tallies in
-                tallies.map { [$0.subject, kind, "", "", "", "", $0.detail, "\($0.count)"] }
-            }
-        let text = rows.map { $0.map(Self.cell).joined(separator: ",") + "\r\n" }.joined()
-        return (text.allSatisfy(\.isASCII) ? "" : "\u{FEFF}") + text
-    }
-
-    /// A spreadsheet would run a cell that begins like a formula, and an apostrophe makes it text.
-    private static func cell(_ value: String) -> String {
-        let visible = Text(value).string
-        let isFormula =
-            visible.drop(while: \.isWhitespace).unicodeScalars.first.map("=+-@＝＋－＠".unicodeScalars.contains) == true
-        let text = (isFormula ? "'" : "") + visible
-        return text.unicodeScalars.contains { "\",;".unicodeScalars.contains($0) }
-            ? "\"" + text.unicodeScalars.map { $0 == "\"" ? "\"\"" : String($0) }.joined() + "\"" : text
+        func row(_ tally: Tally, kind: String) -> [String] {
+            [tally.subject, kind, "", "", "", "", tally.detail, "\(tally.count)"]
+        }
+        var rows = [["name", "kind", "reached", "done", "passed", "skipped", "answer", "learners"]]
+        rows += learners.map {
+            [$0.name, "learner", $0.reached, "\($0.done)", "\($0.passed)", "\($0.skipped)", "", ""]
+        }
+        rows += wrongPredictions.map { row($0, kind: "prediction") }
+        rows += findings.map { row($0, kind: "finding") }
+        return commaSeparated(rows)
     }
 }

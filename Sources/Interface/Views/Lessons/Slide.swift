@@ -4,6 +4,7 @@ import Trace
 
 /// One step of a talk, as far as the speaker has revealed it.
 package struct Slide {
+    /// What one key press reveals.
     package enum Part { case opening, question, run, verdict, explanation }
 
     package var revealed: [Part] = []
@@ -31,12 +32,14 @@ package struct Slide {
         return parts
     }
 
+    /// The speaker's notes for the step.
     package func notes(in layout: Layout) -> [Text] {
         let notes = step?.notes ?? ""
         return Text(notes.isEmpty ? tr("This step has no notes.") : notes, .emphasis)
             .wrapped(to: layout.proseWidth, first: Text(tr("Notes:") + " ", .warning))
     }
 
+    /// The parts revealed so far. With `mustFit`, a slide that is too tall keeps only its heading, log and explanation.
     package func render(in layout: Layout, mustFit: Bool) -> [Text] {
         let view = StepView(layout)
         guard var step, let position = slot?.position else {
@@ -51,7 +54,7 @@ package struct Slide {
         guard revealed.contains(.explanation) else { return lines }
         let explanation = [""] + view.render(step.closing)
         guard mustFit, lines.count + explanation.count >= layout.height else { return lines + explanation }
-        // Drop the findings first, since the explanation refers to the trace.
+        // The log stays, since the explanation refers to it. Its findings are dropped to make room.
         return lines.prefix(1) + log(trace.events.filter { $0.finding == nil }, in: layout) + explanation
     }
 

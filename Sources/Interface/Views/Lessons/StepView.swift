@@ -9,24 +9,30 @@ package struct StepView {
 
     /// All that is shown before the step's run.
     package func opening(of step: Step, address: String) -> [Text] {
-        var files: [String] = []
-        for file in step.excerpts.map(\.file) + [step.example?.file].compactMap(\.self) where !files.contains(file) {
-            files.append(file)
-        }
-        let parts =
-            [[heading("\(address)  \(step.title)", aside: files.joined(separator: ", "))], render(step.opening)]
-            + [step.prediction.map(question) ?? []]
+        let title = heading("\(address)  \(step.title)", aside: files(of: step).joined(separator: ", "))
+        let parts = [[title], render(step.opening), step.prediction.map(question) ?? []]
         return Array(parts.filter { !$0.isEmpty }.joined(separator: [""]))
     }
 
-    package func heading(_ title: String, aside: String = "") -> Text {
-        let rule = layout.symbol("─", or: "-")
-        let left = (Text("\(rule)\(rule) ", .faint) + Text(title, .heading) + " ").truncated(to: layout.proseWidth)
-        let right = Text(
-            aside.isEmpty || left.width + aside.displayWidth + 3 > layout.proseWidth ? "" : " \(aside)", .faint)
-        return left + Text(String(repeating: rule, count: layout.proseWidth - left.width - right.width), .faint) + right
+    /// The files that a step shows or runs, each once.
+    private func files(of step: Step) -> [String] {
+        var files = step.excerpts.map(\.file)
+        if let example = step.example { files.append(example.file) }
+        var seen: Set<String> = []
+        return files.filter { seen.insert($0).inserted }
     }
 
+    /// A title in a rule across the page, with `aside` at its right end if there is room.
+    package func heading(_ title: String, aside: String = "") -> Text {
+        let shortestRule = 2
+        let lead = Text(layout.rule(shortestRule) + " ", .faint)
+        let left = (lead + Text(title, .heading) + " ").truncated(to: layout.proseWidth)
+        let hasRoom = left.width + shortestRule + " ".count + aside.displayWidth <= layout.proseWidth
+        let right = Text(hasRoom && !aside.isEmpty ? " \(aside)" : "", .faint)
+        return left + Text(layout.rule(layout.proseWidth - left.width - right.width), .faint) + right
+    }
+
+    /// The blocks, with a blank line between each and the next.
     package func render(_ blocks: [Block]) -> [Text] { render(blocks, width: layout.proseWidth, gap: [""]) }
 
     private func render(_ blocks: [Block], width: Int, gap: [Text]) -> [Text] {
@@ -38,13 +44,12 @@ package struct StepView {
         case .paragraph(let prose): return text(prose).wrapped(to: width)
         case .heading(let prose): return text(prose).styled(.strong).wrapped(to: width)
         case .quote(let blocks):
-            return render(blocks, width: width - 2, gap: [""]).map { Text(layout.symbol("│ ", or: "| "), .faint) + $0 }
+            return render(blocks, width: width - layout.marginBar.width, gap: [""]).map { layout.marginBar + $0 }
         case .list(let items, let isOrdered):
             return items.enumerated().flatMap { index, item in
                 let bullet = Text(isOrdered ? " \(index + 1). " : " \(layout.symbol("•", or: "-")) ")
-                return render(item, width: width - bullet.width, gap: []).enumerated().map {
-                    ($0 == 0 ? bullet : .spaces(bullet.width)) + $1
-                }
+                let lines = render(item, width: width - bullet.width, gap: [])
+                return lines.enumerated().map { row, line in (row == 0 ? bullet : .spaces(bullet.width)) + line }
             }
         case .code(let source, let isSwift):
             let lines = CodeView(source).lines.map { isSwift ? $0 : Text($0.string) }
@@ -53,7 +58,7 @@ package struct StepView {
         }
     }
 
-    /// Without colour, code keeps its backquotes.
+    /// Prose as one styled line. Without colour, code keeps its backquotes.
     package func text(_ prose: Prose) -> Text {
         prose.pieces.reduce("") { text, piece in
             switch piece.role {
@@ -65,47 +70,4 @@ package struct StepView {
         }
     }
 
-    private func question(_ prediction: Prediction) -> [Text] {
-        (Text(tr("Predict:") + " ", .warning) + text(prediction.question)).wrapped(to: layout.proseWidth)
-            + prediction.texts.enumerated().flatMap { index, prose in
-                text(prose).wrapped(to: layout.proseWidth, first: Text("  \(prediction.label(index))) ", .strong))
-            }
-    }
-
-    package func verdict(_ marking: Marking, of prediction: Prediction) -> [Text] {
-        var happened = marking.happened.map(prediction.label).joined(separator: " ")
-        // By now the question may have scrolled away.
-        if case .choice(let options) = prediction.form, let held = marking.happened.first {
-            happened = "\(prediction.label(held))) \(options[held].text.string)"
-            if happened.last == "." { happened.removeLast() }
-        }
-        var sentence: Text =
-            switch marking.verdict {
-            case .right: Text(tr("Right: \(happened)."), .good)
-            case .legal: Text(tr("That could happen too. This run gave \(happened)."), .good)
-            case .wrong where happened.isEmpty, .unanswered where happened.isEmpty:
-                Text(tr("This run gave none of those."), .warning)
-            case .wrong: Text(tr("Not quite: the run gave \(happened)."), .warning)
-            case .unanswered: Text(tr("The run gave \(happened)."), .strong)
-            }
-        // A reason belongs to what was chosen, and must not read as if it explained what happened.
-        var rebuttal: [Text] = []
-        if let reason = marking.reason, let chosen = marking.chosen, chosen != marking.happened {
-            let label = Text(tr("You said \(chosen.map(prediction.label).joined(separator: " ")):") + " ", .strong)
-            rebuttal = (label + text(reason)).wrapped(to: layout.proseWidth)
-        } else if let reason = marking.reason {
-            sentence += " " + text(reason)
-        }
-        if case .order = prediction.form {
-            let luck = marking.luckyPairs.map { tr("\($0[0] + 1) before \($0[1] + 1)") }.joined(separator: ", ")
-            sentence +=
-                " "
-                + Text(
-                    luck.isEmpty ? tr("All of that order is guaranteed.") : tr("Luck: \(luck). The rest is guaranteed.")
-                )
-        } else if marking.isLuck {
-            sentence += " " + Text(tr("Which of them you get is luck."))
-        }
-        return sentence.wrapped(to: layout.proseWidth) + rebuttal
-    }
 }
