@@ -9,28 +9,7 @@ extension Event {
         case .statement: return place == nil ? nil : (tr("runs this line"), "")
         case .kvo(let change): return ("\(op) \(change.summary)", Self.meaning(of: change, on: op))
         case .output(let text, _): return (tr("prints: \(text)"), "")
-        case .operation(let move):
-            switch move.action {
-            case .enqueue:
-                return (
-                    tr("\(op) is added to \(move.queue ?? "")"),
-                    tr("The queue will start it once it is ready and there is room.")
-                )
-            case .start where move.byHand == true:
-                return (tr("\(op) is started by hand"), tr("No queue is involved, so it runs on this thread."))
-            case .start:
-                return (
-                    tr("the queue starts \(op)"),
-                    tr("It holds a place in the queue until it says that it has finished.")
-                )
-            case .cancel:
-                return (tr("\(op) is cancelled"), tr("That is only a request. It still has to start and to finish."))
-            case .depend:
-                return (
-                    tr("\(op) now depends on \(move.other ?? "")"), tr("It is not ready until that one has finished.")
-                )
-            default: return nil
-            }
+        case .operation(let call): return Self.narration(of: call, on: op)
         case .work(let work) where work.action == .scheduled && !op.isEmpty:
             return (tr("\(op) schedules work"), tr("The queue knows nothing of this work."))
         case .hold(let hold) where hold.action == .held:
@@ -43,6 +22,31 @@ extension Event {
         }
     }
 
+    private static func narration(of call: OperationCall, on op: String) -> (what: String, meaning: String)? {
+        switch call.action {
+        case .enqueue:
+            return (
+                tr("\(op) is added to \(call.queue ?? "")"),
+                tr("The queue will start it once it is ready and there is room.")
+            )
+        case .start where call.byHand == true:
+            return (tr("\(op) is started by hand"), tr("No queue is involved, so it runs on this thread."))
+        case .start:
+            return (
+                tr("the queue starts \(op)"),
+                tr("It holds a place in the queue until it says that it has finished.")
+            )
+        case .cancel:
+            return (tr("\(op) is cancelled"), tr("That is only a request. It still has to start and to finish."))
+        case .depend:
+            return (
+                tr("\(op) now depends on \(call.other ?? "")"), tr("It is not ready until that one has finished.")
+            )
+        default: return nil
+        }
+    }
+
+    /// What the queue does about a notification.
     private static func meaning(of change: Change, on op: String) -> String {
         guard change.phase == .did else { return tr("A will only warns observers. The queue does nothing yet.") }
         switch (Key.documented(change.key), change.value) {

@@ -15,6 +15,6 @@ extension PlayStatus {
                 Text(facts.joined(separator: ", ")),
             ]
         }
-        return describe(queue, holding: queued).wrapped(to: layout.proseWidth) + table(rows, in: layout)
+        return queue.render(holding: queued).wrapped(to: layout.proseWidth) + table(rows, in: layout)
     }
 }

@@ -12,23 +12,24 @@ package struct SearchView {
     package func race(in trace: Trace, replay: String) -> [Text] {
         var lines: [Text] = []
         if let (held, overtaker) = trace.race {
-            lines +=
-                ["", Text(tr("One thread was held before this line:"))] + trace.beginning.quote(held.place, in: layout)
+            lines += ["", Text(tr("One thread was held before this line:"))]
+            lines += trace.beginning.quote(held.place, in: layout)
             if let overtaker {
-                lines +=
-                    [Text(tr("Meanwhile another ran this one:"))] + trace.beginning.quote(overtaker.place, in: layout)
+                lines.append(Text(tr("Meanwhile another ran this one:")))
+                lines += trace.beginning.quote(overtaker.place, in: layout)
             }
         }
         return lines + [Text(tr("To see it again:") + " ") + Text(replay, .code)]
     }
 
-    /// One row of the scorecard.
+    /// A scenario of `check`, with its score and the codes of its findings. `findings` is nil if it was skipped.
     package func row(_ scenario: Scenario, findings: [Finding]?) -> [Text] {
         let codes = Set(findings?.map(\.code) ?? []).sorted()
         let text = Text(scenario.title) + Text(codes.isEmpty ? "" : ": " + codes.joined(separator: ", "), .code)
         return Score(findings).row(text, in: layout)
     }
 
+    /// The line that sums up the scenarios.
     package func totals(errors: Int, warnings: Int) -> [Text] {
         let score = Score(errors: errors, warnings: warnings)
         return ["", Text(tr("Errors: \(errors). Warnings: \(warnings)."), score.style)]

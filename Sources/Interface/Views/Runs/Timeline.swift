@@ -3,18 +3,24 @@ import Trace
 
 /// A run as lanes of time: one for each operation, with the work that it scheduled.
 package struct Timeline {
+    /// One operation's stages and its work.
     package struct Lane {
         package let label: String
         /// Each stage lasts until the next begins. The last is open-ended unless it is `finished`.
         package var stages: [(stage: Stage, from: Double)] = []
         package var works: [Span] = []
 
+        /// When it finished, if that is how it ended.
         package var finish: Double? { stages.last.flatMap { $0.stage == .finished ? $0.from : nil } }
 
         /// Some of its work began only after it had finished.
-        package var isOutlived: Bool { works.contains { $0.began ?? 0 > finish ?? .infinity } }
+        package var isOutlived: Bool {
+            guard let finish else { return false }
+            return works.contains { ($0.began ?? 0) > finish }
+        }
     }
 
+    /// The life of one piece of scheduled work, such as a dispatched block.
     package struct Span {
         package let scheduled: Double
         package var began: Double?
@@ -22,39 +28,56 @@ package struct Timeline {
         package var ended: Double?
     }
 
+    /// The scale of a run that did not complete is stretched by this, so that its open bars are seen to run on.
+    package static let openEndedStretch: Double = 1.15
+    /// The least time that a scale covers, so that nothing is divided by zero.
+    package static let shortestScale: Double = 0.001
+
     package let title: String
     package let ending: Ending
     package let duration: Double
     package private(set) var lanes: [Lane] = []
     /// The operations that findings name.
     package let blamed: Set<String>
+    /// Where each operation's lane is, by its label.
+    private var laneIndices: [String: Int] = [:]
+    /// Where each piece of work is, by its id.
+    private var workIndices: [Int: (lane: Int, span: Int)] = [:]
 
     package init(_ trace: Trace) {
-        (title, ending, duration) = (trace.beginning.title, trace.ending, trace.duration)
+        title = trace.beginning.title
+        ending = trace.ending
+        duration = trace.duration
         blamed = Set(trace.findings.compactMap(\.op))
         let lifecycle = Lifecycle()
-        var positions: [String: Int] = [:]
-        var spans: [Int: (lane: Int, span: Int)] = [:]
         for event in trace.events {
             let time = event.time ?? 0
-            for (op, stage) in lifecycle.apply(event) {
-                if positions[op] == nil {
-                    positions[op] = lanes.count
-                    lanes.append(Lane(label: op))
-                }
-                lanes[positions[op, default: 0]].stages.append((stage, time))
-            }
-            guard case .work(let work) = event.kind else { continue }
-            if work.action == .scheduled, let lane = event.op.flatMap({ positions[$0] }) {
-                spans[work.id] = (lane, lanes[lane].works.count)
-                lanes[lane].works.append(Span(scheduled: time))
-            } else if let (lane, span) = spans[work.id] {
-                if work.action == .began {
-                    lanes[lane].works[span].began = lanes[lane].works[span].began ?? time
-                } else {
-                    lanes[lane].works[span].ended = time
-                }
-            }
+            for (op, stage) in lifecycle.apply(event) { record(stage, of: op, at: time) }
+            if let work = event.work { record(work, of: event.op, at: time) }
+        }
+    }
+
+    private mutating func record(_ stage: Stage, of op: String, at time: Double) {
+        let lane = laneIndices[op] ?? lanes.count
+        if lane == lanes.count {
+            laneIndices[op] = lane
+            lanes.append(Lane(label: op))
+        }
+        lanes[lane].stages.append((stage, time))
+    }
+
+    private mutating func record(_ work: Work, of op: String?, at time: Double) {
+        if work.action == .scheduled, let op, let lane = laneIndices[op] {
+            workIndices[work.id] = (lane, lanes[lane].works.count)
+            lanes[lane].works.append(Span(scheduled: time))
+            return
+        }
+        guard let (lane, span) = workIndices[work.id] else { return }
+        if work.action != .began {
+            lanes[lane].works[span].ended = time
+        } else if lanes[lane].works[span].began == nil {
+            // A repeating timer begins many times, and its span starts at the first.
+            lanes[lane].works[span].began = time
         }
     }
 }

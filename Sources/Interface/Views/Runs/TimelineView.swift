@@ -4,135 +4,214 @@ import Trace
 
 /// Draws timelines one above the other, on one scale.
 package struct TimelineView {
+    /// A run with more operations than this is summed up, and not drawn lane by lane.
     private static let mostLanes = 16
+    /// A summary has a row for each class, or one for all when there are more classes than this.
+    private static let mostClasses = 6
+    /// How many lanes of operations at fault are drawn below a summary.
+    private static let mostNotableLanes = 4
+    private static let narrowestLabel = 10
+    /// The columns to the right of the scale, where the mark of an open end goes.
+    private static let rightMargin = 3
+    /// The fewest columns between two ticks of the axis, which leaves room for their labels.
+    private static let tickSpacing = 10.0
 
     private let timelines: [Timeline]
     private let layout: Layout
     private let labelWidth: Int
+    /// The columns of the scale, and the seconds that they cover.
     private let columns: Int
     private let duration: Double
 
     package init(_ timelines: [Timeline], in layout: Layout) {
-        (self.timelines, self.layout) = (timelines, layout)
-        let longest = timelines.flatMap(\.lanes).map(\.label.displayWidth).max() ?? 0
-        labelWidth = min(max(longest, 10), layout.width / 4) + 1
-        columns = layout.width - labelWidth - 3
-        // An open-ended bar needs some room to be seen running on.
-        duration = max(timelines.map { $0.duration * ($0.ending.outcome == .completed ? 1 : 1.15) }.max() ?? 0, 0.001)
+        self.timelines = timelines
+        self.layout = layout
+        let longestLabel = timelines.flatMap(\.lanes).map(\.label.displayWidth).max() ?? 0
+        let quarterOfWindow = layout.width / 4
+        labelWidth = min(max(longestLabel, Self.narrowestLabel), quarterOfWindow) + 1
+        columns = layout.width - labelWidth - Self.rightMargin
+        let durations = timelines.map {
+            $0.duration * ($0.ending.outcome == .completed ? 1 : Timeline.openEndedStretch)
+        }
+        duration = max(durations.max() ?? 0, Timeline.shortestScale)
     }
 
-    package func render() -> [Text] {
-        let stages = Stage.allCases.map { glyph($0) + " " + Text($0.title, .faint) }
-        let marks = [
-            (waitingWork, tr("work scheduled")), (runningWork, tr("work running")), (openEnd, tr("never finished")),
-        ]
-        let entries = stages + marks.map { $0 + " " + Text($1, .faint) }
-        let legend = entries.reduce(into: [Text]()) { lines, entry in
-            if let last = lines.last, last.width + entry.width + 2 < layout.width {
-                lines[lines.count - 1] += "  " + entry
-            } else {
-                lines.append(entry)
-            }
-        }
-        return timelines.flatMap(render) + axis + legend
-    }
+    /// The timelines, the axis that they share, and a legend.
+    package func render() -> [Text] { timelines.flatMap(render) + axis + legend }
 
     private func render(_ timeline: Timeline) -> [Text] {
         let outcome = "\(timeline.ending.outcome.title), \(seconds(timeline.duration))"
         var lines = [StepView(layout).heading(timeline.title, aside: outcome)]
         if timeline.lanes.isEmpty { lines.append(Text(tr("No operation was added to a queue or started."))) }
-        guard timeline.lanes.count > Self.mostLanes else {
-            return lines + timeline.lanes.flatMap(render) + outlived(timeline)
+        if timeline.lanes.count > Self.mostLanes {
+            lines += summaries(of: timeline.lanes)
+            lines += notableLanes(of: timeline).flatMap(render)
+        } else {
+            lines += timeline.lanes.flatMap(render)
         }
-        let kinds = Dictionary(grouping: timeline.lanes) { String($0.label.prefix { $0 != "#" }) }
-        let groups =
-            kinds.count <= 6
-            ? kinds.sorted { $0.key < $1.key }.map { ($0.key, $0.value) } : [(tr("all"), timeline.lanes)]
-        lines += groups.flatMap { summary(of: $1, named: $0) }
-        let notable =
-            timeline.lanes.filter { timeline.blamed.contains($0.label) }
-            + timeline.lanes.filter { $0.finish == nil && !timeline.blamed.contains($0.label) }
-        return lines + notable.prefix(4).flatMap(render) + outlived(timeline)
+        return lines + outlivedWarning(timeline)
     }
 
-    private func outlived(_ timeline: Timeline) -> [Text] {
+    /// The first few lanes that a finding names or that never finished.
+    private func notableLanes(of timeline: Timeline) -> [Timeline.Lane] {
+        let blamed = timeline.lanes.filter { timeline.blamed.contains($0.label) }
+        let unfinished = timeline.lanes.filter { $0.finish == nil && !timeline.blamed.contains($0.label) }
+        return Array((blamed + unfinished).prefix(Self.mostNotableLanes))
+    }
+
+    private func outlivedWarning(_ timeline: Timeline) -> [Text] {
         let labels = timeline.lanes.filter(\.isOutlived).map(\.label)
-        return labels.isEmpty
-            ? [] : Text(tr("Work outlived its operation: \(list(labels))."), .warning).wrapped(to: layout.proseWidth)
+        guard !labels.isEmpty else { return [] }
+        return Text(tr("Work outlived its operation: \(list(labels))."), .warning).wrapped(to: layout.proseWidth)
     }
 
+    /// The column of the scale in which a time falls.
     private func column(_ time: Double) -> Int { min(max(Int(time / duration * Double(columns)), 0), columns - 1) }
 
+    // MARK: Lanes
+
+    /// A row for the operation's stages, and one for its work if it scheduled any.
     private func render(_ lane: Timeline.Lane) -> [Text] {
+        let label = Text(shorten(lane.label, to: labelWidth - 1)).padded(to: labelWidth)
+        let stageRow = label + stageBar(of: lane)
+        guard !lane.works.isEmpty else { return [stageRow] }
+        return [stageRow, Text("  " + tr("its work"), .faint).fitted(to: labelWidth) + workBar(of: lane)]
+    }
+
+    private func stageBar(of lane: Timeline.Lane) -> Text {
         var cells = [Text](repeating: " ", count: columns + 1)
-        var next = 0
+        var firstFree = 0
         for (index, (stage, from)) in lane.stages.enumerated() {
             let isLast = index == lane.stages.count - 1
-            let start = min(max(column(from), next), columns)
-            let until = isLast ? columns : column(lane.stages[index + 1].from)
-            // Executing, cancelling and finishing get a cell however brief they were. A moment's wait need not.
+            let start = min(max(column(from), firstFree), columns)
+            let nextStart = isLast ? columns : column(lane.stages[index + 1].from)
+            // Executing, cancelling and finishing get a cell however brief they were. A brief wait may get none.
             let end =
-                stage == .finished
-                ? start + 1 : [.waiting, .ready].contains(stage) ? max(until, start) : max(until, start + 1)
+                switch stage {
+                case .waiting, .ready: max(nextStart, start)
+                case .executing, .cancelled: max(nextStart, start + 1)
+                case .finished: start + 1
+                }
             for position in start..<min(end, cells.count) { cells[position] = glyph(stage) }
-            next = end
+            firstFree = end
             if isLast, stage != .finished { cells[columns] = openEnd }
         }
-        let row = Text(LogView.shorten(lane.label, to: labelWidth - 1)).padded(to: labelWidth) + cells.reduce("", +)
-        guard !lane.works.isEmpty else { return [row] }
-        cells = [Text](repeating: " ", count: columns + 1)
+        return cells.reduce("", +)
+    }
+
+    private func workBar(of lane: Timeline.Lane) -> Text {
+        var cells = [Text](repeating: " ", count: columns + 1)
         for span in lane.works {
-            let (start, end) = (column(span.scheduled), (span.began ?? span.ended).map(column) ?? columns)
+            let start = column(span.scheduled)
+            let end = (span.began ?? span.ended).map(column) ?? columns
             for position in start..<max(end, start) { cells[position] = waitingWork }
         }
+        // Running is drawn last, so that the wait of other work does not hide it.
         for span in lane.works {
-            guard let began = span.began else { continue }
-            for position in column(began)...max(span.ended.map(column) ?? columns, column(began)) {
-                cells[position] = runningWork
+            guard let start = span.began.map(column) else { continue }
+            let end = span.ended.map(column) ?? columns
+            for position in start...max(end, start) { cells[position] = runningWork }
+        }
+        return cells.reduce("", +)
+    }
+
+    // MARK: Summaries
+
+    /// A summary for each class of operation, or one for them all.
+    private func summaries(of lanes: [Timeline.Lane]) -> [Text] {
+        let classes = Dictionary(grouping: lanes) { lane in String(lane.label.prefix { $0 != "#" }) }
+        guard classes.count <= Self.mostClasses else { return summary(of: lanes, named: tr("all")) }
+        return classes.sorted { $0.key < $1.key }.flatMap { name, lanes in summary(of: lanes, named: name) }
+    }
+
+    /// A row of digits for how many were executing at each moment, and the totals below it.
+    private func summary(of lanes: [Timeline.Lane], named name: String) -> [Text] {
+        let peaks = executingPeaks(of: lanes)
+        let digits = peaks.map { peak in
+            switch peak {
+            case 0: " "
+            case ...9: "\(peak)"
+            default: "+"
             }
         }
-        return [row, Text("  " + tr("its work"), .faint).fitted(to: labelWidth) + cells.reduce("", +)]
-    }
-
-    /// How many of them were executing at each moment.
-    private func summary(of lanes: [Timeline.Lane], named name: String) -> [Text] {
-        let changes = lanes.flatMap { lane in
-            zip(lane.stages, lane.stages.dropFirst().map(\.from) + [.infinity]).filter { $0.0.stage == .executing }
-                .flatMap { [(time: $0.0.from, step: 1), (time: $0.1, step: -1)] }
-        }.filter(\.time.isFinite).sorted { ($0.time, $0.step) < ($1.time, $1.step) }
-        var peaks = [Int](repeating: 0, count: columns)
-        var (count, reached) = (0, 0)
-        for (time, step) in changes + [(duration, 0)] {
-            for position in reached...max(column(time), reached) { peaks[position] = max(peaks[position], count) }
-            (count, reached) = (count + step, max(column(time), reached))
-            peaks[reached] = max(peaks[reached], count)
-        }
-        let (finished, cancelled) = (
-            lanes.count { $0.finish != nil }, lanes.count { $0.stages.contains { $0.stage == .cancelled } }
-        )
-        let note = tr(
+        let finished = lanes.count { $0.finish != nil }
+        let cancelled = lanes.count { lane in lane.stages.contains { $0.stage == .cancelled } }
+        let totals = tr(
             "\(lanes.count) in all, \(finished) finished, \(cancelled) cancelled. Above: the most executing at once, up to \(peaks.max() ?? 0)."
         )
-        return [
-            Text(name).fitted(to: labelWidth)
-                + Text(peaks.map { $0 == 0 ? " " : $0 > 9 ? "+" : "\($0)" }.joined(), .code)
-        ]
-            + Text(note, .faint).wrapped(to: layout.width - 1, first: .spaces(labelWidth))
+        let row = Text(name).fitted(to: labelWidth) + Text(digits.joined(), .code)
+        return [row] + Text(totals, .faint).wrapped(to: layout.lineWidth, first: .spaces(labelWidth))
     }
 
+    /// For each column, the most operations that were executing at once.
+    private func executingPeaks(of lanes: [Timeline.Lane]) -> [Int] {
+        var peaks = [Int](repeating: 0, count: columns)
+        var executing = 0
+        var reached = 0
+        // The last entry changes nothing, and carries the count to the end of the scale.
+        for (time, difference) in executingChanges(of: lanes) + [(duration, 0)] {
+            let next = max(column(time), reached)
+            for position in reached...next { peaks[position] = max(peaks[position], executing) }
+            executing += difference
+            peaks[next] = max(peaks[next], executing)
+            reached = next
+        }
+        return peaks
+    }
+
+    /// Each time that the number executing rose or fell, in order. At the same time, a fall comes first.
+    private func executingChanges(of lanes: [Timeline.Lane]) -> [(time: Double, difference: Int)] {
+        var changes: [(time: Double, difference: Int)] = []
+        for lane in lanes {
+            for (index, entry) in lane.stages.enumerated() where entry.stage == .executing {
+                changes.append((entry.from, 1))
+                if index + 1 < lane.stages.count { changes.append((lane.stages[index + 1].from, -1)) }
+            }
+        }
+        return changes.filter(\.time.isFinite).sorted(by: <)
+    }
+
+    // MARK: Axis and legend
+
+    /// A rule with ticks, and the times below them.
     private var axis: [Text] {
-        let steps = (-4...9).flatMap { power in [1.0, 2, 5].map { $0 * Double("1e\(power)")! } }
-        let step = steps.first { $0 / duration * Double(columns) >= 10 } ?? duration
-        var (rule, labels): (Text, Text) = ("", "")
-        for time in stride(from: 0, to: duration, by: step) {
-            rule += Text(
-                String(repeating: layout.symbol("─", or: "-"), count: max(column(time) - rule.width, 0))
-                    + layout.symbol("┬", or: "+"))
-            let label = Text(step < 0.001 ? tr("\(decimal(time * 1000, places: 1)) ms") : seconds(time).text)
+        let interval = tickInterval
+        let millisecond = 0.001
+        var rule: Text = ""
+        var labels: Text = ""
+        for time in stride(from: 0, to: duration, by: interval) {
+            rule += Text(layout.rule(column(time) - rule.width) + layout.symbol("┬", or: "+"))
+            let label = Text(interval < millisecond ? tr("\(decimal(time * 1000, places: 1)) ms") : seconds(time).text)
             if column(time) + label.width <= columns { labels = labels.padded(to: column(time)) + label }
         }
-        rule += Text(String(repeating: layout.symbol("─", or: "-"), count: max(columns - rule.width, 0)))
+        rule += Text(layout.rule(columns - rule.width))
         return [rule, labels].map { .spaces(labelWidth) + $0.styled(.faint) }
+    }
+
+    /// The seconds between ticks: the least 1, 2 or 5 times a power of ten that keeps them far enough apart.
+    private var tickInterval: Double {
+        let powersOfTen = (-4...9).compactMap { Double("1e\($0)") }
+        let roundIntervals = powersOfTen.flatMap { [$0, 2 * $0, 5 * $0] }
+        return roundIntervals.first { $0 / duration * Double(columns) >= Self.tickSpacing } ?? duration
+    }
+
+    /// What each glyph means, on as few lines as fit.
+    private var legend: [Text] {
+        var entries = Stage.allCases.map { (glyph: glyph($0), meaning: $0.title) }
+        entries += [
+            (waitingWork, tr("work scheduled")), (runningWork, tr("work running")), (openEnd, tr("never finished")),
+        ]
+        let gap: Text = "  "
+        var lines: [Text] = []
+        for (glyph, meaning) in entries {
+            let entry = glyph + " " + Text(meaning, .faint)
+            if let last = lines.last, last.width + gap.width + entry.width <= layout.lineWidth {
+                lines[lines.count - 1] += gap + entry
+            } else {
+                lines.append(entry)
+            }
+        }
+        return lines
     }
 
     private var waitingWork: Text { Text(layout.symbol("╌", or: "~"), .keyword) }
@@ -146,18 +225,6 @@ package struct TimelineView {
         case .executing: Text(layout.symbol("█", or: "#"), .code)
         case .finished: Text(layout.symbol("✓", or: "F"), .good)
         case .cancelled: Text("x", .bad)
-        }
-    }
-}
-
-extension Outcome {
-    package var title: String {
-        switch self {
-        case .completed: tr("completed")
-        case .hung: tr("hung")
-        case .crashed: tr("crashed")
-        case .interrupted: tr("interrupted")
-        case .overLimit: tr("over a limit")
         }
     }
 }
