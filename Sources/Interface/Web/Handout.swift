@@ -9,81 +9,96 @@ package struct Handout {
 
     package init(_ course: Course) { self.course = course }
 
+    /// The front page, which links to each lesson.
     package var index: String {
-        let items = course.lessons.map { "<li><a href=\"\(html(fileName(of: $0)))\">\(html($0.title))</a></li>" }
+        let items = course.lessons.map { "<li>\(link(to: $0))</li>" }
         let about = tr(
             "Every trace in these pages was recorded from a real run. Click one, then step through it with the arrow keys."
         )
-        return page(
+        return Web.page(
             title: "oplab",
             body: "<article><h1>oplab</h1><p>\(html(about))</p><ol>\(items.joined(separator: "\n"))</ol></article>")
     }
 
+    /// The name of a lesson's page, which is never that of the front page.
     package func fileName(of lesson: Lesson) -> String {
-        String(lesson.id.map { $0.isLetter || $0.isNumber ? $0 : "-" })
-            + (lesson.id == "index" ? "-lesson.html" : ".html")
+        let stem = String(lesson.id.map { $0.isLetter || $0.isNumber ? $0 : "-" })
+        return lesson.id == "index" ? "\(stem)-lesson.html" : "\(stem).html"
     }
 
-    /// `traces` holds the run of each step that has one, by step id.
+    /// The page of a lesson. `traces` holds the run of each step that has one, by step id.
     package func page(ofLesson number: Int, traces: [String: Trace]) throws -> String {
         let lesson = course.lessons[number]
-        let neighbours = [(number - 1, "← "), (number + 1, "→ ")].filter { course.lessons.indices.contains($0.0) }.map {
-            index, arrow in
-            "<a href=\"\(html(fileName(of: course.lessons[index])))\">\(arrow)\(html(course.lessons[index].title))</a>"
-        }
-        let navigation = "<nav><a href=\"index.html\">\(html(tr("All lessons")))</a>\(neighbours.joined())</nav>"
         let steps = try lesson.steps.enumerated().map { index, step in
-            "<h2 id=\"\(html(step.id))\">\(number + 1).\(index + 1) \(html(step.title))</h2>\n"
-                + (try markup(step, trace: traces[step.id]))
+            let address = Course.Position(lesson: number, step: index).address
+            let heading = "<h2 id=\"\(html(step.id))\">\(address) \(html(step.title))</h2>\n"
+            return heading + (try markup(step, trace: traces[step.id]))
         }
-        let body =
-            "\(navigation)<article><h1>\(html(lesson.title))</h1>\n\(steps.joined(separator: "\n"))</article>\(navigation)"
-        return page(title: lesson.title, body: body)
+        let article = "<article><h1>\(html(lesson.title))</h1>\n\(steps.joined(separator: "\n"))</article>"
+        let navigation = navigation(fromLesson: number)
+        return Web.page(title: lesson.title, body: navigation + article + navigation)
     }
 
-    private func page(title: String, body: String) -> String { Web.page(title: title, body: body) }
+    /// Links to the front page, and to the lessons before and after this one.
+    private func navigation(fromLesson number: Int) -> String {
+        var links = "<a href=\"index.html\">\(html(tr("All lessons")))</a>"
+        if number > 0 { links += link(to: course.lessons[number - 1], prefix: "← ") }
+        if number + 1 < course.lessons.count { links += link(to: course.lessons[number + 1], prefix: "→ ") }
+        return "<nav>\(links)</nav>"
+    }
 
+    private func link(to lesson: Lesson, prefix: String = "") -> String {
+        "<a href=\"\(html(fileName(of: lesson)))\">\(prefix)\(html(lesson.title))</a>"
+    }
+
+    /// A step's text, run and exercise. A run that answers a prediction is folded away.
     private func markup(_ step: Step, trace: Trace?) throws -> String {
         var parts = [markup(step.opening)]
         if let trace {
             let run = Player(trace).markup + markup(step.closing)
             if let prediction = step.prediction {
-                parts += [
-                    question(prediction),
-                    folded(tr("Guess, then see the run"), answer(to: prediction, in: trace) + run),
-                ]
+                parts.append(question(prediction))
+                parts.append(folded(tr("Guess, then see the run"), answer(to: prediction, in: trace) + run))
             } else {
                 parts.append(run)
             }
         }
-        if let exercise = step.exercise {
-            parts.append(code(try exercise.folder.text("starter.swift")))
-            if let given = exercise.given { parts.append(folded(given.name, code(given.text))) }
-            parts += exercise.hints.enumerated().map {
-                folded(tr("Hint \($0 + 1) of \(exercise.hints.count):"), "<p>\(markup($1))</p>")
-            }
-            parts.append(folded(tr("A solution"), code(try exercise.folder.text("solution.swift"))))
+        if let exercise = step.exercise { parts.append(try markup(exercise)) }
+        return parts.joined(separator: "\n")
+    }
+
+    /// The starter, with the given file, the hints and a solution folded away below it.
+    private func markup(_ exercise: Exercise) throws -> String {
+        var parts = [code(try exercise.folder.text("starter.swift"))]
+        if let given = exercise.given { parts.append(folded(given.name, code(given.text))) }
+        for (index, hint) in exercise.hints.enumerated() {
+            parts.append(folded(tr("Hint \(index + 1) of \(exercise.hints.count):"), "<p>\(markup(hint))</p>"))
         }
+        parts.append(folded(tr("A solution"), code(try exercise.folder.text("solution.swift"))))
         return parts.joined(separator: "\n")
     }
 
     private func question(_ prediction: Prediction) -> String {
-        let type = if case .choice = prediction.form { "a" } else { "1" }
+        let numbering = if case .choice = prediction.form { "a" } else { "1" }
         return "<p><strong>\(html(tr("Predict:")))</strong> \(markup(prediction.question))</p>"
-            + "<ol type=\"\(type)\">\(prediction.texts.map { "<li>\(markup($0))</li>" }.joined())</ol>"
+            + "<ol type=\"\(numbering)\">\(listItems(prediction.texts.map(markup)))</ol>"
     }
 
+    /// What the run gave, and the reason for each option or guarantee.
     private func answer(to prediction: Prediction, in trace: Trace) -> String {
         let happened = prediction.mark(nil, against: trace).happened.map(prediction.label).joined(separator: " ")
         let reasons: [String] =
             switch prediction.form {
-            case .choice(let options): options.enumerated().map { "\(prediction.label($0))) \(markup($1.reason))" }
+            case .choice(let options):
+                options.enumerated().map { index, option in "\(prediction.label(index))) \(markup(option.reason))" }
             case .order(_, let guarantees): guarantees.map { markup($0.reason) }
             }
-        return
-            "<p><strong>\(html(tr("The run gave \(happened).")))</strong></p><ul>\(reasons.map { "<li>\($0)</li>" }.joined())</ul>"
+        return "<p><strong>\(html(tr("The run gave \(happened).")))</strong></p><ul>\(listItems(reasons))</ul>"
     }
 
+    private func listItems(_ items: [String]) -> String { items.map { "<li>\($0)</li>" }.joined() }
+
+    /// Markup that is hidden until its summary is clicked.
     private func folded(_ summary: String, _ content: String) -> String {
         "<details><summary>\(html(summary))</summary>\(content)</details>"
     }
@@ -98,8 +113,8 @@ package struct Handout {
             case .paragraph(let prose): "<p>\(markup(prose))</p>"
             case .heading(let prose): "<h3>\(markup(prose))</h3>"
             case .quote(let blocks): "<blockquote>\(markup(blocks))</blockquote>"
-            case .list(let items, let isOrdered):
-                "<\(isOrdered ? "ol" : "ul")>\(items.map { "<li>\(markup($0))</li>" }.joined())</\(isOrdered ? "ol" : "ul")>"
+            case .list(let items, isOrdered: true): "<ol>\(listItems(items.map(markup)))</ol>"
+            case .list(let items, isOrdered: false): "<ul>\(listItems(items.map(markup)))</ul>"
             case .code(let source, _): code(source)
             case .excerpt(let excerpt): code(excerpt.source.text, excerpt.ranges)
             }

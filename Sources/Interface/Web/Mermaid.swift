@@ -4,49 +4,80 @@ import Views
 
 /// A run as a Mermaid sequence diagram.
 package func mermaid(_ trace: Trace) -> String {
-    // Past this many, Mermaid refuses the diagram and no reader would follow it.
-    let mostMessages = 400
-    var names: [(id: String, label: String)] = [("program", tr("program"))]
-    var queues: [String: String] = [:]
-    func id(_ label: String?) -> String {
-        guard let label else { return "program" }
-        if let known = names.dropFirst().first(where: { $0.label == label }) { return known.id }
-        names.append(("p\(names.count)", label))
-        return "p\(names.count - 1)"
-    }
-    var lines: [String] = []
-    for event in trace.events {
-        let isClosing = if case .finding = event.kind { true } else if case .end = event.kind { true } else { false }
-        guard lines.count <= mostMessages || isClosing else { continue }
-        if lines.count == mostMessages {
-            lines.append("Note over program: " + escaped(tr("Later events are left out.")))
+    var diagram = SequenceDiagram()
+    for event in trace.events { diagram.add(event) }
+    return diagram.text
+}
+
+/// Collects the messages between the program, its queues and its operations.
+private struct SequenceDiagram {
+    /// Past this many, Mermaid refuses the diagram and no reader would follow it.
+    private static let mostMessages = 400
+    private static let longestPrintedLine = 200
+
+    /// The labels of the queues and operations, in order of first appearance.
+    private var participants: [String] = []
+    /// The queue of each operation, by its label.
+    private var queues: [String: String] = [:]
+    private var lines: [String] = []
+
+    var text: String {
+        var declarations = ["participant program as \(escaped(tr("program")))"]
+        for (index, label) in participants.enumerated() {
+            declarations.append("participant \(Self.id(at: index)) as \(escaped(label))")
         }
+        return "sequenceDiagram\n" + (declarations + lines).map { "    \($0)\n" }.joined()
+    }
+
+    mutating func add(_ event: Event) {
+        let isAlwaysShown = [.finding, .end].contains(event.kind.name)
+        guard lines.count <= Self.mostMessages || isAlwaysShown else { return }
+        if lines.count == Self.mostMessages { addNote(tr("Later events are left out."), over: nil) }
         let queue = event.op.flatMap { queues[$0] }
         switch event.kind {
-        case .operation(let move) where move.action == .enqueue:
-            queues[event.op ?? ""] = move.queue
-            lines.append("\(id(move.other))->>\(id(move.queue)): " + escaped("addOperation(\(event.op ?? ""))"))
-        case .operation(let move) where move.action == .start:
-            lines.append("\(id(move.byHand == true ? nil : queue))->>\(id(event.op)): start()")
-        case .operation(let move) where move.action == .cancel: lines.append("program->>\(id(event.op)): cancel()")
-        case .kvo(let change):
-            lines.append(
-                "\(id(event.op))\(change.phase == .will ? "-->>" : "->>")\(id(queue)): " + escaped(change.summary))
-        case .output(let text, _): lines.append("Note over \(id(event.op)): " + escaped("\"\(text.prefix(200))\""))
-        case .hold, .crash, .finding, .end:
-            lines.append("Note over \(id(event.op)): " + escaped(event.narration?.what ?? ""))
+        case .operation(let call) where call.action == .enqueue:
+            queues[event.op ?? ""] = call.queue
+            addMessage("addOperation(\(event.op ?? ""))", from: call.other, to: call.queue)
+        case .operation(let call) where call.action == .start:
+            addMessage("start()", from: call.byHand == true ? nil : queue, to: event.op)
+        case .operation(let call) where call.action == .cancel: addMessage("cancel()", from: nil, to: event.op)
+        case .kvo(let change): addMessage(change.summary, from: event.op, to: queue, isDotted: change.phase == .will)
+        case .output(let text, _): addNote("\"\(text.prefix(Self.longestPrintedLine))\"", over: event.op)
+        case .hold, .crash, .finding, .end: addNote(event.narration?.what ?? "", over: event.op)
         default: break
         }
     }
-    let participants = names.map { "participant \($0.id) as \(escaped($0.label))" }
-    return (["sequenceDiagram"] + (participants + lines).map { "    " + $0 }).joined(separator: "\n") + "\n"
+
+    private mutating func addMessage(_ text: String, from sender: String?, to receiver: String?, isDotted: Bool = false)
+    {
+        let arrow = isDotted ? "-->>" : "->>"
+        lines.append("\(id(of: sender))\(arrow)\(id(of: receiver)): \(escaped(text))")
+    }
+
+    private mutating func addNote(_ text: String, over label: String?) {
+        lines.append("Note over \(id(of: label)): \(escaped(text))")
+    }
+
+    /// The id of a participant, which is added if it is new. No label stands for the program itself.
+    private mutating func id(of label: String?) -> String {
+        guard let label else { return "program" }
+        if let index = participants.firstIndex(of: label) { return Self.id(at: index) }
+        participants.append(label)
+        return Self.id(at: participants.count - 1)
+    }
+
+    private static func id(at index: Int) -> String { "p\(index + 1)" }
 }
 
 /// Anything that Mermaid or HTML could take for syntax becomes an entity code.
 private func escaped(_ text: String) -> String {
-    text.unicodeScalars.map { scalar in
+    // Unicode has a visible symbol for each control code, in the same order from here on.
+    let firstControlPicture: UInt32 = 0x2400
+    return text.unicodeScalars.map { scalar in
         let isHarmless =
             scalar.properties.isAlphabetic || ("0"..."9").contains(scalar) || " .,()".unicodeScalars.contains(scalar)
-        return isHarmless ? String(scalar) : "#\(scalar.value < 0x20 ? 0x2400 + scalar.value : scalar.value);"
+        if isHarmless { return String(scalar) }
+        let isControlCode = scalar < " "
+        return "#\(isControlCode ? firstControlPicture + scalar.value : scalar.value);"
     }.joined()
 }
