@@ -28,7 +28,7 @@ package struct Doctor {
         if let toolchain = Toolchain.installed { return Result(.ok, try toolchain.version()) }
         guard Cache.bundled != nil else { throw Toolchain.missing }
         return Result(
-            .warn, tr("None. The examples and play run; edit, exercises and your own code need one."),
+            .warn, tr("None found. The examples and play work without one. edit, exercises and your own code need it."),
             fix: Toolchain.missing.fix)
     }
 
@@ -67,7 +67,7 @@ package struct Doctor {
         let verdict = try playground.end(atOnce: false)
         guard verdict.succeeded, recorder.trace.events.count(where: { $0.change != nil && $0.place != nil }) == 8 else {
             throw Failure(
-                tr("A sound operation did not give its 8 notifications."),
+                tr("A test operation ran, but oplab did not see the 8 notifications that it should send."),
                 fix: tr("Check that the disk is not full and that swiftc is Swift 6.3 or later."))
         }
         return Result(.ok, tr("One operation ran, and sent its 8 notifications."))

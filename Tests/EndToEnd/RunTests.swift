@@ -102,7 +102,9 @@ struct RunTests {
             """
         let result = try sandbox.oplab("run", "--timeout", "1000", try sandbox.write("a.swift", source))
         #expect(result.status == 0)
-        #expect(result.said.hasSuffix("Not waited for: work due after 5000 s (line 5), a repeating timer (line 6)."))
+        #expect(
+            result.said.hasSuffix("oplab did not wait for: work due after 5000 s (line 5), a repeating timer (line 6).")
+        )
     }
 
     @Test func aBarrierWorkItemStaysABarrier() throws {

@@ -48,7 +48,7 @@ struct ScreenTests {
         let isLuck =
             switch step.prediction?.form {
             case .choice(let options): options.contains(where: \.isLuck)
-            case .order: text.contains("Luck:")
+            case .order: text.contains("Another run may differ")
             case nil: false
             }
         guard isLuck else { return text }

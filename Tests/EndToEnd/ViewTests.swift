@@ -95,7 +95,7 @@ struct ViewTests {
     @Test func aRaceFromExploreCanBeSteppedThrough() throws {
         let path = try sandbox.write("race.swift", caseText("latent-race"))
         let result = try sandbox.oplab("--plain", input: "explore \(path)\nstep\nn\nf\nq\n")
-        #expect(result.said.contains("A will only warns observers"))
+        #expect(result.said.contains("willChangeValue only tells observers"))
         #expect(result.said.contains("state-regressed: Work#1 finished"))
     }
 

@@ -10,6 +10,22 @@ import Trace
 
 /// One execution of a program in a child process, from `begin` to `end`.
 package final class Run {
+    /// In seconds.
+    private enum Interval {
+        /// The longest sleep between two looks at the child, and so the longest that an event waits to be shown.
+        static let poll = 0.001
+        static let memoryCheck = 0.02
+        /// An observer that takes longer than this to draw was held up by its reader.
+        static let stall = 0.2
+        /// How long the child may take to read the flags of its operations.
+        static let sampleLimit = 2.0
+        /// The silence after which a getter may be blocked.
+        static let sampleSilence = 0.02
+    }
+
+    /// How many blocked getters a last reading of the flags gets past.
+    private static let sampleAttempts = 4
+
     package let diagnosis: Diagnosis = Diagnosis()
     private let executable: Executable
     private var options: RunOptions
@@ -35,11 +51,12 @@ package final class Run {
         reader = try RecordReader { [unowned self] in emit($0) }
         if executable.isSanitized { sanitizerLog = try SanitizerLog() }
         if executable.traits.libraries.contains("LabPhotos") { server = try PhotoServer() }
-        let (out, error) = (try Descriptor.pipe(), try Descriptor.pipe())
-        pipes = [(.stdout, out.reader), (.stderr, error.reader)]
+        let output = try Descriptor.pipe()
+        let errors = try Descriptor.pipe()
+        pipes = [(.stdout, output.reader), (.stderr, errors.reader)]
         child = try ChildProcess(
             [executable.host], environment: environment,
-            descriptors: [input, out.writer.raw, error.writer.raw, reader.descriptor.raw])
+            descriptors: [input, output.writer.raw, errors.writer.raw, reader.descriptor.raw])
         watchdog = Watchdog(
             child: child.id, reader: reader, ledger: ledger, timeout: options.timeout,
             awaitsAtTopLevel: executable.traits.awaitsAtTopLevel)
@@ -117,7 +134,7 @@ package final class Run {
         }
         let before = elapsed
         observer.tick(elapsed: before)
-        if elapsed - before > 0.2 { timeStalled += elapsed - before }
+        if elapsed - before > Interval.stall { timeStalled += elapsed - before }
         if let exit { return sawEvents ? nil : try conclude(after: exit) }
         if let heldSince = reader.heldSince, Clock.now - heldSince > Watchdog.holdLimit { reader.releaseHold() }
         let isDrained = reader.isDrained
@@ -125,7 +142,7 @@ package final class Run {
         if isDrained, watchdog.judgement == .completed { return stop(.completed) }
         if isDrained, watchdog.judgement == .stuck, !options.countsDown { return stop(.hung) }
         if elapsed > options.timeout { return stop(.hung) }
-        if isDrained { Descriptor.wait(for: pipes.map(\.reader.raw), seconds: 0.001) }
+        if isDrained { Descriptor.wait(for: pipes.map(\.reader.raw), seconds: Interval.poll) }
         return nil
     }
 
@@ -147,7 +164,7 @@ package final class Run {
         if reader.output.byteCount > Limits.outputBytes { return Message("\(Limits.outputBytes >> 20) MB of output") }
         if eventCount > Limits.events { return Message("\(Limits.events) events") }
         guard time > nextMemoryCheck else { return nil }
-        nextMemoryCheck = time + 0.02
+        nextMemoryCheck = time + Interval.memoryCheck
         let memory = memoryUse(of: child.id)
         // Thread Sanitizer reserves terabytes that it never touches.
         let isOver =
@@ -177,13 +194,13 @@ package final class Run {
 
     /// A getter may block for good. Each further request then goes on with the next operation.
     private func sampleFlags() {
-        for _ in 0..<4 {
+        for _ in 0..<Self.sampleAttempts {
             wire_request_sample(reader.wire)
             let start = Clock.now
             var lastHeard = start
-            while reader.samplesAnswered == 0, Clock.now < start + 2 {
-                if read() { lastHeard = Clock.now } else { Descriptor.wait(for: [], seconds: 0.0005) }
-                guard Clock.now > lastHeard + 0.02 else { continue }
+            while reader.samplesAnswered == 0, Clock.now < start + Interval.sampleLimit {
+                if read() { lastHeard = Clock.now } else { Descriptor.wait(for: [], seconds: Interval.poll / 2) }
+                guard Clock.now > lastHeard + Interval.sampleSilence else { continue }
                 if KernelThread.all(of: child.id).allSatisfy({ $0.wait != nil }), reader.isDrained { break }
                 lastHeard = Clock.now
             }

@@ -22,7 +22,7 @@ extension Course {
         guard let lesson = Self.index(of: lessonName, in: ids) else {
             throw Failure(
                 tr("There is no lesson \"\(lessonName)\"."), typed: address, known: ids,
-                otherwise: tr("The command list shows them all."))
+                otherwise: tr("Type list to see all the lessons."))
         }
         guard !stepName.isEmpty else { return (Position(lesson: lesson, step: 0), false) }
         guard let step = Self.index(of: stepName, in: lessons[lesson].steps.map { $0.id.lowercased() }) else {

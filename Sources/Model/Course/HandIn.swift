@@ -31,7 +31,7 @@ package struct HandIn: Codable, Sendable, Equatable {
         }
         guard header?.kind == Self.expectedKind, let handIn = try? JSONDecoder().decode(HandIn.self, from: data) else {
             throw Failure(
-                tr("\(path) is damaged, or is no progress export."),
+                tr("\(path) is damaged, or is not a progress export."),
                 fix: tr("Ask for a new one from oplab progress --export."))
         }
         self = handIn

@@ -46,7 +46,7 @@ struct LessonParser {
     /// Reads the next node, which must be a list.
     mutating func list() throws(Failure) -> [ListEntry] {
         guard let list = next(), list.type == CMARK_NODE_LIST else {
-            throw Failure(tr("A list should stand here."), fix: tr("See the examples in docs/authors.md."))
+            throw Failure(tr("A Markdown list is missing here."), fix: tr("See the examples in docs/authors.md."))
         }
         return list.children.map { item in
             let paragraph = item.children.first
@@ -85,7 +85,7 @@ struct LessonParser {
         while let heading = next() {
             if heading.comment != nil { continue }
             guard heading.isSectionHeading else {
-                throw Failure(tr("This text is in no step."), fix: tr("Put a ## heading above it."))
+                throw Failure(tr("This text comes before the first step."), fix: tr("Put a ## heading above it."))
             }
             let step = try step(titled: heading.prose.string)
             line = step.line

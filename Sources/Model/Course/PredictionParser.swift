@@ -17,7 +17,8 @@ extension LessonParser {
         }
         let entries = try list()
         guard Self.itemCounts.contains(entries.count) else {
-            throw Failure(tr("A prediction has from 2 to 9 items."), fix: tr("Add or remove some."))
+            throw Failure(
+                tr("This prediction has too few or too many items. It needs 2 to 9."), fix: tr("Add or remove some."))
         }
         let answers = form == "choice" ? .choice(try options(entries)) : try order(entries)
         return Prediction(question: question.prose, form: answers, line: commentLine)

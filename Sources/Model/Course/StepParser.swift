@@ -16,7 +16,9 @@ extension LessonParser {
                 try apply(comment, to: &step)
             } else if let example = try example(in: node) {
                 guard step.example == nil else {
-                    throw Failure(tr("A step has one run."), fix: tr("Start a new step above this one."))
+                    throw Failure(
+                        tr("This step has a second run, and only one is allowed."),
+                        fix: tr("Start a new step above this one."))
                 }
                 step.example = example
             } else if step.example == nil {
@@ -42,7 +44,9 @@ extension LessonParser {
     /// Throws if the step lacks a part, or has parts that do not go together.
     private static func validate(_ step: Step) throws(Failure) {
         if let exercise = step.exercise, exercise.scenarios.isEmpty || step.example != nil {
-            throw Failure(tr("An exercise has scenarios, and no run."), fix: tr("See the examples in docs/authors.md."))
+            throw Failure(
+                tr("This exercise has no scenarios, or has a run. It needs scenarios and no run."),
+                fix: tr("See the examples in docs/authors.md."))
         }
         guard !step.id.isEmpty else {
             throw Failure(tr("The step has no id."), fix: tr("Put <!-- step id=NAME --> below its heading."))
@@ -68,7 +72,9 @@ extension LessonParser {
         case "exercise": step.exercise = try exercise(rest)
         case "scenarios", "hints":
             guard step.exercise != nil else {
-                throw Failure(tr("This belongs to an exercise."), fix: tr("Put <!-- exercise ... --> above it."))
+                throw Failure(
+                    tr("These scenarios or hints have no exercise above them."),
+                    fix: tr("Put <!-- exercise ... --> above it."))
             }
             if keyword == "hints" {
                 step.exercise?.hints = try list().map(\.text)
@@ -80,7 +86,8 @@ extension LessonParser {
         case "predict":
             guard step.example == nil, step.prediction == nil else {
                 throw Failure(
-                    tr("A step has one prediction, before its run."), fix: tr("Start a new step above this one."))
+                    tr("This prediction comes after the step's run or another prediction."),
+                    fix: tr("Start a new step above this one."))
             }
             step.prediction = try prediction(form: rest)
         default: break

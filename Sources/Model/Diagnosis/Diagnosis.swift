@@ -9,7 +9,7 @@ package final class Diagnosis {
 
     package init(_ events: [Event] = []) {
         rules = allRules.map { $0.init() }
-        observers = rules.compactMap { $0 as? any ObservingRule }
+        observers = rules.compactMap { $0.observer }
         events.forEach(record)
     }
 

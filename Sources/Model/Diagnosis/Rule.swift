@@ -23,6 +23,9 @@ protocol Rule: AnyObject {
 
     init()
 
+    /// Itself, if it is an `ObservingRule`. A cast would search every loaded library, once for each rule.
+    var observer: (any ObservingRule)? { get }
+
     /// A fault after which whatever else the operation does is a consequence. The earliest of these is reported alone.
     func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)?
     /// A fault in an operation that has no root cause.
@@ -46,7 +49,13 @@ protocol ObservingRule: Rule {
     func observe(_ event: Event, of operation: History, in ledger: Ledger)
 }
 
+extension ObservingRule {
+    var observer: (any ObservingRule)? { self }
+}
+
 extension Rule {
+    var observer: (any ObservingRule)? { nil }
+
     func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)? { nil }
     func fault(in operation: History, _ run: Evidence) -> Finding? { nil }
     func faults(in run: Evidence) -> [Finding] { [] }

@@ -11,6 +11,7 @@ package enum Embedded {
 
     /// The paths of the files below a folder, relative to it, in order.
     package static func paths(in folder: String) -> [String] {
-        files.keys.filter { $0.hasPrefix(folder + "/") }.map { String($0.dropFirst(folder.count + 1)) }.sorted()
+        let prefix = folder + "/"
+        return files.keys.filter { $0.hasPrefix(prefix) }.map { String($0.dropFirst(prefix.count)) }.sorted()
     }
 }

@@ -1,17 +1,31 @@
-/// The fingerprint of several strings. A zero byte ends each, so that moving text from one to the next changes it.
-package func fingerprint(_ parts: [String]) -> String { fingerprint(bytes: parts.flatMap { Array($0.utf8) + [0] }) }
-
-/// A 128-bit FNV-1a hash in hexadecimal: stable between runs, for naming things and noticing damage.
-package func fingerprint(bytes: [UInt8]) -> String {
+/// A 128-bit FNV-1a hash in hexadecimal: stable between runs, for naming things.
+package func fingerprint(_ parts: [String]) -> String {
     let offsetBasis: UInt128 = 0x6C62_272E_07BB_0142_62B8_2175_6295_C58D
     let prime: UInt128 = 1 << 88 + 0x13B
     var hash = offsetBasis
-    bytes.withUnsafeBufferPointer { buffer in
-        for byte in buffer { hash = (hash ^ UInt128(byte)) &* prime }
+    for part in parts {
+        for byte in part.utf8 { hash = (hash ^ UInt128(byte)) &* prime }
+        // As if a zero byte ended each part, so that moving a boundary changes the hash.
+        hash &*= prime
     }
     let digits = String(hash, radix: 16)
     let fullLength = UInt128.bitWidth / 4
     return String(repeating: "0", count: fullLength - digits.count) + digits
+}
+
+/// Changes if the bytes are damaged. It reads eight at a time, since whole libraries are checked before each run.
+package func checksum(of bytes: [UInt8]) -> UInt64 {
+    let multiplier: UInt64 = 0x9E37_79B9_7F4A_7C15
+    var sum = UInt64(bytes.count)
+    func mix(_ word: UInt64) { sum = (sum ^ (sum >> 32) ^ word) &* multiplier }
+    bytes.withUnsafeBytes { buffer in
+        let wholeWords = buffer.count - buffer.count % 8
+        for offset in stride(from: 0, to: wholeWords, by: 8) {
+            mix(buffer.loadUnaligned(fromByteOffset: offset, as: UInt64.self))
+        }
+        for byte in buffer[wholeWords...] { mix(UInt64(byte)) }
+    }
+    return sum
 }
 
 /// A name for a temporary file or folder that nothing else will choose.

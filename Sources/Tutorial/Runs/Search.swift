@@ -102,7 +102,9 @@ package struct Search {
         ]
         if !report.unconfirmed.isEmpty {
             sentences.append(
-                Message("These went wrong once and not again: \(list(report.unconfirmed.map(\.description)))."))
+                Message(
+                    "These schedules failed once, but passed when run again: \(list(report.unconfirmed.map(\.description)))."
+                ))
         }
         if report.faults.isEmpty {
             sentences.append(

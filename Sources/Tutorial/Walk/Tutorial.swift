@@ -153,7 +153,7 @@ package final class Tutorial {
         let start = try address.map(course.position) ?? position
         let inLesson = course.positions.filter { $0.lesson == start.lesson && course[$0].exercise != nil }
         guard let found = inLesson.first(where: { $0 >= start }) ?? inLesson.first else {
-            throw Failure(tr("This lesson has no exercise."), fix: tr("The command list shows them all."))
+            throw Failure(tr("This lesson has no exercise."), fix: tr("Type list to see all the lessons."))
         }
         if found != position || !hasShownAStep { go(to: found) }
         let isNew = !work.file.exists

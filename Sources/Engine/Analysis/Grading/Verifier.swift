@@ -149,7 +149,7 @@ package struct Verifier: Sendable {
             return [
                 fault(
                     file, line: 1, tr("The translation does not have the same steps."),
-                    fix: tr("They are: \(lesson.steps.map(\.id).joined(separator: ", "))"))
+                    fix: tr("Give it these steps, in this order: \(lesson.steps.map(\.id).joined(separator: ", "))"))
             ]
         }
         return layoutFaults(translation, file)

@@ -79,10 +79,10 @@ package struct Cache: Sendable {
         }
     }
 
-    /// The manifest of an entry: a fingerprint of each of its files.
+    /// The manifest of an entry: a checksum of each of its files.
     private static func describe(_ entry: String) -> String {
         Files.names(in: entry).filter { $0 != manifest && !$0.hasPrefix(".") }.map { name in
-            "\(fingerprint(bytes: (try? Files.bytes(at: "\(entry)/\(name)")) ?? [])) \(name)\n"
+            "\(checksum(of: (try? Files.bytes(at: "\(entry)/\(name)")) ?? [])) \(name)\n"
         }.joined()
     }
 }

@@ -20,7 +20,9 @@ private let linesForStep = 21
         }
         let spans = (opening + view.render(step.closing)).flatMap(\.spans)
         if spans.contains(where: { $0.style == .plain && $0.string.contains("**") }) {
-            report(tr("Some ** in this step did not become bold."), fix: tr("End the bold on a letter."))
+            report(
+                tr("Some ** in this step did not become bold."),
+                fix: tr("Move the closing ** so that it follows a letter, not a bracket or code."))
         }
     }
     return faults

@@ -53,6 +53,6 @@ extension StepView {
         guard case .order = prediction.form else { return marking.isLuck ? tr("Which of them you get is luck.") : nil }
         guard !marking.luckyPairs.isEmpty else { return tr("All of that order is guaranteed.") }
         let pairs = marking.luckyPairs.map { pair in tr("\(pair[0] + 1) before \(pair[1] + 1)") }
-        return tr("Luck: \(pairs.joined(separator: ", ")). The rest is guaranteed.")
+        return tr("Another run may differ in: \(pairs.joined(separator: ", ")). The rest is guaranteed.")
     }
 }

@@ -147,7 +147,7 @@ package struct LogView {
         case .completed:
             let dropped = droppedWork.map { work, place in Self.describe(work, at: place) }
             return Text(tr("Completed in \(time)."), .good)
-                + Text(dropped.isEmpty ? "" : " " + tr("Not waited for: \(list(dropped))."))
+                + Text(dropped.isEmpty ? "" : " " + tr("oplab did not wait for: \(list(dropped))."))
         case .hung where ending.isStuck:
             return Text(tr("Hung: stopped after \(time), with nothing left that could wake it."), .bad)
         case .hung: return Text(tr("Hung: stopped at the timeout, after \(time)."), .bad)

@@ -48,7 +48,9 @@ extension Event {
 
     /// What the queue does about a notification.
     private static func meaning(of change: Change, on op: String) -> String {
-        guard change.phase == .did else { return tr("A will only warns observers. The queue does nothing yet.") }
+        guard change.phase == .did else {
+            return tr("willChangeValue only tells observers that a change is coming. The queue does nothing yet.")
+        }
         switch (Key.documented(change.key), change.value) {
         case (Key.finished, true):
             return tr(

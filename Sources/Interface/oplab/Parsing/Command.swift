@@ -47,9 +47,8 @@ extension Command {
 }
 
 /// Options that several commands share, each as one property.
-protocol OptionGroup {}
-
-extension OptionGroup {
+/// It is a class, since asking whether a value conforms to a protocol searches every loaded library.
+class OptionGroup {
     var options: [AnyOption] { parameters(of: self) }
 }
 
@@ -57,6 +56,6 @@ extension OptionGroup {
 private func parameters<Wrapper>(of value: Any) -> [Wrapper] {
     Mirror(reflecting: value).children.flatMap { child -> [Wrapper] in
         if let wrapper = child.value as? Wrapper { return [wrapper] }
-        return child.value is any OptionGroup ? parameters(of: child.value) : []
+        return child.value is OptionGroup ? parameters(of: child.value) : []
     }
 }

@@ -70,8 +70,8 @@ extension ValueKind {
     }
 
     /// One of these, as they are printed.
-    static func oneOf(_ values: [Value]) -> Self {
-        let names = values.map { "\($0)" }
+    static func oneOf(_ values: [Value]) -> Self where Value: CustomStringConvertible {
+        let names = values.map(\.description)
         return Self(placeholder: names.joined(separator: "|")) { text, flag throws(Failure) in
             guard let index = names.firstIndex(of: text) else { throw .invalid(text, for: flag, examples: names) }
             return values[index]

@@ -4,7 +4,7 @@ import Platform
 import Runner
 
 /// The options that every command takes.
-struct GlobalOptions: OptionGroup {
+final class GlobalOptions: OptionGroup {
     @Flag("json", Message("Print JSON Lines as things happen")) var json: Bool
     @Option(
         "lang", .parsed(Language.choices, by: Language.init(named:)), Message("The language, in place of the locale's"))
@@ -15,16 +15,16 @@ struct GlobalOptions: OptionGroup {
     @Flag("version", Message("Show the version")) var version: Bool
 }
 
-struct TimeoutOption: OptionGroup {
+final class TimeoutOption: OptionGroup {
     @Option("timeout", .number("SECONDS"), Message("Stop the program after this long (default 10)")) var seconds:
         Double?
 }
 
-struct SwiftVersionOption: OptionGroup {
+final class SwiftVersionOption: OptionGroup {
     @Option("swift-version", .oneOf([5, 6]), Message("The language mode (default 5)")) var mode: Int?
 }
 
-struct OutputOption: OptionGroup {
+final class OutputOption: OptionGroup {
     @Option("output", .path("PATH"), Message("Where to write it")) var path: String?
 
     /// For a command that takes its path either way, and so must not be given both. Gives nil if it was.
@@ -35,7 +35,7 @@ struct OutputOption: OptionGroup {
 }
 
 /// The options of every command that may make a run.
-struct RunningOptions: OptionGroup {
+final class RunningOptions: OptionGroup {
     private let timeout = TimeoutOption()
     private let version = SwiftVersionOption()
     @Option("schedule", .parsed("S", by: Schedule.init), Message("Hold a thread, to reproduce what explore found"))

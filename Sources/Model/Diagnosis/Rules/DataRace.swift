@@ -17,7 +17,7 @@ final class DataRace: Rule {
             let one = run.line(place)
             let other = run.line(race.other)
             return Self.finding(
-                Message("Two threads used the same memory with nothing to order them."), at: place,
+                Message("Two threads used the same memory with no lock or other synchronization."), at: place,
                 details: [
                     race.writes ? Message("One wrote at \(one).") : Message("One read at \(one)."),
                     race.otherWrites ? Message("The other wrote at \(other).") : Message("The other read at \(other)."),

@@ -23,7 +23,8 @@ final class Deadlock: Rule {
         let culprit = blocked.first { ![.operation, .queue].contains($0.state.waitsFor) } ?? blocked.first
         let waiting = run.ledger.operations.filter(\.isWaiting).map(\.label)
         return Self.finding(
-            Message("The program waits for something that nothing is left to do."), op: culprit?.op, at: culprit?.place,
+            Message("The program is waiting, and no thread or scheduled work is left to wake it."), op: culprit?.op,
+            at: culprit?.place,
             details: blocked.prefix(4).map(run.describe)
                 + (waiting.isEmpty ? [] : [Message("Not yet started: \(list(waiting)).")]),
             fix: Message("Make sure that every path signals, leaves, unlocks or resumes what is waited for."))

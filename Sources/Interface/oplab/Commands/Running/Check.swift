@@ -7,7 +7,7 @@ import Trace
 import Tutorial
 
 struct CheckCommand: Command {
-    static let about: About = About("check", Message("Put an asynchronous base class through its paces"))
+    static let about: About = About("check", Message("Test an asynchronous base class in several scenarios"))
 
     @Arguments("FILE...", completing: [.paths]) var files: [String]
     @Option("class", .text("NAME"), Message("The class to check")) var className: String?

@@ -9,7 +9,7 @@ import Views
 
 /// With no code, it explains the last run's first finding, or lists them all.
 struct ExplainCommand: Command {
-    static let about: About = About("explain", Message("Tell the longer story of a finding"))
+    static let about: About = About("explain", Message("Explain a finding in detail"))
 
     @Argument("[CODE]", completing: [.words(FindingKind.all.map(\.code))]) var code: String?
 

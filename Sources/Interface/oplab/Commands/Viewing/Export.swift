@@ -15,7 +15,7 @@ struct ExportCommand: Command {
     func run(in session: Session) throws -> ExitStatus {
         let format = format ?? Format(impliedBy: output.path)
         guard output.path != nil || format == .mermaid || !session.terminal.console.isTerminal else {
-            throw Failure(tr("Where should it go?"), fix: tr("Add --output FILE."))
+            throw Failure(tr("No output file was given."), fix: tr("Add --output FILE."))
         }
         if let path = output.path, names.contains(where: { Files.resolve($0) == Files.resolve(path) }) {
             throw Failure(tr("\(path) is the file being exported."), fix: tr("Choose another name."))
@@ -32,8 +32,10 @@ struct ExportCommand: Command {
     }
 }
 
-private enum Format: CaseIterable {
+private enum Format: String, CaseIterable, CustomStringConvertible {
     case html, mermaid, jsonl
+
+    var description: String { rawValue }
 
     init(impliedBy path: String?) {
         switch path?.split(separator: ".").last {
