@@ -49,7 +49,9 @@ func unitTests(of name: String, imports: [String] = []) -> Target {
 
 let support: [Target] = [
     // SwiftPM notices a new file only below a target, which is what the links to Lessons and Resources are for.
-    .target(name: "Embedded", path: "Sources/Support/Embedded", exclude: ["Lessons", "Resources"], plugins: ["Embed"]),
+    .target(
+        name: "Embedded", path: "Sources/Support/Embedded", exclude: ["Lessons", "Resources"],
+        plugins: ["CheckImports", "Embed"]),
     module("Messages", in: "Support", imports: ["Embedded"]),
     cModule("CSystem", in: "Support"),
     module("Platform", in: "Support", imports: ["CSystem", "Messages"]),

@@ -23,14 +23,26 @@ func listing(rules paths: [String]) -> String {
     return "var allRules: [any Rule.Type] { [\(types.joined(separator: ", "))] }\n"
 }
 
+/// The module that a line imports, as in `@testable import Views` or `private import struct Views.Text`.
+func importedModule(in line: String) -> String? {
+    let access = ["public", "package", "internal", "fileprivate", "private"]
+    let kinds = ["struct", "class", "enum", "protocol", "typealias", "func", "var", "let"]
+    let words = line.split(separator: " ").map(String.init).drop { $0.hasPrefix("@") || access.contains($0) }
+    guard words.first == "import", let path = words.dropFirst().first(where: { !kinds.contains($0) }) else {
+        return nil
+    }
+    return String(path.prefix { $0 != "." })
+}
+
 /// A compiler error for each import of a module that the target has not declared.
 func errors(forImportsOf undeclared: [String], in paths: [String]) throws -> [String] {
     try paths.flatMap { path in
         let lines = try String(contentsOfFile: path, encoding: .utf8).components(separatedBy: "\n")
+        // Below the first declaration, an import is part of a program in a string.
+        let heading = lines.prefix { !$0.contains("{") && !$0.contains("\"\"\"") || $0.hasPrefix("//") }
         return lines.enumerated().compactMap { index, line -> String? in
-            let words = line.split(separator: " ").drop { $0.hasPrefix("@") || ["package", "internal"].contains($0) }
-            guard !line.hasPrefix(" "), words.first == "import", let module = words.dropFirst().first,
-                undeclared.contains(String(module))
+            guard index < heading.count || !line.hasPrefix(" "), let module = importedModule(in: line),
+                undeclared.contains(module)
             else { return nil }
             return "\(path):\(index + 1):1: error: \(module) is not among this target's imports in Package.swift"
         }

@@ -7,7 +7,10 @@ import PackagePlugin
 struct CheckImports: BuildToolPlugin {
     func createBuildCommands(context: PluginContext, target: Target) throws -> [Command] {
         let declared = target.dependencies.compactMap { if case .target(let target) = $0 { target.name } else { nil } }
-        let undeclared = context.package.targets.map(\.name).filter { !declared.contains($0) }
+        // Every target can find the toolchain's parser, and outside the tests only one may use it.
+        let mayParse = target.name == "SwiftSource" || target.sourceModule?.kind == .test
+        let parser = mayParse ? [] : ["SwiftParser", "SwiftSyntax"]
+        let undeclared = context.package.targets.map(\.name).filter { !declared.contains($0) } + parser
         let sources = target.sourceModule?.sourceFiles(withSuffix: "swift").map(\.url) ?? []
         let stamp = context.pluginWorkDirectoryURL.appending(path: "ImportsChecked.swift")
         return [

@@ -79,4 +79,6 @@ package enum Choices: Equatable, Sendable {
     case readExplanation
     case goOn
     case courseIsOver
+    /// Say yes or no to the question just asked.
+    case confirm
 }

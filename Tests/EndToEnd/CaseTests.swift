@@ -29,8 +29,9 @@ struct Case: Decodable, CustomTestStringConvertible {
     var testDescription: String { "\(command) \(file) (\(group))" }
 
     static func all() throws -> [Case] {
-        try Files.text(at: "\(repository)/Tests/Cases/expected.jsonl").components(separatedBy: "\n").dropLast().map(
-            read)
+        try Files.text(at: "\(repository)/Tests/Cases/expected.jsonl").split(separator: "\n").map {
+            try read(String($0))
+        }
     }
 
     /// A misspelt key or code would silently drop its assertion, so it is refused.

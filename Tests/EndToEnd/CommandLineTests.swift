@@ -27,12 +27,41 @@ struct CommandLineTests {
             "new-lesson": ["\(sandbox.home)/new"],
         ]
         try Files.write(Files.bytes(at: "\(pack)/01-mine/exercises/double/solution.swift"), to: try workFile())
-        for name in try names(in: sandbox.oplab("help", "--json").output).sorted() {
+        let commands = try names(in: sandbox.oplab("help", "--json").output)
+        try #require(Set(commands).isSuperset(of: arguments.keys))
+        for name in commands.sorted() {
             _ = try sandbox.oplab("open", "1.2", "--lessons", pack)
             let command = [sandbox.binary, name, "--json", "--lessons", pack] + (arguments[name] ?? [])
             let result = try sandbox.run(command, input: "help\ntimeline\n")
             #expect(try result.status < 2 && !jsonObjects(in: result.output).isEmpty, "\(name): \(result.errors)")
         }
+    }
+
+    @Test(arguments: ["--output", "--name"])
+    func anOptionOfExportIsRefusedWithoutIt(_ option: String) throws {
+        let result = try sandbox.oplab("progress", option, "a")
+        #expect(result.status == 2 && result.errors.contains("--export"))
+    }
+
+    @Test func anExportDownAPipeIsOnlyTheTrace() throws {
+        let result = try sandbox.shell("$0 export '\(trace)' --format jsonl --output /dev/stdout | cat")
+        #expect(try jsonObjects(in: result.output).last?["event"] as? String == "end")
+    }
+
+    @Test func anAnswerTakesOptions() throws {
+        #expect(try sandbox.oplab("open", "1.4", input: "b --json\n").output.contains(#""event":"marked""#))
+    }
+
+    @Test func aRefusalInFreePlayReplaysInTheReadersLanguage() throws {
+        let played = try sandbox.oplab("play", "--json", "--lang", "ko", input: "new a sync 0\nfinish a\n")
+        let path = try sandbox.write("play.jsonl", played.output)
+        #expect(try sandbox.oplab("replay", path, "--speed", "1000").said.contains("a is synchronous"))
+    }
+
+    /// In a process of its own, since the parser cannot be stopped and would go on beside the other tests.
+    @Test func aFileThatTheParserWouldNeverFinishIsRefused() throws {
+        let result = try sandbox.oplab("run", sandbox.write("open.swift", String(repeating: "[", count: 5_000)))
+        #expect(result.status == 2 && result.errors.contains("open.swift"))
     }
 
     func workFile() throws -> String {

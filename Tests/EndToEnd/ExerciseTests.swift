@@ -112,10 +112,8 @@ struct VerifyTests {
         try change("lesson.md", "expect not \"2 + 3 = 5\"", to: "expect \"2 + 3 = 5\"")
         try change("lesson.md", "Here is `Sum` again", to: "Here is `Sum` once more")
         try change("deferred.swift", "let queue", to: "func unused() { var x = 1 }\nlet queue")
-        let (starter, solution) = (
-            try Files.text(at: "\(sandbox.home)/lesson/\(exercise)/starter.swift"),
-            try Files.text(at: "\(sandbox.home)/lesson/\(exercise)/solution.swift")
-        )
+        let starter = try Files.text(at: "\(sandbox.home)/lesson/\(exercise)/starter.swift")
+        let solution = try Files.text(at: "\(sandbox.home)/lesson/\(exercise)/solution.swift")
         try sandbox.write("lesson/\(exercise)/solution-bad.swift", starter)
         try sandbox.write("lesson/\(exercise)/wrong-fine.swift", solution)
         let result = try sandbox.oplab("verify", "lesson")

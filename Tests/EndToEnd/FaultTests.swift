@@ -26,10 +26,12 @@ struct FaultTests {
             let input = Descriptor(open(script, O_RDONLY | O_CLOEXEC))
             let child = try ChildProcess(
                 [sandbox.binary], environment: sandbox.environment, descriptors: [input.raw, nil, nil])
-            var (seen, saves) = (Files.status(sandbox.progressPath)?.st_mtim.tv_nsec, 0)
+            var seen = Files.status(sandbox.progressPath)?.st_mtim.tv_nsec
+            var saves = 0
             try waitUntil("it saves") {
                 let now = Files.status(sandbox.progressPath)?.st_mtim.tv_nsec
-                (seen, saves) = (now, saves + (now == seen ? 0 : 1))
+                if now != seen { saves += 1 }
+                seen = now
                 return saves > round
             }
             child.stop()
@@ -46,7 +48,8 @@ struct FaultTests {
     }
 
     @Test func twoCopiesKeepEachOthersProgress() throws {
-        let (first, second) = (try PseudoTerminal(sandbox, "open", "1"), try PseudoTerminal(sandbox, "open", "2"))
+        let first = try PseudoTerminal(sandbox, "open", "1")
+        let second = try PseudoTerminal(sandbox, "open", "2")
         for terminal in [first, second] { try terminal.prompt() }
         for terminal in [first, second, first] { try terminal.enter("skip") }
         #expect(try savedProgress(sandbox.progressPath).steps.count == 3)

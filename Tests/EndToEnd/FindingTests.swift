@@ -20,8 +20,12 @@ struct Specimen: CustomTestStringConvertible, Sendable {
         _ name: String, _ codes: [String], line: String? = nil, says: String? = nil, _ source: String,
         arguments: [String] = []
     ) {
-        (testDescription, self.codes, self.line, self.says) = (name, codes, line, says)
-        (self.source, self.arguments) = ("import Foundation\n" + source, arguments)
+        testDescription = name
+        self.codes = codes
+        self.line = line
+        self.says = says
+        self.source = "import Foundation\n" + source
+        self.arguments = arguments
     }
 
     @discardableResult

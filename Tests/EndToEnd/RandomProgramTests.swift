@@ -101,7 +101,8 @@ private func runUnwatched(_ path: String) throws -> (outcome: Outcome, printed: 
         [try #require(Environment.find("swift")), path],
         environment: ["SWIFT_BACKTRACE": "enable=no", "LLVM_DISABLE_SYMBOLIZATION": "1"],
         descriptors: [nil, output.raw, nil])
-    var (earlier, stillSince): ([KernelThread], Double) = ([], .infinity)
+    var earlier: [KernelThread] = []
+    var stillSince = Double.infinity
     try waitUntil("it ends or hangs") {
         if child.poll() != nil { return true }
         let main = KernelThread.all(of: child.id).filter { $0.id == child.id }
@@ -120,7 +121,8 @@ private func runUnwatched(_ path: String) throws -> (outcome: Outcome, printed: 
 @Test func watchingChangesNothing() throws {
     let seeds = Array(0..<(Environment.value("OPLAB_PROGRAMS").flatMap { UInt64($0) } ?? 16))
     let disagreements = try parallelMap(seeds, width: 4) { seed -> String? in
-        let (sandbox, program) = (try Sandbox(), RandomProgram(seed: seed))
+        let sandbox = try Sandbox()
+        let program = RandomProgram(seed: seed)
         let path = try sandbox.write("random.swift", program.source)
         let watched = try sandbox.oplab("run", path, "--json", "--timeout", "60").trace
         let unwatched = try runUnwatched(path)

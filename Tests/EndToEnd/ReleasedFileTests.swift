@@ -12,9 +12,9 @@ struct ReleasedFileTests {
 
     init() throws { sandbox = try Sandbox() }
 
-    @Test(arguments: Files.names(in: "\(folder)/traces"))
+    @Test(arguments: ["check", "completed", "crashed", "deadlock", "held", "korean", "play", "sanitized"])
     func aTraceKeepsEveryField(_ name: String) throws {
-        let path = "\(Self.folder)/traces/\(name)"
+        let path = "\(Self.folder)/traces/\(name).jsonl"
         // `check` and `play` print these beside their traces.
         let besideTheTrace = ["scenario", "status"]
         let written = try jsonObjects(in: Files.text(at: path)).filter {

@@ -166,7 +166,8 @@ struct RunTests {
         let source = """
             import Foundation
             let grandchild = Process()
-            (grandchild.executableURL, grandchild.arguments) = (URL(filePath: "/bin/sleep"), ["1000"])
+            grandchild.executableURL = URL(filePath: "/bin/sleep")
+            grandchild.arguments = ["1000"]
             try grandchild.run()
             print("pids", getpid(), grandchild.processIdentifier, "end")
             sleep(1000)

@@ -59,9 +59,8 @@ struct ViewTests {
     }
 
     @Test func aTimelineShowsHangsAndWorkLeftBehind() throws {
-        let (hung, early) = (
-            try saved(caseText("forgets-finish")), try saved(caseText("main-queue-no-run-loop"), "b.jsonl")
-        )
+        let hung = try saved(caseText("forgets-finish"))
+        let early = try saved(caseText("main-queue-no-run-loop"), "b.jsonl")
         let lines = try sandbox.oplab("timeline", hung, early, "--plain").output.split(separator: "\n")
         #expect(lines.contains { $0.wholeMatch(of: /Work#1 +-*#+>/) != nil })
         #expect(lines.contains { $0.hasPrefix("Work outlived its operation") })

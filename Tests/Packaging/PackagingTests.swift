@@ -35,7 +35,8 @@ struct PackagingTests {
 
         let unpacked = "\(sandbox.home)/far/" + (try #require(Files.names(in: "\(sandbox.home)/far").first))
         sandbox.binary = "\(unpacked)/bin/oplab"
-        (sandbox.environment["PATH"], sandbox.environment["XDG_CACHE_HOME"]) = ("/nowhere", "\(sandbox.home)/empty")
+        sandbox.environment["PATH"] = "/nowhere"
+        sandbox.environment["XDG_CACHE_HOME"] = "\(sandbox.home)/empty"
         #expect(try sandbox.oplab("handout", "pages").status == 0, "a handout runs every example")
         #expect(try sandbox.oplab("run", "start-race/unlocked.swift", "--json").trace.codes.contains("data-race"))
         #expect(try sandbox.oplab("play", input: "new a async 0\nadd a\n").said.contains("a is done"))

@@ -19,7 +19,8 @@ final class PseudoTerminal {
         var ends: (Int32, Int32) = (0, 0)
         var size = winsize(ws_row: UInt16(rows), ws_col: UInt16(columns), ws_xpixel: 0, ws_ypixel: 0)
         try #require(openpty(&ends.0, &ends.1, nil, nil, &size) == 0)
-        (master, slave) = (Descriptor(ends.0), Descriptor(ends.1))
+        master = Descriptor(ends.0)
+        slave = Descriptor(ends.1)
         for end in [ends.0, ends.1] { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
         child = try ChildProcess(
             [try #require(Environment.find("setsid")), "--ctty"] + command, environment: sandbox.environment,

@@ -19,8 +19,11 @@ package struct Schedule: Sendable, Hashable, CustomStringConvertible {
 
     /// Reads `[FILE/]LINE:COLUMN[@VISIT]`, where FILE counts the program's files from 1.
     package init(_ text: String) throws(Failure) {
-        let (file, rest) = text.contains("/") ? Self.split(text[...], at: "/") : ("1", text[...])
-        let (position, visit) = rest.contains("@") ? Self.split(rest, at: "@") : (rest, "1")
+        var complete = text
+        if !text.contains("/") { complete = "1/" + complete }
+        if !text.contains("@") { complete += "@1" }
+        let (file, rest) = Self.split(complete[...], at: "/")
+        let (position, visit) = Self.split(rest, at: "@")
         let (line, column) = Self.split(position, at: ":")
         guard let file = Self.number(file), let line = Self.number(line), let column = Self.number(column),
             let visit = Self.number(visit), file <= Limits.sourceFiles

@@ -163,6 +163,7 @@ extension Choices {
         case .readExplanation: "explanation"
         case .goOn: "next"
         case .courseIsOver: "nothing"
+        case .confirm: "confirm"
         }
     }
 }

@@ -22,8 +22,12 @@ package struct Handout {
 
     /// The name of a lesson's page, which is never that of the front page.
     package func fileName(of lesson: Lesson) -> String {
-        let stem = String(lesson.id.map { $0.isLetter || $0.isNumber ? $0 : "-" })
-        return lesson.id == "index" ? "\(stem)-lesson.html" : "\(stem).html"
+        func stem(_ id: String) -> String { String(id.map { $0.isLetter || $0.isNumber ? $0 : "-" }) }
+        // Ids such as `v1.1` and `v1-1` have one stem, and a Mac's disk does not tell cases apart.
+        let earlier = course.lessons.prefix { $0.id != lesson.id }
+        let twins = earlier.count { stem($0.id).lowercased() == stem(lesson.id).lowercased() }
+        let name = lesson.id == "index" ? "index-lesson" : stem(lesson.id)
+        return twins == 0 ? "\(name).html" : "\(name).\(twins + 1).html"
     }
 
     /// The page of a lesson. `traces` holds the run of each step that has one, by step id.

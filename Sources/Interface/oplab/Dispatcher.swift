@@ -30,6 +30,16 @@ struct Dispatcher {
         }
     }
 
+    /// An answer to a step's question, with the options that were typed after it.
+    func runAnswer(_ answer: String, options: [String]) -> ExitStatus {
+        let globals = GlobalOptions()
+        let parsed = ParsedWords(options, options: globals.options)
+        return session.attempt(with: session.presentation.applying(globals)) {
+            if let failure = parsed.failures.first { throw failure }
+            return try session.perform(.answer(([answer] + parsed.arguments).joined(separator: " ")))
+        }
+    }
+
     /// Why a name is no command here, and what may have been meant.
     func unknownCommand(_ name: String) -> Failure {
         let cause = tr("There is no command \"\(name)\".")

@@ -16,7 +16,7 @@ struct Prompt {
         let tutorial = try session.tutorial()
         let isScript = !session.terminal.reader.isInteractive
         var update = Update.choices(tutorial.choices)
-        while session.isAtPrompt {
+        while !session.hasQuit {
             _ = session.attempt { [update] in
                 session.renderer.render(update)
                 return .success
@@ -43,8 +43,10 @@ struct Prompt {
         var words = splitWords(line)
         if words.first == "oplab" { words.removeFirst() }
         guard let name = words.first else { return session.attempt { try session.perform(.next) } }
-        if command(named: name)?.about.isAvailable(atPrompt: true) != true, tutorial.isMeantAsAnswer(line) {
-            return session.attempt { try session.perform(.answer(line)) }
+        let answer = line.split(separator: " --", maxSplits: 1).first.map(String.init) ?? line
+        if command(named: name)?.about.isAvailable(atPrompt: true) != true, tutorial.isMeantAsAnswer(answer) {
+            return Dispatcher(session: session).runAnswer(
+                answer, options: splitWords(String(line.dropFirst(answer.count))))
         }
         return Dispatcher(session: session).runLine(name, Array(words.dropFirst()))
     }

@@ -25,6 +25,7 @@ final class Session {
     /// What a line gets when it has no options of its own.
     var presentation: Presentation
     var isAtPrompt: Bool = false
+    var hasQuit: Bool = false
     /// The renderer of the command that is running.
     private(set) var renderer: any Renderer
     private var openTutorial: Tutorial?
@@ -82,17 +83,11 @@ final class Session {
         }
     }
 
-    /// Hands an action to the tutorial. An explanation follows its run at once, unless the two do not fit the window.
+    /// Hands an action to the tutorial.
     @discardableResult
     func perform(_ action: Action) throws -> ExitStatus {
         let tutorial = try tutorial()
-        let wasExplanationDue = tutorial.choices == .readExplanation
-        let status = try Keyboard.withoutEcho { try tutorial.perform(action) }
-        guard !wasExplanationDue, tutorial.choices == .readExplanation,
-            (renderer as? TextRenderer)?.hasRoom(for: tutorial.step.closing) != false
-        else { return status }
-        try tutorial.perform(.next)
-        return status
+        return try Keyboard.withoutEcho { try tutorial.perform(action, fits: renderer.hasRoom) }
     }
 
     func show(_ result: some Printable) -> ExitStatus {
@@ -104,6 +99,12 @@ final class Session {
     func note(_ message: Message) -> ExitStatus {
         renderer.render(.note(message, .plain))
         return .success
+    }
+
+    /// Says that a file was written, unless the words would follow it down a pipe.
+    func noteWritten(_ path: String, adding more: Message? = nil) -> ExitStatus {
+        guard Files.isRegular(path) else { return .success }
+        return note(Message(joining: [Message("Wrote \(path)."), more].compactMap(\.self)))
     }
 
     /// Reads a line. Under `--json` no prompt is shown.

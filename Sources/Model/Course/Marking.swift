@@ -2,13 +2,13 @@ import Trace
 
 /// How an answer to a prediction compares with the run.
 package struct Marking: Sendable, Equatable {
-    package enum Verdict: Sendable {
+    package enum Result: Sendable {
         case right, wrong, unanswered
         /// Not what happened this time, but it could have.
         case legal
     }
 
-    package var verdict: Verdict
+    package var verdict: Result
     /// The options that held, or the items in the order that they came.
     package var happened: [Int]
     /// The learner's answer, if there was one.
@@ -37,7 +37,7 @@ extension Prediction {
             return Marking(verdict: .unanswered, happened: held, reason: held.first.map { options[$0].reason })
         }
         let isLuck = options[chosen].isLuck && held.contains { options[$0].isLuck }
-        let verdict: Marking.Verdict =
+        let verdict: Marking.Result =
             if held.contains(chosen) { .right } else if isLuck { .legal } else { .wrong }
         return Marking(verdict: verdict, happened: held, chosen: answer, reason: options[chosen].reason, isLuck: isLuck)
     }

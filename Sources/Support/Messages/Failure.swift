@@ -2,10 +2,17 @@
 package struct Failure: Error, Sendable, Equatable {
     package var cause: String
     package var fix: String?
+    private var unworded: Message?
 
     package init(_ cause: String, fix: String? = nil) {
         self.cause = cause
         self.fix = fix
+    }
+
+    /// A failure that may be saved in a trace, and read in another language.
+    package init(_ cause: Message, fix: Message? = nil) {
+        self.init(cause.text, fix: fix?.text)
+        unworded = Message(joining: [cause, fix].compactMap(\.self))
     }
 
     /// A failure whose fix is to write something like one of the examples.
@@ -32,6 +39,9 @@ package struct Failure: Error, Sendable, Equatable {
     package static func exists(_ path: String) -> Failure {
         Failure(tr("\(path) exists already."), fix: tr("Choose another name."))
     }
+
+    /// The sentence, for a trace to keep.
+    package var message: Message { unworded ?? Message(verbatim: sentence) }
 
     /// The cause and the fix in one line.
     package var sentence: String { [cause, fix].compactMap(\.self).joined(separator: " ") }

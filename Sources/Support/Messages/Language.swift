@@ -28,8 +28,14 @@ package struct Language: Sendable, Hashable {
 
     /// Reads a code or a locale, such as `ko`, `ko-KR` or `ko_KR.UTF-8`.
     package init?(locale: String) {
-        self.init(code: String(locale.lowercased().prefix(while: \.isLetter)))
-        guard Self.all.contains(self) else { return nil }
+        guard let code = Self.code(for: locale, among: Self.all.map(\.code)) else { return nil }
+        self.init(code: code)
+    }
+
+    /// The longest of the codes that the locale begins with, so that `pt_BR` gets `pt-BR` if there is one, or else `pt`.
+    package static func code(for locale: String, among codes: [String]) -> String? {
+        func parts(_ tag: String) -> [Substring] { tag.lowercased().split { !$0.isLetter && !$0.isNumber } }
+        return codes.filter { parts(locale).starts(with: parts($0)) }.max { $0.count < $1.count }
     }
 
     /// Reads a code, a locale, or a language's name in any of the languages.

@@ -17,10 +17,11 @@ package struct Search {
         let executable = try workbench.build(launch.program)
         return try search(executable) { beginning in
             let start = Clock.now
-            let report = try Explorer(executable, options: launch.options, bounds: bounds).search { tried, total in
-                // Schedules go in batches of four after the first two, so this is every tenth batch.
+            let report = try Explorer(executable, options: launch.options, bounds: bounds).search {
+                tried, total, batch in
+                // The first batch often ends the search, and is not worth a line.
                 workbench.send(
-                    .activity(tr("Trying schedule \(tried + 1) of \(total)..."), isMilestone: tried % 40 == 2))
+                    .activity(tr("Trying schedule \(tried + 1) of \(total)..."), isMilestone: batch % 10 == 1))
             }
             workbench.send(.activity(nil))
             for fault in report.faults {

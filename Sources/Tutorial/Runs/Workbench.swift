@@ -153,6 +153,7 @@ package final class Workbench {
     }
 }
 
+/// Passes a run's events on as updates.
 private struct Forwarder: RunObserver {
     let send: (Update) -> Void
 

@@ -67,8 +67,17 @@ package final class Tutorial {
         return prediction.answer(from: line) != nil || phase == .reading && line.count(where: \.isLetter) <= 1
     }
 
+    /// An explanation follows its run at once, unless `fits` says that it would push the run out of sight.
     @discardableResult
-    package func perform(_ action: Action) throws -> ExitStatus {
+    package func perform(_ action: Action, fits: (_ explanation: [Block]) -> Bool = { _ in true }) throws -> ExitStatus
+    {
+        let wasExplanationDue = phase == .ran
+        let status = try carryOut(action)
+        if !wasExplanationDue, phase == .ran, fits(step.closing) { showExplanation() }
+        return status
+    }
+
+    private func carryOut(_ action: Action) throws -> ExitStatus {
         // The language may differ from one action to the next.
         course = try library.course()
         switch action {

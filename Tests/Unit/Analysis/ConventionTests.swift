@@ -29,7 +29,7 @@ struct ConventionTests {
         ("init(handlers: Table<Int, (Job) -> Void> = .init()) {}\n\(finish)", "main()"),
     ])
     func theStartIsWorkedOut(_ members: String, _ start: String) throws {
-        #expect(try convention(members: members).start == start)
+        #expect(try convention(members: members).start.text == start)
     }
 
     @Test(arguments: [
@@ -47,7 +47,7 @@ struct ConventionTests {
         ("override func main() { Task { await run(); done() } }\nfunc run()\nasync throws\n{}", "returning"),
     ])
     func theFinishIsWorkedOut(_ members: String, _ finish: String) throws {
-        #expect(try convention(members: members).finish == finish)
+        #expect(try convention(members: members).finish.text == finish)
     }
 
     @Test(arguments: [
@@ -102,7 +102,7 @@ struct ConventionTests {
             guard let found = try? convention(of: random.mutate(soundBase, inserting: pieces)) else { continue }
             accepted += 1
             #expect(found.source.contains("Subject: \(found.className)"), "seed \(seed)")
-            #expect(!found.start.isEmpty && !found.finish.isEmpty, "seed \(seed)")
+            #expect(!found.start.text.isEmpty && !found.finish.text.isEmpty, "seed \(seed)")
         }
         #expect(accepted > seeds.count / 2 && accepted < seeds.count)
     }

@@ -66,3 +66,8 @@ struct CatalogueTests {
         }
     }
 }
+
+@Test(arguments: [("pt_BR.UTF-8", "pt-BR"), ("pt-PT", "pt"), ("KO", "ko"), ("kok", nil), ("", nil)])
+func aLocaleGetsTheClosestLanguage(_ locale: String, _ code: String?) {
+    #expect(Language.code(for: locale, among: ["en", "ko", "pt", "pt-BR"]) == code)
+}

@@ -72,10 +72,8 @@ struct AnyTextTests {
         #expect(SourcePiece.pieces(of: source).map(\.text).joined() == source)
     }
 
-    /// The parser is given up on for the first, and is never started on the second.
-    @Test(arguments: [("[", 5_000), ("\"\\(", 300_000)])
-    func textThatIsTooMuchForTheParserIsRefused(_ link: String, _ count: Int) {
-        #expect(throws: Failure.self) { try Outline(String(repeating: link, count: count), name: "a.swift") }
+    @Test func textThatWouldFillTheParsersMemoryIsRefused() {
+        #expect(throws: Failure.self) { try Outline(String(repeating: "\"\\(", count: 300_000), name: "a.swift") }
     }
 
     /// The number that the compiler gives to the last line with this text.

@@ -29,7 +29,7 @@ private final class Learner {
     @discardableResult
     func perform(_ action: Action) throws -> [String] {
         updates = []
-        try tutorial.perform(action)
+        try tutorial.perform(action) { _ in false }
         return updates.compactMap { update in
             switch update {
             case .step(let step, _, _, _): step.title

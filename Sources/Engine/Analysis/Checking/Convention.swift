@@ -23,9 +23,9 @@ package struct Convention: Sendable {
 
     package let className: String
     /// Where the work starts, in words for the user.
-    package let start: String
+    package let start: Message
     /// How it finishes, in words for the user.
-    package let finish: String
+    package let finish: Message
     /// Returning from an async function cannot be done twice.
     let canFinishTwice: Bool
     /// Defines `makeSubject(_:)` for the scenarios.

@@ -4,7 +4,7 @@ import SwiftSource
 /// Swift that makes an operation of a base class, with work that a scenario supplies.
 struct Subject {
     /// Where the work starts, in words for the user.
-    let start: String
+    let start: Message
     let ending: WorkEnding
     /// Defines `makeSubject(_:)`.
     let source: String
@@ -17,7 +17,7 @@ struct Subject {
                 tr("\(base.name) has no method \(name)."), fix: tr("Name the method to override with --start."))
         }
         let signature = method?.signature
-        start = method?.fullName ?? "\(name)()"
+        start = Message(verbatim: method?.fullName ?? "\(name)()")
         ending = try WorkEnding(
             of: base, parameters: signature?.parameters.map(\.type) ?? [],
             canReturn: signature?.isAsync == true && (base.finishes(after: name) || base.finishingStatement == nil),
@@ -47,7 +47,7 @@ struct Subject {
         throws(Failure)
     {
         let closure = parameter.closure
-        start = tr("a closure")
+        start = Message("a closure")
         ending = try WorkEnding(
             of: base, parameters: closure.parameters, canReturn: closure.isAsync, override: overrides.finish)
         let names = closure.parameters.indices.map(Self.parameterName).joined(separator: ", ")

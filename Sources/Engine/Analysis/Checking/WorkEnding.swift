@@ -30,11 +30,11 @@ enum WorkEnding: Equatable {
     }
 
     /// In words for the user.
-    var description: String {
+    var description: Message {
         switch self {
-        case .callback: tr("the callback")
-        case .returning: tr("returning")
-        case .statement(let statement): statement
+        case .callback: Message("the callback")
+        case .returning: Message("returning")
+        case .statement(let statement): Message(verbatim: statement)
         }
     }
 

@@ -15,6 +15,7 @@ package struct Explorer: Sendable {
         package init() {}
     }
 
+    /// What one run showed.
     package struct Fault: Sendable {
         package let findings: [Finding]
         /// Nil when a plain run shows it.
@@ -22,6 +23,7 @@ package struct Explorer: Sendable {
         package let trace: Trace
     }
 
+    /// What a search found, and how much it tried.
     package struct Report: Sendable {
         package var faults: [Fault] = []
         package var tried: Int = 0
@@ -48,7 +50,7 @@ package struct Explorer: Sendable {
     }
 
     /// Stops at the first error, and goes on past warnings.
-    package func search(progress: (_ tried: Int, _ total: Int) -> Void) throws -> Report {
+    package func search(progress: (_ tried: Int, _ total: Int, _ batch: Int) -> Void) throws -> Report {
         let plain = try run(nil)
         var report = Report(plainTrace: plain)
         if !plain.faults.isEmpty { report.faults.append(Fault(findings: plain.faults, schedule: nil, trace: plain)) }
@@ -59,8 +61,10 @@ package struct Explorer: Sendable {
         var remaining = candidates.prefix(bounds.schedules)
         let total = remaining.count
         let deadline = Clock.now + bounds.seconds
+        var batchNumber = 0
         while !remaining.isEmpty, Clock.now < deadline {
-            progress(report.tried, total)
+            progress(report.tried, total, batchNumber)
+            batchNumber += 1
             // Runs spend most of their time waiting, so several go at once. The first batch is small, since it most
             // often holds the answer.
             let batch = Array(remaining.prefix(report.tried == 0 ? 2 : 4))

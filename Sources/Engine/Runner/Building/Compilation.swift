@@ -7,14 +7,15 @@ import Trace
 
 /// The program has errors of its own.
 package struct CompileFailure: Error, Sendable {
-    package struct Message: Sendable, Equatable {
+    /// One of the compiler's errors.
+    package struct Diagnostic: Sendable, Equatable {
         package let place: Place?
         package let column: Int
         package let text: String
     }
 
     package let program: Program
-    package let messages: [Message]
+    package let messages: [Diagnostic]
     /// Set when the cause is that the code cannot run on this system.
     package let obstacle: Failure?
 }
@@ -117,8 +118,8 @@ struct Compilation {
     }
 
     /// Errors in the program's own files, which the compiler writes as `file:line:column: error: text`.
-    private func messages(in output: String) -> [CompileFailure.Message] {
-        var messages: [CompileFailure.Message] = []
+    private func messages(in output: String) -> [CompileFailure.Diagnostic] {
+        var messages: [CompileFailure.Diagnostic] = []
         for line in output.split(separator: "\n") {
             guard let marker = line.range(of: ": error: ") else { continue }
             let fields = line[..<marker.lowerBound].split(separator: ":")
@@ -128,7 +129,8 @@ struct Compilation {
             else { continue }
             let place =
                 program.sources.indices.contains(origin.file) ? Place(file: origin.file, line: origin.line) : nil
-            let message = CompileFailure.Message(place: place, column: column, text: String(line[marker.upperBound...]))
+            let message = CompileFailure.Diagnostic(
+                place: place, column: column, text: String(line[marker.upperBound...]))
             if !messages.contains(message) { messages.append(message) }
         }
         return messages

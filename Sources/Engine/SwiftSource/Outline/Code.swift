@@ -26,6 +26,7 @@ package struct Code: Sendable {
     fileprivate init() {}
 }
 
+/// Walks a tree once, and gathers what a `Code` holds.
 private final class CodeReader: SyntaxVisitor {
     private(set) var code = Code()
     private var followsSigil = false

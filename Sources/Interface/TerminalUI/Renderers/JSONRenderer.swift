@@ -1,3 +1,4 @@
+import Course
 import JSONLines
 import Trace
 import Tutorial
@@ -23,6 +24,8 @@ package final class JSONRenderer: Renderer {
         default: flush()
         }
     }
+
+    package func hasRoom(for explanation: [Block]) -> Bool { true }
 
     package func show(_ result: some Printable) {
         result.write(to: &writer)

@@ -1,9 +1,12 @@
+import Course
 import Trace
 import Tutorial
 
 /// Shows what the tutorial and the commands have to say, either to a person or to a script.
 package protocol Renderer: AnyObject {
     func render(_ update: Update)
+    /// Whether a step's explanation can follow its run without pushing the run off the screen.
+    func hasRoom(for explanation: [Block]) -> Bool
     func show(_ result: some Printable)
     /// Says why a command could not be carried out.
     func report(_ error: any Error)

@@ -27,7 +27,6 @@ package final class TextRenderer: Renderer {
     private var failures: Console { isAtPrompt ? console : terminal.errors }
     private var status: Console { console.isTerminal ? console : terminal.errors }
 
-    /// Whether a step's explanation can follow its run without pushing the run off the screen.
     package func hasRoom(for explanation: [Block]) -> Bool {
         let needed = StepView(layout).render(explanation).count + Self.linesAroundExplanation
         return !terminal.reader.isInteractive || console.linesWritten - linesBeforeRun + needed <= layout.height
@@ -109,6 +108,7 @@ extension Choices {
         case .solveExercise: tr("Type edit, or watch to use another window. Or run, hint, solution, reset, skip.")
         case .readExplanation: tr("Press Enter to read why.")
         case .goOn: tr("Press Enter to go on. Or type run, code, edit, back, list, help or quit.")
+        case .confirm: "[y/N]"
         case .courseIsOver: tr("Type progress, list, play, run FILE.swift or quit.")
         }
     }

@@ -37,7 +37,7 @@ extension StepView {
         return option.last == "." ? String(option.dropLast()) : option
     }
 
-    private func headline(_ verdict: Marking.Verdict, happened: String) -> Text {
+    private func headline(_ verdict: Marking.Result, happened: String) -> Text {
         switch verdict {
         case .right: Text(tr("Right: \(happened)."), .good)
         case .legal: Text(tr("That could happen too. This run gave \(happened)."), .good)

@@ -15,15 +15,18 @@ final class GlobalOptions: OptionGroup {
     @Flag("version", Message("Show the version")) var version: Bool
 }
 
+/// For commands that run a program.
 final class TimeoutOption: OptionGroup {
     @Option("timeout", .number("SECONDS"), Message("Stop the program after this long (default 10)")) var seconds:
         Double?
 }
 
+/// For commands that compile one.
 final class SwiftVersionOption: OptionGroup {
     @Option("swift-version", .oneOf([5, 6]), Message("The language mode (default 5)")) var mode: Int?
 }
 
+/// For commands that write a file or a folder.
 final class OutputOption: OptionGroup {
     @Option("output", .path("PATH"), Message("Where to write it")) var path: String?
 

@@ -29,6 +29,7 @@ struct ResetCommand: Command {
         let file = try session.tutorial().work.file
         guard file.exists else { return try session.perform(.reset) }
         session.renderer.render(.notice(tr("Start \(file.shownPath) afresh? Your version is kept beside it."), .plain))
+        if session.isJSON { session.renderer.render(.choices(.confirm)) }
         if case .line(let answer) = session.read(prompt: "[y/N] "), Language.isYes(answer) {
             return try session.perform(.reset)
         }

@@ -62,7 +62,7 @@ struct QuitCommand: Command {
         "quit", Message("Leave; your place is saved"), scope: .prompt, aliases: ["exit", "q"])
 
     func run(in session: Session) throws -> ExitStatus {
-        session.isAtPrompt = false
+        session.hasQuit = true
         return .success
     }
 }

@@ -16,7 +16,7 @@ struct ProgressCommand: Command {
 
     func run(in session: Session) throws -> ExitStatus {
         if exports { return try export(in: session) }
-        guard file == nil else {
+        guard file == nil, name == nil, output.path == nil else {
             throw Failure.misuse(of: "progress", usage: Self.usage(atPrompt: session.isAtPrompt) + " --export")
         }
         return session.show(ProgressReport(course: try session.library.course(), progress: session.progress.progress))
@@ -29,15 +29,11 @@ struct ProgressCommand: Command {
             throw Self.misuse(in: session)
         }
         try HandIn(name: name, progress: session.progress.progress).write(to: path)
-        // Words must not follow it down a pipe.
-        guard Files.isRegular(path) else { return .success }
-        return session.note(
-            Message(joining: [
-                Message("Wrote \(path)."),
-                Message(
-                    "It holds the name \(name), your steps, guesses and findings, and none of your code. Nothing was sent anywhere."
-                ),
-            ]))
+        return session.noteWritten(
+            path,
+            adding: Message(
+                "It holds the name \(name), your steps, guesses and findings, and none of your code. Nothing was sent anywhere."
+            ))
     }
 }
 

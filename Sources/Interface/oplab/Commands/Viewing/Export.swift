@@ -23,7 +23,7 @@ struct ExportCommand: Command {
         let trace = try targets(in: session).trace(names, with: running.settings)
         if let path = output.path, path != "-" {
             try Files.write(format.text(of: trace), to: path)
-            return session.note(Message("Wrote \(path)."))
+            return session.noteWritten(path)
         }
         guard format == .jsonl else { return session.show(Document(format: "\(format)", text: format.text(of: trace))) }
         // This is JSON Lines already, with or without --json.

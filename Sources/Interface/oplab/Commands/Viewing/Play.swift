@@ -111,7 +111,7 @@ private struct Refusal: Printable {
 
     func print(on console: Console) { console.write(describe(failure, in: console.layout)) }
 
-    func write(to json: inout JSONWriter) { json.write(Event(.note(Message(verbatim: failure.sentence)))) }
+    func write(to json: inout JSONWriter) { json.write(Event(.note(failure.message))) }
 }
 
 private struct MoveList: Printable {
