@@ -16,7 +16,10 @@ let parserFolder: String = {
 
 // Whatever imports SwiftSource must find the parser too. AsyncOperations must not have these, since SwiftPM lets no
 // package depend on a product with unsafe flags.
-let parserImport: [SwiftSetting] = [.unsafeFlags(["-I", parserFolder])]
+let parserImport: SwiftSetting = .unsafeFlags(["-I", parserFolder])
+// These checks take a tenth of the time of a run with many events. The tests, which build for debugging, keep them.
+let uncheckedAccess: SwiftSetting = .unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))
+let settings: [SwiftSetting] = [parserImport, uncheckedAccess]
 let parserLink: LinkerSetting = .unsafeFlags(["-L", parserFolder, "-Xlinker", "-rpath", "-Xlinker", parserFolder])
 
 /// A Swift target in Sources/FOLDER/NAME. The build fails if it imports a module of this package that is not listed.
@@ -26,7 +29,7 @@ func module(
 ) -> Target {
     .target(
         name: name, dependencies: imports.map { .target(name: $0) }, path: "Sources/\(folder)/\(name)",
-        swiftSettings: parserImport, linkerSettings: linking, plugins: ["CheckImports"] + plugins)
+        swiftSettings: settings, linkerSettings: linking, plugins: ["CheckImports"] + plugins)
 }
 
 func cModule(_ name: String, in folder: String, imports: [String] = [], links libraries: [String] = []) -> Target {
@@ -37,7 +40,7 @@ func cModule(_ name: String, in folder: String, imports: [String] = [], links li
 
 func tests(_ name: String, at path: String, imports: [String]) -> Target {
     .testTarget(
-        name: name, dependencies: imports.map { .target(name: $0) }, path: "Tests/\(path)", swiftSettings: parserImport,
+        name: name, dependencies: imports.map { .target(name: $0) }, path: "Tests/\(path)", swiftSettings: settings,
         plugins: ["CheckImports"])
 }
 
@@ -96,7 +99,7 @@ let tutorial: Target = .target(
     dependencies: [
         "Analysis", "Course", "Diagnosis", "Embedded", "Messages", "PhotoServer", "Platform", "Runner", "SwiftSource",
         "Trace",
-    ], swiftSettings: parserImport, plugins: ["CheckImports"])
+    ], swiftSettings: settings, plugins: ["CheckImports"])
 
 let interface: [Target] = [
     module(
@@ -120,7 +123,7 @@ let interface: [Target] = [
         dependencies: [
             "Analysis", "Course", "Diagnosis", "JSONLines", "Messages", "Platform", "Runner",
             "TerminalUI", "Trace", "Tutorial", "Views", "Web",
-        ], path: "Sources/Interface/oplab", swiftSettings: parserImport, plugins: ["CheckImports"]),
+        ], path: "Sources/Interface/oplab", swiftSettings: settings, plugins: ["CheckImports"]),
 ]
 
 let library: Target = .target(name: "AsyncOperations")

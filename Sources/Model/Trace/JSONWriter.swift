@@ -5,15 +5,16 @@ package struct JSONWriter {
     /// A larger number, counted in millionths, could overflow.
     private static let largestNumber = 1e12
 
-    package private(set) var bytes: [UInt8] = []
+    private var buffer = ByteBuffer()
     private var needsComma = false
 
     package init() {}
 
+    package var bytes: [UInt8] { buffer.bytes }
     package var text: String { String(decoding: bytes, as: UTF8.self) }
 
     /// Forgets what has been written, and keeps the memory for what comes next.
-    package mutating func clear() { bytes.removeAll(keepingCapacity: true) }
+    package mutating func clear() { buffer.removeAll() }
 
     /// Writes one object and ends the line.
     package mutating func line(_ fields: (inout JSONWriter) -> Void) {
@@ -32,7 +33,7 @@ package struct JSONWriter {
         guard let value else { return }
         beginField(key)
         if value < 0 { append("-") }
-        digits(value.magnitude)
+        buffer.append(digitsOf: value.magnitude)
     }
 
     package mutating func add(_ key: StaticString, _ value: Bool?) {
@@ -46,9 +47,9 @@ package struct JSONWriter {
         guard let value, value >= 0 else { return }
         beginField(key)
         let millionths = UInt((min(value, Self.largestNumber) * 1e6).rounded())
-        digits(millionths / 1_000_000)
+        buffer.append(digitsOf: millionths / 1_000_000)
         append(".")
-        digits(millionths % 1_000_000, padding: 6)
+        buffer.append(digitsOf: millionths % 1_000_000, padding: 6)
     }
 
     package mutating func add(_ key: StaticString, _ values: [String]) {
@@ -88,20 +89,20 @@ package struct JSONWriter {
 
     /// Writes a key and its colon, after a comma if a field came before.
     private mutating func beginField(_ key: StaticString) {
-        append(needsComma ? ",\"" : "\"")
+        if needsComma { append(",\"") } else { append("\"") }
         append(key)
         append("\":")
         needsComma = true
     }
 
+    @inline(__always)
     private mutating func append(_ text: StaticString) {
-        bytes.append(contentsOf: UnsafeBufferPointer(start: text.utf8Start, count: text.utf8CodeUnitCount))
+        buffer.append(UnsafeBufferPointer(start: text.utf8Start, count: text.utf8CodeUnitCount))
     }
 
-    /// Writes a number in decimal, with zeros in front to make at least `padding` digits.
-    private mutating func digits(_ number: UInt, padding: Int = 1) {
-        if number >= 10 || padding > 1 { digits(number / 10, padding: padding - 1) }
-        bytes.append(UInt8(ascii: "0") + UInt8(number % 10))
+    private mutating func append(unescaped text: String) {
+        var text = text
+        text.withUTF8 { buffer.append($0) }
     }
 
     /// Writes a string. Most need no escapes, and are copied whole.
@@ -110,7 +111,7 @@ package struct JSONWriter {
         append("\"")
         let isPlain = value.withUTF8 { utf8 in
             guard utf8.allSatisfy(Self.needsNoEscape) else { return false }
-            bytes.append(contentsOf: utf8)
+            buffer.append(utf8)
             return true
         }
         if !isPlain { for scalar in value.unicodeScalars { escape(scalar) } }
@@ -132,8 +133,8 @@ package struct JSONWriter {
         case "\n": append("\\n")
         case "\u{0}"..."\u{1F}", "\u{7F}"..."\u{9F}", "\u{2028}", "\u{2029}":
             append("\\u")
-            bytes.append(contentsOf: ("000" + String(scalar.value, radix: 16)).utf8.suffix(4))
-        default: bytes.append(contentsOf: scalar.utf8)
+            append(unescaped: String(("000" + String(scalar.value, radix: 16)).suffix(4)))
+        default: append(unescaped: String(scalar))
         }
     }
 }

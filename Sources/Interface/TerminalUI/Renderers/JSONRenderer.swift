@@ -46,9 +46,10 @@ package final class JSONRenderer: Renderer {
     package func warn(_ text: String) { terminal.errors.say(text, .warning) }
 
     private func flush() {
-        guard !writer.bytes.isEmpty else { return }
+        let bytes = writer.bytes
+        guard !bytes.isEmpty else { return }
         terminal.errors.show(status: nil)
-        terminal.console.write(bytes: writer.bytes)
+        terminal.console.write(bytes: bytes)
         writer.clear()
     }
 }
