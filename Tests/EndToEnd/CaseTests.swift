@@ -8,8 +8,10 @@ import Trace
 
 /// One line of Tests/Cases/expected.jsonl, whose keys Tests/Cases/README.md explains.
 struct Case: Decodable, CustomTestStringConvertible {
-    enum CodingKeys: CodingKey, CaseIterable {
+    enum CodingKeys: String, CodingKey, CaseIterable {
         case file, group, command, args, timeout, outcome, clean, errors, output, story, observed, findings, without
+        case `repeat`, lines, says
+        case neverSays = "never_says"
     }
 
     let file: String
@@ -25,6 +27,10 @@ struct Case: Decodable, CustomTestStringConvertible {
     let observed: [String]?
     let findings: [String]?
     let without: [String]?
+    let `repeat`: Int?
+    let lines: [Int]?
+    let says: String?
+    let neverSays: String?
 
     var testDescription: String { "\(command) \(file) (\(group))" }
 
@@ -46,9 +52,16 @@ struct Case: Decodable, CustomTestStringConvertible {
 }
 
 struct CaseTests {
+    /// OPLAB_REPEATS raises it, for a longer trial than CI has time for.
+    static let mostRepeats = Environment.value("OPLAB_REPEATS").flatMap { Int($0) } ?? 3
+
     @Test(arguments: try Case.all())
     func aCaseGivesItsResult(_ expected: Case) throws {
         let sandbox = try Sandbox()
+        for _ in 0..<min(expected.repeat ?? 1, Self.mostRepeats) { try check(expected, in: sandbox) }
+    }
+
+    func check(_ expected: Case, in sandbox: Sandbox) throws {
         let timeout = expected.command == "run" ? ["--timeout", "\(expected.timeout ?? 4)"] : []
         let command = [sandbox.binary, expected.command, "\(repository)/Tests/Cases/\(expected.file)", "--json"]
         let result = try sandbox.run(command + timeout + (expected.args ?? []))
@@ -71,6 +84,13 @@ struct CaseTests {
         if let observed = expected.observed { #expect(steps(.foundation, printing: false) == observed) }
         #expect(Set(trace.codes).isSuperset(of: expected.findings ?? []))
         #expect(Set(trace.codes).isDisjoint(with: expected.without ?? []))
+        let text = trace.findings.flatMap { [$0.message, $0.fix] + $0.details }.map(\.text).joined(separator: " ")
+        if let says = expected.says { #expect(try text.contains(Regex(says))) }
+        if let neverSays = expected.neverSays { #expect(try !text.contains(Regex(neverSays))) }
+        if let lines = expected.lines {
+            let blamed = trace.findings.filter { $0.code == expected.findings?.first }.compactMap(\.place?.line)
+            #expect(!Set(blamed).isDisjoint(with: lines))
+        }
     }
 
     @Test(arguments: [#""findigns": []"#, #""without": ["dedlock"]"#])

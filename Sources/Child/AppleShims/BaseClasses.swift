@@ -11,8 +11,8 @@ protocol KeyValueCustomizing: NSObject {
     static func keyPathsForValuesAffectingValue(forKey key: String) -> Set<String>
     /// Whether setting a `dynamic` property sends its notifications.
     static func automaticallyNotifiesObservers(forKey key: String) -> Bool
-    /// Each key that has a `keyPathsForValuesAffecting…` member, with that member's value. The adapter overrides this.
-    static var __oplabDependentKeys: [(String, Any)] { get }
+    /// Its `keyPathsForValuesAffecting…` and `automaticallyNotifiesObserversOf…` members. The adapter overrides this.
+    static var __oplabKeyRules: [__OplabKeyRule] { get }
     /// Receives the changes that `addObserver` asked for.
     func observeValue(
         forKeyPath keyPath: String?, of object: Any?, change: [NSKeyValueChangeKey: Any]?,
@@ -22,12 +22,24 @@ protocol KeyValueCustomizing: NSObject {
 extension KeyValueCustomizing {
     /// The keys that the class's `keyPathsForValuesAffecting…` member for `key` names.
     fileprivate static func declaredKeys(affecting key: String) -> Set<String> {
-        let declaration = __oplabDependentKeys.last { dependentKey, _ in dependentKey == key }
-        // Programs return these as `Set<String>`, `Set<NSObject>`, `NSSet` or an array.
-        guard let (_, value) = declaration, let sequence = value as? any Sequence else { return [] }
-        let members = sequence.map { $0 as Any }
-        return Set(members.map { ($0 as? NSString)?.description ?? "\($0)" })
+        visibleRules(for: key).compactMap(\.affectingKeys).last ?? []
     }
+
+    /// What the class's `automaticallyNotifiesObserversOf…` member for `key` says, or else the usual answer.
+    fileprivate static func isAutomatic(_ key: String) -> Bool {
+        visibleRules(for: key).compactMap { $0.value as? Bool }.last ?? !Keys.isFlag(key, in: self)
+    }
+
+    private static func visibleRules(for key: String) -> [__OplabKeyRule] {
+        __oplabKeyRules.filter { $0.key == key && !$0.isHidden }
+    }
+}
+
+private let isAskingTheOtherName = TaskLocal(wrappedValue: false)
+
+/// `isConcurrent` and `isAsynchronous` each follow an override of the other, and are false with neither.
+private func askingTheOtherName(_ read: () -> Bool) -> Bool {
+    isAskingTheOtherName.get() ? false : isAskingTheOtherName.withValue(true, operation: read)
 }
 
 // The logic is shared above, but each class must declare the members again. Programs override them, which Swift on
@@ -36,13 +48,14 @@ extension KeyValueCustomizing {
 
 /// Stands in for `Operation` as a superclass.
 open class AppleOperation: Operation, KeyValueCustomizing, @unchecked Sendable {
-    open var isConcurrent: Bool { isAsynchronous }
-    open class var __oplabDependentKeys: [(String, Any)] { [] }
+    open var isConcurrent: Bool { askingTheOtherName { isAsynchronous } }
+    open override var isAsynchronous: Bool { askingTheOtherName { isConcurrent } }
+    open class var __oplabKeyRules: [__OplabKeyRule] { [] }
 
     open class func keyPathsForValuesAffectingValue(forKey key: String) -> Set<String> {
         declaredKeys(affecting: key)
     }
-    open class func automaticallyNotifiesObservers(forKey key: String) -> Bool { true }
+    open class func automaticallyNotifiesObservers(forKey key: String) -> Bool { isAutomatic(key) }
 
     open func observeValue(
         forKeyPath keyPath: String?, of object: Any?, change: [NSKeyValueChangeKey: Any]?,
@@ -57,13 +70,14 @@ open class AppleOperation: Operation, KeyValueCustomizing, @unchecked Sendable {
 
 /// Stands in for `BlockOperation` as a superclass.
 open class AppleBlockOperation: BlockOperation, KeyValueCustomizing, @unchecked Sendable {
-    open var isConcurrent: Bool { isAsynchronous }
-    open class var __oplabDependentKeys: [(String, Any)] { [] }
+    open var isConcurrent: Bool { askingTheOtherName { isAsynchronous } }
+    open override var isAsynchronous: Bool { askingTheOtherName { isConcurrent } }
+    open class var __oplabKeyRules: [__OplabKeyRule] { [] }
 
     open class func keyPathsForValuesAffectingValue(forKey key: String) -> Set<String> {
         declaredKeys(affecting: key)
     }
-    open class func automaticallyNotifiesObservers(forKey key: String) -> Bool { true }
+    open class func automaticallyNotifiesObservers(forKey key: String) -> Bool { isAutomatic(key) }
 
     open func observeValue(
         forKeyPath keyPath: String?, of object: Any?, change: [NSKeyValueChangeKey: Any]?,
@@ -78,12 +92,12 @@ open class AppleBlockOperation: BlockOperation, KeyValueCustomizing, @unchecked 
 
 /// Stands in for `NSObject` as a superclass.
 open class AppleNSObject: NSObject, KeyValueCustomizing {
-    open class var __oplabDependentKeys: [(String, Any)] { [] }
+    open class var __oplabKeyRules: [__OplabKeyRule] { [] }
 
     open class func keyPathsForValuesAffectingValue(forKey key: String) -> Set<String> {
         declaredKeys(affecting: key)
     }
-    open class func automaticallyNotifiesObservers(forKey key: String) -> Bool { true }
+    open class func automaticallyNotifiesObservers(forKey key: String) -> Bool { isAutomatic(key) }
 
     open func observeValue(
         forKeyPath keyPath: String?, of object: Any?, change: [NSKeyValueChangeKey: Any]?,

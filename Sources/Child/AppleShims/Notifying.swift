@@ -1,19 +1,58 @@
 // swift-format-ignore-file: AlwaysUseLowerCamelCase
 
 import Foundation
+import Synchronization
 
 @_silgen_name("oplab_send_emulated") private func sendEmulated(_ operation: Operation, _ key: String, _ isPrior: Bool)
 
-/// The adapter puts these two around the setter of each `dynamic` property.
-public func __oplabWillSet(_ object: AnyObject, _ key: String) { notifyAutomatically(object, key, isPrior: true) }
-public func __oplabDidSet(_ object: AnyObject, _ key: String) { notifyAutomatically(object, key, isPrior: false) }
+@_silgen_name("oplab_note_unsent")
+private func noteUnsent(_ object: AnyObject, _ member: String, _ file: Int, _ line: Int, _ isHidden: Bool)
 
-/// Sends a `dynamic` property's will or did, unless its class has turned that off.
-private func notifyAutomatically(_ object: AnyObject, _ key: String, isPrior: Bool) {
+/// The keys whose dependents this thread is notifying, so that keys that affect each other do not do so for ever.
+private let keysBeingDelivered = TaskLocal<[(object: ObjectIdentifier, key: String)]>(wrappedValue: [])
+
+/// The adapter puts this before and after the setter of each `dynamic` property. `isPrior` is true for the first.
+public func __oplabSet(_ object: AnyObject, _ property: __OplabKeyRule.Member, isHidden: Bool, isPrior: Bool) {
     guard let object = object as? NSObject else { return }
+    let key = property.name
+    guard !isHidden else {
+        if !isPrior { reportHidden(property, of: object) }
+        return
+    }
+    let isFlag = Keys.isFlag(key, in: type(of: object))
     let customizing = type(of: object) as? any KeyValueCustomizing.Type
-    guard customizing?.automaticallyNotifiesObservers(forKey: key) ?? true else { return }
-    sendEmulatedChange(object, key, isPrior: isPrior)
+    if customizing?.automaticallyNotifiesObservers(forKey: key) ?? !isFlag {
+        sendEmulatedChange(object, key, isPrior: isPrior)
+    } else if isFlag, !isPrior {
+        noteUnsent(object, key, property.file, property.line, false)
+    }
+}
+
+/// Reports a `dynamic` property that is not `@objc`, if anything was meant to hear of its changes.
+private func reportHidden(_ property: __OplabKeyRule.Member, of object: NSObject) {
+    let rules = hiddenRules(of: object, affectedBy: property.name)
+    let isAwaited =
+        Observers.keys(of: object).contains(property.name) || !dependents(of: property.name, in: object).isEmpty
+    guard isAwaited || !rules.isEmpty else { return }
+    for member in [property] + rules { noteUnsent(object, member.name, member.file, member.line, true) }
+}
+
+/// The `keyPathsForValuesAffecting…` members that name a key, and that Objective-C cannot see.
+private func hiddenRules(of object: NSObject, affectedBy key: String) -> [__OplabKeyRule.Member] {
+    let rules = (type(of: object) as? any KeyValueCustomizing.Type)?.__oplabKeyRules ?? []
+    return rules.filter { $0.isHidden && $0.affectingKeys?.contains(key) == true }.map(\.member)
+}
+
+/// The keys that change when this one does, in their documented spelling.
+private func dependents(of key: String, in object: NSObject) -> [String] {
+    guard let type = type(of: object) as? any KeyValueCustomizing.Type else { return [] }
+    let named = (type.__oplabKeyRules.map(\.key) + Observers.keys(of: object)).map { Keys.documented($0, in: type) }
+    let causes = Keys.spellings(of: key, in: type)
+    return (Set(named).subtracting(Keys.flags).sorted() + Keys.flags).filter { effect in
+        Keys.spellings(of: effect, in: type).contains {
+            !type.keyPathsForValuesAffectingValue(forKey: $0).isDisjoint(with: causes)
+        }
+    }
 }
 
 /// Sends a notification that Apple's KVO would have sent. An operation's goes through the probe, which records it and
@@ -26,23 +65,63 @@ private func sendEmulatedChange(_ object: NSObject, _ key: String, isPrior: Bool
 /// Calls the observers of a key, and notifies the keys that depend on it. `isPrior` is true for a will.
 func deliver(_ object: NSObject, _ key: String, isPrior: Bool) {
     Observers.notify(object, key, isPrior: isPrior)
-    guard let type = type(of: object) as? any KeyValueCustomizing.Type else { return }
-    // isFinished goes last, since the queue may let go of the operation on hearing it.
-    let flags = ["isReady", "isCancelled", "isExecuting", "isFinished"]
-    let others = Set(type.__oplabDependentKeys.map(\.0) + Observers.keys(of: object)).subtracting(flags).sorted()
-    let affects = { (cause: String, effect: String) in
-        type.keyPathsForValuesAffectingValue(forKey: effect).contains(cause)
+    if !isPrior {
+        for rule in hiddenRules(of: object, affectedBy: key) {
+            noteUnsent(object, rule.name, rule.file, rule.line, true)
+        }
     }
-    // Two keys that affect each other would notify for ever, so such a pair is skipped.
-    for dependent in others + flags where affects(key, dependent) && !affects(dependent, key) {
-        sendEmulatedChange(object, dependent, isPrior: isPrior)
+    let dependents = dependents(of: key, in: object)
+    guard !dependents.isEmpty else { return }
+    let path = keysBeingDelivered.get() + [(ObjectIdentifier(object), Keys.documented(key, in: type(of: object)))]
+    keysBeingDelivered.withValue(path) {
+        for dependent in dependents where !path.contains(where: { $0 == (ObjectIdentifier(object), dependent) }) {
+            sendEmulatedChange(object, dependent, isPrior: isPrior)
+        }
     }
 }
 
+/// The wills that objects other than operations have sent by hand, and whose did has not come.
+private let openWills = Mutex<[ObjectIdentifier: [String]]>([:])
+
 // Linux has these only on Operation.
 extension NSObjectProtocol where Self: NSObject {
-    public func willChangeValue(forKey key: String) { deliver(self, key, isPrior: true) }
-    public func didChangeValue(forKey key: String) { deliver(self, key, isPrior: false) }
+    public func willChangeValue(forKey key: String) {
+        openWills.withLock { $0[ObjectIdentifier(self), default: []].append(key) }
+        deliver(self, key, isPrior: true)
+    }
+
+    /// With no will before it, it reaches nobody.
+    public func didChangeValue(forKey key: String) {
+        let object = ObjectIdentifier(self)
+        let hadWill = openWills.withLock { wills in
+            guard let index = wills[object]?.lastIndex(of: key) else { return false }
+            wills[object]?.remove(at: index)
+            if wills[object]?.isEmpty == true { wills[object] = nil }
+            return true
+        }
+        if hadWill { deliver(self, key, isPrior: false) }
+    }
+
+    /// The adapter turns a key path into these, when some classes have a property of that name that is not `@objc`.
+    public func willChangeValue(forKey key: String, hiddenIn classes: [String]) {
+        trapIfHidden(key, of: self, in: classes)
+        guard let operation = self as? Operation else { return willChangeValue(forKey: key) }
+        operation.willChangeValue(forKey: key)
+    }
+
+    public func didChangeValue(forKey key: String, hiddenIn classes: [String]) {
+        trapIfHidden(key, of: self, in: classes)
+        guard let operation = self as? Operation else { return didChangeValue(forKey: key) }
+        operation.didChangeValue(forKey: key)
+    }
+}
+
+/// Stops the program as Apple's Foundation does, if the object is of a class in which the property is not `@objc`.
+func trapIfHidden(_ key: String, of object: NSObject, in classes: [String]) {
+    for type in sequence(first: type(of: object) as AnyClass, next: _getSuperclass) {
+        let name = String("\(type)".prefix { $0 != "<" })
+        if classes.contains(name) { fatalError("Could not extract a String from KeyPath \\\(name).\(key)") }
+    }
 }
 
 // On Apple's systems the root of the key path is the subclass, and on Linux it must be Operation.

@@ -87,7 +87,8 @@ enum Observers {
 
     /// Calls the observers of one key. `isPrior` is true for a will.
     static func notify(_ object: NSObject, _ key: String, isPrior: Bool) {
-        for observer in observers(of: object) where observer.key == key {
+        let spellings = Keys.spellings(of: key, in: type(of: object))
+        for observer in observers(of: object) where spellings.contains(observer.key) {
             observer.receive(object, isPrior ? .will : .did)
         }
     }

@@ -33,9 +33,11 @@ extension NSObjectProtocol where Self: NSObject {
     /// Observes a property. Linux cannot name a key path, so the adapter adds `key` to each call that has a literal
     /// one.
     public func observe<Value>(
-        key: String, _ path: KeyPath<Self, Value>, options: NSKeyValueObservingOptions = [],
+        key: String, hiddenIn classes: [String] = [], _ path: KeyPath<Self, Value>,
+        options: NSKeyValueObservingOptions = [],
         changeHandler: @escaping (Self, NSKeyValueObservedChange<Value>) -> Void
     ) -> NSKeyValueObservation {
+        trapIfHidden(key, of: self, in: classes)
         let token = NSKeyValueObservation()
         let read = { (object: NSObject) in (object as? Self)?[keyPath: path] }
         let observer = Observer(of: self, key: key, owner: token, options: options, read: read) {
@@ -85,7 +87,9 @@ extension NSObject {
             "isReady": \.isReady, "isExecuting": \.isExecuting, "isFinished": \.isFinished,
             "isCancelled": \.isCancelled,
         ]
-        if let operation = self as? Operation, let flag = flags[key] { return operation[keyPath: flag] }
+        if let operation = self as? Operation, let flag = flags[Keys.documented(key, in: type(of: self))] {
+            return operation[keyPath: flag]
+        }
         let mirrors = sequence(first: Mirror(reflecting: self), next: \.superclassMirror)
         return mirrors.flatMap(\.children).first { $0.label == key }?.value
     }

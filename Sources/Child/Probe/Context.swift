@@ -1,11 +1,10 @@
 import ProbeCore
 
-/// Runs Foundation's queue machinery, whose own dispatching is not the program's work. Pass false to call back into the
-/// program from there.
-func inFoundation<Result>(_ isInside: Bool = true, _ body: () -> Result) -> Result {
+/// Runs Foundation's queue machinery, whose own dispatching is not the program's work.
+func inFoundation<Result>(_ body: () -> Result) -> Result {
     let local = probe_local()
     let wasInFoundation = local.pointee.context.in_foundation
-    local.pointee.context.in_foundation = isInside
+    local.pointee.context.in_foundation = true
     defer { local.pointee.context.in_foundation = wasInFoundation }
     return body()
 }

@@ -8,7 +8,14 @@ extension Operation {
         let local = probe_local()
         let isReadAfterStart = local.pointee.start_returned == address(of: self)
         local.pointee.start_returned = nil
+        let isReadAfterMain = local.pointee.main_returned == address(of: self)
+        local.pointee.main_returned = nil
+        let mayRunCompletionAgain = isReadAfterMain && quietly { completionBlock != nil }
         return read(.isFinished, key: .finished) { record, isFinished in
+            // Foundation's start() finishes the operation when main() returns, even if main() has done so.
+            if isFinished, mayRunCompletionAgain, record.isFinishAnnounced, !record.methods.inherits(.isFinished) {
+                record.sendFoundationChange(.finished, true)
+            }
             guard isFinished, !record.isFinishAnnounced else { return false }
             if record.methods.inherits(.isFinished) { return advance(record, to: .finished) }
             // The queue reads isFinished when start() returns, and lets go of the operation even if it sent no did.
@@ -30,8 +37,16 @@ extension Operation {
     @_silgen_name("oplab_hook_isReady")
     public func hookedIsReady() -> Bool {
         // cancel() reads isReady, which may start the operation on another thread, so report the cancellation first.
-        if !probe_local().pointee.quiet { announceCancellation(Registry.record(of: self)) }
+        guard !probe_local().pointee.quiet else { return Registry.record(of: self).methods.read(.isReady, of: self) }
+        let record = Registry.record(of: self)
+        announceCancellation(record)
+        let didsBefore = record.methods.inherits(.isReady) ? nil : Registry.lock { record.readyDidCount }
         return read(.isReady, key: .ready) { record, isReady in
+            // The queue keeps the answer that it gets last, even one that a did has overtaken.
+            if !isReady, record.wasReady, let didsBefore, record.readyDidCount != didsBefore, isCalledByFoundation {
+                record.sendFlag(.ready, false, place: probe_thread().pointee.last_place)
+                return false
+            }
             let isWaitingForOthers = record.hasDependencies && !record.isStarted && !record.isFinishAnnounced
             guard isWaitingForOthers, isReady != record.wasReady, isCalledByFoundation else { return false }
             record.wasReady = isReady
@@ -118,7 +133,10 @@ extension Operation {
             let raced = record.isFinishAnnounced != wasFinished
             record.sendChange(.did, key: keyText, value: WireValue(value), origin: origin, raced: raced, place: place)
             if key == .executing { record.executingDidCount += 1 }
-            if key == .ready { record.wasReady = value }
+            if key == .ready {
+                record.wasReady = value
+                record.readyDidCount += 1
+            }
             guard key == .finished, value else { return false }
             record.didFinishInCancel = !record.isFinishAnnounced && local.pointee.cancelling == address(of: self)
             record.isFinishAnnounced = true

@@ -1,4 +1,5 @@
 import Foundation
+import ProbeCore
 
 /// Passes operations' notifications to AppleShims, in the programs that load it.
 enum KeyValueObserving {
@@ -9,7 +10,11 @@ enum KeyValueObserving {
 
     static func notify(_ operation: Operation, key: @autoclosure () -> String, isPrior: Bool) {
         guard let listener else { return }
-        inFoundation(false) { listener(operation, key(), isPrior) }
+        // What an observer schedules is not the operation's work.
+        let outer = probe_local().pointee.context
+        probe_set_context(ProbeContext(op: 0, in_foundation: false, in_network: outer.in_network))
+        listener(operation, key(), isPrior)
+        probe_set_context(outer)
     }
 }
 
@@ -26,5 +31,20 @@ public func sendEmulated(_ operation: Operation, _ key: String, _ isPrior: Bool)
         operation.sendWill(key, origin: .emulated)
     } else {
         operation.sendDid(key, origin: .emulated)
+    }
+}
+
+/// Called by AppleShims, where a member that is declared at this line keeps Apple's KVO from sending a notification.
+@_silgen_name("oplab_note_unsent")
+public func noteUnsent(_ object: AnyObject, _ member: String, _ file: Int, _ line: Int, _ isHidden: Bool) {
+    let payload = WirePayload(unsent: isHidden ? .notObjC : .notAutomatic)
+    let place = UInt32(truncatingIfNeeded: file << Int(wire_line_bits) | line)
+    guard let record = (object as? Operation).map(Registry.record) else {
+        return probe_emit(WireRecord(.unsent, payload, place: place), member, member.utf8.count)
+    }
+    Registry.lock {
+        guard !record.unsentCauses.contains(member) else { return }
+        record.unsentCauses.append(member)
+        record.send(.unsent, payload, place: place, text: member)
     }
 }

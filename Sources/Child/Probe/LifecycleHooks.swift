@@ -74,20 +74,24 @@ extension Operation {
             noteStart(record)
         }
         onBehalf(of: record) { inFoundation { realStart() } }
+        KeepingAlive.releaseDependents(of: record)
     }
 
     /// Any class's `main()`.
     @_silgen_name("oplab_hook_main")
     public func hookedMain() {
         let record = Registry.record(of: self)
+        let isCalledByFoundation = probe_local().pointee.context.in_foundation
         noteWorkBegins()
         onBehalf(of: record) { record.methods.call(.main, on: self) }
+        if isCalledByFoundation { probe_local().pointee.main_returned = address(of: self) }
     }
 
     /// Reports that the operation's work begins, if it was cancelled before it started.
     func noteWorkBegins() {
         let record = Registry.record(of: self)
         Registry.lock {
+            record.hasEnteredMain = true
             guard record.wasCancelledBeforeStart else { return }
             record.programSawCancel = false
             record.send(.main)
@@ -128,8 +132,10 @@ extension Operation {
     @_silgen_name("__wrap_$s10Foundation9OperationC6cancelyyF")
     public func wrappedCancel() {
         let outer = beginCancel()
+        let record = Registry.record(of: self)
+        KeepingAlive.keep(self, record)
         inFoundation { realCancel() }
-        announceCancellation(Registry.record(of: self))
+        announceCancellation(record)
         endCancel(restoring: outer)
     }
 
@@ -150,6 +156,7 @@ extension Operation {
         let dependency = Registry.record(of: other)
         Registry.lock {
             record.hasDependencies = true
+            if kind == .depend { record.dependencies.append(dependency) }
             dependency.announceLabel()
             record.send(kind, WirePayload(dependency: dependency.id))
         }

@@ -37,7 +37,10 @@ extension Operation {
     /// Sends a will. No getter is called, since the program may hold its own lock, and Foundation's will does nothing.
     func sendWill(_ key: String, origin: WireOrigin) {
         let record = Registry.record(of: self)
-        Registry.lock { record.sendChange(.will, key: key, origin: origin) }
+        Registry.lock {
+            record.openWills.append(WireKey(key).name ?? key)
+            record.sendChange(.will, key: key, origin: origin)
+        }
         KeyValueObserving.notify(self, key: key, isPrior: true)
     }
 
@@ -45,6 +48,16 @@ extension Operation {
     func sendDid(_ key: String, origin: WireOrigin) {
         let record = Registry.record(of: self)
         let flag = WireKey(key)
+        // On Apple's systems a did with no will reaches nobody, the queue included.
+        let isLone = Registry.lock {
+            guard let will = record.openWills.lastIndex(of: flag.name ?? key) else {
+                record.sendChange(.did, key: key, origin: origin, isLone: true)
+                return true
+            }
+            record.openWills.remove(at: will)
+            return false
+        }
+        guard !isLone else { return }
         // Foundation acts only on the other three flags.
         guard flag == .other || flag == .cancelled else {
             return passDidToFoundation(key, flag: flag, origin: origin, record: record)
@@ -67,5 +80,6 @@ extension Operation {
             thread.pointee.notifying_key = flag
             inFoundation { realDid(key) }
         }
+        if flag == .finished { KeepingAlive.releaseDependents(of: record) }
     }
 }

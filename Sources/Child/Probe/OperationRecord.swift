@@ -1,7 +1,7 @@
 import Foundation
 import ProbeCore
 
-/// What the probe remembers about one operation. It never keeps the operation alive.
+/// What the probe remembers about one operation. It never keeps that operation alive.
 final class OperationRecord: @unchecked Sendable {
     /// How far Foundation's own `isExecuting` and `isFinished` have been seen to go.
     enum FlagProgress: Comparable { case waiting, executing, stopped, finished }
@@ -22,7 +22,19 @@ final class OperationRecord: @unchecked Sendable {
     var progress: FlagProgress = .waiting
     var isQueued: Bool = false
     var isStarted: Bool = false
+    /// `main()` has been entered.
+    var hasEnteredMain: Bool = false
     var hasDependencies: Bool = false
+    /// What it depends on, until it has finished.
+    var dependencies: [OperationRecord] = []
+    /// Operations that were cancelled while they waited for this one. Nil once Foundation has let its dependents go.
+    var cancelledDependents: [Operation]? = []
+    /// The keys whose will has been sent and whose did has not, each in its documented spelling.
+    var openWills: [String] = []
+    /// How many dids the program has sent for `isReady`.
+    var readyDidCount: Int = 0
+    /// The members that have been reported as the reason why a notification was not sent.
+    var unsentCauses: [String] = []
     /// The value of `isReady` that was last sent.
     var wasReady: Bool = true
     /// A did has been sent for Foundation's own `isCancelled`.
@@ -59,8 +71,8 @@ final class OperationRecord: @unchecked Sendable {
     func announceLabel() {
         guard !isLabelled else { return }
         isLabelled = true
-        let label = Registry.label(name: operation?.plainName, className: methods.className, number: number)
-        send(.label, text: label)
+        let name = operation?.plainName ?? ""
+        send(.label, text: name.isEmpty ? "\(methods.className)#\(number)" : name)
     }
 
     /// The context in which this operation's own code runs.
@@ -69,20 +81,22 @@ final class OperationRecord: @unchecked Sendable {
     /// Sends a will or a did, with its key spelled as the program spelled it.
     func sendChange(
         _ kind: WireKind, key: UnsafePointer<CChar>, value: WireValue = .unknown, origin: WireOrigin,
-        raced: Bool = false, place: UInt32 = 0
+        raced: Bool = false, isLone: Bool = false, place: UInt32 = 0
     ) {
-        let change = WireChange(key: .other, value: value, origin: origin, raced: raced)
+        let change = WireChange(key: .other, value: value, origin: origin, raced: raced, is_lone: isLone)
         send(kind, WirePayload(change: change), place: place, text: key)
     }
 
     /// Sends a did for a flag that Foundation changed, since Foundation on Linux sends none of its own.
     func sendFoundationChange(_ key: WireKey, _ value: Bool) {
-        let change = WireChange(key: key, value: WireValue(value), origin: .foundation, raced: false)
+        let change = WireChange(key: key, value: WireValue(value), origin: .foundation, raced: false, is_lone: false)
         send(.did, WirePayload(change: change))
     }
 
     /// Sends a flag's value that no notification announced. `isAccepted` means that the queue acted on it.
-    func sendFlag(_ key: WireKey, _ value: Bool, isAccepted: Bool = false) {
-        send(.flag, WirePayload(flag: WireFlag(key: key, value: WireValue(value), is_accepted: isAccepted)))
+    func sendFlag(_ key: WireKey, _ value: Bool, isAccepted: Bool = false, place: UInt32 = 0) {
+        send(
+            .flag, WirePayload(flag: WireFlag(key: key, value: WireValue(value), is_accepted: isAccepted)), place: place
+        )
     }
 }

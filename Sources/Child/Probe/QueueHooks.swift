@@ -39,6 +39,7 @@ extension OperationQueue {
     @_silgen_name("__wrap_$s10Foundation14OperationQueueC15addBarrierBlockyyyyYbcF")
     public func wrappedAddBarrier(_ block: @escaping @Sendable () -> Void) {
         probe_emit(WireRecord(.barrier, WirePayload(barrier_queue_id: sendSettings())), nil, 0)
+        Registry.lock { KeepingAlive.hasSeenBarrier = true }
         inFoundation { realAddBarrier(block) }
     }
 
@@ -65,6 +66,7 @@ extension OperationQueue {
         guard !record.isHidden else { return }
         let (id, isNew) = Registry.id(of: self)
         if isNew { sendSettings() }
+        if local.pointee.context.op != 0 { probe_note_started_work() }
         Registry.lock {
             record.isQueued = true
             record.send(.enqueue, WirePayload(enqueue: WireEnqueue(queue_id: id, adding_op: local.pointee.context.op)))

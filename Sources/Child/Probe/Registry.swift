@@ -10,9 +10,8 @@ enum Registry {
     }()
     nonisolated(unsafe) private static var records: [ObjectIdentifier: OperationRecord] = [:]
     nonisolated(unsafe) private static var lastID: UInt32 = 0
-    /// How many operations have had each class, and each name, so that labels can be numbered.
+    /// How many operations have had each class, so that labels can be numbered.
     nonisolated(unsafe) private static var classCounts: [String: Int] = [:]
-    nonisolated(unsafe) private static var nameCounts: [String: Int] = [:]
     nonisolated(unsafe) private static var queues: [ObjectIdentifier: QueueRecord] = [:]
     nonisolated(unsafe) private static var lastQueueID: Int64 = 0
 
@@ -50,13 +49,6 @@ enum Registry {
             operation, id: lastID, number: classCounts[methods.className] ?? 0, methods: methods, isHidden: isHidden)
         records[ObjectIdentifier(operation)] = record
         return record
-    }
-
-    /// The operation's name, numbered if it is taken, or else its class and number. The caller holds the lock.
-    static func label(name: String?, className: String, number: Int) -> String {
-        guard let name, !name.isEmpty else { return "\(className)#\(number)" }
-        nameCounts[name, default: 0] += 1
-        return nameCounts[name] == 1 ? name : "\(name)#\(nameCounts[name, default: 0])"
     }
 
     /// The operations that have appeared in the trace and not finished, oldest first.

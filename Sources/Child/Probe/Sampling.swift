@@ -13,6 +13,9 @@ public func sampleFlags(isFirstRequest: Bool) {
     }
     while let record = Registry.lock({ unsampled.popLast() }) {
         guard let operation = record.operation else { continue }
+        Registry.lock {
+            if record.isStarted, !record.hasEnteredMain, !record.methods.inherits(.main) { record.send(.skippedMain) }
+        }
         operation.sample(.isFinished)
         operation.sample(Registry.lock { record.isStarted } ? .isExecuting : .isReady)
     }

@@ -17,7 +17,7 @@ extension RunLoop {
 
     @_silgen_name("__wrap_$s10Foundation7RunLoopC3run4mode6beforeSbAC4ModeV_0A10Essentials4DateVtF")
     public func wrappedRun(_ mode: Mode, _ limit: Date) -> Bool {
-        waiting(for: .runLoop, isTimed: limit.isDeadline) { realRun(mode, limit) }
+        waiting(for: .runLoop, wire_one_turn, isTimed: limit.isDeadline) { realRun(mode, limit) }
     }
 }
 

@@ -22,4 +22,15 @@ extension WireKey {
         default: self = .other
         }
     }
+
+    /// The documented spelling.
+    var name: String? {
+        switch self {
+        case .ready: "isReady"
+        case .executing: "isExecuting"
+        case .finished: "isFinished"
+        case .cancelled: "isCancelled"
+        default: nil
+        }
+    }
 }

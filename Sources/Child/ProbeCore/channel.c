@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <linux/futex.h>
 #include <pthread.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <time.h>
 
@@ -19,6 +20,7 @@ static uint32_t ring_lock;
 void futex_wait(uint32_t *word, uint32_t value) { syscall(SYS_futex, word, FUTEX_WAIT, value, NULL); }
 
 void probe_lock(uint32_t *word) {
+    this_thread.locks_held++;
     for (int spin = 0; spin < lock_spin_limit; spin++) {
         uint32_t expected = lock_free;
         if (__atomic_compare_exchange_n(word, &expected, lock_taken, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) return;
@@ -29,6 +31,10 @@ void probe_lock(uint32_t *word) {
 void probe_unlock(uint32_t *word) {
     if (__atomic_exchange_n(word, lock_free, __ATOMIC_RELEASE) == lock_contended)
         syscall(SYS_futex, word, FUTEX_WAKE, 1, NULL);
+    if (--this_thread.locks_held > 0 || !this_thread.deferred_signal) return;
+    int number = this_thread.deferred_signal;
+    this_thread.deferred_signal = 0;
+    raise(number);
 }
 
 static int64_t monotonic_time(void) {

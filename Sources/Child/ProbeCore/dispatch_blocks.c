@@ -111,7 +111,8 @@ static void run_call(void *argument) {
 /// Announces a function as work, and returns the argument with which run_call will run it and then free it.
 static Call *watched_call(WireVia via, int64_t due, void *queue, void *context, Function function) {
     Call *call = malloc(sizeof *call);
-    *call = (Call){probe_work_schedule((WireSchedule){.via = via, .due = due}, queue), function, context};
+    WireSchedule schedule = {.via = via, .due = due, .is_task = true};
+    *call = (Call){probe_work_schedule(schedule, queue), function, context};
     return call;
 }
 

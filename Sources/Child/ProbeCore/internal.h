@@ -45,7 +45,17 @@ typedef struct {
     int depth;
     /// The depth at which the current piece of work began. Statements below it belong to the code that runs the work.
     int base;
-    bool has_reported_statement;
+    /// The statement budget is spent and no thread is to be held, so its statements need only keep its slot true.
+    bool only_tracks_statements;
+    /// It has sent a statement or started work, so oplab needs to hear when it leaves the program's code.
+    bool has_reported_statement, has_started_work;
+    /// It has started work for an operation and has not waited since, but for a sync on this queue.
+    bool reports_waits;
+    int64_t reported_sync;
+    /// It is the one that a schedule held.
+    bool was_held;
+    /// How many of the probe's locks it holds or is taking, and a signal whose handler must wait until that is none.
+    volatile int locks_held, deferred_signal;
     /// Nonzero while libdispatch handles a call that the probe has already noted.
     int inside_dispatch;
     /// How many pieces of work it is inside. A run loop nests them.
@@ -58,7 +68,7 @@ typedef void (^Block)(void);
 typedef void (*Function)(void *);
 
 /// The shared memory. It is NULL before the host opens it, and in a forked copy of the program.
-extern WireChannel *channel;
+extern WireChannel *channel __attribute__((visibility("hidden")));
 /// The initial-exec model makes each access one load, with no call.
 extern __thread ThreadData this_thread __attribute__((tls_model("initial-exec")));
 
@@ -81,6 +91,10 @@ void crashes_give_signal_stack(uint32_t slot_index);
 void thread_update_place(void);
 /// Notes that the thread has left every statement of its current piece of work.
 void statements_leave(void);
+/// Lets a held thread go on, and gives it a moment to reach the end of its piece of work.
+void statements_finish_hold(void);
+/// Schedules the program's exit handlers on the main queue.
+void exit_handlers_schedule(void);
 /// Notes that URLSession has called one of the program's handlers.
 void network_handler_began(void);
 /// Ends the work of each URLSession task that has completed.
@@ -107,6 +121,9 @@ void __tsan_release(void *address) __attribute__((weak));
 
 Block _Block_copy(const void *block);
 void _Block_release(const void *block);
+
+void dispatch_async_f(void *queue, void *context, Function function);
+extern char _dispatch_main_q[];
 
 /// Sends a record that has no details.
 static inline void emit_kind(WireKind kind) { probe_emit((WireRecord){.kind = kind}, NULL, 0); }

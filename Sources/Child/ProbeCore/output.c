@@ -45,3 +45,13 @@ void output_install(void) {
     stdout = unbuffered_stream(STDOUT_FILENO);
     stderr = unbuffered_stream(STDERR_FILENO);
 }
+
+// The linker sends the program's calls of these here. A buffer would keep its output back from the events around it,
+// and lose it in a hang.
+int __wrap_setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
+    return stream == stdout || stream == stderr ? 0 : setvbuf(stream, buffer, mode, size);
+}
+
+void __wrap_setbuf(FILE *stream, char *buffer) { __wrap_setvbuf(stream, buffer, buffer ? _IOFBF : _IONBF, BUFSIZ); }
+
+void __wrap_setlinebuf(FILE *stream) { __wrap_setvbuf(stream, NULL, _IOLBF, 0); }

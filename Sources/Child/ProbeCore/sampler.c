@@ -1,6 +1,7 @@
-// Reads the operations' flags when oplab asks, which it does just before it stops a run.
+// Serves the requests that oplab makes just before it stops a run: to run exit handlers, and to read the flags.
 #include "internal.h"
 #include <pthread.h>
+#include <signal.h>
 
 /// In the Swift half.
 void probe_sample_flags(bool is_first_request);
@@ -17,11 +18,22 @@ static void *read_flags(void *is_first_request) {
 /// Gives each request a thread that can be abandoned, since a getter may block for good.
 static void *serve_sample_requests(void *unused) {
     this_thread.local.quiet = true;
+    // The program's handlers must run on a thread of its own.
+    sigset_t signals;
+    sigfillset(&signals);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    bool is_first_sample = true;
     for (uint32_t served = 0;; served++) {
         while (__atomic_load_n(&channel->sample_requests, __ATOMIC_ACQUIRE) == served)
             futex_wait(&channel->sample_requests, served);
+        if (__atomic_exchange_n(&channel->exit_requested, false, __ATOMIC_ACQ_REL)) {
+            probe_thread()->is_probe = true;
+            exit_handlers_schedule();
+            continue;
+        }
         pthread_t reader;
-        pthread_create(&reader, NULL, read_flags, (void *)(uintptr_t)(served == 0));
+        pthread_create(&reader, NULL, read_flags, (void *)(uintptr_t)is_first_sample);
+        is_first_sample = false;
     }
 }
 

@@ -1,5 +1,6 @@
 // The compiler's -pc-macro calls these around each statement. They also hold a thread to force a race.
 #include "internal.h"
+#include <linux/futex.h>
 #include <stdio.h>
 
 /// The source adapter numbers code that it moved to another file as (file + 1) * moved_line_step + line.
@@ -7,7 +8,12 @@ enum { moved_line_step = 1000000 };
 /// Code that oplab added is numbered as line 0 of the first file.
 enum { added_code_line = moved_line_step };
 
+/// How long an exit waits for the held thread, as a count of pauses.
+enum { exit_pause_microseconds = 1000, exit_pause_limit = 500 };
+
 static uint32_t statements_sent;
+/// A thread has been held, and has not reached the end of its piece of work since.
+static bool is_hold_open;
 /// The statement at which to hold a thread, and how many visits to it remain until then.
 static uint32_t hold_place, hold_column, hold_countdown;
 
@@ -20,8 +26,11 @@ void statements_install(void) {
 
 /// Packs the file and line that the code had before the adapter moved it.
 static uint32_t place_of(intptr_t line, intptr_t file) {
-    if (line >= moved_line_step) file = line / moved_line_step - 1;
-    return (uint32_t)file << wire_line_bits | (uint32_t)(line % moved_line_step);
+    if (__builtin_expect(line >= moved_line_step, false)) {
+        file = line / moved_line_step - 1;
+        line %= moved_line_step;
+    }
+    return (uint32_t)file << wire_line_bits | (uint32_t)line;
 }
 
 void thread_update_place(void) {
@@ -39,8 +48,21 @@ uint32_t probe_calling_place(void) {
 void statements_leave(void) {
     this_thread.depth = this_thread.base;
     thread_update_place();
-    if (this_thread.has_reported_statement && this_thread.depth == 0) emit_kind(WireKindStatement);
+    bool is_outermost = this_thread.depth == 0;
+    if (this_thread.has_started_work || (this_thread.has_reported_statement && is_outermost))
+        emit_kind(WireKindStatement);
     this_thread.has_reported_statement = false;
+    this_thread.has_started_work = false;
+    this_thread.reports_waits = false;
+    if (this_thread.was_held) __atomic_store_n(&is_hold_open, false, __ATOMIC_RELEASE);
+}
+
+void statements_finish_hold(void) {
+    if (!channel || this_thread.was_held || !__atomic_load_n(&is_hold_open, __ATOMIC_ACQUIRE)) return;
+    __atomic_add_fetch(&channel->hold_released, 1, __ATOMIC_RELEASE);
+    syscall(SYS_futex, &channel->hold_released, FUTEX_WAKE, 1, NULL);
+    for (int pauses = 0; pauses < exit_pause_limit && __atomic_load_n(&is_hold_open, __ATOMIC_ACQUIRE); pauses++)
+        usleep(exit_pause_microseconds);
 }
 
 static void emit_hold(WireKind kind, uint32_t column) {
@@ -51,6 +73,8 @@ static void emit_hold(WireKind kind, uint32_t column) {
 /// Stops the thread until oplab releases it.
 static void hold(uint32_t column) {
     ProbeWait previous = probe_wait_begin(WireWaitHold, 0, true);
+    this_thread.was_held = true;
+    __atomic_store_n(&is_hold_open, true, __ATOMIC_RELEASE);
     emit_hold(WireKindHeld, column);
     while (!__atomic_load_n(&channel->hold_released, __ATOMIC_ACQUIRE)) futex_wait(&channel->hold_released, 0);
     emit_hold(WireKindReleased, column);
@@ -64,15 +88,14 @@ static bool is_visit_to_hold(uint32_t place, intptr_t column) {
 }
 
 /// Puts a statement on the thread's stack, and its place in the thread's slot.
-static void push_statement(ThreadData *state, uint32_t place, intptr_t column) {
+static inline void push_statement(ThreadData *state, uint32_t place, intptr_t column) {
     if (state->depth < statement_depth_limit) {
         state->statements[state->depth].place = place;
         state->statements[state->depth].column = (uint32_t)column;
     }
     state->depth++;
-    WireThread *thread = probe_thread();
-    thread->place = place;
-    thread->last_place = place;
+    state->slot->place = place;
+    state->slot->last_place = place;
 }
 
 /// Sends the statement just pushed, until the run's budget is spent.
@@ -91,8 +114,10 @@ static void report_statement(ThreadData *state, intptr_t column) {
     probe_emit(record, NULL, 0);
 }
 
-static void statement_before(intptr_t line, intptr_t column, intptr_t file) {
+/// All that may need doing before a statement.
+__attribute__((noinline)) static void enter_statement(intptr_t line, intptr_t column, intptr_t file) {
     if (!channel || line == added_code_line) return;
+    probe_thread();
     ThreadData *state = &this_thread;
     bool enters_network_handler = state->local.context.in_network && state->depth == state->base;
     if (enters_network_handler) network_handler_began();
@@ -101,11 +126,12 @@ static void statement_before(intptr_t line, intptr_t column, intptr_t file) {
     if (state->local.quiet) return;
     if (is_visit_to_hold(place, column)) hold((uint32_t)column);
     report_statement(state, column);
+    state->only_tracks_statements = channel->thinned && !hold_place && !state->local.context.in_network;
 }
 
 /// Pops a statement, with any that were left above it. It must search for its entry, because a throw skips this call
 /// and an await moves it to another thread.
-static void statement_after(intptr_t line, intptr_t column, intptr_t file) {
+__attribute__((noinline)) static void leave_statement(intptr_t line, intptr_t column, intptr_t file) {
     if (!channel) return;
     ThreadData *state = &this_thread;
     uint32_t place = place_of(line, file);
@@ -117,6 +143,24 @@ static void statement_after(intptr_t line, intptr_t column, intptr_t file) {
         }
     }
     thread_update_place();
+}
+
+// A loop that computes calls these two many millions of times, so each does the usual case with no further call.
+
+static inline void statement_before(intptr_t line, intptr_t column, intptr_t file) {
+    ThreadData *state = &this_thread;
+    if (!state->only_tracks_statements || line >= moved_line_step) return enter_statement(line, column, file);
+    push_statement(state, place_of(line, file), column);
+}
+
+static inline void statement_after(intptr_t line, intptr_t column, intptr_t file) {
+    ThreadData *state = &this_thread;
+    unsigned top = (unsigned)state->depth - 1;
+    bool is_on_top = state->depth > state->base && top < statement_depth_limit
+        && state->statements[top].place == place_of(line, file) && state->statements[top].column == column;
+    if (!is_on_top) return leave_statement(line, column, file);
+    state->depth = (int)top;
+    state->slot->place = state->depth > state->base ? state->statements[top - 1].place : 0;
 }
 
 /// The arguments that -pc-macro passes.

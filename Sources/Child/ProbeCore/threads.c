@@ -45,6 +45,7 @@ static void thread_exits(void *slot) {
 
 void probe_set_context(ProbeContext context) {
     this_thread.local.context = context;
+    if (context.in_network) this_thread.only_tracks_statements = false;
     probe_thread()->op = context.op;
 }
 
@@ -54,7 +55,18 @@ static void set_wait(WireThread *thread, ProbeWait wait) {
     thread->wait = wait.kind;
 }
 
+/// Reports a wait that may be for work that the thread has started. A sync can only be for work on its own queue.
+static void report_wait(WireWait kind, int64_t target) {
+    if (kind == WireWaitNothing || kind == WireWaitHold || this_thread.local.quiet) return;
+    if (kind == WireWaitSync && target == this_thread.reported_sync) return;
+    if (kind == WireWaitSync) this_thread.reported_sync = target;
+    else this_thread.reports_waits = false;
+    WireRecord record = {.kind = WireKindWait, .op = this_thread.local.context.op, .payload.waiting = {kind, target}};
+    probe_emit(record, NULL, 0);
+}
+
 ProbeWait probe_wait_begin(WireWait kind, int64_t target, bool is_timed) {
+    if (this_thread.reports_waits) report_wait(kind, target);
     WireThread *thread = probe_thread();
     ProbeWait previous = {thread->wait, thread->wait_is_timed, thread->wait_target};
     set_wait(thread, (ProbeWait){kind, is_timed, target});

@@ -19,6 +19,12 @@ long dispatch_group_wait(void *group, uint64_t until) {
     return WAITING(WireWaitGroup, group, is_timed, REAL(dispatch_group_wait)(group, until));
 }
 
+// A DispatchWorkItem's wait() is a wait for a group of one.
+long dispatch_block_wait(Block block, uint64_t until) {
+    bool is_timed = until != time_forever;
+    return WAITING(WireWaitGroup, block, is_timed, REAL(dispatch_block_wait)(block, until));
+}
+
 /// Marks the caller as waiting for the queue, and whichever thread runs the block as holding it.
 static void run_sync(void (*real)(void *, Block), void *queue, Block block) {
     if (!channel) return real(queue, block);
@@ -53,7 +59,11 @@ void CFRunLoopRun(void) {
 
 int32_t CFRunLoopRunInMode(void *mode, double seconds, unsigned char returns_early) {
     bool is_timed = seconds < probe_endless_seconds;
-    return WAITING(WireWaitRunLoop, 0, is_timed, REAL(CFRunLoopRunInMode)(mode, seconds, returns_early));
+    // RunLoop's methods are made of this call, and know better whether they will return.
+    WireThread *thread = probe_thread();
+    int64_t target = returns_early ? wire_one_turn : 0;
+    if (thread->wait == WireWaitRunLoop) target = thread->wait_target;
+    return WAITING(WireWaitRunLoop, target, is_timed, REAL(CFRunLoopRunInMode)(mode, seconds, returns_early));
 }
 
 // A program that calls this has run its last line. The exception is top-level code that awaits, which is parked here

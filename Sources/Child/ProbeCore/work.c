@@ -2,7 +2,6 @@
 #include "internal.h"
 #include <time.h>
 
-extern char _dispatch_main_q[];
 // libdispatch publishes its layout for debuggers. Only the first fields are needed.
 extern const struct {
     uint16_t version, label, label_size, flags, flags_size, serial_number, serial_number_size, width, width_size;
@@ -43,6 +42,12 @@ int64_t due_time(uint64_t when) {
     return probe_now() + (delay > 0 ? delay : 0);
 }
 
+void probe_note_started_work(void) {
+    this_thread.has_started_work = true;
+    this_thread.reports_waits = true;
+    this_thread.reported_sync = 0;
+}
+
 ProbeWork probe_work_schedule(WireSchedule schedule, const void *queue) {
     ProbeContext context = this_thread.local.context;
     bool in_network = probe_is_network_code();
@@ -51,6 +56,7 @@ ProbeWork probe_work_schedule(WireSchedule schedule, const void *queue) {
         .id = __atomic_add_fetch(&works_scheduled, 1, __ATOMIC_RELAXED),
         .context = {.op = is_library ? 0 : context.op, .in_network = in_network},
     };
+    if (work.context.op) probe_note_started_work();
     schedule.id = work.id;
     schedule.queue = queue_identity(queue);
     schedule.queue_is_serial = queue_is_serial(queue);

@@ -10,6 +10,8 @@ package struct Program: Sendable, Hashable {
     package var languageMode: Int
     /// The index of the source whose top-level code runs; that of the others is dropped. Nil lets oplab work it out.
     package var entryFile: Int?
+    /// The path of each source that asks for its own, by index. The others compile the same wherever they are.
+    var paths: [Int: String] = [:]
 
     package init(title: String, sources: [SourceFile], languageMode: Int = 5) {
         self.title = title
@@ -26,11 +28,14 @@ package struct Program: Sendable, Hashable {
         }
         var sources: [SourceFile] = []
         var seen: Set<String> = []
+        var ownPaths: [Int: String] = [:]
         for path in paths where seen.insert(Files.resolve(path)).inserted {
-            sources.append(
-                SourceFile(name: Files.name(of: path), text: try Files.text(at: path, limit: Limits.sourceBytes)))
+            let text = try Files.text(at: path, limit: Limits.sourceBytes)
+            if text.contains("#file") { ownPaths[sources.count] = Files.resolve(path) }
+            sources.append(SourceFile(name: Files.name(of: path), text: text))
         }
         self.init(title: sources.map(\.name).joined(separator: " "), sources: sources, languageMode: languageMode)
+        self.paths = ownPaths
     }
 }
 

@@ -21,6 +21,8 @@ package final class Run {
         static let sampleLimit = 2.0
         /// The silence after which a getter may be blocked.
         static let sampleSilence = 0.02
+        /// How long a thread must not have run, at a timeout, to count as blocked.
+        static let stillness = 0.05
     }
 
     /// How many blocked getters a last reading of the flags gets past.
@@ -58,11 +60,13 @@ package final class Run {
             [executable.host], environment: environment,
             descriptors: [input, output.writer.raw, errors.writer.raw, reader.descriptor.raw])
         watchdog = Watchdog(
-            child: child.id, reader: reader, ledger: ledger, timeout: options.timeout,
-            awaitsAtTopLevel: executable.traits.awaitsAtTopLevel)
+            child: child.id, reader: reader, ledger: ledger, executable: executable)
         let program = executable.program
         let timeout = options.timeout.isFinite ? options.timeout : nil
-        emit(Event(.begin(Beginning(title: program.title, timeout: timeout, sources: program.sources))))
+        let regions = executable.traits.operationCode.map { Region(file: $0.file, lines: $0.lines) }
+        let beginning = Beginning(
+            title: program.title, timeout: timeout, sources: program.sources, operationCode: regions)
+        emit(Event(.begin(beginning)))
         for note in executable.notes { emit(Event(.note(note))) }
     }
 
@@ -126,28 +130,37 @@ package final class Run {
     /// Passes on what has happened, waits a moment if nothing has, and gives the verdict once there is one.
     package func advance() throws -> Verdict? {
         let exit = child.poll()
+        let before = elapsed
         let sawEvents = read()
         if let limit = passedLimit() {
             var ending = Ending(.overLimit)
             ending.limit = limit
             return conclude(ending)
         }
-        let before = elapsed
-        observer.tick(elapsed: before)
+        observer.tick(elapsed: elapsed)
         if elapsed - before > Interval.stall { timeStalled += elapsed - before }
         if let exit { return sawEvents ? nil : try conclude(after: exit) }
         if let heldSince = reader.heldSince, Clock.now - heldSince > Watchdog.holdLimit { reader.releaseHold() }
         let isDrained = reader.isDrained
-        if isDrained, time > 0 { watchdog.look(at: time, sawEvents: sawEvents) }
-        if isDrained, watchdog.judgement == .completed { return stop(.completed) }
+        if isDrained, time > 0 { watchdog.look(at: time, timeLeft: options.timeout - elapsed, sawEvents: sawEvents) }
+        if isDrained, watchdog.judgement == .completed {
+            guard reader.hasExitHandlers else { return stop(.completed) }
+            reader.requestExitHandlers()
+        }
         if isDrained, watchdog.judgement == .stuck, !options.countsDown { return stop(.hung) }
         if elapsed > options.timeout { return stop(.hung) }
         if isDrained { Descriptor.wait(for: pipes.map(\.reader.raw), seconds: Interval.poll) }
         return nil
     }
 
+    /// Returns whether anything had happened.
     private func read() -> Bool {
-        var sawEvents = reader.readBatch() > 0
+        let sawRecords = reader.readBatch() > 0
+        return readPipes() || sawRecords
+    }
+
+    private func readPipes() -> Bool {
+        var sawEvents = false
         for (stream, pipe) in pipes {
             guard let bytes = pipe.readAvailable() else {
                 pipe.close()
@@ -177,9 +190,10 @@ package final class Run {
     package func stop(_ outcome: Outcome) -> Verdict {
         var ending = Ending(outcome)
         ending.isStuck = outcome == .hung && watchdog.judgement == .stuck
+        let earlierThreads = outcome == .hung && !ending.isStuck ? watchThreadsForAMoment() : nil
         if ledger.queuedCount + ledger.runningCount > 0 { sampleFlags() }
         if outcome == .hung || !reader.works.entries.isEmpty {
-            let snapshot = Snapshot(of: child.id, reader, at: time)
+            let snapshot = Snapshot(of: child.id, reader, at: time, stillSince: earlierThreads)
             // The did that a thread is stuck in was sent, although its value could never be read.
             for thread in snapshot.threads where thread.status.state == .blocked {
                 guard let key = thread.status.notifying else { continue }
@@ -189,7 +203,24 @@ package final class Run {
             }
             snapshot.events(at: time).forEach(emit)
         }
+        if outcome == .hung || ledger.runningCount > 0 { reportContinuations() }
         return conclude(ending)
+    }
+
+    /// Gives the threads as they were a moment ago, by which those that still move can be told from those that do not.
+    private func watchThreadsForAMoment() -> [KernelThread] {
+        let threads = KernelThread.all(of: child.id)
+        let end = Clock.now + Interval.stillness
+        while Clock.now < end { if !read() { Descriptor.wait(for: [], seconds: Interval.poll) } }
+        return threads
+    }
+
+    private func reportContinuations() {
+        for var event in reader.continuations.values.sorted(by: { $0.time ?? 0 < $1.time ?? 0 }) {
+            event.time = time
+            event.thread = nil
+            emit(event)
+        }
     }
 
     /// A getter may block for good. Each further request then goes on with the next operation.
@@ -227,9 +258,12 @@ package final class Run {
             Snapshot(of: child.id, reader, at: time).events(at: time).filter { $0.thread == Int(thread.number) }
                 .forEach(emit)
         }
+        let crash = Crash(
+            signal: signalName(number), message: reader.fatalMessage,
+            wrongQueue: wire_crashed_on_wrong_queue(reader.wire).trueOrNil)
         emit(
             Event(
-                .crash(Crash(signal: signalName(number), message: reader.fatalMessage)), time: time,
+                .crash(crash), time: time,
                 thread: thread.map { Int($0.number) }, op: thread.flatMap { reader.label($0.op) },
                 place: thread.flatMap { Place(wire: $0.place) }))
         return conclude(ending)
@@ -242,6 +276,9 @@ package final class Run {
         server = nil
         ending.isThinned = wire_is_thinned(reader.wire)
         if ending.outcome != .overLimit {
+            // What was printed in the last moment is still in the ring or a pipe.
+            if ending.outcome != .crashed { reader.readRemainingOutput() }
+            _ = readPipes()
             reader.flushOutput(at: time, didCrash: ending.outcome == .crashed && ending.exitStatus == nil)
         }
         sanitizerLog?.races(in: executable).forEach(emit)

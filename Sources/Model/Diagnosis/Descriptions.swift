@@ -66,6 +66,7 @@ extension Evidence {
             return Message("The notify at \(at) waits for a dispatch group that never became empty.")
         case .runLoopTimer where pending.work.stalled == true:
             return Message("The Timer made at \(at) cannot fire: no run loop is running on its thread.")
+        case .continuation: return Message("The continuation made at \(at) was never resumed.")
         case .network: return Message("The network task resumed at \(at) has not completed.")
         case .source: return Message("The dispatch source resumed at \(at) may still fire.")
         case _ where pending.work.repeats == true: return Message("The timer set at \(at) keeps repeating.")
@@ -81,6 +82,8 @@ extension Evidence {
 /// Advice that more than one rule gives.
 package enum Advice {
     package static let makeANewOperation: Message = Message("An operation runs once. Make a new one each time.")
+    static let resumeOnEveryPath: Message = Message("Resume the continuation on every path, a cancelled one included.")
+    static let leaveOnEveryPath: Message = Message("Call leave() once for each enter(), on every path of the work.")
     package static let waitForReadiness: Message = Message(
         "Check isReady first, or add it to a queue, which waits for readiness.")
 }

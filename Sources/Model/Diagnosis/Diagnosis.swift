@@ -34,6 +34,8 @@ package final class Diagnosis {
         if ending.outcome == .hung {
             if !run.isHangExplained { round { $0.guesses(about: run) } }
             round { [$0.lastWord(on: run)].compactMap(\.self) }
+        } else if !report.findings.contains(where: \.isError) {
+            round { [$0.unexplainedEnd(of: run)].compactMap(\.self) }
         }
         return report.findings
     }

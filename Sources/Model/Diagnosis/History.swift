@@ -6,13 +6,14 @@ package struct Moment: Comparable {
     let index: Int
     let thread: Int?
     let place: Place?
+    let time: Double
 
     package static func < (left: Moment, right: Moment) -> Bool { left.index < right.index }
 }
 
 /// What one operation has done in a run.
 package final class History {
-    /// The notifications that it has sent for one key.
+    /// The notifications that it has sent for one key, in either spelling.
     struct Tally {
         let key: String
         /// Wills whose did has not come yet.
@@ -26,7 +27,11 @@ package final class History {
     package internal(set) var queue: String?
     /// The operation whose code added this one to its queue.
     package internal(set) var parent: String?
-    package internal(set) var dependencies: [String] = []
+    /// What it depends on, each with a number that gives the order in which they were added.
+    var dependencyOrder: [History: Int] = [:]
+    var unfinishedDependencyCount = 0
+    /// The operations that have been made to depend on it. Some may no longer.
+    var dependents: [History] = []
     package internal(set) var start: Moment?
     /// When its queue and its dependents learned that it was over.
     package internal(set) var finish: Moment?
@@ -37,7 +42,17 @@ package final class History {
     var aheadOfBarrier: [History] = []
     /// It has sent `did isFinished true`, as opposed to being found finished.
     var isFinishAnnounced = false
+    /// The statements that led to its finish, outermost first. There are none if Foundation finished it.
+    var finishStack: [Place] = []
+    /// It has scheduled a block, a timer, a task or a download.
+    var hasStartedWork = false
+    /// It has read `isCancelled` as true.
+    var hasSeenCancel = false
+    /// Where its `isReady` gave the queue false, after a did had given true.
+    var staleReadiness: Place?
     var lastStatement: Place?
+    /// The last that was neither in a helper nor part of sending a notification.
+    var lastOwnStatement: Place?
     /// The latest value of each flag that was read with no notification.
     var readings: [String: Bool] = [:]
     private(set) var tallies: [Tally] = []
@@ -45,18 +60,27 @@ package final class History {
 
     init(label: String) { self.label = label }
 
+    /// The labels of what it depends on, in the order in which they were added.
+    package var dependencies: [String] { dependencyOrder.sorted { $0.value < $1.value }.map(\.key.label) }
+
     package var isWaiting: Bool { queue != nil && start == nil && finish == nil }
     package var isRunning: Bool { start != nil && finish == nil }
 
     /// It has not been enqueued, started or finished.
     var isUnused: Bool { queue == nil && start == nil && finish == nil }
 
+    /// A cancelled operation waits for none of its dependencies.
+    var isWaitingForDependencies: Bool {
+        unfinishedDependencyCount > 0 && (cancel == nil || readings[Key.cancelled] == false)
+    }
+
     func tally(_ key: String) -> Tally? { tallies.first { $0.key == key } }
 
     func count(_ change: Change, at place: Place?) {
         lastNotification = (change, place)
-        let index = tallies.firstIndex { $0.key == change.key } ?? tallies.count
-        if index == tallies.count { tallies.append(Tally(key: change.key)) }
+        let key = Key.documented(change.key)
+        let index = tallies.firstIndex { $0.key == key } ?? tallies.count
+        if index == tallies.count { tallies.append(Tally(key: key)) }
         switch change.phase {
         case .will:
             tallies[index].openWills += 1

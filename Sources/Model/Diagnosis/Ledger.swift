@@ -31,6 +31,12 @@ package final class Ledger {
     private(set) var threads: [StoppedThread] = []
     private(set) var pending: [PendingWork] = []
     private(set) var races: [(place: Place?, race: Race)] = []
+    private(set) var crash: (event: Event, details: Crash)?
+    private(set) var listing: Listing = Listing(Beginning(title: ""))
+    private var trails: [Int: Trail] = [:]
+    /// A download's handler runs on no operation's behalf. It is taken for that of the last one to start a download
+    /// from the same code.
+    private var downloaders: [Region: History] = [:]
     /// For each queue, the operations that its latest barrier waits for.
     private var barriers: [String: [History]] = [:]
     private var byLabel: [String: History] = [:]
@@ -40,24 +46,54 @@ package final class Ledger {
 
     package init() {}
 
+    // Operations hold each other, in chains too long to be released by recursion.
+    deinit {
+        for operation in operations {
+            operation.dependencyOrder = [:]
+            operation.dependents = []
+        }
+    }
+
     package subscript(label: String) -> History? { byLabel[label] }
 
     /// The moment of the event that is being recorded.
-    func moment(of event: Event) -> Moment { Moment(index: eventCount, thread: event.thread, place: event.place) }
+    func moment(of event: Event) -> Moment {
+        Moment(index: eventCount, thread: event.thread, place: event.place, time: event.time ?? 0)
+    }
+
+    /// What a thread has been doing lately.
+    func trail(of thread: Int?) -> Trail {
+        if let trail = trails[thread ?? 0] { return trail }
+        let trail = Trail()
+        trails[thread ?? 0] = trail
+        return trail
+    }
+
+    /// The line of an operation's own code that led a thread to this one, or else this one.
+    func ownLine(leadingTo place: Place?, on thread: Int?) -> Place? {
+        listing.ownLine(in: trail(of: thread).stack(at: place)) ?? place
+    }
 
     /// The operation that did this, or had it done to it.
     func subject(of event: Event) -> History? {
         switch event.kind {
-        case .kvo, .operation, .work, .flag, .statement, .output, .sleep: event.op.map(history)
+        case .kvo, .operation, .work, .flag, .statement, .output, .sleep, .unsent: event.op.map(history)
         default: nil
         }
     }
 
     package func record(_ event: Event) {
         defer { eventCount += 1 }
+        followThread(in: event)
         if let operation = subject(of: event) { return record(event, of: operation) }
         switch event.kind {
-        case .begin(let beginning): self.beginning = beginning
+        case .begin(let beginning):
+            self.beginning = beginning
+            listing = Listing(beginning)
+        case .statement:
+            guard !downloaders.isEmpty, let code = event.place.flatMap(listing.operationCode) else { break }
+            downloaders[code]?.lastOwnStatement = event.place
+        case .crash(let details): crash = (event, details)
         case .queue(let settings):
             if let place = event.place, settings != queues[settings.queue] { queueChanges[settings.queue] = place }
             queues[settings.queue] = settings
@@ -86,8 +122,24 @@ package final class Ledger {
 
     /// A cancelled operation waits for none of them.
     package func unfinishedDependencies(of operation: History) -> [History] {
-        guard operation.cancel == nil || operation.readings[Key.cancelled] == false else { return [] }
-        return operation.dependencies.compactMap { byLabel[$0] }.filter { $0.finish == nil }
+        guard operation.isWaitingForDependencies else { return [] }
+        return operation.dependencyOrder.filter { $0.key.finish == nil }.sorted { $0.value < $1.value }.map(\.key)
+    }
+
+    private func followThread(in event: Event) {
+        switch event.kind {
+        case .statement(_, let depth):
+            let trail = trail(of: event.thread)
+            guard let place = event.place else { return trail.beginActivity(at: eventCount) }
+            trail.enter(place, depth: depth)
+            if listing.pollingLines.contains(place) { trail.wait(at: eventCount) }
+        case .work(let work) where work.action == .began: trail(of: event.thread).beginActivity(at: eventCount)
+        case .operation(let call) where call.action == .start && call.byHand != true:
+            trail(of: event.thread).beginActivity(at: eventCount)
+        case .wait(let wait): trail(of: event.thread).wait(at: eventCount, queue: wait.queue)
+        case .sleep: trail(of: event.thread).wait(at: eventCount)
+        default: break
+        }
     }
 
     private func history(_ label: String) -> History {
@@ -110,14 +162,29 @@ package final class Ledger {
             operation.count(change, at: event.place)
             if change.announcesFinish { operation.isFinishAnnounced = true }
         case .operation(let call): record(call, event, of: operation)
-        case .flag(let reading): operation.readings[reading.key] = reading.value
-        case .statement: operation.lastStatement = event.place
+        case .flag(let reading):
+            operation.readings[reading.key] = reading.value
+            if reading.key == Key.ready, !reading.value, operation.tally(Key.ready)?.lastValue == true {
+                operation.staleReadiness = event.place ?? operation.staleReadiness
+            }
+        case .statement:
+            operation.lastStatement = event.place
+            if event.place.flatMap(listing.operationCode) != nil { operation.lastOwnStatement = event.place }
+        case .work(let work):
+            operation.hasStartedWork = true
+            if work.via == .network, let code = operation.lastOwnStatement.flatMap(listing.operationCode) {
+                downloaders[code] = operation
+            }
         default: break
         }
         guard event.finishesOperation, operation.finish == nil else { return }
         if operation.isRunning { runningCount -= 1 }
         if operation.queue != nil { queuedCount -= 1 }
         operation.finish = moment(of: event)
+        if event.change != nil { operation.finishStack = trail(of: event.thread).stack(at: event.place) }
+        for dependent in Set(operation.dependents) where dependent.dependencyOrder[operation] != nil {
+            dependent.unfinishedDependencyCount -= 1
+        }
     }
 
     private func record(_ call: OperationCall, _ event: Event, of operation: History) {
@@ -133,11 +200,16 @@ package final class Ledger {
             if operation.finish == nil { runningCount += 1 }
         case .cancel where operation.cancel == nil && operation.finish == nil: operation.cancel = moment(of: event)
         case .depend:
-            guard let other = call.other, !operation.dependencies.contains(other) else { return }
-            _ = history(other)
-            operation.dependencies.append(other)
+            guard let other = call.other.map(history), operation.dependencyOrder[other] == nil else { return }
+            operation.dependencyOrder[other] = eventCount
+            if other.finish == nil { operation.unfinishedDependencyCount += 1 }
+            other.dependents.append(operation)
             operation.lastDependencyPlace = event.place
-        case .undepend: operation.dependencies.removeAll { $0 == call.other }
+        case .undepend:
+            guard let other = call.other.map(history), operation.dependencyOrder.removeValue(forKey: other) != nil
+            else { return }
+            if other.finish == nil { operation.unfinishedDependencyCount -= 1 }
+        case .seeCancel: operation.hasSeenCancel = true
         default: break
         }
     }

@@ -26,7 +26,6 @@ package final class Lifecycle {
     /// An operation has none until it is added to a queue or started.
     package private(set) var stages: [String: Stage] = [:]
     package private(set) var threadPlaces: [Int: Place] = [:]
-    private var dependents: [String: [String]] = [:]
     private var regressed: Set<String> = []
 
     package init() {}
@@ -42,16 +41,15 @@ package final class Lifecycle {
             guard let op = event.op, change.phase == .did else { break }
             if let operation = ledger[op], StateRegressed.isRegression(change, of: operation) { regressed.insert(op) }
             if change.announcesFinish { regressed.remove(op) }
-            return update([op] + (change.announcesFinish ? dependents[op] ?? [] : []))
-        case .flag: return event.op.map { update([$0] + (dependents[$0] ?? [])) } ?? []
-        case .operation(let call):
-            guard let op = event.op else { break }
-            if call.action == .depend, let other = call.other { dependents[other, default: []].append(op) }
-            return update([op])
+            return update([op] + (change.announcesFinish ? dependents(of: op) : []))
+        case .flag: return event.op.map { update([$0] + dependents(of: $0)) } ?? []
+        case .operation: return event.op.map { update([$0]) } ?? []
         default: break
         }
         return []
     }
+
+    private func dependents(of label: String) -> [String] { ledger[label]?.dependents.map(\.label) ?? [] }
 
     private func update(_ labels: [String]) -> [(op: String, stage: Stage)] {
         labels.compactMap { label in
@@ -67,6 +65,6 @@ package final class Lifecycle {
         if operation.cancel != nil { return .cancelled }
         if operation.start != nil { return .executing }
         guard operation.queue != nil else { return nil }
-        return ledger.unfinishedDependencies(of: operation).isEmpty ? .ready : .waiting
+        return operation.isWaitingForDependencies ? .waiting : .ready
     }
 }

@@ -36,6 +36,8 @@ protocol Rule: AnyObject {
     func guesses(about run: Evidence) -> [Finding]
     /// What is left to say of a hang once all other rules have spoken.
     func lastWord(on run: Evidence) -> Finding?
+    /// What to say of a run that did not hang, and in which no rule has found an error.
+    func unexplainedEnd(of run: Evidence) -> Finding?
 
     /// Whether one of this rule's findings is enough to account for a run that did not end.
     func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool
@@ -61,6 +63,7 @@ extension Rule {
     func faults(in run: Evidence) -> [Finding] { [] }
     func guesses(about run: Evidence) -> [Finding] { [] }
     func lastWord(on run: Evidence) -> Finding? { nil }
+    func unexplainedEnd(of run: Evidence) -> Finding? { nil }
     func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { false }
 
     /// A fault in one line of a class shows in each of its instances.

@@ -75,12 +75,20 @@ final class WaitGraph {
             if waitsForSignal(thread) {
                 guard guessing else { return [] }
                 let blocked = ledger.pending.indices.filter { ledger.pending[$0].work.blockedBy != nil }
-                return unfinished.filter(\.isWaiting).map { .operation($0.label) } + blocked.map(Node.work)
+                let signallers = unfinished.filter { $0.isWaiting && maySignal($0, thread) }
+                return signallers.map { .operation($0.label) } + blocked.map(Node.work)
             }
             guard let target = thread.state.target else { return [] }
             if thread.state.waitsFor == .operation { return [.operation(target)] }
             return unfinished.filter { $0.queue == target }.map { .operation($0.label) }
         }
+    }
+
+    /// Whether an operation that has not started could be what a thread waits to hear from.
+    private func maySignal(_ candidate: History, _ thread: Ledger.StoppedThread) -> Bool {
+        guard let waiter = thread.op.flatMap({ ledger[$0] }), candidate.parent != waiter.label else { return true }
+        // One that started work of its own waits for that, and another from the same line would only wait too.
+        return !waiter.hasStartedWork && candidate.enqueuePlace != waiter.enqueuePlace
     }
 
     private func edges(from operation: History) -> [Node] {

@@ -12,6 +12,21 @@ package struct Place: Sendable, Hashable, Comparable, Decodable {
     package static func < (left: Place, right: Place) -> Bool { (left.file, left.line) < (right.file, right.line) }
 }
 
+/// Some lines of one file.
+package struct Region: Sendable, Hashable, Decodable {
+    package var file: Int
+    package var from: Int
+    package var to: Int
+
+    package init(file: Int = 0, lines: ClosedRange<Int>) {
+        self.file = file
+        from = lines.lowerBound
+        to = lines.upperBound
+    }
+
+    package func contains(_ place: Place) -> Bool { place.file == file && from <= place.line && place.line <= to }
+}
+
 /// A file of Swift, as its author wrote it.
 package struct SourceFile: Sendable, Hashable, Decodable {
     package var name: String
@@ -37,11 +52,14 @@ package struct Beginning: Sendable, Equatable {
     package var timeout: Double?
     /// A trace carries its sources, so that it can be stepped through anywhere.
     package var sources: [SourceFile]
+    /// Where the author wrote what operations do, as opposed to helpers, getters and notifications.
+    package var operationCode: [Region]
 
-    package init(title: String, timeout: Double? = nil, sources: [SourceFile] = []) {
+    package init(title: String, timeout: Double? = nil, sources: [SourceFile] = [], operationCode: [Region] = []) {
         self.title = title
         self.timeout = timeout
         self.sources = sources
+        self.operationCode = operationCode
     }
 
     /// `line 12` reads better than a file name when there is only one file.

@@ -17,6 +17,8 @@ package struct Event: Sendable, Equatable {
         case statement(column: Int, depth: Int)
         indirect case display(Display)
         case sleep(seconds: Double)
+        case wait(Wait)
+        indirect case unsent(Unsent)
         case hold(Hold)
         /// What a thread was doing when the run was stopped.
         indirect case thread(ThreadState)
@@ -31,7 +33,7 @@ package struct Event: Sendable, Equatable {
     /// The value of `event` in JSON. Writing and reading both switch over every case, so neither can miss a new one.
     package enum Name: String, Sendable, CaseIterable {
         case begin, note, kvo, output, log, operation, flag, queue, work, statement, display, sleep, hold
-        case thread, pending, race, crash, finding, end
+        case wait, unsent, thread, pending, race, crash, finding, end
     }
 
     package var kind: Kind

@@ -5,6 +5,7 @@ struct DecodedEvent: Decodable {
     private enum Field: CodingKey {
         case event, t, thread, op, line, file, title, timeout, sources, text, stream, column, depth, seconds, wording
         case code, severity, message, details, fix, schedule, scenario, outcome, stuck, thinned, status, limit
+        case operationCode
     }
 
     /// Nil for what only a later version of oplab knows.
@@ -38,6 +39,8 @@ struct DecodedEvent: Decodable {
         case .flag: (try? FlagReading(from: decoder)).map(Event.Kind.flag)
         case .queue: (try? QueueSettings(from: decoder)).map(Event.Kind.queue)
         case .work: (try? Work(from: decoder)).map(Event.Kind.work)
+        case .wait: (try? Wait(from: decoder)).map(Event.Kind.wait)
+        case .unsent: (try? Unsent(from: decoder)).map(Event.Kind.unsent)
         case .hold: (try? Hold(from: decoder)).map(Event.Kind.hold)
         case .thread: (try? ThreadState(from: decoder)).map(Event.Kind.thread)
         case .pending: (try? Pending(from: decoder)).map(Event.Kind.pending)
@@ -48,7 +51,8 @@ struct DecodedEvent: Decodable {
 
     private func beginning() throws -> Beginning {
         Beginning(
-            title: try optional(.title) ?? "", timeout: try optional(.timeout), sources: try optional(.sources) ?? [])
+            title: try optional(.title) ?? "", timeout: try optional(.timeout), sources: try optional(.sources) ?? [],
+            operationCode: try optional(.operationCode) ?? [])
     }
 
     /// Without `wording`, a finding stays in the language that it was made in.

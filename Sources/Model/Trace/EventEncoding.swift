@@ -24,6 +24,12 @@ extension JSONWriter {
                 json.add("name", source.name)
                 json.add("text", source.text)
             }
+            guard !beginning.operationCode.isEmpty else { break }
+            add("operationCode", objects: beginning.operationCode) { json, region in
+                json.add("file", region.file)
+                json.add("from", region.from)
+                json.add("to", region.to)
+            }
         case .note(let message):
             add("text", message.text)
             add("wording", message)
@@ -33,6 +39,7 @@ extension JSONWriter {
             add("origin", change.origin.rawValue)
             add("value", change.value)
             add("raced", change.raced)
+            add("lone", change.lone)
         case .output(let text, let stream):
             add("text", text)
             if stream == .stderr { add("stream", stream.rawValue) }
@@ -56,6 +63,8 @@ extension JSONWriter {
             add("via", work.via?.rawValue)
             add("due", work.due)
             add("repeats", work.repeats)
+            add("queue", work.queue)
+            add("task", work.task)
         case .statement(let column, let depth):
             add("column", column)
             add("depth", depth)
@@ -66,6 +75,12 @@ extension JSONWriter {
                 json.add("text", row.text)
             }
         case .sleep(let seconds): add("seconds", seconds)
+        case .wait(let wait):
+            add("waitsFor", wait.waitsFor.rawValue)
+            add("queue", wait.queue)
+        case .unsent(let unsent):
+            add("reason", unsent.reason.rawValue)
+            add("member", unsent.member)
         case .hold(let hold):
             add("action", hold.action.rawValue)
             add("column", hold.column)
@@ -94,6 +109,7 @@ extension JSONWriter {
         case .crash(let crash):
             add("signal", crash.signal)
             add("message", crash.message)
+            add("wrongQueue", crash.wrongQueue)
         case .finding(let finding):
             add("code", finding.code)
             add("severity", finding.severity.rawValue)
@@ -149,6 +165,8 @@ extension Event.Kind {
         case .statement: .statement
         case .display: .display
         case .sleep: .sleep
+        case .wait: .wait
+        case .unsent: .unsent
         case .hold: .hold
         case .thread: .thread
         case .pending: .pending

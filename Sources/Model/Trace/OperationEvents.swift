@@ -5,12 +5,13 @@ package enum Key {
     package static let finished: String = "isFinished"
     package static let cancelled: String = "isCancelled"
 
-    /// The documented key for one that Linux's queue also accepts.
+    /// The documented spelling of a key. Since iOS 11, `finished` and `isFinished` are one key.
     package static func documented(_ key: String) -> String {
         switch key {
         case "finished": finished
         case "executing": executing
         case "ready": ready
+        case "cancelled": cancelled
         default: key
         }
     }
@@ -27,6 +28,8 @@ package struct Change: Sendable, Equatable, Decodable {
     package var value: Bool?
     /// Another thread finished the operation while the value was being read, so it may be out of date.
     package var raced: Bool?
+    /// A did with no will before it. It reaches nobody, so no value is read.
+    package var lone: Bool?
 
     package init(_ phase: Phase, _ key: String, value: Bool? = nil, origin: Origin = .code, raced: Bool? = nil) {
         self.phase = phase
@@ -43,6 +46,24 @@ package struct Change: Sendable, Equatable, Decodable {
     package var summary: String { "\(phase.rawValue) \(key)" + (value.map { " \($0)" } ?? "") }
 }
 
+/// A notification that the author may expect, and that Apple's KVO does not send. The event's place declares the member.
+package struct Unsent: Sendable, Equatable, Decodable {
+    package enum Reason: String, Sendable, Decodable {
+        /// Objective-C cannot see the member.
+        case notObjC = "not-objc"
+        /// The member is one of Operation's flags, for which automatic notification is off.
+        case notAutomatic = "not-automatic"
+    }
+
+    package var reason: Reason
+    package var member: String
+
+    package init(_ reason: Reason, member: String) {
+        self.reason = reason
+        self.member = member
+    }
+}
+
 /// Something done to or by an operation, other than a notification.
 package struct OperationCall: Sendable, Equatable, Decodable {
     package enum Action: String, Sendable, Decodable {
@@ -53,6 +74,8 @@ package struct OperationCall: Sendable, Equatable, Decodable {
         case enterCancelled = "enter-cancelled"
         /// It read `isCancelled` as true.
         case seeCancel = "see-cancel"
+        /// When the run was stopped, it had started and its override of `main()` had never been entered.
+        case skipMain = "skip-main"
     }
 
     package var action: Action
@@ -89,6 +112,8 @@ package struct FlagReading: Sendable, Equatable, Decodable {
 
 /// How a queue is set up. A trace has one at each change.
 package struct QueueSettings: Sendable, Equatable, Decodable {
+    package static let mainLabel: String = "OperationQueue.main"
+
     package var queue: String
     /// Absent when the queue chooses for itself.
     package var width: Int?

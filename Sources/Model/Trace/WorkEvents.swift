@@ -3,6 +3,8 @@ package enum Via: String, Sendable, Decodable {
     case async, after, timer, source, notify, thread, network
     /// A suspended task goes on.
     case resume
+    /// A task waits for its continuation to be resumed.
+    case continuation
     case runLoopTimer = "run-loop-timer"
 }
 
@@ -15,6 +17,12 @@ package struct Work: Sendable, Equatable, Decodable {
     package var via: Via?
     package var due: Double?
     package var repeats: Bool?
+    /// Its dispatch queue. Queues are numbered as they appear, and the main queue is 1.
+    package var queue: Int?
+    /// It is part of a Swift task, or under Thread Sanitizer may be.
+    package var task: Bool?
+
+    package static let mainQueue: Int = 1
 
     package init(id: Int, _ action: Action, via: Via? = nil, due: Double? = nil, repeats: Bool? = nil) {
         self.id = id
@@ -22,6 +30,18 @@ package struct Work: Sendable, Equatable, Decodable {
         self.via = via
         self.due = due
         self.repeats = repeats
+    }
+}
+
+/// A thread that has started work for an operation enters a waiting call, which may be for that work.
+package struct Wait: Sendable, Equatable, Decodable {
+    package var waitsFor: ThreadState.Wait
+    /// For a sync, the number of the dispatch queue.
+    package var queue: Int?
+
+    package init(for waitsFor: ThreadState.Wait, queue: Int? = nil) {
+        self.waitsFor = waitsFor
+        self.queue = queue
     }
 }
 
@@ -111,8 +131,11 @@ package struct Crash: Sendable, Equatable, Decodable {
     package var signal: String?
     /// The text of a fatal error.
     package var message: String?
+    /// libdispatch found the thread on another queue than the code requires.
+    package var wrongQueue: Bool?
 
-    package init(signal: String?, message: String?) {
+    package init(signal: String?, message: String?, wrongQueue: Bool? = nil) {
+        self.wrongQueue = wrongQueue
         self.signal = signal
         self.message = message
     }

@@ -72,3 +72,10 @@ static void increment_and_wake(uint32_t *word) {
 void wire_request_sample(WireReader *reader) { increment_and_wake(&reader->channel.sample_requests); }
 
 void wire_release_hold(WireReader *reader) { increment_and_wake(&reader->channel.hold_released); }
+
+void wire_request_exit(WireReader *reader) {
+    reader->channel.exit_requested = true;
+    increment_and_wake(&reader->channel.sample_requests);
+}
+
+bool wire_crashed_on_wrong_queue(WireReader *reader) { return reader->channel.crashed_on_wrong_queue; }

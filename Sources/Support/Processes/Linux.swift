@@ -25,13 +25,19 @@ package struct KernelThread: Equatable {
 
     /// The threads that a process has now.
     package static func all(of process: pid_t) -> [KernelThread] {
-        Files.names(in: "/proc/\(process)/task").compactMap { name in
-            let folder = "/proc/\(process)/task/\(name)"
-            guard let id = Int32(name), let state = state(inStat: text("\(folder)/stat")) else { return nil }
-            let isSleepingOrDead = state == "S" || state == "Z"
-            let wait = isSleepingOrDead ? Self.wait(from: text("\(folder)/syscall")) : nil
-            return KernelThread(id: id, wait: wait, progress: text("\(folder)/schedstat") ?? "")
+        Files.names(in: "/proc/\(process)/task").compactMap { Int32($0) }.compactMap {
+            KernelThread(id: $0, of: process)
         }
+    }
+
+    /// Nil if the thread has ended.
+    package init?(id: Int32, of process: pid_t) {
+        let folder = "/proc/\(process)/task/\(id)"
+        guard let state = Self.state(inStat: text("\(folder)/stat")) else { return nil }
+        let isSleepingOrDead = state == "S" || state == "Z"
+        self.id = id
+        wait = isSleepingOrDead ? Self.wait(from: text("\(folder)/syscall")) : nil
+        progress = text("\(folder)/schedstat") ?? ""
     }
 
     /// The letter for a thread's state. It follows the name, which is in brackets and may hold brackets itself.

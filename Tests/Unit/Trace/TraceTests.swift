@@ -27,6 +27,8 @@ struct TraceTests {
             case .statement: .statement(column: 3, depth: 1)
             case .display: .display(Display(rows: [Display.Row(pixels: "000000ffffff", text: "t")], transient: true))
             case .sleep: .sleep(seconds: 0.25)
+            case .wait: .wait(Wait(for: .sync, queue: 2))
+            case .unsent: .unsent(Unsent(.notObjC, member: "state"))
             case .hold: .hold(Hold(.released, column: 4))
             case .thread: .thread(ThreadState(.blocked, waitsFor: .lock, target: "b", holder: 1))
             case .pending: .pending(Pending(id: 1, via: .notify))

@@ -26,6 +26,8 @@ typedef struct {
     bool quiet;
     /// The operation whose start() has just returned to its queue, which reads isFinished next.
     const void *_Nullable start_returned;
+    /// The operation whose main() has just returned to Foundation's start(), which reads isFinished next.
+    const void *_Nullable main_returned;
     /// The operations whose start() and cancel() the thread is inside, so that a call to super is not counted again.
     const void *_Nullable starting;
     const void *_Nullable cancelling;
@@ -95,6 +97,8 @@ bool probe_note_sleep(double seconds);
 
 /// Announces new work. The caller says how and when it will run, and this fills in the rest of `schedule`.
 ProbeWork probe_work_schedule(WireSchedule schedule, const void *_Nullable queue);
+/// Notes that the thread has set something going for an operation, after which its waits are worth reporting.
+void probe_note_started_work(void);
 /// Announces that this thread begins the work, and returns what probe_work_end must put back.
 ProbeFrame probe_work_begin(ProbeWork work);
 void probe_work_end(ProbeWork work, ProbeFrame frame);

@@ -44,10 +44,10 @@ package struct Checker: Sendable {
 
     /// What went wrong in a scenario's run.
     package static func findings(in trace: Trace, of scenario: Scenario) -> [Finding] {
-        var findings = trace.faults
+        var findings = trace.findings
         if scenario == .twice, let trap = FinishedTwice.trapped(in: trace) { findings = [trap] }
         if !scenario.didWorkIfDue(in: trace), !findings.contains(where: \.isError) {
-            findings.append(NeverFinished.workNeverCalled)
+            findings.append(WorkNeverBegan.inSubject)
         }
         return findings.map { finding in
             var finding = finding

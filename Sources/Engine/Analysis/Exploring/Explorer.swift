@@ -53,7 +53,9 @@ package struct Explorer: Sendable {
     package func search(progress: (_ tried: Int, _ total: Int, _ batch: Int) -> Void) throws -> Report {
         let plain = try run(nil)
         var report = Report(plainTrace: plain)
-        if !plain.faults.isEmpty { report.faults.append(Fault(findings: plain.faults, schedule: nil, trace: plain)) }
+        if !plain.findings.isEmpty {
+            report.faults.append(Fault(findings: plain.findings, schedule: nil, trace: plain))
+        }
         if report.hasError { return report }
 
         let candidates = Schedule.candidates(from: plain, seed: bounds.seed)
@@ -62,6 +64,7 @@ package struct Explorer: Sendable {
         let total = remaining.count
         let deadline = Clock.now + bounds.seconds
         var batchNumber = 0
+        var outputs = OutputComparison(plain: plain, run: run)
         while !remaining.isEmpty, Clock.now < deadline {
             progress(report.tried, total, batchNumber)
             batchNumber += 1
@@ -72,7 +75,14 @@ package struct Explorer: Sendable {
             for (schedule, trace) in zip(batch, try parallelMap(batch, width: batch.count, run)) {
                 try judge(trace, under: schedule, into: &report)
                 if report.hasError { return report }
+                outputs.add(trace, under: schedule)
             }
+        }
+        if let difference = try outputs.confirmedDifference(within: bounds.seconds / 2) {
+            var finding = OrderDependent.finding(
+                in: difference.trace, printing: difference.lines, otherwise: difference.otherLines)
+            finding.schedule = difference.schedule.description
+            report.faults.append(Fault(findings: [finding], schedule: difference.schedule, trace: difference.trace))
         }
         return report
     }
@@ -80,9 +90,9 @@ package struct Explorer: Sendable {
     /// A new fault counts once its schedule has shown it twice more.
     private func judge(_ trace: Trace, under schedule: Schedule, into report: inout Report) throws {
         report.tried += 1
-        let suspected = trace.faults.filter(report.isNew)
+        let suspected = trace.findings.filter(report.isNew)
         guard !suspected.isEmpty else { return }
-        let repeats = try parallelMap([schedule, schedule], width: 2, run).map { $0.faults.map(\.code) }
+        let repeats = try parallelMap([schedule, schedule], width: 2, run).map { $0.findings.map(\.code) }
         var confirmed = suspected.filter { finding in repeats.allSatisfy { $0.contains(finding.code) } }
         guard !confirmed.isEmpty else { return report.unconfirmed.append(schedule) }
         for index in confirmed.indices { confirmed[index].schedule = schedule.description }

@@ -94,7 +94,7 @@ package struct Grader: Sendable {
             switch scenario.kind {
             case .scripted(let condition): condition.shortfall(in: evidence)
             case .check where Scenario(rawValue: scenario.name)?.didWorkIfDue(in: evidence) == true: nil
-            case .check: NeverFinished.workNeverCalled.message.text
+            case .check: WorkNeverBegan.inSubject.message.text
             }
         guard !isComplete || !findings.isEmpty || shortfall != nil else { return nil }
         return FailedScenario(

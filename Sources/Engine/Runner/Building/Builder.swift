@@ -95,7 +95,8 @@ package struct Builder: Sendable {
         announce: (Product) -> Void
     ) throws -> Compilation {
         let prepared = try PreparedProgram(
-            program.sources.map { ($0.name, $0.text) }, entryFile: program.entryFile, isWatched: watched)
+            program.sources.map { ($0.name, $0.text) }, entryFile: program.entryFile, paths: program.paths,
+            isWatched: watched)
         return Compilation(
             program: program, prepared: prepared, folder: folder, probe: probe,
             libraries: try libraries(named: prepared.imports, probe: probe, announce: announce), toolchain: toolchain,
@@ -114,6 +115,6 @@ package struct Builder: Sendable {
 extension Program {
     /// All of it that the compiled code depends on.
     fileprivate var cacheKey: [String] {
-        sources.flatMap { [$0.name, $0.text] } + ["\(languageMode)", "\(entryFile ?? -1)"]
+        sources.flatMap { [$0.name, $0.text] } + ["\(languageMode)", "\(entryFile ?? -1)"] + paths.values.sorted()
     }
 }

@@ -12,12 +12,14 @@ package struct Executable: Sendable {
         let libraries: [String]
         let awaitsAtTopLevel: Bool
         let lineMap: LineMap
+        let operationCode: [OperationCode]
 
         init(of prepared: PreparedProgram) {
             notes = prepared.notes
             libraries = SupportLibrary.all.map(\.name).filter(prepared.imports.contains)
             awaitsAtTopLevel = prepared.awaitsAtTopLevel
             lineMap = prepared.lineMap
+            operationCode = prepared.operationCode
         }
     }
 

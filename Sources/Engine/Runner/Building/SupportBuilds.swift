@@ -25,6 +25,18 @@ extension Builder {
         "Sources/Child/Probe", "Sources/Child/ProbeCore", "Sources/Support/ProbeWire/include",
     ]
 
+    /// Beside the host, this gives `Bundle.main` what every app's has.
+    private static let appInfo = """
+        <?xml version="1.0" encoding="UTF-8"?>
+        <plist version="1.0"><dict>
+        <key>CFBundleIdentifier</key><string>com.example.oplab</string>
+        <key>CFBundleName</key><string>oplab</string>
+        <key>CFBundleExecutable</key><string>host</string>
+        <key>CFBundleShortVersionString</key><string>1.0</string>
+        <key>CFBundleVersion</key><string>1</string>
+        </dict></plist>
+        """
+
     func probe(announce: (Product) -> Void) throws -> String {
         try entry("probe", []) { folder, toolchain in
             announce(.probe)
@@ -109,6 +121,7 @@ extension Builder {
     /// The host links the probe ahead of libdispatch, which is what lets the probe stand in front of it.
     private func linkHost(in folder: String, probe: String, sanitize: Bool, _ toolchain: Toolchain) throws {
         let main = "int oplab_host_main(int, char **);\nint main(int n, char **v) { return oplab_host_main(n, v); }\n"
+        try Files.write(Self.appInfo, to: "\(folder)/Info.plist", durably: false)
         try Files.write(main, to: "\(folder)/.host.c", durably: false)
         let command: [[String]] = [
             [toolchain.tool("clang"), ".host.c", "-fuse-ld=lld", "-o", "host", "-L", probe, "-L", toolchain.libraries],

@@ -23,6 +23,10 @@ final class RecordReader {
     private(set) var isPastLastLine: Bool = false
     /// The program has used something that the probe cannot follow, such as `Process` or dispatch I/O.
     private(set) var dealsWithOutside: Bool = false
+    /// The program has left something to be done when it exits, and that has not been scheduled yet.
+    private(set) var hasExitHandlers: Bool = false
+    /// For each task that waits for a continuation, by the probe's number for that, the event that would report it.
+    private(set) var continuations: [Int64: Event] = [:]
     /// How many requests to read the operations' flags the probe has completed.
     private(set) var samplesAnswered: Int = 0
     /// Why the child could not load the program.
@@ -38,7 +42,9 @@ final class RecordReader {
     /// The pieces so far of a drawing, which is one line of JSON.
     private var drawing: [UInt8] = []
     private var operationLabels: [UInt32: String] = [:]
+    private var uniqueLabels = UniqueLabels()
     private var queues = QueueTable()
+    private var hasRequestedExit = false
     /// A fatal error's message, kept out of the output so that it can be shown with the crash that follows.
     private var fatalLine: Event?
 
@@ -64,6 +70,12 @@ final class RecordReader {
     /// Lets the held thread go on.
     func releaseHold() { wire_release_hold(wire) }
 
+    /// Asks, once, for the program's exit handlers to be run.
+    func requestExitHandlers() {
+        if !hasRequestedExit { wire_request_exit(wire) }
+        hasRequestedExit = true
+    }
+
     // MARK: Records
 
     /// Reads a batch of records and emits their events. Returns how many it read.
@@ -77,6 +89,12 @@ final class RecordReader {
         return count
     }
 
+    /// For a child that has been stopped. Its other records came after the snapshot, and would contradict that.
+    func readRemainingOutput() {
+        var record = WireRecord()
+        while wire_read(wire, &record, &textBuffer) { if record.kind == .output { handle(record) } }
+    }
+
     private func handle(_ record: WireRecord) {
         switch record.kind {
         case .statement:
@@ -84,17 +102,27 @@ final class RecordReader {
             emit(event(.statement(column: Int(statement.column), depth: Int(statement.depth)), from: record))
         case .will, .did: handleChange(record)
         case .flag: handleFlag(record)
-        case .enqueue, .start, .barrier, .main, .cancel, .sawCancel, .depend, .undepend:
+        case .enqueue, .start, .barrier, .main, .cancel, .sawCancel, .depend, .undepend, .skippedMain:
             if let call = operationCall(in: record) { emit(event(.operation(call), from: record)) }
         case .scheduled, .due, .began, .ended, .dropped, .blockCancelled: handleWork(record)
         case .queue:
             guard let settings = queues.update(record.payload.queue, name: text(of: record)) else { return }
             emit(event(.queue(settings), from: record))
         case .sleep: emit(event(.sleep(seconds: Double(wireTime: record.payload.sleep_nanoseconds)), from: record))
+        case .wait: handleWait(record)
+        case .unsent:
+            let unsent = Unsent(record.payload.unsent == .notObjC ? .notObjC : .notAutomatic, member: text(of: record))
+            emit(event(.unsent(unsent), from: record))
+        case .suspended:
+            var pending = Pending(id: 0, via: .continuation)
+            pending.stalled = true
+            continuations[record.payload.continuation] = event(.pending(pending), from: record)
+        case .resumed: continuations[record.payload.continuation] = nil
+        case .exitHandlers: hasExitHandlers = record.payload.has_exit_handlers && !hasRequestedExit
         case .held, .released: handleHold(record)
         case .output where record.payload.stream == .display: handleDrawing(record)
         case .output: handleOutput(record)
-        case .label: operationLabels[record.op] = text(of: record)
+        case .label: operationLabels[record.op] = uniqueLabels.label(for: text(of: record))
         case .lastLine: isPastLastLine = true
         case .outside: dealsWithOutside = true
         case .sampled: samplesAnswered += 1
@@ -117,9 +145,10 @@ final class RecordReader {
     private func handleChange(_ record: WireRecord) {
         let sent = record.payload.change
         let origin = Change.Origin(wire: sent.origin)
-        let change = Change(
+        var change = Change(
             record.kind == .will ? .will : .did, sent.key.name ?? text(of: record), value: Bool(wire: sent.value),
             origin: origin, raced: sent.raced.trueOrNil)
+        change.lone = sent.is_lone.trueOrNil
         var event = event(.kvo(change), from: record)
         // No line of the program sent Foundation's own changes.
         if origin == .foundation { event.place = nil }
@@ -143,6 +172,7 @@ final class RecordReader {
             return OperationCall(.start, byHand: isByHand.trueOrNil, ready: Bool(wire: payload.start.is_ready))
         case .barrier: return OperationCall(.barrier, queue: queueLabel(payload.barrier_queue_id))
         case .main: return OperationCall(.enterCancelled)
+        case .skippedMain: return OperationCall(.skipMain)
         case .cancel: return OperationCall(.cancel)
         case .sawCancel: return OperationCall(.seeCancel)
         case .depend: return OperationCall(.depend, other: label(payload.dependency))
@@ -157,6 +187,13 @@ final class RecordReader {
         works.apply(record, op: label(record.op)) { work, entry in
             emit(Event(.work(work), time: time, thread: Int(record.thread), op: entry.op, place: entry.place))
         }
+    }
+
+    private func handleWait(_ record: WireRecord) {
+        let waiting = record.payload.waiting
+        guard let kind = ThreadState.Wait(wire: waiting.kind) else { return }
+        let queue = kind == .sync ? works.number(ofQueue: waiting.target) : nil
+        emit(event(.wait(Wait(for: kind, queue: queue)), from: record))
     }
 
     private func handleHold(_ record: WireRecord) {

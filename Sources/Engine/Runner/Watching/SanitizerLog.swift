@@ -1,12 +1,18 @@
 import Foundation
 import Messages
 import Platform
+import Processes
 import SwiftSource
 import Trace
 
 /// Thread Sanitizer's reports for one run, read back as events.
 final class SanitizerLog {
     private let folder: String
+
+    fileprivate static var symbolizer: String? {
+        Toolchain.installed?.tool("llvm-symbolizer")
+            ?? Cache.bundled.map { Files.folder(of: $0.folder) + "/llvm-symbolizer" }
+    }
 
     init() throws(Failure) {
         folder = "\(Cache.user.folder)/sanitizer/\(UUID().uuidString)"
@@ -17,16 +23,14 @@ final class SanitizerLog {
 
     /// The variables that make the child's sanitizer write its reports here, in the form that `races` reads.
     var environment: [String: String] {
-        let bundled = Cache.bundled.map { Files.folder(of: $0.folder) + "/llvm-symbolizer" }
-        let symbolizer = Toolchain.installed?.tool("llvm-symbolizer") ?? bundled
         let options: [String?] = [
-            symbolizer.map { "external_symbolizer_path='\($0)'" },
+            Self.symbolizer.map { "external_symbolizer_path='\($0)'" },
             "log_path='\(folder)/log'",
             // The sanitizer cannot see reference counts, so it would take many a `free` for a race.
             "ignore_interceptors_accesses=1",
             // oplab judges exits, deadlocks, threads and crashes itself.
             "exitcode=0", "detect_deadlocks=0", "report_thread_leaks=0", "handle_segv=0",
-            "stack_trace_format='frame %m %s:%l'",
+            "stack_trace_format='frame %o %m %s:%l'",
         ]
         return ["TSAN_OPTIONS": options.compactMap { $0 }.joined(separator: " ")]
     }
@@ -53,6 +57,9 @@ final class SanitizerLog {
 
 /// One of the two memory accesses in a race.
 private struct Access {
+    /// How far past an access to look for machine code that has a line.
+    private static let bytesSearched = 256
+
     let writes: Bool
     /// The program's code made it, and not a library's.
     let isByProgram: Bool
@@ -66,16 +73,29 @@ private struct Access {
         let frames = lines.filter { $0.hasPrefix("frame ") }.drop { $0.contains("/host ") }
         writes = heading.contains("write") || heading.contains("modifying")
         isByProgram = frames.first?.contains("/program.so ") == true
-        place = frames.lazy.compactMap { Self.place(in: $0, of: executable) }.first
+        let ownFrame = isByProgram ? frames.first : nil
+        place =
+            ownFrame.flatMap { Self.place(in: $0, of: executable) ?? Self.place(justAfter: $0, of: executable) }
+            ?? frames.lazy.compactMap { Self.place(in: $0, of: executable) }.first
+    }
+
+    /// The check of an `inout` access has no line of its own. It comes just before the call that makes the access.
+    private static func place(justAfter frame: Substring, of executable: Executable) -> Place? {
+        let fields = frame.split(separator: " ")
+        guard let symbolizer = SanitizerLog.symbolizer, !frame.contains("<compiler-generated>"), fields.count > 1,
+            let offset = Int(fields[1].dropFirst("0x".count), radix: 16)
+        else { return nil }
+        let following = stride(from: offset, to: offset + bytesSearched, by: 4).map(String.init)
+        let command = [symbolizer, "--obj=\(executable.library)", "--output-style=GNU", "--functions=none"] + following
+        let lines = (try? ChildProcess.run(command, in: "/"))?.output.split(separator: "\n") ?? []
+        return lines.lazy.compactMap { place(in: $0, of: executable) }.first
     }
 
     /// Maps a frame, which ends in the compiled copy's `PATH:LINE`, back to the source as it was written.
     private static func place(in frame: Substring, of executable: Executable) -> Place? {
         guard let colon = frame.lastIndex(of: ":"), let line = Int(frame[frame.index(after: colon)...]), line > 0
         else { return nil }
-        let buildFolder = Files.name(of: Files.folder(of: executable.library)) + "/"
-        guard let fileStart = frame.range(of: buildFolder, options: .backwards)?.upperBound, fileStart < colon,
-            let origin = executable.traits.lineMap.origin(file: String(frame[fileStart..<colon]), line: line),
+        guard let origin = executable.traits.lineMap.origin(pathEnding: frame[..<colon], line: line),
             executable.program.sources.indices.contains(origin.file)
         else { return nil }
         return Place(file: origin.file, line: origin.line)

@@ -19,6 +19,8 @@ struct Snapshot {
         let isHeld: Bool
         /// A thread that the program made, as opposed to a worker of the pool.
         let isOwnThread: Bool
+        /// It is in a run loop that returns once it has handled something.
+        let runsOneTurn: Bool
 
         /// Whether it will wake by itself and go on with the program's code.
         var isSleepingOutsideRunLoop: Bool { status.state == .sleeping && status.waitsFor != .runLoop }
@@ -38,8 +40,9 @@ struct Snapshot {
     var isAsleep: Bool { kernelThreads.allSatisfy { $0.wait != nil } }
     var mainThread: Thread? { threads.first { $0.number == Event.mainThread } }
 
-    init(of child: pid_t, _ reader: RecordReader, at time: Double) {
-        let survey = ThreadSurvey(of: child, reader)
+    /// With `earlier`, a thread counts as blocked only if it has not run since then.
+    init(of child: pid_t, _ reader: RecordReader, at time: Double, stillSince earlier: [KernelThread]? = nil) {
+        let survey = ThreadSurvey(of: child, reader, stillSince: earlier)
         kernelThreads = survey.kernelThreads
         threads = survey.programThreads()
         pending = waitingEntries(in: reader.works).map { entry in

@@ -13,8 +13,10 @@ struct ThreadSurvey {
     private let reader: RecordReader
     private let slots: [WireThread]
     private let runningWork: [WorkTable.Entry]
+    private let earlier: [KernelThread]?
 
-    init(of child: pid_t, _ reader: RecordReader) {
+    init(of child: pid_t, _ reader: RecordReader, stillSince earlier: [KernelThread]?) {
+        self.earlier = earlier
         self.child = child
         self.reader = reader
         kernelThreads = KernelThread.all(of: child)
@@ -45,6 +47,10 @@ struct ThreadSurvey {
         let kernelWait = kernelWait(of: slot)
         var status = status(of: slot, kernelWait: kernelWait)
         status.holder = holder(awaitedBy: slot, status: status, kernelWait: kernelWait)
+        if status.state == .blocked, hasMoved(slot) {
+            status.state = .sleeping
+            status.holder = nil
+        }
         status.notifying = slot.notifying_key.name
 
         // A thread in the middle of a did is shown at that did, and not in the getter that it led to.
@@ -53,7 +59,15 @@ struct ThreadSurvey {
         if place == nil, status.state == .busy { place = Place(wire: slot.last_place) }
         return Snapshot.Thread(
             number: number, op: reader.label(isNotifying ? slot.notifying_op : slot.op), place: place, status: status,
-            isHeld: slot.wait == .hold, isOwnThread: runningWork.contains { $0.runner == number && $0.via == .thread })
+            isHeld: slot.wait == .hold, isOwnThread: runningWork.contains { $0.runner == number && $0.via == .thread },
+            runsOneTurn: slot.wait == .runLoop && slot.wait_target == wire_one_turn)
+    }
+
+    /// Threads that take turns at a lock are each seen waiting, and what is read of them in turn can look like a ring.
+    /// The kernel is asked again, since the thread may also have moved while its slot and its lock were read.
+    private func hasMoved(_ slot: WireThread) -> Bool {
+        guard let earlier else { return false }
+        return earlier.first { $0.id == slot.tid } != KernelThread(id: slot.tid, of: child)
     }
 
     /// How the kernel has the thread waiting, or nil if it is running.

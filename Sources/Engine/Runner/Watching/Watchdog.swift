@@ -34,23 +34,26 @@ final class Watchdog {
     private let child: pid_t
     private let reader: RecordReader
     private let ledger: Ledger
-    private let timeout: Double
     private let awaitsAtTopLevel: Bool
+    private let mayStopRunLoop: Bool
+    /// When the timeout will come, on the program's clock. A pause or a hold puts it off.
+    private var deadline = Double.infinity
     /// The threads in the last snapshot, unless an event has come since.
     private var previousThreads: [KernelThread]?
     private var nextSnapshotTime = 0.0
     private var stillSince = 0.0
 
-    init(child: pid_t, reader: RecordReader, ledger: Ledger, timeout: Double, awaitsAtTopLevel: Bool) {
+    init(child: pid_t, reader: RecordReader, ledger: Ledger, executable: Executable) {
         self.child = child
         self.reader = reader
         self.ledger = ledger
-        self.timeout = timeout
-        self.awaitsAtTopLevel = awaitsAtTopLevel
+        awaitsAtTopLevel = executable.traits.awaitsAtTopLevel
+        mayStopRunLoop = executable.program.sources.contains { $0.text.utf8.contains("CFRunLoopStop".utf8) }
     }
 
     /// Updates `judgement`. Call when the ring is empty; `sawEvents` is whether anything came since the last call.
-    func look(at time: Double, sawEvents: Bool) {
+    func look(at time: Double, timeLeft: Double, sawEvents: Bool) {
+        deadline = time + timeLeft
         if sawEvents {
             previousThreads = nil
             judgement = .running
@@ -109,7 +112,7 @@ final class Watchdog {
     /// The run waits for anything that is running, and for one-shot work that is due before the timeout.
     private func isAwaited(_ entry: WorkTable.Entry) -> Bool {
         if entry.runner != nil { return true }
-        let isDueInTime = (entry.due ?? 0) < timeout + reader.timeHeld
+        let isDueInTime = (entry.due ?? 0) < deadline
         return !entry.repeats && entry.via != .notify && isDueInTime
     }
 
@@ -120,9 +123,13 @@ final class Watchdog {
         snapshot.isAsleep && snapshot.kernelThreads == previousThreads && reader.isDrained
     }
 
-    /// A parked main thread counts as past the last line, unless top-level code awaits, which parks it from the start.
+    /// A parked main thread counts as past the last line, unless top-level code awaits, which parks it from the start,
+    /// or a timer or a source may yet make its run loop return.
     private func isPastLastLine(_ snapshot: Snapshot) -> Bool {
-        reader.isPastLastLine || (!awaitsAtTopLevel && snapshot.mainThread?.status.state == .parked)
+        if reader.isPastLastLine { return true }
+        guard !awaitsAtTopLevel, let main = snapshot.mainThread, main.status.state == .parked else { return false }
+        let mayBeWoken = snapshot.pending.contains { $0.entry.repeats && $0.work.mayCome }
+        return !(mayBeWoken && (main.runsOneTurn || mayStopRunLoop))
     }
 
     /// Whether the program is asleep after its last line. One snapshot shows that, unless work may be unseen.

@@ -17,7 +17,10 @@ struct WorkTable {
         let repeats: Bool
         /// Foundation scheduled it for its own purposes, so the trace leaves it out.
         let isLibrary: Bool
-        /// The dispatch queue's address, if it is a serial one.
+        let isTask: Bool
+        /// The dispatch queue's address, or 0.
+        let queue: Int64
+        /// The same, if it is a serial one.
         let serialQueue: Int64?
         /// The block's address, by which it may be cancelled, or 0.
         let block: Int64
@@ -39,8 +42,20 @@ struct WorkTable {
     /// Cancelled work items. They run nothing, but when their time comes they wake whatever waits for them.
     private(set) var cancelled: [Int: Entry] = [:]
 
+    /// The ids of the entries that wait for a dispatch group to empty.
+    private var notifies: Set<Int> = []
+    /// The ids of the entries that have not begun, by their block's address.
+    private var idsByBlock: [Int64: Set<Int>] = [:]
+    private var queueNumbers: [Int64: Int] = [wire_main_queue: Work.mainQueue]
+
     /// Whether any work is waiting for a dispatch group to empty.
-    var hasNotify: Bool { entries.values.contains { $0.via == .notify } }
+    var hasNotify: Bool { !notifies.isEmpty }
+
+    /// The number that a trace gives to the dispatch queue at this address.
+    mutating func number(ofQueue address: Int64) -> Int? {
+        if address != 0, queueNumbers[address] == nil { queueNumbers[address] = queueNumbers.count + 1 }
+        return queueNumbers[address]
+    }
 
     /// Updates the table from a record, and emits the steps that belong in the trace.
     mutating func apply(_ record: WireRecord, op: String?, emit: Report) {
@@ -61,7 +76,21 @@ struct WorkTable {
 
     private mutating func add(_ entry: Entry, report: Report) {
         entries[entry.id] = entry
-        report(Work(id: entry.id, .scheduled, via: entry.via, due: entry.due, repeats: entry.repeats.trueOrNil), entry)
+        if entry.via == .notify { notifies.insert(entry.id) }
+        guard !entry.isLibrary else { return }
+        if entry.block != 0 { idsByBlock[entry.block, default: []].insert(entry.id) }
+        var work = Work(id: entry.id, .scheduled, via: entry.via, due: entry.due, repeats: entry.repeats.trueOrNil)
+        work.queue = number(ofQueue: entry.queue)
+        work.task = entry.isTask.trueOrNil
+        report(work, entry)
+    }
+
+    /// Takes an entry that no longer waits out of the two indexes.
+    private mutating func unlist(_ entry: Entry) {
+        if entry.via == .notify { notifies.remove(entry.id) }
+        guard !entry.isLibrary else { return }
+        idsByBlock[entry.block]?.remove(entry.id)
+        if idsByBlock[entry.block]?.isEmpty == true { idsByBlock[entry.block] = nil }
     }
 
     /// A notify whose group has emptied becomes an ordinary block, and a download that has answered has begun.
@@ -69,6 +98,7 @@ struct WorkTable {
         guard let entry = entries[id] else { return }
         if entry.via == .notify {
             entries[id]?.via = .async
+            notifies.remove(id)
         } else if entry.via == .network {
             entries[id]?.isBeginningReported = true
             report(Work(id: id, .began), entry)
@@ -78,6 +108,7 @@ struct WorkTable {
     private mutating func begin(_ id: Int, on thread: Int, report: Report) {
         guard let entry = entries[id] else { return }
         entries[id]?.runner = thread
+        unlist(entry)
         if !entry.isBeginningReported { report(Work(id: id, .began), entry) }
     }
 
@@ -93,7 +124,7 @@ struct WorkTable {
 
     /// Drops each pending entry of a work item, which may have been scheduled more than once.
     private mutating func cancel(block: Int64, report: Report) {
-        for entry in entries.values where entry.block == block && entry.runner == nil {
+        for entry in idsByBlock[block, default: []].sorted().compactMap({ entries[$0] }) {
             if entry.via != .notify { cancelled[entry.id] = entry }
             drop(entry.id, report: report)
         }
@@ -107,6 +138,7 @@ struct WorkTable {
             return
         }
         entries[id] = nil
+        unlist(entry)
         report(Work(id: id, .cancelled), entry)
     }
 }
@@ -125,6 +157,8 @@ extension WorkTable.Entry {
             interval: isTimer ? Double(wireTime: schedule.interval) : nil,
             repeats: schedule.repeats,
             isLibrary: schedule.is_library,
+            isTask: schedule.is_task,
+            queue: schedule.queue,
             serialQueue: schedule.queue_is_serial ? schedule.queue : nil,
             block: isTimer ? 0 : schedule.block,
             scheduler: Int(record.thread))

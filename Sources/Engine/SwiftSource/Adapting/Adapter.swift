@@ -16,6 +16,7 @@ struct Adapter {
     let declaredTypeNames: Set<String>
     /// Whether the program has an `observe` of its own, so that a call of that name need not be Foundation's.
     let declaresObserve: Bool
+    let visibility: Visibility
 
     /// `isWatched` says that the copy is to run under the probe.
     init(_ sources: [(name: String, text: String)], isWatched: Bool = true) throws(Failure) {
@@ -25,6 +26,7 @@ struct Adapter {
         }
         self.drafts = drafts
         declaredTypeNames = Set(drafts.flatMap(\.outline.types).filter { $0.kind != .extension }.map(\.name))
+        visibility = Visibility(drafts.flatMap(\.outline.types))
         declaresObserve = drafts.contains { $0.outline.code.functionNames.contains("observe") }
 
         if drafts.map(\.outline.text) != sources.map(\.text) { note(Message("spaces and quotes from a web page")) }
@@ -36,7 +38,10 @@ struct Adapter {
             removeObjectiveCMarks(in: draft)
         }
         supplyKeyValueOverrides()
-        if isWatched { markDirectCalls() }
+        if isWatched {
+            markDirectCalls()
+            watchContinuations()
+        }
         entryPoint = adaptEntryPoint()
         // Last, since what moves takes its edits along.
         moveOverridesIntoClasses()

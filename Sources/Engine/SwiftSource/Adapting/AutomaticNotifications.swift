@@ -4,17 +4,20 @@ extension Adapter {
     /// Splitting a declaration repeats its type for each variable, so without a limit the copy could fill the memory.
     private static let mostVariablesInDeclaration = 32
 
-    /// Gives each `dynamic var` the will and did that Apple's KVO wraps around its setter.
+    /// Gives each `dynamic var` the will and did that Apple's KVO wraps around its setter. For one that is not `@objc`,
+    /// the shims only report that it sends none.
     mutating func emulateAutomaticNotifications(in draft: Draft) {
-        for property in draft.outline.types.flatMap(\.members)
+        let members = draft.outline.types.flatMap { type in type.members.map { (type: type, property: $0) } }
+        for (type, property) in members
         where property.kind == .variable && property.annotations.contains("dynamic") && !property.isStatic {
             guard let binding = property.binding, binding.countInDeclaration <= Self.mostVariablesInDeclaration else {
                 continue
             }
             Self.separateFromNextVariable(property, binding, in: draft)
-            if Self.notifyAroundSetter(of: property, binding, in: draft) {
-                useShims(for: Message("automatic KVO of \(property.name)"))
-            }
+            let isHidden = !visibility.isVisible(property, in: type)
+            guard Self.notifyAroundSetter(of: property, binding, isHidden: isHidden, in: draft) else { continue }
+            implicitImports.insert(Self.shimModule)
+            if !isHidden { note(Message("automatic KVO of \(property.name)")) }
         }
     }
 
@@ -27,10 +30,13 @@ extension Adapter {
     }
 
     /// Returns whether the property needed it.
-    private static func notifyAroundSetter(of property: Member, _ binding: Binding, in draft: Draft) -> Bool {
+    private static func notifyAroundSetter(of property: Member, _ binding: Binding, isHidden: Bool, in draft: Draft)
+        -> Bool
+    {
         guard !property.name.isEmpty, !announcesItself(property) else { return false }
-        let willCall = "__oplabWillSet(self, \"\(property.name)\")"
-        let didCall = "__oplabDidSet(self, \"\(property.name)\")"
+        let call = "__oplabSet(self, \(property.reference(in: draft)), isHidden: \(isHidden), isPrior: "
+        let willCall = call + "true)"
+        let didCall = call + "false)"
         // Each goes at the top of an accessor that is there already.
         let will = " \(willCall);"
         let did = " defer { \(didCall) };"

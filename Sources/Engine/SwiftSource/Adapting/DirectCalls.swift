@@ -17,6 +17,14 @@ extension Adapter {
         }
     }
 
+    /// The shims have versions of these calls that tell the probe of the wait.
+    mutating func watchContinuations() {
+        let calls = drafts.flatMap(\.outline.code.calls)
+        if calls.contains(where: { $0.name.hasPrefix("with") && $0.name.hasSuffix("Continuation") }) {
+            implicitImports.insert(Self.shimModule)
+        }
+    }
+
     private static func lifecycleMethodsCalledDirectly(in outline: Outline) -> [String] {
         // A base class's call of main() always goes through the table.
         let baseClasses = outline.types.filter { type in

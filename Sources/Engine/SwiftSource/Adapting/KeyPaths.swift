@@ -17,7 +17,7 @@ extension Adapter {
         }
         for call in calls where call.method == .observe && !declaresObserve {
             if let path = call.keyPath, call.labels.first == .some(nil) {
-                draft.insert("key: \(Self.quotedKey(of: path)), ", at: call.argumentsStart)
+                draft.insert("key: \(keyArguments(for: path)), ", at: call.argumentsStart)
             }
             useShims(for: Message(verbatim: "observe"))
         }
@@ -33,8 +33,15 @@ extension Adapter {
             return
         }
         guard !Self.keyPathsOfFlags.contains(path) else { return }
-        draft.replace(call.keyPathTokens, with: "forKey: \(Self.quotedKey(of: path))")
+        draft.replace(call.keyPathTokens, with: "forKey: \(keyArguments(for: path))")
         useShims(for: Message(verbatim: "\\" + path))
+    }
+
+    /// The key, and the classes in which a key path to it would trap. Only the shims know the object's class.
+    private func keyArguments(for path: String) -> String {
+        let key = Self.quotedKey(of: path)
+        let classes = visibility.classes(hiding: String(key.dropFirst().prefix { $0 != "." && $0 != "\"" }))
+        return classes.isEmpty ? key : "\(key), hiddenIn: \(classes)"
     }
 
     /// A string literal of the path without the type in front.

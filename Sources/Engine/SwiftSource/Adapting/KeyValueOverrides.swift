@@ -2,6 +2,7 @@ import Messages
 
 extension Adapter {
     private static let dependentKeyPrefix = "keyPathsForValuesAffecting"
+    private static let automaticKeyPrefix = "automaticallyNotifiesObserversOf"
     private static let overridableOnApple = ["isConcurrent", "automaticallyNotifiesObservers", "observeValue"]
     private static let classesWithStandIns = ["Operation", "BlockOperation", "NSObject"]
     /// Every class of one name is given the rules of all its extensions, so without a limit they could fill the memory.
@@ -11,12 +12,13 @@ extension Adapter {
     mutating func supplyKeyValueOverrides() {
         let needed = types.flatMap(\.type.members).compactMap { member -> Message? in
             if member.name.hasPrefix(Self.dependentKeyPrefix) { return Message("dependent keys") }
+            if member.name.hasPrefix(Self.automaticKeyPrefix) { return Message(verbatim: member.name) }
             return Self.overridableOnApple.contains(member.name) ? Message(verbatim: member.name) : nil
         }
         guard !needed.isEmpty else { return }
         for change in needed { useShims(for: change) }
         replaceFoundationSuperclasses()
-        listDependentKeys()
+        listKeyRules()
     }
 
     private func replaceFoundationSuperclasses() {
@@ -30,29 +32,34 @@ extension Adapter {
     }
 
     /// Apple's KVO finds members such as `keyPathsForValuesAffectingIsFinished` by name. Here each class lists them.
-    private func listDependentKeys() {
+    private func listKeyRules() {
         var rulesFromExtensions: [String: [String]] = [:]
-        for (_, type) in types where type.kind == .extension && !type.isConditional {
-            rulesFromExtensions[type.path, default: []] += type.members.compactMap(Self.dependentKeyRule)
+        for (draft, type) in types where type.kind == .extension && !type.isConditional {
+            rulesFromExtensions[type.path, default: []] += keyRules(of: type, in: draft)
         }
         for (draft, type) in types where type.kind == .class {
             let rules =
-                type.members.compactMap(Self.dependentKeyRule)
+                keyRules(of: type, in: draft)
                 + rulesFromExtensions[type.path, default: []].prefix(Self.mostRulesFromExtensions)
             guard !rules.isEmpty, let interior = type.interior else { continue }
             draft.insert(
-                " public override class var __oplabDependentKeys: [(Swift.String, Any)] "
-                    + "{ super.__oplabDependentKeys + [\(rules.joined(separator: ", "))] };", at: interior.lowerBound)
+                " public override class var __oplabKeyRules: [__OplabKeyRule] "
+                    + "{ super.__oplabKeyRules + [\(rules.joined(separator: ", "))] };", at: interior.lowerBound)
         }
     }
 
-    /// Swift for a pair of a key and the keys that affect it, if that is what the member gives.
-    private static func dependentKeyRule(_ member: Member) -> String? {
-        guard member.isStatic, member.name.hasPrefix(dependentKeyPrefix) else { return nil }
-        let capitalizedKey = member.name.dropFirst(dependentKeyPrefix.count)
-        // keyPathsForValuesAffectingValue(forKey:) answers for every key, and the shims call it themselves.
-        guard capitalizedKey != "Value" else { return nil }
-        let key = capitalizedKey.prefix(1).lowercased() + capitalizedKey.dropFirst()
-        return "(\"\(key)\", \(member.name)\(member.kind == .function ? "()" : ""))"
+    /// Swift for each member that says what affects a key, or whether it is notified automatically.
+    private func keyRules(of type: TypeDeclaration, in draft: Draft) -> [String] {
+        type.members.filter(\.isStatic).compactMap { member in
+            guard let prefix = [Self.dependentKeyPrefix, Self.automaticKeyPrefix].first(where: member.name.hasPrefix)
+            else { return nil }
+            let capitalizedKey = member.name.dropFirst(prefix.count)
+            // keyPathsForValuesAffectingValue(forKey:) answers for every key, and the shims call it themselves.
+            guard member.signature?.parameters.isEmpty != false else { return nil }
+            let key = capitalizedKey.prefix(1).lowercased() + capitalizedKey.dropFirst()
+            let value = member.name + (member.kind == .function ? "()" : "")
+            let isHidden = !visibility.isVisible(member, in: type)
+            return "__OplabKeyRule(\"\(key)\", \(value), \(member.reference(in: draft)), isHidden: \(isHidden))"
+        }
     }
 }

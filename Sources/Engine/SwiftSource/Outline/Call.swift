@@ -17,6 +17,8 @@ package struct Call: Sendable {
     package let receiver: Receiver
     /// Where its name is.
     let position: Int
+    /// Where the closures are that it is passed.
+    let closures: [Range<Int>]
 
     init?(_ call: FunctionCallExprSyntax) {
         let nameToken: TokenSyntax
@@ -31,6 +33,8 @@ package struct Call: Sendable {
         }
         name = nameToken.name
         position = nameToken.byteRange.lowerBound
+        let written = call.arguments.compactMap { $0.expression.as(ClosureExprSyntax.self) }
+        closures = (written + [call.trailingClosure].compactMap(\.self)).map(\.byteRange)
     }
 
     private static func receiver(_ base: ExprSyntax) -> Receiver {

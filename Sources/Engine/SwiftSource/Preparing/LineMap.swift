@@ -15,6 +15,12 @@ package struct LineMap: Codable, Sendable, Equatable {
         return generatedNames.contains(file) ? (sourceNames.count, line) : nil
     }
 
+    /// The same for debugging information, which puts the build's folder in front of a name.
+    package func origin(pathEnding path: Substring, line: Int) -> (file: Int, line: Int)? {
+        let names = sourceNames.filter { path.hasSuffix($0.hasPrefix("/") ? $0 : "/" + $0) }
+        return names.max { $0.count < $1.count }.flatMap { origin(file: $0, line: line) }
+    }
+
     /// The number that a line of this file goes by in any other.
     static func movedLine(_ line: Int, ofFile file: Int) -> Int { (file + 1) * movedLineStep + line }
 }

@@ -16,6 +16,7 @@ package struct PreparedProgram: Sendable {
     package let implicitImports: [String]
     package let awaitsAtTopLevel: Bool
     package let lineMap: LineMap
+    package let operationCode: [OperationCode]
     /// A name in it that gives away Swift 2.
     let swift2Name: String?
 
@@ -24,10 +25,14 @@ package struct PreparedProgram: Sendable {
     /// - Parameters:
     ///   - sources: The program's files, as their author wrote them.
     ///   - entryFile: The source whose top-level code runs. Given that, any other's is left out.
+    ///   - paths: What `#filePath` is to give in a source, by its index, where that is not just its name.
     ///   - isWatched: Whether the copy is to run under the probe.
-    package init(_ sources: [(name: String, text: String)], entryFile: Int? = nil, isWatched: Bool = true) throws {
+    package init(
+        _ sources: [(name: String, text: String)], entryFile: Int? = nil, paths: [Int: String] = [:],
+        isWatched: Bool = true
+    ) throws {
         let names = sources.map(\.name)
-        let displayNames = Self.uniqueNames(names)
+        let displayNames = Self.uniqueNames(names.enumerated().map { paths[$0] ?? $1 })
         let adapter = try Adapter(zip(displayNames, sources).map { ($0, $1.text) }, isWatched: isWatched)
         let drafts = adapter.drafts
 
@@ -47,6 +52,7 @@ package struct PreparedProgram: Sendable {
         implicitImports = adapter.implicitImports.sorted()
         awaitsAtTopLevel = start.awaits
         lineMap = LineMap(sourceNames: displayNames, generatedNames: files.map(\.name))
+        operationCode = OperationCode.all(in: drafts, except: drafts.count > 1 ? entryFile : nil)
         swift2Name = Self.swift2Names.first(where: Set(drafts.flatMap(\.outline.code.words)).contains)
     }
 

@@ -16,6 +16,9 @@ package struct LogView {
     /// The program's own work that had not begun when the run ended.
     private var droppedWork: [(work: Pending, place: Place?)] = []
 
+    /// Kept back until it is known whether a finding tells of the crash.
+    private var crashReport: [Text]?
+
     /// `shownKeys` limits the notifications to the `did` of those keys, and `["none"]` hides them all.
     package init(shownKeys: [String]? = nil) { self.shownKeys = shownKeys }
 
@@ -33,13 +36,21 @@ package struct LogView {
         case .operation(let call): return render(call, of: event, in: layout)
         case .hold(let hold):
             return row(event, Text(hold.action == .held ? tr("held here") : tr("let go"), .warning), in: layout)
+        case .unsent(let unsent):
+            return hidesNotifications ? [] : row(event, Text(unsent.summary, .warning), in: layout)
         case .display(let display): return display.transient ? [] : display.render(in: layout)
         case .pending(let work):
-            if work.library != true { droppedWork.append((work, event.place)) }
+            if work.library != true, work.via != .continuation { droppedWork.append((work, event.place)) }
             return []
-        case .crash(let crash): return [""] + render(crash, of: event, in: layout)
-        case .finding(let finding): return [""] + finding.render(of: beginning, in: layout)
-        case .end(let ending): return summary(ending, at: event.time ?? 0).wrapped(to: layout.proseWidth)
+        case .crash(let crash):
+            crashReport = [""] + render(crash, of: event, in: layout)
+            return []
+        case .finding(let finding):
+            // These two say all that the report of the crash would.
+            if finding.code == "crashed" || finding.code == "wrong-thread" { crashReport = nil }
+            return (crashReport.take() ?? []) + [""] + finding.render(of: beginning, in: layout)
+        case .end(let ending):
+            return (crashReport.take() ?? []) + summary(ending, at: event.time ?? 0).wrapped(to: layout.proseWidth)
         default: return []
         }
     }
@@ -61,7 +72,9 @@ package struct LogView {
     }
 
     private mutating func render(_ change: Change, of event: Event, in layout: Layout) -> [Text] {
-        if let shownKeys, change.phase == .will || !shownKeys.contains(change.key) { return [] }
+        if let shownKeys, change.phase == .will || !shownKeys.map(Key.documented).contains(Key.documented(change.key)) {
+            return []
+        }
         notificationCount += 1
         switch notificationCount {
         case ..<Self.notificationLimit: return row(event, Self.text(of: change), in: layout)
@@ -82,6 +95,7 @@ package struct LogView {
         let isWill = change.phase == .will
         let phase = Text(change.phase.rawValue, isWill ? .faint : .plain).padded(to: phaseWidth)
         let key = Text(change.key, isWill ? .faint : .code).padded(to: keyWidth)
+        if change.lone == true { return phase + key + " " + Text(tr("no will"), .warning) }
         let value = Text(change.value.map(\.description) ?? "", change.announcesFinish ? .good : .plain)
         return phase + key + " " + value
     }

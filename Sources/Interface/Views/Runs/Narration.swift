@@ -12,6 +12,7 @@ extension Event {
         case .operation(let call): return Self.narration(of: call, on: op)
         case .work(let work) where work.action == .scheduled && !op.isEmpty:
             return (tr("\(op) schedules work"), tr("The queue knows nothing of this work."))
+        case .unsent(let unsent): return (unsent.summary, tr("Apple's KVO sends no notification for this change."))
         case .hold(let hold) where hold.action == .held:
             return (tr("held here"), tr("This thread waits while the others run on."))
         case .hold: return (tr("let go"), tr("It carries on as if nothing had happened meanwhile."))
@@ -51,6 +52,7 @@ extension Event {
         guard change.phase == .did else {
             return tr("willChangeValue only tells observers that a change is coming. The queue does nothing yet.")
         }
+        if change.lone == true { return tr("A did with no will reaches no observer, the queue included.") }
         switch (Key.documented(change.key), change.value) {
         case (Key.finished, true):
             return tr(
@@ -67,5 +69,12 @@ extension Event {
             return tr("The queue tries to read the flag, and the getter never returns.")
         default: return tr("The queue does not watch this key.")
         }
+    }
+}
+
+extension Unsent {
+    /// Why nothing was sent, in a few words.
+    var summary: String {
+        reason == .notObjC ? tr("not @objc: \(member)") : tr("not automatic: \(member)")
     }
 }

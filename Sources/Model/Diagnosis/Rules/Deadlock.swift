@@ -22,12 +22,35 @@ final class Deadlock: Rule {
         // A thread that waits for an operation or a queue is usually just waiting for the end.
         let culprit = blocked.first { ![.operation, .queue].contains($0.state.waitsFor) } ?? blocked.first
         let waiting = run.ledger.operations.filter(\.isWaiting).map(\.label)
+        let continuations = run.ledger.pending.filter { $0.work.via == .continuation }
+        var details = blocked.prefix(4).map(run.describe) + continuations.prefix(2).map(run.describe)
+        if !waiting.isEmpty { details.append(Message("Not yet started: \(list(waiting)).")) }
+        let message = Message("The program is waiting, and no thread or scheduled work is left to wake it.")
+        guard let lost = continuations.first else {
+            return Self.finding(
+                message, op: culprit?.op,
+                at: culprit.flatMap { run.ledger.ownLine(leadingTo: $0.place, on: $0.number) },
+                details: details, fix: fix(forUnansweredWait: culprit?.state.waitsFor))
+        }
+        let skipped = run.ledger.operations.filter { $0.cancel != nil && $0.finish != nil && $0.lastStatement == nil }
+        if !skipped.isEmpty {
+            details.append(Message("These were cancelled, and so never ran their work: \(list(skipped.map(\.label)))."))
+        }
         return Self.finding(
-            Message("The program is waiting, and no thread or scheduled work is left to wake it."), op: culprit?.op,
-            at: culprit?.place,
-            details: blocked.prefix(4).map(run.describe)
-                + (waiting.isEmpty ? [] : [Message("Not yet started: \(list(waiting)).")]),
-            fix: Message("Make sure that every path signals, leaves, unlocks or resumes what is waited for."))
+            message, op: lost.op, at: lost.place, details: details,
+            fix: skipped.isEmpty
+                ? Advice.resumeOnEveryPath
+                : Message("Resume the continuation in the operation's completionBlock, which runs even after a cancel.")
+        )
+    }
+
+    private func fix(forUnansweredWait wait: ThreadState.Wait?) -> Message {
+        switch wait {
+        case .semaphore: Message("Call signal() on every path of the work that this waits for, its failures included.")
+        case .group: Advice.leaveOnEveryPath
+        case .lock: Message("Unlock on every path, an early return included. withLock does that by itself.")
+        default: Message("Make sure that every path signals, leaves, unlocks or resumes what is waited for.")
+        }
     }
 
     func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
@@ -56,7 +79,8 @@ final class Deadlock: Rule {
         }
         return Self.finding(
             Message("A wait on \(run.name(ofThread: thread.number)) blocks the very thing that it waits for."),
-            op: thread.op, at: thread.place, details: details, fix: fix(for: thread, in: ring))
+            op: thread.op, at: run.ledger.ownLine(leadingTo: thread.place, on: thread.number), details: details,
+            fix: fix(for: thread, in: ring))
     }
 
     private func fix(for thread: Ledger.StoppedThread, in ring: [WaitGraph.Node]) -> Message {

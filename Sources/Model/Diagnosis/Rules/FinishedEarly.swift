@@ -1,52 +1,126 @@
 import Messages
 import Trace
 
-/// An operation that only scheduled its work, and finished.
+/// An operation finished while work that it had started was still to come, or still running.
+///
+/// Whether a quick block happens to end first is luck, so the clock is not asked first. Work that the finishing thread
+/// scheduled and never waited for is left behind, however soon it ended. Any other work may have been waited for, and
+/// counts only if it clearly outlasts the finish.
 final class FinishedEarly: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "finished-early", severity: .warning,
-        meaning: Message("Finished before any work that it scheduled had begun"))
+        meaning: Message("Finished while work that it started was still to come or running"))
 
-    private struct Schedule {
-        var unbegun: [(id: Int, place: Place?)] = []
-        var hasAnyBegun = false
-    }
+    /// Work that has signalled may run this many more statements, for this many seconds, on its way out.
+    private static let tailStatements = 200
+    private static let tailSeconds = 0.25
+    /// Work that is put off for this many seconds, beside other work, is taken for a watchdog.
+    private static let watchdogDelay = 1.0
+    /// The same with no other work in sight.
+    private static let distantDelay = 10.0
+    /// A task that runs no more statements than this before it goes to the main actor goes straight there.
+    private static let hopStatements = 3
 
-    private var schedules: [History: Schedule] = [:]
-    /// The first piece of work that each operation left behind.
-    private var leftBehind: [History: Place?] = [:]
+    private let tracker = WorkTracker()
 
     func observe(_ event: Event, of operation: History, in ledger: Ledger) {
-        if let work = event.work { return observe(work, at: event.place, of: operation) }
-        guard event.finishesOperation, operation.finish == nil, operation.cancel == nil,
-            let first = schedules[operation]?.unbegun.first
-        else { return }
-        leftBehind[operation] = .some(first.place)
-    }
-
-    private func observe(_ work: Work, at place: Place?, of operation: History) {
-        switch work.action {
-        case .scheduled
-        where work.via != .resume && operation.finish == nil && schedules[operation]?.hasAnyBegun != true:
-            schedules[operation, default: Schedule()].unbegun.append((work.id, place))
-        case .began: schedules[operation] = Schedule(hasAnyBegun: true)
-        case .cancelled where schedules[operation]?.hasAnyBegun == false:
-            schedules[operation]?.unbegun.removeAll { $0.id == work.id }
-            // Work that is called off, even after the finish, was not left behind.
-            if schedules[operation]?.unbegun.isEmpty == true { leftBehind[operation] = nil }
-        default: break
-        }
+        tracker.observe(event, of: operation, in: ledger)
     }
 
     func fault(in operation: History, _ run: Evidence) -> Finding? {
-        guard let place = leftBehind[operation] else { return nil }
-        return Self.finding(
-            Message("\(operation.label) finished before the work that it scheduled had begun."), op: operation.label,
-            at: place,
-            fix: Message(
-                "If the queue should wait for that work, use an asynchronous operation and finish when it ends."))
+        guard let finish = operation.finish, let all = tracker.started[operation] else { return nil }
+        var handedOver: Set<ObjectIdentifier> = []
+        let finishingStacks = Set(all.filter(\.leadsToFinish).map(\.stack))
+        for work in all where !work.leadsToFinish && !work.isCalledOff {
+            if isHandOver(work) || work.parent.map({ handedOver.contains(ObjectIdentifier($0)) }) == true {
+                handedOver.insert(ObjectIdentifier(work))
+                continue
+            }
+            // One of several that a loop scheduled is as much the work as the one that finished it.
+            let mayBeWatchdog = !finishingStacks.contains(work.stack) && isWatchdog(work, of: operation, among: all)
+            if !mayBeWatchdog, isUnawaited(work) || outlasts(work, finish, run) {
+                return finding(for: work, of: operation, run)
+            }
+        }
+        return nil
     }
 
     /// Each block has a line of its own, and all of them make the same mistake.
-    func isRepeat(_ finding: Finding, of earlier: Finding) -> Bool { true }
+    func isRepeat(_ finding: Finding, of earlier: Finding) -> Bool { finding.fix == earlier.fix }
+
+    /// A result that goes straight to the main queue or the main actor.
+    private func isHandOver(_ work: StartedWork) -> Bool {
+        let goesStraightToMain = work.hopsToMain && work.statementCount <= Self.hopStatements
+        return (work.isForMainQueue || goesStraightToMain) && !work.leadsToLongWait
+    }
+
+    /// Work that was put off in case the real work never ends.
+    private func isWatchdog(_ work: StartedWork, of operation: History, among all: [StartedWork]) -> Bool {
+        guard let delay = work.delay else { return false }
+        if work.wasNeverAwaited {
+            let isAsynchronous = !operation.finishStack.isEmpty
+            return delay >= Self.distantDelay || delay >= Self.watchdogDelay && isAsynchronous && !work.hasActed
+        }
+        let hasOtherWork = operation.cancel == nil || all.count { $0.parent == nil } > 1
+        return !work.hasActed || delay >= Self.watchdogDelay && hasOtherWork
+    }
+
+    private func isUnawaited(_ work: StartedWork) -> Bool {
+        // Resuming a continuation starts nothing, and Foundation makes threads of its own that run no statement.
+        let isNoWork = work.work?.via == .resume || work.work?.via == .thread && work.statementCount == 0
+        return work.wasNeverAwaited && !isNoWork
+    }
+
+    private func outlasts(_ work: StartedWork, _ finish: Moment, _ run: Evidence) -> Bool {
+        guard work.work?.repeats != true else { return false }
+        if work.delay != nil, work.began ?? .infinity > finish.time { return true }
+        if work.sleepsUntil > finish.time && work.ended ?? .infinity > finish.time { return true }
+        if work.statementsAfterFinish > Self.tailStatements { return true }
+        if let ended = work.ended { return ended > finish.time + Self.tailSeconds }
+        // A thread may be kept for later, and a notify that never came has nothing to wait for.
+        return run.hadItsChance && work.work?.via != .thread && work.work?.via != .notify
+    }
+
+    private func finding(for work: StartedWork, of operation: History, _ run: Evidence) -> Finding {
+        let listing = run.ledger.listing
+        // A task's later steps, and what a helper schedules for it, are told from where the operation set them going.
+        let origin = work.lineage.lazy.compactMap { listing.ownLine(in: $0.stack) }.first ?? work.stack.first
+        let finishLine = lineThatFinished(operation, leaving: work, listing)
+        let started = run.line(origin)
+        var details = [
+            work.child.map { Message("It added \($0) to another queue at \(started), and did not wait for it.") }
+                ?? Message("It started that work at \(started).")
+        ]
+        if finishLine == nil { details.append(Message("It finished when its main() or its block returned.")) }
+        return Self.finding(
+            Message("\(operation.label) finished before the work that it started was over."), op: operation.label,
+            at: finishLine ?? origin, details: details, fix: fix(for: work, of: operation, at: finishLine, listing))
+    }
+
+    /// Where the way to the finish parts from the way to the work, or else the call that asks for the finish.
+    private func lineThatFinished(_ operation: History, leaving work: StartedWork, _ listing: Listing) -> Place? {
+        let stack = operation.finishStack
+        if work.wasNeverAwaited, let fork = zip(stack, work.stack).first(where: { $0 != $1 }) { return fork.0 }
+        let own = stack.filter { listing.operationCode(around: $0) != nil }
+        return own.first { listing.mentions($0, "finish", "Finish") } ?? own.last ?? stack.first
+    }
+
+    private func fix(for work: StartedWork, of operation: History, at line: Place?, _ listing: Listing) -> Message {
+        if line == nil, work.child != nil {
+            return Message(
+                "Wait for the other queue before returning, or make the dependents depend on its operations.")
+        }
+        guard line != nil else {
+            return Message(
+                "If the queue should wait for that work, use an asynchronous operation and finish when it ends.")
+        }
+        if operation.cancel != nil {
+            return Message("On a cancel, only tell the work to stop. Let the work finish the operation once it has.")
+        }
+        if listing.mentions(line, "super.") {
+            return Message(
+                "This call of super finishes the operation. Override main() to begin the work, and leave it out.")
+        }
+        return Message("Do not finish here. Finish in the last of the work, once all of it is over.")
+    }
 }

@@ -2,10 +2,17 @@ import Messages
 import Trace
 
 /// A flag that was read has another value than its notifications gave.
-final class MissingNotification: Rule {
+final class MissingNotification: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "missing-notification", severity: .error,
         meaning: Message("A flag changed, and no notification for its key was sent"))
+
+    /// The members that kept Apple's KVO from sending what each operation relied on.
+    private var unsent: [History: [(unsent: Unsent, place: Place?)]] = [:]
+
+    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+        if case .unsent(let cause) = event.kind { unsent[operation, default: []].append((cause, event.place)) }
+    }
 
     func fault(in operation: History, _ run: Evidence) -> Finding? {
         guard run.hadItsChance, !isMidChange(operation, run), let (key, value) = silentChange(of: operation, run)
@@ -15,15 +22,32 @@ final class MissingNotification: Rule {
             sent.isEmpty
                 ? Message("It sent no notification at all.") : Message("Keys that it did send: \(list(sent, most: 6)).")
         ]
+        var place = operation.lastNotification?.place ?? operation.lastStatement
+        var fix = Message("Call willChangeValue and didChangeValue with the key \"\(key)\" around the change.")
+        let causes = unsent[operation] ?? []
+        let hidden = causes.filter { $0.unsent.reason == .notObjC }
+        if let first = hidden.first {
+            details.append(
+                Message(
+                    "KVO sees only what Objective-C sees, and these are not @objc: \(list(hidden.map(\.unsent.member)))."
+                ))
+            place = first.place
+            fix = Message("Mark each of them @objc.")
+        } else if let flag = causes.first(where: { Key.documented($0.unsent.member) == key }) {
+            details.append(
+                Message("dynamic does nothing here: Operation turns automatic notification off for its own keys."))
+            place = flag.place
+        } else if operation.tally(key)?.lastValue == !value, key != Key.executing {
+            details.append(Message("At its last did, \(key) was still \(!value)."))
+        }
         if operation.finish == nil {
             details += run.waitingBehind([operation.label])
-        } else if key == Key.finished || sent.contains(where: { $0 != Key.documented($0) }) {
+        } else if key == Key.finished {
             details.append(Message("The queue on Linux let it go all the same. Observers of \(key) hear nothing."))
         }
         return Self.finding(
             Message("\(key) of \(operation.label) became \(value), and no notification for it was sent."),
-            op: operation.label, at: operation.lastNotification?.place ?? operation.lastStatement, details: details,
-            fix: Message("Call willChangeValue and didChangeValue with the key \"\(key)\" around the change."))
+            op: operation.label, at: place, details: details, fix: fix)
     }
 
     func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool {
@@ -36,12 +60,9 @@ final class MissingNotification: Rule {
     }
 
     private func silentChange(of operation: History, _ run: Evidence) -> (key: String, value: Bool)? {
-        let isFinished = operation.readings[Key.finished] == true || operation.isFinishAnnounced
-        if isFinished, !operation.isFinishAnnounced || operation.tally(Key.finished) == nil {
-            return (Key.finished, true)
-        }
+        if operation.readings[Key.finished] == true, !operation.isFinishAnnounced { return (Key.finished, true) }
         let executing = operation.tally(Key.executing)
-        if executing == nil, operation.readings[Key.executing] == true || operation.tally("executing")?.dids ?? 0 > 0 {
+        if executing == nil, operation.readings[Key.executing] == true {
             return (Key.executing, true)
         }
         if executing?.dids == 1, executing?.lastValue == true, operation.readings[Key.executing] == false {
@@ -52,7 +73,9 @@ final class MissingNotification: Rule {
 
     /// It is ready, its queue has room and is running, and still it was not started.
     private func isReadyAndOverlooked(_ operation: History, _ run: Evidence) -> Bool {
-        guard run.ending.isStuck, operation.isWaiting, operation.readings[Key.ready] == true else { return false }
+        guard run.ending.isStuck, operation.isWaiting, operation.readings[Key.ready] == true,
+            operation.staleReadiness == nil
+        else { return false }
         return run.graph.edges(from: .operation(operation.label)).isEmpty
             && run.graph.occupants(before: operation).isEmpty
             && operation.queue.flatMap { run.ledger.queues[$0] }?.isStopped == false

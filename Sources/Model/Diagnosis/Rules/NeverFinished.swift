@@ -2,15 +2,10 @@ import Messages
 import Trace
 
 /// An operation that will never finish: it has nothing left to do, nobody starts it, or it is never ready.
-package final class NeverFinished: Rule {
+final class NeverFinished: Rule {
     static let kind: FindingKind = FindingKind(
         code: "never-finished", severity: .error,
         meaning: Message("Started, its work is over, and isFinished is still false"))
-
-    /// For `check`, whose subject was given work and never called it.
-    package static let workNeverCalled: Finding = finding(
-        Message("The work that the subclass supplies was never called."),
-        fix: Message("Call it from start(). If the work begins somewhere else, say where with --start."))
 
     func faults(in run: Evidence) -> [Finding] {
         guard run.hadItsChance, !run.outsideHelpMayCome else { return [] }
@@ -28,10 +23,12 @@ package final class NeverFinished: Rule {
             [lastNotification(of: operation, run), Message("Never came: did isFinished true.")]
             + pending.prefix(2).map(run.describe) + run.waitingBehind([operation.label])
         // In a thinned trace, the last statement that was recorded is not the last that ran.
-        let lastStatement = run.ending.isThinned ? nil : operation.lastStatement
+        let lastStatement = run.ending.isThinned ? nil : operation.lastOwnStatement ?? operation.lastStatement
+        let continuation = pending.first { $0.work.via == .continuation }?.place
         return Self.finding(
             Message("\(operation.label) started and its work is over, but it never finished."), op: operation.label,
-            at: lastStatement ?? operation.lastNotification?.place, details: details, fix: fix(for: operation, pending))
+            at: continuation ?? lastStatement ?? operation.lastNotification?.place, details: details,
+            fix: fix(for: operation, pending, endingAt: lastStatement, run))
     }
 
     private func lastNotification(of operation: History, _ run: Evidence) -> Message {
@@ -42,7 +39,11 @@ package final class NeverFinished: Rule {
         return Message("Its last notification: \(change.summary), at \(run.line(place)).")
     }
 
-    private func fix(for operation: History, _ pending: [Ledger.PendingWork]) -> Message {
+    private func fix(for operation: History, _ pending: [Ledger.PendingWork], endingAt line: Place?, _ run: Evidence)
+        -> Message
+    {
+        if pending.contains(where: { $0.work.via == .continuation }) { return Advice.resumeOnEveryPath }
+        if pending.contains(where: { $0.work.via == .notify }) { return Advice.leaveOnEveryPath }
         if pending.contains(where: { $0.work.via == .runLoopTimer }) {
             return Message("Add the Timer to RunLoop.main, or use asyncAfter. A queue's threads run no run loop.")
         }
@@ -50,7 +51,14 @@ package final class NeverFinished: Rule {
             return Message(
                 "A cancelled operation must still finish. Move it to finished in start(), even if it never executed.")
         }
-        return Message("Set the state to finished on every path out of the work. A defer at its top covers them all.")
+        let listing = run.ledger.listing
+        if listing.mentions(line, "try ", "throw ") {
+            return Message("An error thrown here skips the finish. Catch it, and finish after the catch.")
+        }
+        if listing.mentions(line, "return", "guard ") {
+            return Message("This path leaves the work without finishing. Finish before it returns.")
+        }
+        return Message("Set the state to finished where the work ends: in its last callback, on every path.")
     }
 
     private func neverStarted(among operations: [History], _ run: Evidence) -> [Finding] {
@@ -64,6 +72,15 @@ package final class NeverFinished: Rule {
                     op: operation.label, details: run.waitingBehind([operation.label]),
                     fix: Message("Add it to a queue too. Being a dependency does not start an operation."))
             }
+            if let place = operation.staleReadiness, operation.isWaiting, operation.readings[Key.ready] == true {
+                return Self.finding(
+                    Message("isReady of \(operation.label) answered false after it had been announced as true."),
+                    op: operation.label, at: place,
+                    details: [Message("The queue keeps the answer that it gets last, and does not ask again.")]
+                        + run.waitingBehind([operation.label]),
+                    fix: Message(
+                        "Let the getter only read the state. Begin what makes it ready elsewhere, such as in init."))
+            }
             guard operation.isWaiting, operation.readings[Key.ready] == false,
                 run.ledger.blockers(of: operation).isEmpty, run.ledger.runningCount == 0
             else { return nil }
@@ -73,25 +90,5 @@ package final class NeverFinished: Rule {
                 at: operation.enqueuePlace, details: run.waitingBehind([operation.label]),
                 fix: Message("Make isReady true at some point, also when cancelled, and send its will and did."))
         }
-    }
-}
-
-extension Trace {
-    /// The findings, and one more for a run that ended badly with no error to account for it.
-    package var faults: [Finding] {
-        guard ending.outcome != .completed, !findings.contains(where: \.isError) else { return findings }
-        let crash = events.last { $0.kind.name == .crash }
-        var cause =
-            ending.limit.map { Message("It passed the limit of \($0).") }
-            ?? ending.exitStatus.map { Message("It exited with status \($0).") }
-        if case .crash(let details) = crash?.kind {
-            cause = (details.message ?? details.signal).map(Message.init(verbatim:))
-        }
-        let finding = NeverFinished.finding(
-            Message("The program crashed or was stopped before its work had finished."), op: crash?.op,
-            at: crash?.place,
-            details: cause.map { [$0] } ?? [],
-            fix: Message("Check the values that this line relies on, such as an index or an optional."))
-        return [finding] + findings
     }
 }

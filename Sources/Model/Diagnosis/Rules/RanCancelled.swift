@@ -9,7 +9,7 @@ final class RanCancelled: ObservingRule {
 
     /// Those that are in their work and have not looked yet.
     private var unaware: Set<History> = []
-    private var firstActs: [History: Moment] = [:]
+    private var firstActs: [History: Place?] = [:]
 
     func observe(_ event: Event, of operation: History, in ledger: Ledger) {
         guard operation.cancel != nil else { return }
@@ -19,17 +19,17 @@ final class RanCancelled: ObservingRule {
         case .work(let work) where work.action != .scheduled || work.via == .resume: break
         case .output, .sleep, .work:
             if unaware.contains(operation), firstActs[operation] == nil {
-                firstActs[operation] = ledger.moment(of: event)
+                firstActs[operation] = .some(ledger.ownLine(leadingTo: event.place, on: event.thread))
             }
         default: break
         }
     }
 
     func fault(in operation: History, _ run: Evidence) -> Finding? {
-        guard let act = firstActs[operation] else { return nil }
+        guard let place = firstActs[operation] else { return nil }
         return Self.finding(
             Message("\(operation.label) began its work although it was cancelled before it started."),
-            op: operation.label, at: act.place,
+            op: operation.label, at: place,
             fix: Message("In start(), check isCancelled first: if it is true, finish and return."))
     }
 }

@@ -21,7 +21,16 @@ final class TimedOut: Rule {
             + (op.map { run.waitingBehind([$0]) } ?? [])
         let limit = seconds(run.ledger.beginning.timeout ?? 0)
         let subject = op.map(Message.init(verbatim:)) ?? Message("The program")
-        let place = busy?.place ?? coming.first?.place ?? threads.first?.place
+        let thread = busy ?? (coming.isEmpty ? threads.first : nil)
+        let place = thread.flatMap { run.ledger.ownLine(leadingTo: $0.place, on: $0.number) } ?? coming.first?.place
+        if let operation = op.flatMap({ run.ledger[$0] }), let cancel = operation.cancel, !operation.hasSeenCancel {
+            return Self.finding(
+                Message("\(subject) was cancelled, and was still going after \(limit)."), op: op, at: place,
+                details: [Message("It was cancelled at \(run.line(cancel.place)), and has not read isCancelled since.")]
+                    + details,
+                fix: Message(
+                    "cancel() only sets a flag. Check isCancelled in the loop or the work, and stop when it is true."))
+        }
         guard busy != nil else {
             return Self.finding(
                 Message("\(subject) was still waiting after \(limit), for something that may yet come."), op: op,

@@ -6,35 +6,57 @@ final class UnbalancedNotification: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "unbalanced-notification", severity: .warning, meaning: Message("A will without its did, or the reverse"))
 
-    private var loneDids: [History: (key: String, place: Place?)] = [:]
+    private static let fix = Message(
+        "Send willChangeValue before each change and didChangeValue after it, with the same key.")
+
+    /// The first of each operation, or its first of a key that the queue depends on.
+    private var loneDids: [History: (key: String, moment: Moment)] = [:]
 
     func observe(_ event: Event, of operation: History, in ledger: Ledger) {
         // Linux's Foundation sends no will for its own changes.
-        guard let change = event.change, change.phase == .did, change.origin != .foundation,
-            (operation.tally(change.key)?.openWills ?? 0) == 0, loneDids[operation] == nil
-        else { return }
-        loneDids[operation] = (change.key, event.place)
+        guard let change = event.change, change.phase == .did, change.origin != .foundation else { return }
+        let key = Key.documented(change.key)
+        guard (operation.tally(key)?.openWills ?? 0) == 0 else { return }
+        let isWorse = loneDids[operation].map { !Self.isForQueue($0.key) && Self.isForQueue(key) } ?? true
+        if isWorse { loneDids[operation] = (key, ledger.moment(of: event)) }
+    }
+
+    /// A lone did is an error where the queue depends on it, by its own key or by one that depends on that.
+    func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)? {
+        guard let (key, moment) = loneDids[operation] else { return nil }
+        let isOwnKey = ![Key.executing, Key.cancelled].contains(key)
+        let hidFinish = isOwnKey && operation.readings[Key.finished] == true && !operation.isFinishAnnounced
+        guard Self.isForQueue(key) || hidFinish else { return nil }
+        var finding = lone(key, of: operation, at: moment.place)
+        finding.severity = .error
+        if operation.finish == nil { finding.details += run.waitingBehind([operation.label]) }
+        return (moment, finding)
     }
 
     func fault(in operation: History, _ run: Evidence) -> Finding? {
-        if let (key, place) = loneDids[operation] {
-            return finding(Message("\(operation.label) sent did \(key) with no will before it."), operation, at: place)
-        }
+        if let (key, moment) = loneDids[operation] { return lone(key, of: operation, at: moment.place) }
         guard let open = operation.tallies.first(where: { $0.openWills > 0 }), !didMayStillCome(operation, run)
         else { return nil }
-        return finding(
-            Message("\(operation.label) sent will \(open.key) with no did after it."), operation, at: open.lastWill)
+        return Self.finding(
+            Message("\(operation.label) sent will \(open.key) with no did after it."), op: operation.label,
+            at: open.lastWill, details: [Message("Linux hides this. Apple's KVO needs the two in pairs.")],
+            fix: Self.fix)
     }
+
+    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool {
+        finding.isError && finding.op.flatMap { run.ledger[$0] }?.finish == nil
+    }
+
+    private static func isForQueue(_ key: String) -> Bool { key == Key.finished || key == Key.ready }
 
     private func didMayStillCome(_ operation: History, _ run: Evidence) -> Bool {
         guard run.hadItsChance else { return true }
         return run.ending.outcome == .hung && (!run.ending.isStuck || run.graph.hasWorkLeft(operation))
     }
 
-    private func finding(_ message: Message, _ operation: History, at place: Place?) -> Finding {
+    private func lone(_ key: String, of operation: History, at place: Place?) -> Finding {
         Self.finding(
-            message, op: operation.label, at: place,
-            details: [Message("Linux hides this. Apple's KVO needs the two in pairs.")],
-            fix: Message("Send willChangeValue before each change and didChangeValue after it, with the same key."))
+            Message("\(operation.label) sent did \(key) with no will before it."), op: operation.label, at: place,
+            details: [Message("A did with no will reaches no observer, the queue included.")], fix: Self.fix)
     }
 }

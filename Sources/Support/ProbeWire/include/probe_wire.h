@@ -60,10 +60,16 @@ typedef WIRE_ENUM(WireKind, uint16_t) {
     WireKindStatement,       // With no place, it says that the thread has left the program's code.
     WireKindOutput,          // The text is what was written.
     WireKindSleep,
+    WireKindWait,            // A thread that has started work for an operation enters a waiting call.
+    WireKindUnsent,          // Apple's KVO would send nothing here. The text names the member that is to blame.
+    WireKindSkippedMain,     // The operation has started, and its override of main() was never entered.
+    WireKindSuspended,       // A task has made a continuation, and waits for it.
+    WireKindResumed,
     WireKindHeld,            // The probe holds the thread at a statement, so that others overtake it.
     WireKindReleased,
     WireKindLastLine,        // The program's top-level code has run to its end.
     WireKindOutside,         // The program deals with something that the probe cannot see.
+    WireKindExitHandlers,    // Whether the program has left something to be done when it exits.
     WireKindSampled,         // The flags that oplab asked for have all been read.
     WireKindLoadFailed,      // The text says why the program could not be loaded.
 } WireKind;
@@ -96,6 +102,12 @@ typedef WIRE_ENUM(WireWait, uint32_t) {
     WireWaitRunLoop, WireWaitHold
 } WireWait;
 
+/// Why no notification is sent: a member is hidden from Objective-C, or its key has automatic notification turned off.
+typedef WIRE_ENUM(WireUnsent, int64_t) { WireUnsentNotObjC, WireUnsentNotAutomatic } WireUnsent;
+
+/// The target of a wait in a run loop that returns once it has handled something.
+static const int64_t wire_one_turn = 1;
+
 /// A piece of work, as it is scheduled.
 typedef struct {
     int64_t id;
@@ -114,6 +126,8 @@ typedef struct {
     bool queue_is_serial;
     /// Foundation scheduled it for its own purposes.
     bool is_library;
+    /// It is part of a Swift task, or under Thread Sanitizer may be.
+    bool is_task;
 } WireSchedule;
 
 /// A will or a did.
@@ -124,6 +138,8 @@ typedef struct {
     WireOrigin origin;
     /// Another thread finished the operation while the value was being read.
     bool raced;
+    /// A did with no will before it, which reaches nobody.
+    bool is_lone;
 } WireChange;
 
 /// The value of a flag.
@@ -162,6 +178,12 @@ typedef struct {
     int64_t depth;
 } WireStatement;
 
+/// A waiting call. `target` is as in WireThread.
+typedef struct {
+    WireWait kind;
+    int64_t target;
+} WireWaiting;
+
 /// A record's details. Its kind, named on the right, says which member holds them; other kinds have none.
 typedef union {
     WireSchedule schedule;      // Scheduled. It is first and largest, so that an omitted payload is all zeros.
@@ -171,6 +193,10 @@ typedef union {
     WireStart start;            // Start
     WireQueue queue;            // Queue
     WireStatement statement;    // Statement
+    WireWaiting waiting;        // Wait
+    WireUnsent unsent;          // Unsent
+    int64_t continuation;       // Suspended, Resumed: a number for the continuation
+    bool has_exit_handlers;     // ExitHandlers
     uint32_t dependency;        // Depend, Undepend: the other operation
     int64_t barrier_queue_id;   // Barrier
     int64_t work_id;            // Due, Began, Ended, Dropped
@@ -227,10 +253,14 @@ typedef struct {
     int64_t start_time WIRE_OWN_CACHE_LINE;
     /// oplab adds one to ask the probe to read every unfinished operation's flags.
     uint32_t sample_requests;
+    /// Nonzero if the latest of those requests is instead for the program's exit handlers to run.
+    uint32_t exit_requested;
     /// oplab makes this nonzero to let the held thread go on.
     uint32_t hold_released;
     /// One more than the slot of the thread that took a fatal signal, or 0.
     uint32_t crashed_slot;
+    /// Nonzero if that signal came from libdispatch's check of which queue the thread is on.
+    uint32_t crashed_on_wrong_queue;
     /// No slot from this one on has ever been used.
     uint32_t slots_used;
     /// Nonzero once the statement budget is spent.
@@ -260,5 +290,9 @@ WireThread wire_thread(WireReader *reader, int slot);
 int wire_crashed_slot(WireReader *reader);
 /// Asks the probe to read the flags of every unfinished operation. It ends its answer with WireKindSampled.
 void wire_request_sample(WireReader *reader);
+/// Asks the probe to run the program's exit handlers. It answers with WireKindExitHandlers once they are scheduled.
+void wire_request_exit(WireReader *reader);
+/// Whether the crash came from libdispatch's check of which queue a thread is on.
+bool wire_crashed_on_wrong_queue(WireReader *reader);
 /// Lets the held thread go on.
 void wire_release_hold(WireReader *reader);

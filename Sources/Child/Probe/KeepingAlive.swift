@@ -1,0 +1,31 @@
+import Foundation
+
+// On Linux a dependency points at its dependents without owning them, and uses those pointers when it finishes. A
+// cancelled dependent does not wait for that, and may have been freed by then. Apple's Foundation has no such fault,
+// so the probe keeps these operations alive, and a correct program does not crash.
+
+/// The rest is read and written under `Registry.lock`.
+enum KeepingAlive {
+    /// A barrier is a dependency that the probe never sees finish, so what may wait for one is kept for good.
+    nonisolated(unsafe) static var hasSeenBarrier: Bool = false
+    nonisolated(unsafe) private static var behindBarriers: [Operation] = []
+
+    /// Call before the operation is cancelled.
+    static func keep(_ operation: Operation, _ record: OperationRecord) {
+        Registry.lock {
+            if hasSeenBarrier, !record.isStarted { behindBarriers.append(operation) }
+            for dependency in record.dependencies { dependency.cancelledDependents?.append(operation) }
+        }
+    }
+
+    /// Call when Foundation may just have dealt with the operation's finish.
+    static func releaseDependents(of record: OperationRecord) {
+        let kept: [Operation]? = Registry.lock {
+            guard record.isFinishAnnounced else { return nil }
+            record.dependencies = []
+            return record.cancelledDependents.take()
+        }
+        // Their deinit is the program's code, which must not run under the lock.
+        withExtendedLifetime(kept) {}
+    }
+}

@@ -1,0 +1,45 @@
+import Messages
+import Trace
+
+/// On Linux, `removeDependency` leaves the count of unfinished dependencies wrong, so the operation is never ready.
+final class LinuxFault: ObservingRule {
+    static let kind: FindingKind = FindingKind(
+        code: "linux-fault", severity: .error,
+        meaning: Message("A known fault of Linux's Foundation stopped it. The program is not to blame"))
+
+    /// The first removal that spoiled each operation's count.
+    private var removals: [History: Moment] = [:]
+    private var startedUnready: Set<History> = []
+
+    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+        guard let call = event.call else { return }
+        if call.action == .start, call.ready == false, !operation.isWaitingForDependencies {
+            startedUnready.insert(operation)
+        }
+        // A cancel sets the count to zero, which puts it right.
+        if call.action == .cancel { removals[operation] = nil }
+        guard call.action == .undepend, let other = call.other.flatMap({ ledger[$0] }),
+            operation.dependencyOrder[other] != nil, removals[operation] == nil
+        else { return }
+        // It stays one too high for an unfinished dependency, and goes below zero for a cancelled operation's finished one.
+        if (other.finish == nil) == (operation.cancel == nil) { removals[operation] = ledger.moment(of: event) }
+    }
+
+    func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)? {
+        guard let removal = removals[operation] else { return nil }
+        let isStranded =
+            run.ending.outcome == .hung && operation.isWaiting && operation.readings[Key.ready] == false
+            && run.ledger.blockers(of: operation).isEmpty
+        guard isStranded || startedUnready.contains(operation) else { return nil }
+        let finding = Self.finding(
+            Message("Linux's Foundation left \(operation.label) unready after removeDependency."), op: operation.label,
+            at: removal.place,
+            details: [Message("The program is not to blame: on Apple's systems it would be ready.")]
+                + run.waitingBehind([operation.label]),
+            fix: Message(
+                "To run it here, leave that dependency out, or let it finish or cancel it in place of removing it."))
+        return (removal, finding)
+    }
+
+    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
+}

@@ -1,0 +1,35 @@
+import Messages
+import Trace
+
+/// An operation's `start()` never led to the method that holds its work.
+package final class WorkNeverBegan: ObservingRule {
+    static let kind: FindingKind = FindingKind(
+        code: "work-never-began", severity: .error,
+        meaning: Message("start() does not lead to the method that holds the work"))
+
+    /// For `check`, whose subject was given work and never called it.
+    package static let inSubject: Finding = finding(
+        Message("The work that the subclass supplies was never called."),
+        fix: Message("Call it from start(). If the work begins somewhere else, say where with --start."))
+
+    private var skippedMain: Set<History> = []
+
+    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+        guard event.call?.action == .skipMain else { return }
+        skippedMain.insert(operation)
+    }
+
+    func fault(in operation: History, _ run: Evidence) -> Finding? {
+        guard skippedMain.contains(operation), operation.isRunning, operation.cancel == nil, run.hadItsChance,
+            operation.readings[Key.finished] != true, !run.outsideHelpMayCome, !run.graph.hasWorkLeft(operation)
+        else { return nil }
+        return Self.finding(
+            Message("\(operation.label) started, and its main() was never called."), op: operation.label,
+            at: operation.lastOwnStatement ?? operation.lastStatement,
+            details: [Message("Only Operation's own start() calls main() by itself.")]
+                + run.waitingBehind([operation.label]),
+            fix: Message("Call main() from the override of start(), once the state is executing."))
+    }
+
+    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
+}

@@ -1,0 +1,39 @@
+import Messages
+import Trace
+
+/// `isExecuting` says something other than what the operation is doing.
+final class WrongFlag: ObservingRule {
+    static let kind: FindingKind = FindingKind(
+        code: "wrong-flag", severity: .warning,
+        meaning: Message("isExecuting is false during the work, or true after the finish"))
+
+    /// Where each began work of its own, before it had said that it was executing.
+    private var unannouncedWork: [History: Place?] = [:]
+
+    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+        guard event.work?.action == .began, operation.isRunning, !wasEverExecuting(operation) else { return }
+        unannouncedWork[operation] = .some(operation.lastOwnStatement ?? event.place)
+    }
+
+    func fault(in operation: History, _ run: Evidence) -> Finding? {
+        guard operation.isFinishAnnounced else { return nil }
+        if let place = unannouncedWork[operation], operation.cancel == nil, !wasEverExecuting(operation) {
+            return Self.finding(
+                Message("isExecuting of \(operation.label) was false all through its work."), op: operation.label,
+                at: place,
+                fix: Message("Make isExecuting true in start(), with its will and did, before the work begins."))
+        }
+        let executing = operation.tally(Key.executing)
+        guard run.hadItsChance, executing?.lastValue == true, executing?.openWills == 0,
+            operation.readings[Key.executing] != false
+        else { return nil }
+        return Self.finding(
+            Message("isExecuting of \(operation.label) was still true after it had finished."), op: operation.label,
+            at: operation.finish?.place,
+            fix: Message("Make isExecuting false, with its will and did, where isFinished becomes true."))
+    }
+
+    private func wasEverExecuting(_ operation: History) -> Bool {
+        operation.tally(Key.executing) != nil || operation.readings[Key.executing] == true
+    }
+}

@@ -1,0 +1,41 @@
+import Trace
+
+/// What one thread has been doing lately.
+final class Trail {
+    /// The statements that it was in when it last entered one, outermost first.
+    private var statements: [Place] = []
+    /// The index of the event at which it took up what it is doing: an operation's start, or a piece of work.
+    private var activityStart = -1
+    private var lastWait = -1
+    /// By dispatch queue.
+    private var lastSyncs: [Int: Int] = [:]
+
+    /// The nested statements that lead to a line, outermost first. In a thinned trace that may be the line alone.
+    func stack(at place: Place?) -> [Place] {
+        guard let place else { return [] }
+        return statements.firstIndex(of: place).map { Array(statements[...$0]) } ?? [place]
+    }
+
+    /// Whether the thread is still doing what it was doing at one of its earlier moments.
+    func isInSameActivity(as moment: Moment) -> Bool { moment.index > activityStart }
+
+    /// Whether it may have waited for work that it put on this queue at that moment.
+    func mayHaveWaited(since moment: Moment, for queue: Int?) -> Bool {
+        max(activityStart, lastWait, queue.flatMap { lastSyncs[$0] } ?? -1) > moment.index
+    }
+
+    func beginActivity(at index: Int) {
+        activityStart = index
+        statements.removeAll(keepingCapacity: true)
+    }
+
+    func enter(_ place: Place, depth: Int) {
+        statements.removeLast(max(statements.count - max(depth, 0), 0))
+        statements.append(place)
+    }
+
+    /// `queue` is that of a sync.
+    func wait(at index: Int, queue: Int? = nil) {
+        if let queue { lastSyncs[queue] = index } else { lastWait = index }
+    }
+}

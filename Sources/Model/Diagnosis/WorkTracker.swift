@@ -1,0 +1,121 @@
+import Trace
+
+/// Follows the work that each operation starts, from the events of a run.
+final class WorkTracker {
+    /// In the order in which it was scheduled.
+    private(set) var started: [History: [StartedWork]] = [:]
+    private var byID: [Int: StartedWork] = [:]
+    /// For each operation that another added to a queue.
+    private var byChild: [History: StartedWork] = [:]
+    /// What each thread is running, outermost first. A run loop nests them.
+    private var running: [Int: [(work: StartedWork, owner: History)]] = [:]
+
+    /// Takes an event of an operation, before the ledger does.
+    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+        switch event.kind {
+        case .work(let work): observe(work, event, of: operation, in: ledger)
+        case .operation(let call): observe(call, event, of: operation, in: ledger)
+        case .statement, .output, .sleep:
+            if let work = current(on: event.thread, of: operation) {
+                note(event, in: work, isAfterFinish: operation.finish != nil)
+            }
+            if let work = byChild[operation] {
+                note(event, in: work, isAfterFinish: operation.parent.flatMap { ledger[$0] }?.finish != nil)
+            }
+        default:
+            guard event.finishesOperation, operation.finish == nil else { return }
+            byChild[operation]?.ended = event.time
+            noteFinish(event, of: operation, in: ledger)
+        }
+    }
+
+    private func current(on thread: Int?, of operation: History) -> StartedWork? {
+        running[thread ?? 0]?.last.flatMap { $0.owner === operation ? $0.work : nil }
+    }
+
+    private func observe(_ work: Work, _ event: Event, of operation: History, in ledger: Ledger) {
+        if work.action == .scheduled {
+            byID[work.id] = add(work: work, child: nil, event, to: operation, in: ledger)
+            return
+        }
+        guard let started = byID[work.id] else { return }
+        let thread = event.thread ?? 0
+        switch work.action {
+        case .began:
+            started.began = started.began ?? event.time
+            // A download has no thread of its own.
+            if started.work?.via != .network { running[thread, default: []].append((started, operation)) }
+        case .ended:
+            started.ended = event.time
+            running[thread]?.removeAll { $0.work === started }
+            if started.work?.repeats != true { byID[work.id] = nil }
+            // Most operations are finished by their only piece of work, and a long run need not remember those.
+            if started.leadsToFinish, self.started[operation]?.count == 1 { self.started[operation] = nil }
+        default:
+            started.isCalledOff = true
+            byID[work.id] = nil
+        }
+    }
+
+    private func observe(_ call: OperationCall, _ event: Event, of operation: History, in ledger: Ledger) {
+        switch call.action {
+        case .enqueue:
+            // What goes on its own queue is a next step, and what goes on the main queue is a result.
+            guard let parent = call.other.flatMap({ ledger[$0] }), call.queue != parent.queue,
+                call.queue != QueueSettings.mainLabel
+            else { return }
+            byChild[operation] = add(work: nil, child: operation.label, event, to: parent, in: ledger)
+        case .start: byChild[operation]?.began = event.time
+        case .cancel where operation.start == nil: byChild[operation]?.isCalledOff = true
+        default: break
+        }
+    }
+
+    private func add(work: Work?, child: String?, _ event: Event, to operation: History, in ledger: Ledger)
+        -> StartedWork?
+    {
+        let trail = ledger.trail(of: event.thread)
+        let parent = current(on: event.thread, of: operation)
+        let added = StartedWork(
+            work: work, child: child, scheduled: ledger.moment(of: event), stack: trail.stack(at: event.place),
+            parent: parent)
+        if let finish = operation.finish {
+            // Past its finish, an operation may call anything back. Only start() going on to begin its work counts.
+            let isStillStarting = parent == nil && finish.thread == event.thread && trail.isInSameActivity(as: finish)
+            added.wasNeverAwaited =
+                isStillStarting && !operation.finishStack.isEmpty && operation.cancel == nil
+                && ledger.listing.mentions(operation.finishStack.first, "super.")
+            guard added.wasNeverAwaited || parent?.leadsToFinish == false else { return nil }
+        }
+        if work?.via == .resume, added.isForMainQueue { parent?.hopsToMain = true }
+        if work?.via == .after || work?.via == .network, let parent {
+            for task in parent.lineage.prefix(while: { $0.work?.task == true && !$0.leadsToLongWait }) {
+                task.leadsToLongWait = true
+            }
+        }
+        started[operation, default: []].append(added)
+        return added
+    }
+
+    private func note(_ event: Event, in work: StartedWork, isAfterFinish: Bool) {
+        if case .statement = event.kind {
+            work.statementCount += 1
+            if isAfterFinish { work.statementsAfterFinish += 1 }
+            return
+        }
+        if case .sleep(let seconds) = event.kind { work.sleepsUntil = (event.time ?? 0) + seconds }
+        for work in work.lineage.prefix(while: { !$0.hasActed }) { work.hasActed = true }
+    }
+
+    private func noteFinish(_ event: Event, of operation: History, in ledger: Ledger) {
+        guard let all = started[operation] else { return }
+        let finisher = current(on: event.thread, of: operation)
+        if let finisher { for work in finisher.lineage { work.leadsToFinish = true } }
+        // A task may await something that is over already, which leaves no sign.
+        guard operation.cancel == nil, finisher?.work?.task != true else { return }
+        let trail = ledger.trail(of: event.thread)
+        for work in all where work.scheduled.thread == event.thread {
+            work.wasNeverAwaited = !trail.mayHaveWaited(since: work.scheduled, for: work.work?.queue)
+        }
+    }
+}
