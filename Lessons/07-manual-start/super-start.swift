@@ -10,7 +10,9 @@ final class Eager: Operation, @unchecked Sendable {
 
     override func main() {
         print("in main, isExecuting is \(isExecuting)")
-        DispatchQueue.main.async { print("the real work") }
+        DispatchQueue.global().asyncAfter(deadline: .now() + 0.2) {
+            print("the real work")
+        }
     }
 }
 
