@@ -165,7 +165,7 @@ struct FaultTests {
     ])
     func anUnrulyProgramEndsCleanly(_ body: String, _ printed: [String], _ outcome: Outcome) throws {
         let trace = try sandbox.trace("import Foundation\n" + body)
-        #expect(trace.printed == printed && trace.verdict.findings == [])
+        #expect(trace.printed == printed && trace.codes == (outcome == .crashed ? ["crashed"] : []))
         #expect(trace.ending.outcome == outcome)
     }
 

@@ -126,7 +126,7 @@ private let specimens: [Specimen] = [
 
     Specimen("the wrong key", ["missing-notification"], says: "did send: isExecuting", caseText("fixed-keys")),
     Specimen(
-        "a key that only Linux's queue takes", ["missing-notification"],
+        "the short spelling of a key", [],
         job(main: finishesLater, base: soundBase.swapping("\"isFinished\"", for: "\"finished\""))),
     Specimen(
         "no word of isExecuting", ["missing-notification"], says: "isExecuting",
@@ -333,7 +333,7 @@ struct FindingTests {
 
     @Test(arguments: FindingKind.all.map(\.code))
     func everyCodeIsRaisedAndExplained(_ code: String) throws {
-        #expect(specimens.contains { $0.codes.contains(code) })
+        #expect(repairs.contains { $0.code == code })
         let result = try Sandbox().oplab("explain", code)
         #expect(result.status == 0 && result.output.split(separator: "\n").count > 3)
     }

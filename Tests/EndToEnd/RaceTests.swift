@@ -36,7 +36,7 @@ struct ExploreTests {
             "for delay in [0.01, 0.3] { DispatchQueue.global().asyncAfter(deadline: .now() + delay) { self.finish() } }"
         let result = try sandbox.oplab(
             "explore", "--json", "--limit", "30", try sandbox.write("a.swift", job(main: body)))
-        #expect(try result.trace.codes == ["finished-twice"])
+        #expect(try result.trace.codes == ["finished-early", "finished-twice"])
     }
 
     @Test func findingNothingIsBoundedAndNotCalledProof() throws {

@@ -88,7 +88,7 @@ package final class History {
         case .did:
             tallies[index].openWills = max(tallies[index].openWills - 1, 0)
             tallies[index].dids += 1
-            tallies[index].lastValue = change.value
+            if change.raced != true { tallies[index].lastValue = change.value }
         }
     }
 }

@@ -128,10 +128,10 @@ package final class Ledger {
 
     private func followThread(in event: Event) {
         switch event.kind {
-        case .statement(_, let depth):
+        case .statement(let column, let depth):
             let trail = trail(of: event.thread)
             guard let place = event.place else { return trail.beginActivity(at: eventCount) }
-            trail.enter(place, depth: depth)
+            trail.enter(place, column: column, depth: depth)
             if listing.pollingLines.contains(place) { trail.wait(at: eventCount) }
         case .work(let work) where work.action == .began: trail(of: event.thread).beginActivity(at: eventCount)
         case .operation(let call) where call.action == .start && call.byHand != true:
@@ -160,7 +160,9 @@ package final class Ledger {
         switch event.kind {
         case .kvo(let change):
             operation.count(change, at: event.place)
-            if change.announcesFinish { operation.isFinishAnnounced = true }
+            guard change.announcesFinish, !operation.isFinishAnnounced else { break }
+            operation.isFinishAnnounced = true
+            operation.finishStack = trail(of: event.thread).stack(at: event.place)
         case .operation(let call): record(call, event, of: operation)
         case .flag(let reading):
             operation.readings[reading.key] = reading.value
@@ -181,7 +183,6 @@ package final class Ledger {
         if operation.isRunning { runningCount -= 1 }
         if operation.queue != nil { queuedCount -= 1 }
         operation.finish = moment(of: event)
-        if event.change != nil { operation.finishStack = trail(of: event.thread).stack(at: event.place) }
         for dependent in Set(operation.dependents) where dependent.dependencyOrder[operation] != nil {
             dependent.unfinishedDependencyCount -= 1
         }

@@ -42,7 +42,7 @@ package final class Lifecycle {
             if let operation = ledger[op], StateRegressed.isRegression(change, of: operation) { regressed.insert(op) }
             if change.announcesFinish { regressed.remove(op) }
             return update([op] + (change.announcesFinish ? dependents(of: op) : []))
-        case .flag: return event.op.map { update([$0] + dependents(of: $0)) } ?? []
+        case .flag: return event.op.map { update([$0] + (event.finishesOperation ? dependents(of: $0) : [])) } ?? []
         case .operation: return event.op.map { update([$0]) } ?? []
         default: break
         }

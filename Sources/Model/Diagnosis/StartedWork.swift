@@ -2,13 +2,20 @@ import Trace
 
 /// A block, timer, task, download or operation that an operation set going, and what came of it.
 final class StartedWork {
+    /// Where work was scheduled.
+    struct Site: Hashable {
+        /// The statements that led to it, outermost first.
+        let stack: [Place]
+        /// Tells apart the statements of one line.
+        let column: Int
+    }
+
     /// How it was scheduled. Nil for an operation that was added to a queue.
     let work: Work?
     /// The label of that operation.
     let child: String?
     let scheduled: Moment
-    /// The statements that scheduled it, outermost first.
-    let stack: [Place]
+    let site: Site
     /// The work that was running when it was scheduled. Nil if that was the operation's own `start()`.
     private(set) weak var parent: StartedWork?
 
@@ -30,11 +37,11 @@ final class StartedWork {
     /// It is a task whose next step was on the main actor.
     var hopsToMain = false
 
-    init(work: Work?, child: String?, scheduled: Moment, stack: [Place], parent: StartedWork?) {
+    init(work: Work?, child: String?, scheduled: Moment, site: Site, parent: StartedWork?) {
         self.work = work
         self.child = child
         self.scheduled = scheduled
-        self.stack = stack
+        self.site = site
         self.parent = parent
     }
 

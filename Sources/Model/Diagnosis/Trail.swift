@@ -4,6 +4,8 @@ import Trace
 final class Trail {
     /// The statements that it was in when it last entered one, outermost first.
     private var statements: [Place] = []
+    /// The column of the one that it entered last.
+    private(set) var column = 0
     /// The index of the event at which it took up what it is doing: an operation's start, or a piece of work.
     private var activityStart = -1
     private var lastWait = -1
@@ -29,7 +31,8 @@ final class Trail {
         statements.removeAll(keepingCapacity: true)
     }
 
-    func enter(_ place: Place, depth: Int) {
+    func enter(_ place: Place, column: Int, depth: Int) {
+        self.column = column
         statements.removeLast(max(statements.count - max(depth, 0), 0))
         statements.append(place)
     }

@@ -23,8 +23,10 @@ final class WorkTracker {
                 note(event, in: work, isAfterFinish: operation.parent.flatMap { ledger[$0] }?.finish != nil)
             }
         default:
-            guard event.finishesOperation, operation.finish == nil else { return }
+            guard event.finishesOperation, !operation.isFinishAnnounced else { return }
             byChild[operation]?.ended = event.time
+            // The queue may read the flag before the did is sent, and that does not say who changed it.
+            guard event.change != nil else { return }
             noteFinish(event, of: operation, in: ledger)
         }
     }
@@ -77,7 +79,8 @@ final class WorkTracker {
         let trail = ledger.trail(of: event.thread)
         let parent = current(on: event.thread, of: operation)
         let added = StartedWork(
-            work: work, child: child, scheduled: ledger.moment(of: event), stack: trail.stack(at: event.place),
+            work: work, child: child, scheduled: ledger.moment(of: event),
+            site: StartedWork.Site(stack: trail.stack(at: event.place), column: trail.column),
             parent: parent)
         if let finish = operation.finish {
             // Past its finish, an operation may call anything back. Only start() going on to begin its work counts.
@@ -113,8 +116,10 @@ final class WorkTracker {
         if let finisher { for work in finisher.lineage { work.leadsToFinish = true } }
         // A task may await something that is over already, which leaves no sign.
         guard operation.cancel == nil, finisher?.work?.task != true else { return }
-        let trail = ledger.trail(of: event.thread)
-        for work in all where work.scheduled.thread == event.thread {
+        // Foundation's own finish is reported by whichever thread reads the flag first.
+        let thread = event.change?.origin == .foundation ? operation.start?.thread : event.thread
+        let trail = ledger.trail(of: thread)
+        for work in all where work.scheduled.thread == thread {
             work.wasNeverAwaited = !trail.mayHaveWaited(since: work.scheduled, for: work.work?.queue)
         }
     }

@@ -70,7 +70,7 @@ struct ConductRuleTests {
         run.begin("a")
         run.read("a", Key.finished, as: true)
         #expect(run.codes(.stuck) == ["missing-notification"])
-        #expect(run.codes(.crashed) == [], "the did may have been about to come")
+        #expect(run.codes(.crashed) == ["crashed"], "the did may have been about to come")
     }
 
     @Test func ranCancelled() {
@@ -89,7 +89,7 @@ struct ConductRuleTests {
     @Test func startedUnready() {
         var run = Script()
         run.add(.operation(OperationCall(.start, byHand: true, ready: true)), "ready")
-        #expect(run.codes(.crashed) == [])
+        #expect(run.codes(.crashed) == ["crashed"])
         run.add(.operation(OperationCall(.start, byHand: true, ready: false)), "unready")
         #expect(run.codes(.crashed) == ["started-unready"])
     }
@@ -112,11 +112,78 @@ struct ConductRuleTests {
         run.add(.kvo(Change(.did, "x", origin: .foundation)), "a")
         #expect(run.codes() == [])
         run.add(.kvo(Change(.will, "x")), "a")
-        #expect(run.codes() == ["unbalanced-notification"] && run.codes(.crashed) == [])
+        #expect(run.codes() == ["unbalanced-notification"] && run.codes(.crashed) == ["crashed"])
         run.add(.kvo(Change(.did, "x")), "a")
         #expect(run.codes() == [])
         run.add(.kvo(Change(.did, "x")), "a")
-        #expect(run.codes(.crashed) == ["unbalanced-notification"])
+        #expect(run.codes() == ["unbalanced-notification"] && run.findings().first?.isError == false)
+        run.add(.kvo(Change(.did, "finished")), "a")
+        #expect(run.codes() == ["unbalanced-notification"] && run.findings().first?.isError == true)
+    }
+
+    @Test func bothSpellingsOfAKeyAreOne() {
+        var run = Script()
+        run.call(.start, "a")
+        run.add(.kvo(Change(.will, "finished")), "a")
+        run.add(.kvo(Change(.did, Key.finished, value: true)), "a")
+        #expect(run.codes() == [])
+    }
+
+    @Test(arguments: [(false, ["finished-early"]), (true, [])])
+    func workThatEndsFirstByLuckIsStillLeftBehind(_ waits: Bool, _ codes: [String]) {
+        var run = Script()
+        run.begin("a")
+        run.work(.scheduled, "a", via: .async)
+        for action in [Work.Action.began, .ended] { run.add(.work(Work(id: 1, action)), "a", thread: 3) }
+        if waits { run.add(.wait(Wait(for: .semaphore)), "a") }
+        run.finish("a")
+        #expect(run.codes() == codes)
+    }
+
+    @Test func theQueueMayReadTheFinishBeforeTheWorkAnnouncesIt() {
+        var run = Script()
+        run.begin("a")
+        run.work(.scheduled, "a", via: .async)
+        run.add(.work(Work(id: 1, .began)), "a", thread: 3)
+        run.change("a", Key.executing, to: false)
+        run.add(.kvo(Change(.will, Key.finished)), "a", thread: 3)
+        run.add(.flag(FlagReading(key: Key.finished, value: true, accepted: true)), "a")
+        run.add(.kvo(Change(.did, Key.finished, value: true)), "a", thread: 3)
+        #expect(run.codes() == [])
+    }
+
+    @Test func wrongFlag() {
+        var run = Script()
+        run.begin("a")
+        run.change("a", Key.finished, to: true)
+        #expect(run.codes() == ["wrong-flag"])
+        run.change("a", Key.executing, to: false)
+        #expect(run.codes() == [])
+    }
+
+    @Test func linuxFault() {
+        var run = Script()
+        run.call(.depend, "a", other: "b")
+        run.call(.enqueue, "a")
+        run.read("a", Key.ready, as: false)
+        #expect(run.codes(.stuck) == ["never-finished"])
+        run.call(.undepend, "a", other: "b")
+        #expect(run.codes(.stuck) == ["linux-fault"])
+    }
+
+    @Test func workNeverBegan() {
+        var run = Script()
+        run.begin("a")
+        #expect(run.codes(.stuck) == ["never-finished"])
+        run.call(.skipMain, "a")
+        #expect(run.codes(.stuck) == ["work-never-began"])
+    }
+
+    @Test(arguments: [(true, "wrong-thread"), (false, "crashed")])
+    func aTrapIsToldOnce(_ isWrongQueue: Bool, _ code: String) {
+        var run = Script()
+        run.add(.crash(Crash(signal: "SIGILL", message: nil, wrongQueue: isWrongQueue)))
+        #expect(run.codes(.crashed) == [code])
     }
 
     @Test func theEarliestRootCauseHidesTheRest() {

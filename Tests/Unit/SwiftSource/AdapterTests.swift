@@ -13,8 +13,9 @@ private func adapted(members: String) throws -> String {
 }
 
 /// What the adapter adds to a stored property.
-private func observers(of name: String) -> String {
-    "{ willSet { __oplabWillSet(self, \"\(name)\"); } didSet { __oplabDidSet(self, \"\(name)\") } }"
+private func observers(of name: String, line: Int = 2, isHidden: Bool = true) -> String {
+    let call = "__oplabSet(self, (\"\(name)\", 0, \(line)), isHidden: \(isHidden), isPrior:"
+    return "{ willSet { \(call) true); } didSet { \(call) false) } }"
 }
 
 struct AdapterTests {
@@ -75,7 +76,8 @@ struct AdapterTests {
 
     @Test func membersAreSeenUnderAConditionAndBelowTheirAttributes() throws {
         let text = try adapted(members: "#if os(Linux)\n@objc\ndynamic\nvar a = 1\n#endif")
-        #expect(text == "#if os(Linux)\n     \n       \nvar a = 1 \(observers(of: "a"))\n#endif")
+        #expect(
+            text == "#if os(Linux)\n     \n       \nvar a = 1 \(observers(of: "a", line: 5, isHidden: false))\n#endif")
     }
 
     @Test func aSuperclassIsFoundPastGenericsWithAnArrow() throws {

@@ -30,14 +30,14 @@ final class FinishedEarly: ObservingRule {
     func fault(in operation: History, _ run: Evidence) -> Finding? {
         guard let finish = operation.finish, let all = tracker.started[operation] else { return nil }
         var handedOver: Set<ObjectIdentifier> = []
-        let finishingStacks = Set(all.filter(\.leadsToFinish).map(\.stack))
+        let finishingSites = Set(all.filter(\.leadsToFinish).map(\.site))
         for work in all where !work.leadsToFinish && !work.isCalledOff {
             if isHandOver(work) || work.parent.map({ handedOver.contains(ObjectIdentifier($0)) }) == true {
                 handedOver.insert(ObjectIdentifier(work))
                 continue
             }
             // One of several that a loop scheduled is as much the work as the one that finished it.
-            let mayBeWatchdog = !finishingStacks.contains(work.stack) && isWatchdog(work, of: operation, among: all)
+            let mayBeWatchdog = !finishingSites.contains(work.site) && isWatchdog(work, of: operation, among: all)
             if !mayBeWatchdog, isUnawaited(work) || outlasts(work, finish, run) {
                 return finding(for: work, of: operation, run)
             }
@@ -84,7 +84,7 @@ final class FinishedEarly: ObservingRule {
     private func finding(for work: StartedWork, of operation: History, _ run: Evidence) -> Finding {
         let listing = run.ledger.listing
         // A task's later steps, and what a helper schedules for it, are told from where the operation set them going.
-        let origin = work.lineage.lazy.compactMap { listing.ownLine(in: $0.stack) }.first ?? work.stack.first
+        let origin = work.lineage.lazy.compactMap { listing.ownLine(in: $0.site.stack) }.first ?? work.site.stack.first
         let finishLine = lineThatFinished(operation, leaving: work, listing)
         let started = run.line(origin)
         var details = [
@@ -100,7 +100,7 @@ final class FinishedEarly: ObservingRule {
     /// Where the way to the finish parts from the way to the work, or else the call that asks for the finish.
     private func lineThatFinished(_ operation: History, leaving work: StartedWork, _ listing: Listing) -> Place? {
         let stack = operation.finishStack
-        if work.wasNeverAwaited, let fork = zip(stack, work.stack).first(where: { $0 != $1 }) { return fork.0 }
+        if work.wasNeverAwaited, let fork = zip(stack, work.site.stack).first(where: { $0 != $1 }) { return fork.0 }
         let own = stack.filter { listing.operationCode(around: $0) != nil }
         return own.first { listing.mentions($0, "finish", "Finish") } ?? own.last ?? stack.first
     }

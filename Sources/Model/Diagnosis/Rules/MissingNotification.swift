@@ -43,7 +43,7 @@ final class MissingNotification: ObservingRule {
         if operation.finish == nil {
             details += run.waitingBehind([operation.label])
         } else if key == Key.finished {
-            details.append(Message("The queue on Linux let it go all the same. Observers of \(key) hear nothing."))
+            details.append(Message("The queue looked once more when start() returned, and let it go. Observers of \(key) hear nothing."))
         }
         return Self.finding(
             Message("\(key) of \(operation.label) became \(value), and no notification for it was sent."),

@@ -17,16 +17,22 @@ final class UnbalancedNotification: ObservingRule {
         guard let change = event.change, change.phase == .did, change.origin != .foundation else { return }
         let key = Key.documented(change.key)
         guard (operation.tally(key)?.openWills ?? 0) == 0 else { return }
-        let isWorse = loneDids[operation].map { !Self.isForQueue($0.key) && Self.isForQueue(key) } ?? true
+        let isWorse = loneDids[operation].map { Self.weight(of: key) > Self.weight(of: $0.key) } ?? true
         if isWorse { loneDids[operation] = (key, ledger.moment(of: event)) }
     }
 
-    /// A lone did is an error where the queue depends on it, by its own key or by one that depends on that.
+    /// Whether the lone did kept something from the queue, by its own key or by one that depends on that.
+    private func isRootCause(_ operation: History) -> Bool {
+        switch loneDids[operation]?.key {
+        case Key.finished: true
+        case Key.ready: operation.isWaiting
+        case Key.executing, Key.cancelled, nil: false
+        default: operation.readings[Key.finished] == true && !operation.isFinishAnnounced
+        }
+    }
+
     func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)? {
-        guard let (key, moment) = loneDids[operation] else { return nil }
-        let isOwnKey = ![Key.executing, Key.cancelled].contains(key)
-        let hidFinish = isOwnKey && operation.readings[Key.finished] == true && !operation.isFinishAnnounced
-        guard Self.isForQueue(key) || hidFinish else { return nil }
+        guard let (key, moment) = loneDids[operation], isRootCause(operation) else { return nil }
         var finding = lone(key, of: operation, at: moment.place)
         finding.severity = .error
         if operation.finish == nil { finding.details += run.waitingBehind([operation.label]) }
@@ -34,7 +40,11 @@ final class UnbalancedNotification: ObservingRule {
     }
 
     func fault(in operation: History, _ run: Evidence) -> Finding? {
-        if let (key, moment) = loneDids[operation] { return lone(key, of: operation, at: moment.place) }
+        if let (key, moment) = loneDids[operation] {
+var finding = lone(key, of: operation, at: moment.place)
+if key == Key.ready { finding.severity = .error }
+return finding
+}
         guard let open = operation.tallies.first(where: { $0.openWills > 0 }), !didMayStillCome(operation, run)
         else { return nil }
         return Self.finding(
@@ -44,10 +54,12 @@ final class UnbalancedNotification: ObservingRule {
     }
 
     func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool {
-        finding.isError && finding.op.flatMap { run.ledger[$0] }?.finish == nil
+        guard let operation = finding.op.flatMap({ run.ledger[$0] }), operation.finish == nil else { return false }
+        return isRootCause(operation)
     }
 
-    private static func isForQueue(_ key: String) -> Bool { key == Key.finished || key == Key.ready }
+    /// How much the queue depends on hearing of a key.
+    private static func weight(of key: String) -> Int { [Key.ready, Key.finished].firstIndex(of: key) ?? -1 }
 
     private func didMayStillCome(_ operation: History, _ run: Evidence) -> Bool {
         guard run.hadItsChance else { return true }
