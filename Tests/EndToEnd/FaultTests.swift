@@ -111,7 +111,7 @@ struct FaultTests {
     @Test func aClosedPipeEndsTheRun() throws {
         _ = try uniqueProgram("while true { print(\"more\"); usleep(1000) }")
         let result = try sandbox.shell("\"$0\" run a.swift --json --timeout 1000 | head -n 1")
-        #expect(result.output.hasPrefix("{\"event\":\"begin\"") && result.errors.contains("Broken pipe"))
+        #expect(result.output.hasPrefix("{\"event\":\"begin\"") && result.errors.isEmpty)
     }
 
     @Test func aClosedTerminalEndsEverything() throws {

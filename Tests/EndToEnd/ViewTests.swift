@@ -36,9 +36,9 @@ struct ViewTests {
             shown += 1
             let stepper = Stepper(trace)
             stepper.move(.finding)
-            let lines = TimelineView([Timeline(trace)], in: Layout()).render() + stepper.render(in: Layout())
+            let lines = try TimelineView([Timeline(trace)], in: Layout()).render() + stepper.render(in: Layout())
             #expect(lines.allSatisfy { $0.width < 80 }, "seed \(seed)")
-            #expect(Player(trace).markup.hasSuffix("</section>") && mermaid(trace).hasPrefix("sequenceDiagram"))
+            #expect(try Player(trace).markup.hasSuffix("</section>") && mermaid(trace).hasPrefix("sequenceDiagram"))
         }
         #expect(shown > 0)
     }
@@ -70,7 +70,7 @@ struct ViewTests {
     @Test func aTimelineKnowsEveryStageAndSumsUpCrowds() throws {
         let script =
             "let (a, b) = (BlockOperation(), Work()); b.addDependency(a); queue.isSuspended = true\nqueue.addOperation(b); a.start(); b.cancel(); queue.isSuspended = false"
-        let lane = Timeline(try sandbox.trace(job(main: "", then: script))).lanes.first
+        let lane = try Timeline(sandbox.trace(job(main: "", then: script))).lanes.first
         #expect(lane?.stages.map(\.stage) == [.waiting, .ready, .cancelled, .finished])
         let crowd = try sandbox.oplab("timeline", try saved(caseText("many-operations").swapping("10_000", for: "500")))
         #expect(crowd.said.contains("500 in all, 500 finished") && crowd.output.split(separator: "\n").count < 12)

@@ -47,7 +47,7 @@ extension JSONWriter {
             write(Event(.note(Message("Errors: \(errors). Warnings: \(warnings)."))))
         case .searchEnded(let ending): write(Event(.end(ending)))
         case .playStatus(let status): write(status)
-        case .timeline(let traces): for trace in traces { write(Timeline(trace)) }
+        case .timeline(let traces): for timeline in (try? traces.map(Timeline.init)) ?? [] { write(timeline) }
         case .playProgram(let text): event("swift") { $0.add("text", text) }
         }
     }

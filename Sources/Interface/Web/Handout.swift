@@ -59,7 +59,7 @@ package struct Handout {
     private func markup(_ step: Step, trace: Trace?) throws -> String {
         var parts = [markup(step.opening)]
         if let trace {
-            let run = Player(trace).markup + markup(step.closing)
+            let run = try Player(trace).markup + markup(step.closing)
             if let prediction = step.prediction {
                 parts.append(question(prediction))
                 parts.append(folded(tr("Guess, then see the run"), answer(to: prediction, in: trace) + run))

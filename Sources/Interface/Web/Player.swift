@@ -19,9 +19,9 @@ package struct Player {
     /// The seconds that the width of the timeline stands for.
     private let duration: Double
 
-    package init(_ trace: Trace) {
+    package init(_ trace: Trace) throws {
         self.trace = trace
-        timeline = Timeline(trace)
+        timeline = try Timeline(trace)
         let stretch = trace.ending.outcome == .completed ? Self.completedStretch : Timeline.openEndedStretch
         duration = max(trace.duration * stretch, Timeline.shortestScale)
     }

@@ -41,9 +41,8 @@ final class Session {
     init(lessons: Folder, presentation: Presentation) {
         self.presentation = presentation
         library = CourseLibrary(folder: lessons)
-        // In plain sight, and the same wherever oplab is started.
-        let root = Environment.value("OPLAB_WORK") ?? "\(Environment.home)/oplab-work"
-        workFolder = WorkFolder(path: [root, library.packName].compactMap(\.self).joined(separator: "/"))
+        workFolder = WorkFolder(
+            path: [Environment.workFolder, library.packName].compactMap(\.self).joined(separator: "/"))
         renderer = TextRenderer(terminal, isAtPrompt: false)
     }
 

@@ -22,7 +22,10 @@ struct Targets {
     func trace(_ names: [String], with settings: RunSettings) throws -> Trace {
         if names.isEmpty, settings.schedule == nil, let last = session.workbench.currentTrace { return last }
         if names.count == 1, case let path = Environment.expandingHome(names[0]), Trace.isSaved(at: path) {
-            return try Trace(contentsOf: path)
+            let saved = Result { try Trace(contentsOf: path) }
+            // Ctrl-C makes the reading of a pipe fail, and then it is the cause to report.
+            try Cancellation.check()
+            return try saved.get()
         }
         let launch = try launch(names, with: settings)
         return try Keyboard.withoutEcho { try session.workbench.traceQuietly(launch) }

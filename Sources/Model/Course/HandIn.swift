@@ -39,8 +39,7 @@ package struct HandIn: Codable, Sendable, Equatable {
 
     /// Writes the file. It may replace an earlier export or an empty file, and nothing else.
     package func write(to path: String) throws {
-        let hasContents = Files.isRegular(path) && Files.status(path)?.st_size != 0
-        guard !hasContents || (try? HandIn(contentsOf: path)) != nil else { throw Failure.exists(path) }
-        try Files.write(readableJSON(self), to: path)
+        let file = try OutputFile(path) { _ in (try? HandIn(contentsOf: path)) != nil }
+        try file.write(String(decoding: readableJSON(self), as: UTF8.self))
     }
 }

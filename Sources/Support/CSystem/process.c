@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,15 +24,16 @@ static void add_descriptors(posix_spawn_file_actions_t *actions, const int *desc
     }
 }
 
-/// Arranges for the child to join `group`, with no signal blocked or ignored.
+/// Arranges for the child to join `group` or lead a session, with no signal blocked or ignored.
 static void set_signals_and_group(posix_spawnattr_t *attributes, pid_t group) {
     sigset_t none, all;
     sigemptyset(&none);
     sigfillset(&all);
     posix_spawnattr_setsigmask(attributes, &none);
     posix_spawnattr_setsigdefault(attributes, &all);
-    posix_spawnattr_setpgroup(attributes, group);
-    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
+    if (group >= 0) posix_spawnattr_setpgroup(attributes, group);
+    short grouping = group >= 0 ? POSIX_SPAWN_SETPGROUP : POSIX_SPAWN_SETSID;
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | grouping);
 }
 
 // Foundation.Process passes on blocked signals, leaks pipes and cannot hand over a fourth descriptor.
@@ -65,6 +67,11 @@ bool system_reap(pid_t child, bool waits, int *status, int *signal) {
 }
 
 int system_pipe(int ends[2]) { return pipe2(ends, O_CLOEXEC); }
+
+bool system_is_noexec(const char *path) {
+    struct statvfs status;
+    return statvfs(path, &status) == 0 && (status.f_flag & ST_NOEXEC);
+}
 
 SystemCall system_call_kind(long number) {
     switch (number) {

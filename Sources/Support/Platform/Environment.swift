@@ -12,6 +12,14 @@ package enum Environment {
     package static var stateFolder: String { folder("XDG_STATE_HOME", otherwise: ".local/state") }
     package static var cacheFolder: String { folder("XDG_CACHE_HOME", otherwise: ".cache") }
     package static var temporaryFolder: String { value("TMPDIR") ?? "/tmp" }
+    /// Where the learner's files go: in plain sight, and the same wherever oplab is started.
+    package static var workFolder: String { value("OPLAB_WORK") ?? "\(home)/oplab-work" }
+
+    /// The variable that would put a path elsewhere, if it is in one of oplab's own folders.
+    static func variable(thatMoves path: String) -> String? {
+        let folders = [("XDG_STATE_HOME", stateFolder), ("XDG_CACHE_HOME", cacheFolder), ("OPLAB_WORK", workFolder)]
+        return folders.first { _, folder in "\(path)/".hasPrefix("\(folder)/") }?.0
+    }
 
     /// The path of the first program of this name on PATH.
     package static func find(_ program: String) -> String? {

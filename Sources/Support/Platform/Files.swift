@@ -1,3 +1,4 @@
+import CSystem
 import Foundation
 import Messages
 
@@ -22,6 +23,9 @@ package enum Files {
         status(path).map { $0.st_mode & S_IFMT == S_IFREG } ?? false
     }
 
+    /// Whether it is on a file system that is mounted `noexec`.
+    package static func forbidsRunning(_ path: String) -> Bool { system_is_noexec(path) }
+
     /// What `stat` says of the path, or nil if that fails.
     package static func status(_ path: String) -> stat? {
         var status = stat()
@@ -40,6 +44,12 @@ package enum Files {
         ((try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []).sorted()
     }
 
+    /// The sorted names in a folder, which must be readable.
+    package static func requireNames(in folder: String) throws(Failure) -> [String] {
+        guard access(folder, R_OK | X_OK) == 0 else { throw cannotRead(folder) }
+        return names(in: folder)
+    }
+
     /// The last part of a path.
     package static func name(of path: String) -> String { String(path.split(separator: "/").last ?? "") }
 
@@ -54,9 +64,18 @@ package enum Files {
 
     /// Makes a folder, and any that are missing above it.
     package static func makeFolder(_ path: String) throws(Failure) {
-        guard !isFolder(path) else { return }
-        if folder(of: path) != path { try makeFolder(folder(of: path)) }
-        guard mkdir(path, 0o777) == 0 || isFolder(path) else { throw cannotWrite(path) }
+        if let number = errorMakingFolder(path) { throw cannotWrite(path, number) }
+    }
+
+    /// Gives the error number of the first folder that could not be made, or nil if all are there now.
+    private static func errorMakingFolder(_ path: String) -> Int32? {
+        guard !isFolder(path) else { return nil }
+        if folder(of: path) != path, let number = errorMakingFolder(folder(of: path)) { return number }
+        guard mkdir(path, 0o777) != 0 else { return nil }
+        let number = errno
+        // Another process may have made it meanwhile.
+        if isFolder(path) { return nil }
+        return number == EEXIST ? ENOTDIR : number
     }
 
     /// The contents of a file, which must not be larger than `limit` bytes.
@@ -100,7 +119,8 @@ package enum Files {
         try makeFolder(folder(of: path))
         // A device or a pipe cannot be replaced, only written to.
         guard !exists(path) || isRegular(path) else {
-            guard fill(path, with: bytes, durably: false) else { throw cannotWrite(given) }
+            // A reader that has closed its pipe has had all that it wants.
+            guard fill(path, with: bytes, durably: false) || errno == EPIPE else { throw cannotWrite(given) }
             return
         }
         let draft = draftPath(for: path)
@@ -121,8 +141,9 @@ package enum Files {
     package static func create(_ text: String, at path: String) throws(Failure) {
         guard !exists(path) else { return }
         let draft = draftPath(for: path)
-        try write(text, to: draft)
+        try makeFolder(folder(of: path))
         defer { unlink(draft) }
+        guard fill(draft, with: Array(text.utf8), durably: true) else { throw cannotWrite(path) }
         // `link` never replaces a file. Some file systems have no links, and there only the check above guards it.
         guard link(draft, path) == 0 || errno == EEXIST || rename(draft, path) == 0 else { throw cannotWrite(path) }
     }
@@ -148,10 +169,13 @@ package enum Files {
         Failure(tr("Cannot read \(path): \(errorText())."), fix: tr("Check the path and its permissions."))
     }
 
-    private static func cannotWrite(_ path: String) -> Failure {
-        let isFull = errno == ENOSPC || errno == EDQUOT
-        return Failure(
-            tr("Cannot write \(path): \(errorText())."),
-            fix: isFull ? tr("Free some disk space.") : tr("Check the path and its permissions."))
+    private static func cannotWrite(_ path: String, _ number: Int32 = errno) -> Failure {
+        let cause = tr("Cannot write \(path): \(errorText(number)).")
+        if number == ENOSPC || number == EDQUOT { return Failure(cause, fix: tr("Free some disk space.")) }
+        if [EACCES, EPERM, EROFS, ENOTDIR].contains(number), let variable = Environment.variable(thatMoves: path) {
+            return Failure(cause, fix: tr("Set \(variable) to a folder that you can write to."))
+        }
+        if number == EROFS { return Failure(cause, fix: tr("Choose a folder that you can write to.")) }
+        return Failure(cause, fix: tr("Check the path and its permissions."))
     }
 }

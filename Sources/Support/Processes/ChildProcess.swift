@@ -7,6 +7,9 @@ import Platform
 ///
 /// Its process group is led by a shell that waits on a pipe from oplab and then kills the group. The kernel closes
 /// that pipe however oplab ends, even by SIGKILL.
+///
+/// The compiler's driver puts each of its jobs in a new group. So a tool leads a session, which its jobs stay in, and
+/// the shell kills every group in that.
 package final class ChildProcess {
     /// How a process ended: by itself with a status, or killed by a signal.
     package enum Exit: Equatable, Sendable {
@@ -22,29 +25,67 @@ package final class ChildProcess {
 
     /// Ignores the terminal's signals, waits for its input to close, and then kills its whole group.
     private static let guardianScript = "trap '' HUP INT TERM; read _; kill -s KILL 0"
+    /// Reads a session's id, waits for its input to close, and then kills groups until the session is empty.
+    ///
+    /// After a process's name, /proc gives its state, parent, group and session.
+    private static let sessionGuardianScript = """
+        trap '' HUP INT TERM
+        read -r session || exit
+        read _
+        found=yes
+        while [ "$found" ]; do
+            found=
+            for file in /proc/[0-9]*/stat; do
+                read -r line <"$file" || continue
+                set -- ${line##*) }
+                [ "$4" = "$session" ] && [ "$1" != Z ] && kill -s KILL -- "-$3" && found=yes
+            done
+        done
+        """
+    /// Tells the guardian of the session before the tool starts, so that there is no moment when it runs unguarded.
+    private static let sessionLeaderScript = #"echo $$ >&3 && exec "$@" 3>&-"#
+    /// Stands for a new session where a process group is asked for.
+    private static let newSession: pid_t = -1
     /// The seconds between checks for a cancellation while a tool may still write.
     private static let outputWait = 0.05
     /// The seconds between checks for its exit once its output has closed, when that is about to come.
     private static let exitWait = 0.0005
 
     package let id: pid_t
-    /// The shell that leads the child's process group.
+    /// The shell that leads the child's process group, or watches over its session.
     private let guardian: pid_t
     /// The pipe whose closing makes the guardian kill the group.
     private let lifeline: Descriptor
+    private let leadsSession: Bool
     private var exit: Exit?
     private var isStopped = false
 
     /// Starts a command. `descriptors` become the child's 0, 1, 2 and so on, with nil for /dev/null.
-    package init(
+    package convenience init(
         _ command: [String], environment: [String: String] = [:], folder: String? = nil, descriptors: [Int32?]
     ) throws(Failure) {
+        try self.init(command, environment: environment, folder: folder, descriptors: descriptors, leadsSession: false)
+    }
+
+    /// One that leads a session must be given exactly three descriptors.
+    private init(
+        _ command: [String], environment: [String: String], folder: String?, descriptors: [Int32?], leadsSession: Bool
+    ) throws(Failure) {
         let pipe = try Descriptor.pipe()
-        guardian = try Self.spawn(["/bin/sh", "-c", Self.guardianScript], descriptors: [pipe.reader.raw, nil, nil])
+        let script = leadsSession ? Self.sessionGuardianScript : Self.guardianScript
+        guardian = try Self.spawn(["/bin/sh", "-c", script], descriptors: [pipe.reader.raw, nil, nil])
         lifeline = pipe.writer
-        do {
-            id = try Self.spawn(
-                command, environment: environment, folder: folder, descriptors: descriptors, group: guardian)
+        self.leadsSession = leadsSession
+        do throws(Failure) {
+            if leadsSession {
+                guard access(command[0], X_OK) == 0 else { throw Self.cannotStart(command[0], errno) }
+                id = try Self.spawn(
+                    ["/bin/sh", "-c", Self.sessionLeaderScript, "sh"] + command, environment: environment,
+                    folder: folder, descriptors: descriptors + [pipe.writer.raw], group: Self.newSession)
+            } else {
+                id = try Self.spawn(
+                    command, environment: environment, folder: folder, descriptors: descriptors, group: guardian)
+            }
         } catch {
             kill(guardian, SIGKILL)
             _ = Self.reap(guardian, waits: true)
@@ -66,18 +107,22 @@ package final class ChildProcess {
         guard !isStopped else { return }
         isStopped = true
         system_pause_with(id, false)
-        kill(-guardian, SIGKILL)
-        if exit == nil {
-            kill(id, SIGKILL)
-            exit = Self.reap(id, waits: true)
-        }
+        // A tool that ended by itself has waited for its jobs, which spares the search for them.
+        if leadsSession, !hasEndedByItself { lifeline.close() } else { kill(-guardian, SIGKILL) }
+        if exit == nil { kill(id, SIGKILL) }
+        // The child is collected last, so that no other process can take its id while the guardian looks for it.
         _ = Self.reap(guardian, waits: true)
+        if exit == nil { exit = Self.reap(id, waits: true) }
     }
+
+    private var hasEndedByItself: Bool { if case .status = exit { true } else { false } }
 
     /// Runs a tool to its end.
     package static func run(_ command: [String], in folder: String? = nil) throws -> Result {
         let pipe = try Descriptor.pipe()
-        let child = try ChildProcess(command, folder: folder, descriptors: [nil, pipe.writer.raw, pipe.writer.raw])
+        let child = try ChildProcess(
+            command, environment: [:], folder: folder, descriptors: [nil, pipe.writer.raw, pipe.writer.raw],
+            leadsSession: true)
         pipe.writer.close()
         var output: [UInt8] = []
         var isOpen = true
@@ -115,7 +160,11 @@ package final class ChildProcess {
         let child = system_spawn(
             command[0], arguments + [nil], variables + [nil], folder, descriptors.map { $0 ?? -1 },
             Int32(descriptors.count), group)
-        guard child > 0 else { throw Failure(tr("Cannot start \(command[0]): \(errorText(-child)).")) }
+        guard child > 0 else { throw cannotStart(command[0], -child) }
         return child
+    }
+
+    private static func cannotStart(_ program: String, _ number: Int32) -> Failure {
+        Failure(tr("Cannot start \(program): \(errorText(number))."))
     }
 }

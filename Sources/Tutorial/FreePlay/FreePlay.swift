@@ -45,10 +45,12 @@ package final class FreePlay {
         case .timeline:
             let soFar = recorder.trace.events + [Event(.end(Ending(.interrupted)), time: playground.time)]
             workbench.send(.timeline([Trace(soFar)]))
+            try Cancellation.check()
         case .program(path: nil): workbench.send(.playProgram(playground.swiftProgram))
         case .program(let path?):
+            // Even a program that was saved from here may have been edited since.
             guard !Files.exists(path) else { throw Failure.exists(path) }
-            try Files.write(playground.swiftProgram, to: path)
+            try OutputFile(path) { _ in false }.write(playground.swiftProgram)
             workbench.send(.note(Message("Wrote \(path)."), .plain))
         }
     }

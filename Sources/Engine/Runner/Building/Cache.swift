@@ -8,17 +8,21 @@ package struct Cache: Sendable {
     package let folder: String
     private static let manifest = "manifest"
 
-    /// Under XDG_CACHE_HOME, or in a private temporary folder where that cannot be written.
+    /// Under XDG_CACHE_HOME, or in a private temporary folder where that cannot be written to or run from.
     package static let user: Cache = {
         let preferred = Environment.cacheFolder
-        if (try? Files.makeFolder(preferred)) != nil, access(preferred, W_OK) == 0 { return Cache(folder: preferred) }
+        if (try? Files.makeFolder(preferred)) != nil, isUsable(preferred) { return Cache(folder: preferred) }
         let fallback = "\(Environment.temporaryFolder)/oplab-cache-\(getuid())"
         mkdir(fallback, 0o700)
         var status = stat()
         // Code is run from here, so it must be a folder that nobody else can write to.
         let isPrivate = lstat(fallback, &status) == 0 && status.st_uid == getuid() && status.st_mode == S_IFDIR | 0o700
-        return Cache(folder: isPrivate ? fallback : preferred)
+        return Cache(folder: isPrivate && isUsable(fallback) ? fallback : preferred)
     }()
+
+    private static func isUsable(_ folder: String) -> Bool {
+        access(folder, W_OK) == 0 && !Files.forbidsRunning(folder)
+    }
 
     /// The examples that come compiled in the archive that `make dist` writes, beside the libraries that they need.
     package static let bundled: Cache? = {
@@ -27,6 +31,13 @@ package struct Cache: Sendable {
     }()
 
     package init(folder: String) { self.folder = folder }
+
+    /// Whether the folder holds anything that a cache does not put there, which pruning could remove.
+    package var holdsOtherFiles: Bool {
+        Files.names(in: folder).contains { name in
+            !["locks", ModuleCache.name].contains(name) && name.wholeMatch(of: /[a-z]+-[0-9a-f]{10,}/) == nil
+        }
+    }
 
     /// The entry's folder, if it is there and whole.
     func existing(_ name: String) -> String? {
@@ -40,6 +51,11 @@ package struct Cache: Sendable {
 
     /// The entry's folder, after `build` has filled it if need be. Only one builder works on an entry at a time.
     func entry(_ name: String, build: (_ folder: String) throws -> Void) throws -> String {
+        if folder == Environment.cacheFolder, Files.forbidsRunning(folder) {
+            throw Failure(
+                tr("Programs cannot be run from \(folder), because its file system is mounted noexec."),
+                fix: tr("Set XDG_CACHE_HOME to a folder that you can write to and run programs from."))
+        }
         if let entry = existing(name) { return entry }
         return try Files.locking(lock(for: name)) {
             if let entry = existing(name) { return entry }

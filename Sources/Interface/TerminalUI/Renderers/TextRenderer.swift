@@ -68,7 +68,10 @@ package final class TextRenderer: Renderer {
             console.write(SearchView(layout).totals(errors: errors, warnings: warnings))
         case .searchEnded(let ending): if ending.outcome == .interrupted { report(Interruption()) }
         case .playStatus(let status): console.write(status.render(in: layout))
-        case .timeline(let traces): console.write(TimelineView(traces.map(Timeline.init), in: layout).render())
+        case .timeline(let traces):
+            // Whoever asked for the timeline reports an interruption.
+            guard let timelines = try? traces.map(Timeline.init) else { return }
+            console.write(TimelineView(timelines, in: layout).render())
         case .playProgram(let text): console.write(CodeView(text).lines)
         }
     }

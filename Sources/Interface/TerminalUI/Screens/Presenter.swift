@@ -97,7 +97,9 @@ package final class Presenter {
                 if !isLive { console.write(slide.notes(in: console.layout)) }
             case .character("s") where isLive && hasRun: StepperScreen(slide.trace, on: terminal).runFullScreen()
             case .character("t") where hasRun:
-                showAside(TimelineView([Timeline(slide.trace)], in: console.layout).render())
+                if let timeline = try? Timeline(slide.trace) {
+                    showAside(TimelineView([timeline], in: console.layout).render())
+                }
             default: break
             }
         }

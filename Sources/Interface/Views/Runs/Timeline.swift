@@ -1,4 +1,5 @@
 import Diagnosis
+import Platform
 import Trace
 
 /// A run as lanes of time: one for each operation, with the work that it scheduled.
@@ -44,13 +45,15 @@ package struct Timeline {
     /// Where each piece of work is, by its id.
     private var workIndices: [Int: (lane: Int, span: Int)] = [:]
 
-    package init(_ trace: Trace) {
+    /// Throws only when it is asked to stop.
+    package init(_ trace: Trace) throws {
         title = trace.beginning.title
         ending = trace.ending
         duration = trace.duration
         blamed = Set(trace.findings.compactMap(\.op))
         let lifecycle = Lifecycle()
         for event in trace.events {
+            try Cancellation.check()
             let time = event.time ?? 0
             for (op, stage) in lifecycle.apply(event) { record(stage, of: op, at: time) }
             if let work = event.work { record(work, of: event.op, at: time) }

@@ -5,7 +5,7 @@
 #include <sys/types.h>
 
 /// Starts a program with default signals and `descriptors` as its 0, 1, 2 and so on (-1 is /dev/null).
-/// `group` 0 makes a new process group. Returns the process id, or minus the error number.
+/// `group` 0 makes a new process group, and -1 a new session. Returns the process id, or minus the error number.
 pid_t system_spawn(
     const char *path, char *const *arguments, char *const *environment, const char *folder, const int *descriptors,
     int descriptor_count, pid_t group);
@@ -13,6 +13,8 @@ pid_t system_spawn(
 bool system_reap(pid_t child, bool waits, int *status, int *signal);
 /// Makes a pipe that children do not inherit. Returns 0, or -1 with errno set.
 int system_pipe(int ends[2]);
+/// Whether a path is on a file system from which no program may be run.
+bool system_is_noexec(const char *path);
 
 /// Remembers the terminal's modes, and handles Ctrl-C, Ctrl-Z, resizing and the signals that end oplab.
 void system_install_signal_handlers(void);

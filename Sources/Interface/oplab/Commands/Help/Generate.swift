@@ -18,8 +18,11 @@ struct GenerateCommand: Command {
         case ("bash", 1): return session.show(Document(format: "bash", text: shell.bash))
         case ("zsh", 1): return session.show(Document(format: "zsh", text: shell.zsh))
         case ("examples", 2):
-            let workbench = Workbench(
-                builder: Builder(bundling: Cache(folder: words[1])), send: session.renderer.render)
+            let cache = Cache(folder: words[1])
+            guard !cache.holdsOtherFiles else {
+                throw Failure(tr("\(cache.folder) holds other files."), fix: tr("Choose a new or empty folder."))
+            }
+            let workbench = Workbench(builder: Builder(bundling: cache), send: session.renderer.render)
             _ = try workbench.compileEverything(in: session.library.course())
             return .success
         default: throw Self.misuse(in: session)

@@ -17,17 +17,23 @@ struct ExportCommand: Command {
         guard output.path != nil || format == .mermaid || !session.terminal.console.isTerminal else {
             throw Failure(tr("No output file was given."), fix: tr("Add --output FILE."))
         }
-        if let path = output.path, names.contains(where: { Files.resolve($0) == Files.resolve(path) }) {
+        if let path = output.path,
+            names.contains(where: { Files.resolve(Environment.expandingHome($0)) == Files.resolve(path) })
+        {
             throw Failure(tr("\(path) is the file being exported."), fix: tr("Choose another name."))
         }
+        let path = output.path == "-" ? nil : output.path
+        let file = try path.map { try OutputFile($0, replacing: Format.isExport) }
         let trace = try targets(in: session).trace(names, with: running.settings)
-        if let path = output.path, path != "-" {
-            try Files.write(format.text(of: trace), to: path)
+        let text = try format.text(of: trace)
+        try Cancellation.check()
+        if let path, let file {
+            try file.write(text)
             return session.noteWritten(path)
         }
-        guard format == .jsonl else { return session.show(Document(format: "\(format)", text: format.text(of: trace))) }
+        guard format == .jsonl else { return session.show(Document(format: "\(format)", text: text)) }
         // This is JSON Lines already, with or without --json.
-        session.terminal.console.write(raw: trace.jsonLines)
+        session.terminal.console.write(raw: text)
         return .success
     }
 }
@@ -45,9 +51,14 @@ private enum Format: String, CaseIterable, CustomStringConvertible {
         }
     }
 
-    func text(of trace: Trace) -> String {
+    /// Whether a file that starts like this was written in any of the formats.
+    static func isExport(opening: String) -> Bool {
+        isPage(opening: opening) || isMermaid(opening: opening) || opening.hasPrefix(#"{"event":"begin","#)
+    }
+
+    func text(of trace: Trace) throws -> String {
         switch self {
-        case .html: page(title: trace.beginning.title, body: Player(trace).markup)
+        case .html: page(title: trace.beginning.title, body: try Player(trace).markup)
         case .mermaid: Web.mermaid(trace)
         case .jsonl: trace.jsonLines
         }

@@ -14,6 +14,7 @@ struct TimelineCommand: Command {
 
     func run(in session: Session) throws -> ExitStatus {
         session.renderer.render(.timeline(try traces(in: session)))
+        try Cancellation.check()
         return .success
     }
 
@@ -39,6 +40,7 @@ struct StepCommand: Command {
 
     func run(in session: Session) throws -> ExitStatus {
         let screen = StepperScreen(try targets(in: session).trace(names, with: running.settings), on: session.terminal)
+        try Cancellation.check()
         if session.isInteractive {
             screen.runFullScreen()
         } else {

@@ -17,10 +17,13 @@ struct HandoutCommand: Command {
         }
         let course = try session.library.course()
         let handout = Handout(course)
-        try Files.write(handout.index, to: "\(folder)/index.html")
+        let index = try OutputFile("\(folder)/index.html", replacing: isPage)
+        let files = try course.lessons.map {
+            try OutputFile("\(folder)/\(handout.fileName(of: $0))", replacing: isPage)
+        }
+        try index.write(handout.index)
         for (number, lesson) in course.lessons.enumerated() {
-            let page = try handout.page(ofLesson: number, traces: session.workbench.traces(of: lesson))
-            try Files.write(page, to: "\(folder)/\(handout.fileName(of: lesson))")
+            try files[number].write(handout.page(ofLesson: number, traces: session.workbench.traces(of: lesson)))
         }
         return session.note(Message("Wrote \(folder + "/index.html")."))
     }

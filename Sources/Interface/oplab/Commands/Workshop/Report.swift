@@ -15,14 +15,12 @@ struct ReportCommand: Command {
     @Flag("csv", Message("The same as --format csv")) var isCSV: Bool
 
     func run(in session: Session) throws -> ExitStatus {
-        let handIns = paths.flatMap(Self.files).compactMap { path -> HandIn? in
-            do throws(Failure) {
-                return try HandIn(contentsOf: path)
-            } catch {
-                session.renderer.warn(Failure(tr("Left out: \(error.cause)"), fix: error.fix).sentence)
-                return nil
-            }
+        var collector = HandInCollector()
+        for path in paths { try collector.read(path) }
+        for skipped in collector.skipped {
+            session.renderer.warn(Failure(tr("Left out: \(skipped.cause)"), fix: skipped.fix).sentence)
         }
+        let handIns = collector.handIns
         guard !handIns.isEmpty else {
             throw Failure(
                 tr("There is no progress export to report on."),
@@ -32,9 +30,44 @@ struct ReportCommand: Command {
         return isCSV || format == "csv"
             ? session.show(Document(format: "csv", text: report.csv)) : session.show(Room(report: report))
     }
+}
 
-    private static func files(at path: String) -> [String] {
-        Files.isFolder(path) ? Files.names(in: path).filter { $0.hasSuffix(".json") }.map { "\(path)/\($0)" } : [path]
+/// Reads files and whole folders. A file is judged by what it holds, since mail and browsers change names.
+private struct HandInCollector {
+    private(set) var handIns: [HandIn] = []
+    /// Why each thing that was met and not counted was left out.
+    private(set) var skipped: [Failure] = []
+    /// The path by which each file and folder was first met, by its real path. Links may lead to one again.
+    private var firstPaths: [String: String] = [:]
+
+    mutating func read(_ path: String) throws(Interruption) {
+        try Cancellation.check()
+        let realPath = Files.resolve(path)
+        if let first = firstPaths[realPath] { return skipped.append(Failure(tr("\(path) is the same as \(first)."))) }
+        firstPaths[realPath] = path
+        var names: [String] = []
+        do throws(Failure) {
+            if Files.isFolder(path) {
+                names = try Files.requireNames(in: path)
+            } else {
+                handIns.append(try HandIn(contentsOf: path))
+            }
+        } catch {
+            skipped.append(error)
+        }
+        for name in names { try readEntry(path.hasSuffix("/") ? path + name : "\(path)/\(name)") }
+    }
+
+    /// A pipe could block for good and a folder such as .git is huge, so those are read only when they are named.
+    private mutating func readEntry(_ path: String) throws(Interruption) {
+        let isFolder = Files.isFolder(path)
+        if isFolder, Files.name(of: path).hasPrefix(".") {
+            skipped.append(Failure(tr("\(path) is a hidden folder.")))
+        } else if !isFolder, Files.exists(path), !Files.isRegular(path) {
+            skipped.append(Failure(tr("\(path) is not an ordinary file.")))
+        } else {
+            try read(path)
+        }
     }
 }
 
