@@ -7,11 +7,13 @@ package enum TraceFault: Error, Equatable {
     case damaged(line: Int)
     /// It stops before its `end` event.
     case truncated(line: Int)
+    /// The caller asked for the reading to stop.
+    case stopped
 }
 
 extension Trace {
     /// Reads what `run --json` printed. Kinds and fields that it does not know are skipped.
-    package init(jsonLines text: String) throws(TraceFault) {
+    package init(jsonLines text: String, shouldStop: () -> Bool = { false }) throws(TraceFault) {
         let decoder = JSONDecoder()
         let lines = text.utf8.split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false).enumerated()
             .filter { !$1.allSatisfy { $0 == UInt8(ascii: " ") || $0 == UInt8(ascii: "\t") } }
@@ -26,6 +28,7 @@ extension Trace {
         self.init()
         let lastLine = lines.last?.number ?? 1
         for (number, json) in lines {
+            if shouldStop() { throw .stopped }
             guard let decoded = try? decoder.decode(DecodedEvent.self, from: Data(json)) else {
                 throw number == lastLine ? .truncated(line: number) : .damaged(line: number)
             }

@@ -5,13 +5,14 @@ import Trace
 
 extension Trace {
     /// Reads a trace that was saved from `run --json`.
-    package init(contentsOf path: String) throws(Failure) {
+    package init(contentsOf path: String) throws {
         let text = try Files.text(at: path, limit: Limits.traceBytes)
-        do {
-            try self.init(jsonLines: text)
+        do throws(TraceFault) {
+            try self.init(jsonLines: text) { Cancellation.isRequested }
         } catch {
             let again = tr("A trace is what oplab run FILE --json prints. Save one that way.")
             switch error {
+            case .stopped: throw Interruption()
             case .notATrace: throw Failure(tr("\(path) is not an oplab trace."), fix: again)
             case .newerFormat: throw Failure(tr("\(path) is from a newer oplab."), fix: tr("Update oplab."))
             case .damaged(let line): throw Failure(tr("\(path) is damaged at line \(line)."), fix: again)

@@ -41,10 +41,10 @@ final class UnbalancedNotification: ObservingRule {
 
     func fault(in operation: History, _ run: Evidence) -> Finding? {
         if let (key, moment) = loneDids[operation] {
-var finding = lone(key, of: operation, at: moment.place)
-if key == Key.ready { finding.severity = .error }
-return finding
-}
+            var finding = lone(key, of: operation, at: moment.place)
+            if key == Key.ready { finding.severity = .error }
+            return finding
+        }
         guard let open = operation.tallies.first(where: { $0.openWills > 0 }), !didMayStillCome(operation, run)
         else { return nil }
         return Self.finding(
