@@ -55,7 +55,8 @@ let repairs: [Repair] = [
     Repair(
         "never-finished", "only read the state", caseText("stale-ready"),
         ("if lock.withLock({ defer { asked = true }; return !asked }) { check() }", ""),
-        ("usleep(100_000)", ""), ("func check()", "override init() { super.init(); check() }\nfunc check()")),
+        ("return false", "return lock.withLock { open }"),
+        ("func check()", "override init() { super.init(); check() }\nfunc check()")),
     Repair(
         "missing-notification", "@objc", caseText("affecting-without-objc"),
         ("class func keyPathsForValuesAffectingIsE", "@objc class func keyPathsForValuesAffectingIsE"),
@@ -70,6 +71,18 @@ let repairs: [Repair] = [
             "done = newValue",
             #"willChangeValue(forKey: "isFinished"); done = newValue; didChangeValue(forKey: "isFinished")"#
         )),
+    Repair(
+        "missing-notification", "Mark phase dynamic",
+        caseText("affecting-without-objc").replacing("class func", with: "@objc class func").swapping(
+            "dynamic var", for: "var"),
+        ("@objc var", "@objc dynamic var")),
+    Repair(
+        "finished-twice", "Return after the first",
+        program(
+            job(
+                main: "DispatchQueue.global().async {\nif Bool(\"x\") == nil { self.finish() }\nself.finish() }",
+                base: soundBase.swapping("guard old != next else { return }", for: ""))),
+        ("{ self.finish() }\n", "{ return self.finish() }\n")),
     Repair(
         "unbalanced-notification", "Send willChangeValue", caseText("lone-did"),
         ("lock.withLock { phase += 1 }", "keys.forEach { willChangeValue(forKey: $0) }; lock.withLock { phase += 1 }")),

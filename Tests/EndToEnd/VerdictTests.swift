@@ -42,6 +42,7 @@ struct VerdictTests {
             "Task { @MainActor in print(1) }",
             "Task { await MainActor.run { print(1) } }",
             "queue.addOperation { print(1) }",
+            "let c = NSCondition(); c.lock(); \(global).async { c.withLock { c.signal() } }; c.wait(); c.unlock()",
             "_ = try? Data(contentsOf: URL(string: \"data:,x\")!)",
         ])
         #expect(try sandbox.trace(synchronous).findings == [])
@@ -53,6 +54,7 @@ struct VerdictTests {
             "Task { await withCheckedContinuation { c in \(global).async { c.resume() } }; self.finish() }",
             "let a = BlockOperation { print(1) }; a.completionBlock = { self.finish() }; other.addOperation(a)",
             "\(global).async { self.finish(); usleep(300_000); print(1) }",
+            "other.addOperation { self.finish(); usleep(300_000) }",
             "\(global).async { DispatchQueue.main.async { print(1) }; self.finish() }",
         ])
         #expect(try sandbox.trace(asynchronous).findings == [])
@@ -63,11 +65,14 @@ struct VerdictTests {
             "\(global).async {}", "Task { print(1) }", "Thread { print(1) }.start()", "other.addOperation {}",
             "Task { @MainActor in try await Task.sleep(for: .milliseconds(50)) }",
             "\(global).async { usleep(400_000) }; usleep(20_000)",
+            "DispatchQueue.main.async { \(global).asyncAfter(deadline: .now() + 0.05) {} }",
+            "var left = [1, 2]\nwhile left.popLast() != nil {\n\(global).async {} }",
             "URLSession.shared.dataTask(with: URL(string: \"data:,x\")!) { _, _, _ in }.resume()",
         ]
         let asynchronous = [
             "for n in [0.02, 0.5] { \(global).asyncAfter(deadline: .now() + n) { if !self.isFinished { self.finish() } } }",
             "\(global).async { \(global).async { print(1) }; self.finish() }",
+            "Task { \(global).async { print(1) }; self.finish() }",
             "Task { Task { try await Task.sleep(for: .milliseconds(400)); print(1) }; self.finish() }",
         ]
         for (bodies, source) in [(synchronous, blocks(synchronous)), (asynchronous, jobs(asynchronous))] {

@@ -6,7 +6,14 @@ import Synchronization
 @_silgen_name("oplab_send_emulated") private func sendEmulated(_ operation: Operation, _ key: String, _ isPrior: Bool)
 
 @_silgen_name("oplab_note_unsent")
-private func noteUnsent(_ object: AnyObject, _ member: String, _ file: Int, _ line: Int, _ isHidden: Bool)
+private func noteUnsent(_ object: AnyObject, _ member: String, _ file: Int, _ line: Int, _ reason: Int64)
+
+/// The values of the probe's WireUnsent.
+private enum Reason: Int64 { case notObjC, notAutomatic, notDynamic }
+
+private func report(_ member: __OplabKeyRule.Member, of object: NSObject, as reason: Reason) {
+    noteUnsent(object, member.name, member.file, member.line, reason.rawValue)
+}
 
 /// The keys whose dependents this thread is notifying, so that keys that affect each other do not do so for ever.
 private let keysBeingDelivered = TaskLocal<[(object: ObjectIdentifier, key: String)]>(wrappedValue: [])
@@ -24,8 +31,16 @@ public func __oplabSet(_ object: AnyObject, _ property: __OplabKeyRule.Member, i
     if customizing?.automaticallyNotifiesObservers(forKey: key) ?? !isFlag {
         sendEmulatedChange(object, key, isPrior: isPrior)
     } else if isFlag, !isPrior {
-        noteUnsent(object, key, property.file, property.line, false)
+        report(property, of: object, as: .notAutomatic)
     }
+}
+
+/// The adapter puts this around the setter of an `@objc` property that is not `dynamic`, which KVO never hears of.
+public func __oplabSetDirectly(_ object: AnyObject, _ property: __OplabKeyRule.Member, isPrior: Bool) {
+    guard !isPrior, let operation = object as? Operation, !dependents(of: property.name, in: operation).isEmpty else {
+        return
+    }
+    report(property, of: operation, as: .notDynamic)
 }
 
 /// Reports a `dynamic` property that is not `@objc`, if anything was meant to hear of its changes.
@@ -34,7 +49,7 @@ private func reportHidden(_ property: __OplabKeyRule.Member, of object: NSObject
     let isAwaited =
         Observers.keys(of: object).contains(property.name) || !dependents(of: property.name, in: object).isEmpty
     guard isAwaited || !rules.isEmpty else { return }
-    for member in [property] + rules { noteUnsent(object, member.name, member.file, member.line, true) }
+    for member in [property] + rules { report(member, of: object, as: .notObjC) }
 }
 
 /// The `keyPathsForValuesAffecting…` members that name a key, and that Objective-C cannot see.
@@ -67,7 +82,7 @@ func deliver(_ object: NSObject, _ key: String, isPrior: Bool) {
     Observers.notify(object, key, isPrior: isPrior)
     if !isPrior {
         for rule in hiddenRules(of: object, affectedBy: key) {
-            noteUnsent(object, rule.name, rule.file, rule.line, true)
+            report(rule, of: object, as: .notObjC)
         }
     }
     let dependents = dependents(of: key, in: object)

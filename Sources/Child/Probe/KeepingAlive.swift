@@ -4,16 +4,16 @@ import Foundation
 // cancelled dependent does not wait for that, and may have been freed by then. Apple's Foundation has no such fault,
 // so the probe keeps these operations alive, and a correct program does not crash.
 
-/// The rest is read and written under `Registry.lock`.
+/// Its variables are read and written under `Registry.lock`.
 enum KeepingAlive {
     /// A barrier is a dependency that the probe never sees finish, so what may wait for one is kept for good.
-    nonisolated(unsafe) static var hasSeenBarrier: Bool = false
+    nonisolated(unsafe) static var queuesWithBarriers: Set<Int64> = []
     nonisolated(unsafe) private static var behindBarriers: [Operation] = []
 
     /// Call before the operation is cancelled.
     static func keep(_ operation: Operation, _ record: OperationRecord) {
         Registry.lock {
-            if hasSeenBarrier, !record.isStarted { behindBarriers.append(operation) }
+            if record.isBehindBarrier, !record.isStarted { behindBarriers.append(operation) }
             for dependency in record.dependencies { dependency.cancelledDependents?.append(operation) }
         }
     }

@@ -36,14 +36,15 @@ public func sendEmulated(_ operation: Operation, _ key: String, _ isPrior: Bool)
 
 /// Called by AppleShims, where a member that is declared at this line keeps Apple's KVO from sending a notification.
 @_silgen_name("oplab_note_unsent")
-public func noteUnsent(_ object: AnyObject, _ member: String, _ file: Int, _ line: Int, _ isHidden: Bool) {
-    let payload = WirePayload(unsent: isHidden ? .notObjC : .notAutomatic)
+public func noteUnsent(_ object: AnyObject, _ member: String, _ file: Int, _ line: Int, _ reason: Int64) {
+    let payload = WirePayload(unsent: WireUnsent(rawValue: reason) ?? .notObjC)
     let place = UInt32(truncatingIfNeeded: file << Int(wire_line_bits) | line)
     guard let record = (object as? Operation).map(Registry.record) else {
         return probe_emit(WireRecord(.unsent, payload, place: place), member, member.utf8.count)
     }
     Registry.lock {
-        guard !record.unsentCauses.contains(member) else { return }
+        // With a will open, the program is sending the notification by hand.
+        guard !record.unsentCauses.contains(member), !record.openWills.contains(member) else { return }
         record.unsentCauses.append(member)
         record.send(.unsent, payload, place: place, text: member)
     }

@@ -74,7 +74,8 @@ extension Operation {
             noteStart(record)
         }
         onBehalf(of: record) { inFoundation { realStart() } }
-        KeepingAlive.releaseDependents(of: record)
+        // With flags of its own, another thread may be in the middle of finishing it.
+        if record.methods.inherits(.isFinished) { KeepingAlive.releaseDependents(of: record) }
     }
 
     /// Any class's `main()`.
@@ -156,7 +157,11 @@ extension Operation {
         let dependency = Registry.record(of: other)
         Registry.lock {
             record.hasDependencies = true
-            if kind == .depend { record.dependencies.append(dependency) }
+            if kind == .depend {
+                record.dependencies.append(dependency)
+            } else {
+                record.dependencies.removeAll { $0 === dependency }
+            }
             dependency.announceLabel()
             record.send(kind, WirePayload(dependency: dependency.id))
         }

@@ -21,6 +21,7 @@ final class OperationRecord: @unchecked Sendable {
     var isLabelled: Bool = false
     var progress: FlagProgress = .waiting
     var isQueued: Bool = false
+    var isBehindBarrier: Bool = false
     var isStarted: Bool = false
     /// `main()` has been entered.
     var hasEnteredMain: Bool = false

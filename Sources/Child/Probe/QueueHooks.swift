@@ -38,8 +38,9 @@ extension OperationQueue {
 
     @_silgen_name("__wrap_$s10Foundation14OperationQueueC15addBarrierBlockyyyyYbcF")
     public func wrappedAddBarrier(_ block: @escaping @Sendable () -> Void) {
-        probe_emit(WireRecord(.barrier, WirePayload(barrier_queue_id: sendSettings())), nil, 0)
-        Registry.lock { KeepingAlive.hasSeenBarrier = true }
+        let id = sendSettings()
+        probe_emit(WireRecord(.barrier, WirePayload(barrier_queue_id: id)), nil, 0)
+        Registry.lock { _ = KeepingAlive.queuesWithBarriers.insert(id) }
         inFoundation { realAddBarrier(block) }
     }
 
@@ -69,6 +70,7 @@ extension OperationQueue {
         if local.pointee.context.op != 0 { probe_note_started_work() }
         Registry.lock {
             record.isQueued = true
+            record.isBehindBarrier = KeepingAlive.queuesWithBarriers.contains(id)
             record.send(.enqueue, WirePayload(enqueue: WireEnqueue(queue_id: id, adding_op: local.pointee.context.op)))
         }
     }

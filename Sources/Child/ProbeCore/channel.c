@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <linux/futex.h>
 #include <pthread.h>
-#include <signal.h>
 #include <sys/mman.h>
 #include <time.h>
 
@@ -31,10 +30,7 @@ void probe_lock(uint32_t *word) {
 void probe_unlock(uint32_t *word) {
     if (__atomic_exchange_n(word, lock_free, __ATOMIC_RELEASE) == lock_contended)
         syscall(SYS_futex, word, FUTEX_WAKE, 1, NULL);
-    if (--this_thread.locks_held > 0 || !this_thread.deferred_signal) return;
-    int number = this_thread.deferred_signal;
-    this_thread.deferred_signal = 0;
-    raise(number);
+    if (--this_thread.locks_held == 0 && this_thread.deferred_signals) signals_deliver_deferred();
 }
 
 static int64_t monotonic_time(void) {
@@ -78,9 +74,14 @@ static uint64_t copy_in(uint64_t position, const unsigned char *bytes, size_t le
 
 /// Waits until oplab has read enough of the ring for this many bytes to fit.
 static void wait_for_room(size_t bytes) {
-    uint64_t words = (bytes + wire_word_size - 1) / wire_word_size;
-    while (channel->written + words - __atomic_load_n(&channel->read, __ATOMIC_ACQUIRE) > wire_ring_words)
-        syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = full_ring_pause_nanoseconds}, NULL);
+    // Each look at what the other process writes moves a cache line, so the last answer serves for as long as it can.
+    static uint64_t read;
+    uint64_t end = channel->written + (bytes + wire_word_size - 1) / wire_word_size;
+    while (end - read > wire_ring_words) {
+        read = __atomic_load_n(&channel->read, __ATOMIC_ACQUIRE);
+        if (end - read > wire_ring_words)
+            syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = full_ring_pause_nanoseconds}, NULL);
+    }
 }
 
 void probe_emit(WireRecord record, const void *text, size_t length) {

@@ -37,7 +37,8 @@ static void announce_cancelled(Block block) {
 }
 
 static ProbeWork schedule_block(WireVia via, int64_t due, void *queue, Block block) {
-    return probe_work_schedule((WireSchedule){.via = via, .due = due, .block = (int64_t)block}, queue);
+    int64_t cancellable = as_work_item(block) ? (int64_t)block : 0;
+    return probe_work_schedule((WireSchedule){.via = via, .due = due, .block = cancellable}, queue);
 }
 
 /// Wraps a block so that it runs as `work`, keeping a DispatchWorkItem's barrier flag. The caller releases the result.

@@ -36,6 +36,9 @@ static const uint64_t time_forever = UINT64_MAX;
 /// The due time of something that has no deadline.
 static const int64_t never_due = INT64_MAX;
 
+/// A place in the upper half, and a column in the lower.
+typedef uint64_t Statement;
+
 /// All that the probe keeps for one thread.
 typedef struct {
     ProbeLocal local;
@@ -54,14 +57,17 @@ typedef struct {
     int64_t reported_sync;
     /// It is the one that a schedule held.
     bool was_held;
-    /// How many of the probe's locks it holds or is taking, and a signal whose handler must wait until that is none.
-    volatile int locks_held, deferred_signal;
+    /// How many of the probe's locks it holds or is taking, and a bit for each signal that waits until that is none.
+    volatile int locks_held;
+    volatile uint64_t deferred_signals;
     /// Nonzero while libdispatch handles a call that the probe has already noted.
     int inside_dispatch;
     /// How many pieces of work it is inside. A run loop nests them.
     int works_running;
     /// The statements that it is inside, outermost first.
-    struct { uint32_t place, column; } statements[statement_depth_limit];
+    Statement statements[statement_depth_limit];
+    /// One more inside those, or 0. Most statements call no other, and so need never go on the stack.
+    Statement innermost;
 } ThreadData;
 
 typedef void (^Block)(void);
@@ -87,12 +93,16 @@ void probe_start_clock(void);
 void futex_wait(uint32_t *word, uint32_t value);
 /// Gives the calling thread a stack for the crash handler, since a stack overflow leaves no room on its own.
 void crashes_give_signal_stack(uint32_t slot_index);
+/// Puts `innermost` on the stack, which must be done before `depth` is used.
+void statements_settle(void);
 /// Copies the place of the innermost statement to the thread's slot.
 void thread_update_place(void);
 /// Notes that the thread has left every statement of its current piece of work.
 void statements_leave(void);
 /// Lets a held thread go on, and gives it a moment to reach the end of its piece of work.
 void statements_finish_hold(void);
+/// Runs the handlers of the signals that came while the thread held a lock.
+void signals_deliver_deferred(void);
 /// Schedules the program's exit handlers on the main queue.
 void exit_handlers_schedule(void);
 /// Notes that URLSession has called one of the program's handlers.

@@ -51,6 +51,7 @@ static int find_code_ranges(struct dl_phdr_info *library, size_t size, void *unu
 
 bool probe_is_network_code(void) {
     if (!network_code.end || is_resuming) return false;
+    statements_settle();
     if (this_thread.local.context.in_network && this_thread.depth == this_thread.base) return true;
     // The nearest caller that is either URLSession's or the program's decides.
     void *callers[caller_search_depth];

@@ -5,15 +5,23 @@
 /// What the program asked for, by signal.
 static struct sigaction actions[NSIG];
 
-/// A handler's statements send records, so it cannot run while its own thread holds a lock of the probe's.
+static void call_handler(int number, siginfo_t *info, void *context) {
+    if (actions[number].sa_flags & SA_SIGINFO) actions[number].sa_sigaction(number, info, context);
+    else actions[number].sa_handler(number);
+}
+
+/// A handler's statements send records, so it cannot run while its own thread holds a lock of the probe's. A fault
+/// cannot wait, since it would only happen again.
 static void run_handler(int number, siginfo_t *info, void *context) {
-    if (this_thread.locks_held > 0) {
-        this_thread.deferred_signal = number;
-    } else if (actions[number].sa_flags & SA_SIGINFO) {
-        actions[number].sa_sigaction(number, info, context);
-    } else {
-        actions[number].sa_handler(number);
-    }
+    bool is_fault = number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE;
+    if (this_thread.locks_held > 0 && !is_fault) this_thread.deferred_signals |= 1ULL << (number - 1);
+    else call_handler(number, info, context);
+}
+
+void signals_deliver_deferred(void) {
+    uint64_t deferred = __atomic_exchange_n(&this_thread.deferred_signals, 0, __ATOMIC_RELAXED);
+    for (int number = 1; number < NSIG; number++)
+        if (deferred >> (number - 1) & 1) call_handler(number, &(siginfo_t){.si_signo = number}, NULL);
 }
 
 int __wrap_sigaction(int number, const struct sigaction *action, struct sigaction *previous) {

@@ -1,12 +1,7 @@
-// The compiler's -pc-macro calls these around each statement. They also hold a thread to force a race.
-#include "internal.h"
+// Reports the statements that the program runs, and holds a thread at one to force a race.
+#include "statements.h"
 #include <linux/futex.h>
 #include <stdio.h>
-
-/// The source adapter numbers code that it moved to another file as (file + 1) * moved_line_step + line.
-enum { moved_line_step = 1000000 };
-/// Code that oplab added is numbered as line 0 of the first file.
-enum { added_code_line = moved_line_step };
 
 /// How long an exit waits for the held thread, as a count of pauses.
 enum { exit_pause_microseconds = 1000, exit_pause_limit = 500 };
@@ -24,28 +19,23 @@ void statements_install(void) {
         hold_place = file << wire_line_bits | line;
 }
 
-/// Packs the file and line that the code had before the adapter moved it.
-static uint32_t place_of(intptr_t line, intptr_t file) {
-    if (__builtin_expect(line >= moved_line_step, false)) {
-        file = line / moved_line_step - 1;
-        line %= moved_line_step;
-    }
-    return (uint32_t)file << wire_line_bits | (uint32_t)line;
-}
+void statements_settle(void) { push_innermost(&this_thread); }
 
 void thread_update_place(void) {
-    int depth = this_thread.depth < statement_depth_limit ? this_thread.depth : statement_depth_limit;
-    probe_thread()->place = depth > this_thread.base ? this_thread.statements[depth - 1].place : 0;
+    statements_settle();
+    probe_thread()->place = top_place(&this_thread);
 }
 
 uint32_t probe_calling_place(void) {
+    statements_settle();
     int innermost = this_thread.depth - 1;
     int caller = innermost - 1;
-    return caller >= this_thread.base && caller < statement_depth_limit ? this_thread.statements[caller].place : 0;
+    return caller >= this_thread.base && caller < statement_depth_limit ? place_in(this_thread.statements[caller]) : 0;
 }
 
 // A statement record with no place says that the thread has left the program's code.
 void statements_leave(void) {
+    this_thread.innermost = 0;
     this_thread.depth = this_thread.base;
     thread_update_place();
     bool is_outermost = this_thread.depth == 0;
@@ -87,17 +77,6 @@ static bool is_visit_to_hold(uint32_t place, intptr_t column) {
     return __atomic_sub_fetch(&hold_countdown, 1, __ATOMIC_RELAXED) == 0;
 }
 
-/// Puts a statement on the thread's stack, and its place in the thread's slot.
-static inline void push_statement(ThreadData *state, uint32_t place, intptr_t column) {
-    if (state->depth < statement_depth_limit) {
-        state->statements[state->depth].place = place;
-        state->statements[state->depth].column = (uint32_t)column;
-    }
-    state->depth++;
-    state->slot->place = place;
-    state->slot->last_place = place;
-}
-
 /// Sends the statement just pushed, until the run's budget is spent.
 static void report_statement(ThreadData *state, intptr_t column) {
     if (channel->thinned) return;
@@ -114,15 +93,16 @@ static void report_statement(ThreadData *state, intptr_t column) {
     probe_emit(record, NULL, 0);
 }
 
-/// All that may need doing before a statement.
-__attribute__((noinline)) static void enter_statement(intptr_t line, intptr_t column, intptr_t file) {
+void enter_statement(intptr_t line, intptr_t column, intptr_t file) {
     if (!channel || line == added_code_line) return;
     probe_thread();
     ThreadData *state = &this_thread;
+    push_innermost(state);
     bool enters_network_handler = state->local.context.in_network && state->depth == state->base;
     if (enters_network_handler) network_handler_began();
     uint32_t place = place_of(line, file);
     push_statement(state, place, column);
+    push_innermost(state);
     if (state->local.quiet) return;
     if (is_visit_to_hold(place, column)) hold((uint32_t)column);
     report_statement(state, column);
@@ -131,43 +111,16 @@ __attribute__((noinline)) static void enter_statement(intptr_t line, intptr_t co
 
 /// Pops a statement, with any that were left above it. It must search for its entry, because a throw skips this call
 /// and an await moves it to another thread.
-__attribute__((noinline)) static void leave_statement(intptr_t line, intptr_t column, intptr_t file) {
+void leave_statement(intptr_t line, intptr_t column, intptr_t file) {
     if (!channel) return;
     ThreadData *state = &this_thread;
     uint32_t place = place_of(line, file);
+    push_innermost(state);
     for (int index = state->depth - 1; index >= state->base; index--) {
-        if (index >= statement_depth_limit
-            || (state->statements[index].place == place && state->statements[index].column == column)) {
+        if (index >= statement_depth_limit || state->statements[index] == statement_at(place, column)) {
             state->depth = index;
             break;
         }
     }
     thread_update_place();
 }
-
-// A loop that computes calls these two many millions of times, so each does the usual case with no further call.
-
-static inline void statement_before(intptr_t line, intptr_t column, intptr_t file) {
-    ThreadData *state = &this_thread;
-    if (!state->only_tracks_statements || line >= moved_line_step) return enter_statement(line, column, file);
-    push_statement(state, place_of(line, file), column);
-}
-
-static inline void statement_after(intptr_t line, intptr_t column, intptr_t file) {
-    ThreadData *state = &this_thread;
-    unsigned top = (unsigned)state->depth - 1;
-    bool is_on_top = state->depth > state->base && top < statement_depth_limit
-        && state->statements[top].place == place_of(line, file) && state->statements[top].column == column;
-    if (!is_on_top) return leave_statement(line, column, file);
-    state->depth = (int)top;
-    state->slot->place = state->depth > state->base ? state->statements[top - 1].place : 0;
-}
-
-/// The arguments that -pc-macro passes.
-#define POSITION intptr_t line, intptr_t end_line, intptr_t column, intptr_t end_column, intptr_t module, intptr_t unit
-
-// Each compiled file's prelude binds the compiler's two calls to one of these pairs.
-SWIFT_CALL void oplab_statement_before(POSITION) { statement_before(line, column, 0); }
-SWIFT_CALL void oplab_statement_after(POSITION) { statement_after(line, column, 0); }
-SWIFT_CALL void oplab_statement_before_in_file(POSITION, intptr_t file) { statement_before(line, column, file); }
-SWIFT_CALL void oplab_statement_after_in_file(POSITION, intptr_t file) { statement_after(line, column, file); }

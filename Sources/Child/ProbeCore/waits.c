@@ -69,6 +69,7 @@ int32_t CFRunLoopRunInMode(void *mode, double seconds, unsigned char returns_ear
 // A program that calls this has run its last line. The exception is top-level code that awaits, which is parked here
 // from its start and announces its last line itself.
 void dispatch_main(void) {
+    this_thread.innermost = 0;
     this_thread.depth = 0;
     this_thread.base = 0;
     thread_update_place();

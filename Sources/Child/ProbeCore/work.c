@@ -72,6 +72,7 @@ ProbeFrame probe_work_begin(ProbeWork work) {
         .base = this_thread.base,
         .was_quiet = this_thread.local.quiet,
     };
+    statements_settle();
     this_thread.base = this_thread.depth;
     this_thread.works_running++;
     this_thread.local.quiet = false;

@@ -1,5 +1,5 @@
 import CLabPhotos
-import Foundation
+import Glibc
 
 /// Pixels to paint on, with the origin at the top left. A colour is written as 0xRRGGBB.
 struct Canvas {

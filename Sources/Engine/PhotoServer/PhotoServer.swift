@@ -1,5 +1,6 @@
 import CPhotoServer
-import Foundation
+import FoundationEssentials
+import Glibc
 import Messages
 import Platform
 

@@ -1,5 +1,6 @@
 import CPhotoServer
-import Foundation
+import FoundationEssentials
+import Glibc
 import Platform
 
 /// What the photo server answers: two lists, and a picture for any name.
@@ -59,8 +60,10 @@ struct PhotoSite {
         return reply
     }
 
-    private func propertyList(_ value: Any) -> HTTPReply {
-        let data = try? PropertyListSerialization.data(fromPropertyList: value, format: .xml, options: 0)
+    private func propertyList(_ value: some Encodable) -> HTTPReply {
+        let encoder = PropertyListEncoder()
+        encoder.outputFormat = .xml
+        let data = try? encoder.encode(value)
         return HTTPReply(status: 200, type: "application/xml", body: Array(data ?? Data()), delay: 0)
     }
 }

@@ -1,4 +1,4 @@
-import Foundation
+import Glibc
 
 /// A picture of a small town, different for each seed. It has hard edges at every height, so that a blur shows.
 ///

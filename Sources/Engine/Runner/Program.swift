@@ -47,6 +47,7 @@ package enum Limits {
     static let outputBytes: Int = 32 << 20
     static let outputLines: Int = 500_000
     static let events: Int = 5_000_000
+    static let operations: Int = 50_000_000
     /// Bytes of memory that a program may use.
     static let residentMemory: Int = 2 << 30
     /// Bytes of memory that it may ask for, used or not.

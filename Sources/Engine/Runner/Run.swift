@@ -1,5 +1,5 @@
 import Diagnosis
-import Foundation
+import Glibc
 import Messages
 import PhotoServer
 import Platform

@@ -1,4 +1,3 @@
-import Foundation
 import Trace
 
 /// A question that is asked before a run and marked against it.
@@ -59,12 +58,20 @@ package struct Prediction: Sendable {
         }
     }
 
+    /// East Asian keyboards type full-width letters, and digits that are full-width or in circles.
+    private static func ascii(_ character: Character) -> Character {
+        if let digit = character.wholeNumberValue, (0...9).contains(digit) { return Character(String(digit)) }
+        let fullWidthOffset: UInt32 = 0xFEE0
+        guard ("ａ"..."ｚ").contains(character), let wide = character.unicodeScalars.first?.value,
+            let narrow = Unicode.Scalar(wide - fullWidthOffset)
+        else { return character }
+        return Character(narrow)
+    }
+
     /// Reads an answer as people type it: `B`, `b)`, `2`, or for an order `2 1 3`, `2,1,3`, `2 -> 1 -> 3`, `213`.
     /// Gives indices, or nil if it is not a whole answer.
     package func answer(from typed: String) -> [Int]? {
-        // The mapping turns the full-width digits and letters of East Asian keyboards into ASCII.
-        let characters = typed.precomposedStringWithCompatibilityMapping.lowercased()
-            .filter { $0.isLetter || $0.isNumber }
+        let characters = typed.lowercased().filter { $0.isLetter || $0.isNumber }.map(Self.ascii)
         let indices = characters.compactMap(Self.index(labelled:))
         guard indices.count == characters.count, indices.allSatisfy(texts.indices.contains) else { return nil }
         switch form {

@@ -1,4 +1,4 @@
-import Foundation
+import FoundationEssentials
 
 /// JSON that a person can read and that gives small diffs.
 package func readableJSON(_ value: some Encodable) throws -> [UInt8] {

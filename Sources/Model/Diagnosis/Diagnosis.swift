@@ -5,19 +5,22 @@ import Trace
 package final class Diagnosis {
     package let ledger: Ledger = Ledger()
     private let rules: [any Rule]
-    private let observers: [any ObservingRule]
+    /// By the raw value of a topic.
+    private let observers: [[any ObservingRule]]
 
     package init(_ events: [Event] = []) {
         rules = allRules.map { $0.init() }
-        observers = rules.compactMap { $0.observer }
+        let observing = rules.compactMap { $0.observer }
+        observers = Topic.allCases.map { topic in observing.filter { type(of: $0).topics.contains(topic) } }
         events.forEach(record)
     }
 
     package func record(_ event: Event) {
-        if let operation = ledger.subject(of: event) {
-            for observer in observers { observer.observe(event, of: operation, in: ledger) }
+        let operation = ledger.subject(of: event)
+        if let operation, let topic = Topic(of: event) {
+            for observer in observers[topic.rawValue] { observer.observe(event, of: operation, in: ledger) }
         }
-        ledger.record(event)
+        ledger.record(event, subject: operation)
     }
 
     /// What is wrong with the run if it ends this way: each root cause once, errors first.
@@ -41,10 +44,12 @@ package final class Diagnosis {
     }
 
     private func examine(_ operation: History, _ run: Evidence, into report: inout Report) {
-        let causes = rules.compactMap { rule in rule.rootCause(in: operation, run).map { (cause: $0, rule: rule) } }
-        if let (cause, rule) = causes.min(by: { $0.cause.moment < $1.cause.moment }) {
-            return report.add(cause.finding, by: rule, in: run)
+        var earliest: (moment: Moment, finding: Finding, rule: any Rule)?
+        for rule in rules {
+            guard let (moment, finding) = rule.rootCause(in: operation, run) else { continue }
+            if earliest.map({ moment < $0.moment }) ?? true { earliest = (moment, finding, rule) }
         }
+        if let earliest { return report.add(earliest.finding, by: earliest.rule, in: run) }
         for rule in rules {
             if let finding = rule.fault(in: operation, run) { report.add(finding, by: rule, in: run) }
         }

@@ -20,6 +20,8 @@ package final class History {
         var openWills: Int32 = 0
         var dids: Int32 = 0
         var lastValue: Bool?
+        /// A did gave true, or could not be read or relied on.
+        var wasEverTrue = false
         var lastWill: Place?
     }
 
@@ -53,6 +55,7 @@ package final class History {
     var lastStatement: Place?
     /// The last that was neither in a helper nor part of sending a notification.
     var lastOwnStatement: Place?
+    var ownStatementCount = 0
     /// The latest value of each flag that was read with no notification.
     var readings: [String: Bool] = [:]
     private(set) var tallies: [Tally] = []
@@ -88,6 +91,7 @@ package final class History {
         case .did:
             tallies[index].openWills = max(tallies[index].openWills - 1, 0)
             tallies[index].dids += 1
+            if change.value != false || change.raced == true { tallies[index].wasEverTrue = true }
             if change.raced != true { tallies[index].lastValue = change.value }
         }
     }

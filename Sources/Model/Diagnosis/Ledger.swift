@@ -32,6 +32,8 @@ package final class Ledger {
     private(set) var pending: [PendingWork] = []
     private(set) var races: [(place: Place?, race: Race)] = []
     private(set) var crash: (event: Event, details: Crash)?
+    /// A schedule has held a thread, after which times say little.
+    private(set) var wasHeld = false
     private(set) var listing: Listing = Listing(Beginning(title: ""))
     private var trails: [Int: Trail] = [:]
     /// A download's handler runs on no operation's behalf. It is taken for that of the last one to start a download
@@ -82,10 +84,12 @@ package final class Ledger {
         }
     }
 
-    package func record(_ event: Event) {
+    package func record(_ event: Event) { record(event, subject: subject(of: event)) }
+
+    func record(_ event: Event, subject: History?) {
         defer { eventCount += 1 }
         followThread(in: event)
-        if let operation = subject(of: event) { return record(event, of: operation) }
+        if let subject { return record(event, of: subject) }
         switch event.kind {
         case .begin(let beginning):
             self.beginning = beginning
@@ -93,6 +97,7 @@ package final class Ledger {
         case .statement:
             guard !downloaders.isEmpty, let code = event.place.flatMap(listing.operationCode) else { break }
             downloaders[code]?.lastOwnStatement = event.place
+        case .hold: wasHeld = true
         case .crash(let details): crash = (event, details)
         case .queue(let settings):
             if let place = event.place, settings != queues[settings.queue] { queueChanges[settings.queue] = place }
@@ -132,7 +137,7 @@ package final class Ledger {
             let trail = trail(of: event.thread)
             guard let place = event.place else { return trail.beginActivity(at: eventCount) }
             trail.enter(place, column: column, depth: depth)
-            if listing.pollingLines.contains(place) { trail.wait(at: eventCount) }
+            if listing.pollingLines.contains(place) { trail.poll(at: place, index: eventCount) }
         case .work(let work) where work.action == .began: trail(of: event.thread).beginActivity(at: eventCount)
         case .operation(let call) where call.action == .start && call.byHand != true:
             trail(of: event.thread).beginActivity(at: eventCount)
@@ -171,7 +176,9 @@ package final class Ledger {
             }
         case .statement:
             operation.lastStatement = event.place
-            if event.place.flatMap(listing.operationCode) != nil { operation.lastOwnStatement = event.place }
+            guard event.place.flatMap(listing.operationCode) != nil else { break }
+            operation.lastOwnStatement = event.place
+            operation.ownStatementCount += 1
         case .work(let work):
             operation.hasStartedWork = true
             if work.via == .network, let code = operation.lastOwnStatement.flatMap(listing.operationCode) {

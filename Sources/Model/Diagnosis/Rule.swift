@@ -45,9 +45,35 @@ protocol Rule: AnyObject {
     func isRepeat(_ finding: Finding, of earlier: Finding) -> Bool
 }
 
+/// A kind of event that a rule can ask to be shown.
+enum Topic: Int, CaseIterable {
+    /// A did, a flag that was read, or a notification that was not sent.
+    case flags
+    /// Something done to the operation, such as an enqueue or a start.
+    case calls
+    /// A step in the life of work that it scheduled.
+    case work
+    /// A statement, a printed line or a sleep.
+    case activity
+
+    init?(of event: Event) {
+        switch event.kind {
+        case .kvo(let change) where change.phase == .did: self = .flags
+        case .flag, .unsent: self = .flags
+        case .operation: self = .calls
+        case .work: self = .work
+        case .statement, .output, .sleep: self = .activity
+        default: return nil
+        }
+    }
+}
+
 /// A rule that has to see things happen, since the ledger does not keep them.
 protocol ObservingRule: Rule {
-    /// Called for each event of an operation. `operation` and `ledger` are as they were just before it.
+    /// The kinds of event that it is shown. A long run has millions, so a rule asks for no more than it needs.
+    static var topics: [Topic] { get }
+
+    /// Called for each such event of an operation. `operation` and `ledger` are as they were just before it.
     func observe(_ event: Event, of operation: History, in ledger: Ledger)
 }
 

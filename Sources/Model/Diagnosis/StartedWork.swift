@@ -32,7 +32,9 @@ final class StartedWork {
     var leadsToFinish = false
     /// The thread that scheduled it went on to finish the operation, with no wait of any kind in between.
     var wasNeverAwaited = false
-    /// It is part of a task that went on to wait for a timer or a download.
+    /// The operation had done nothing yet, so this can carry no result.
+    var comesFirst = false
+    /// It is part of a task, or came first, and went on to wait for a timer or a download.
     var leadsToLongWait = false
     /// It is a task whose next step was on the main actor.
     var hopsToMain = false

@@ -2,6 +2,9 @@ import Trace
 
 /// What one thread has been doing lately.
 final class Trail {
+    /// How far below its head the body of a loop is looked for.
+    private static let loopLines = 10
+
     /// The statements that it was in when it last entered one, outermost first.
     private var statements: [Place] = []
     /// The column of the one that it entered last.
@@ -9,6 +12,8 @@ final class Trail {
     /// The index of the event at which it took up what it is doing: an operation's start, or a piece of work.
     private var activityStart = -1
     private var lastWait = -1
+    /// When it first and last ran each line that may poll, in this activity.
+    private var polls: [Place: ClosedRange<Int>] = [:]
     /// By dispatch queue.
     private var lastSyncs: [Int: Int] = [:]
 
@@ -19,16 +24,24 @@ final class Trail {
     }
 
     /// Whether the thread is still doing what it was doing at one of its earlier moments.
-    func isInSameActivity(as moment: Moment) -> Bool { moment.index > activityStart }
+    func isInSameActivity(as moment: Moment) -> Bool { moment.index >= activityStart }
 
     /// Whether it may have waited for work that it put on this queue at that moment.
     func mayHaveWaited(since moment: Moment, for queue: Int?) -> Bool {
-        max(activityStart, lastWait, queue.flatMap { lastSyncs[$0] } ?? -1) > moment.index
+        if max(activityStart, lastWait, queue.flatMap { lastSyncs[$0] } ?? -1) > moment.index { return true }
+        // A loop that it was in already, just above the line, is what handed the work out.
+        return polls.contains { line, visits in
+            let enclosesWork =
+                visits.lowerBound < moment.index
+                && moment.place.map { (1..<Self.loopLines).contains($0.line - line.line) } == true
+            return visits.upperBound > moment.index && !enclosesWork
+        }
     }
 
     func beginActivity(at index: Int) {
         activityStart = index
         statements.removeAll(keepingCapacity: true)
+        if !polls.isEmpty { polls = [:] }
     }
 
     func enter(_ place: Place, column: Int, depth: Int) {
@@ -36,6 +49,8 @@ final class Trail {
         statements.removeLast(max(statements.count - max(depth, 0), 0))
         statements.append(place)
     }
+
+    func poll(at place: Place, index: Int) { polls[place] = (polls[place]?.lowerBound ?? index)...index }
 
     /// `queue` is that of a sync.
     func wait(at index: Int, queue: Int? = nil) {

@@ -2,6 +2,9 @@ import Trace
 
 /// Follows the work that each operation starts, from the events of a run.
 final class WorkTracker {
+    /// Entering `main()`, a check of `isCancelled`, and the statement that schedules the work.
+    private static let openingStatements = 3
+
     /// In the order in which it was scheduled.
     private(set) var started: [History: [StartedWork]] = [:]
     private var byID: [Int: StartedWork] = [:]
@@ -87,12 +90,14 @@ final class WorkTracker {
             let isStillStarting = parent == nil && finish.thread == event.thread && trail.isInSameActivity(as: finish)
             added.wasNeverAwaited =
                 isStillStarting && !operation.finishStack.isEmpty && operation.cancel == nil
-                && ledger.listing.mentions(operation.finishStack.first, "super.")
+                && ledger.listing.mentions(operation.finishStack.first, "super")
             guard added.wasNeverAwaited || parent?.leadsToFinish == false else { return nil }
         }
+        added.comesFirst = parent == nil && (1...Self.openingStatements).contains(operation.ownStatementCount)
         if work?.via == .resume, added.isForMainQueue { parent?.hopsToMain = true }
         if work?.via == .after || work?.via == .network, let parent {
-            for task in parent.lineage.prefix(while: { $0.work?.task == true && !$0.leadsToLongWait }) {
+            for task in parent.lineage.prefix(while: { ($0.work?.task == true || $0.comesFirst) && !$0.leadsToLongWait }
+            ) {
                 task.leadsToLongWait = true
             }
         }
@@ -110,16 +115,34 @@ final class WorkTracker {
         for work in work.lineage.prefix(while: { !$0.hasActed }) { work.hasActed = true }
     }
 
+    /// A child operation and a download's handler do not run on behalf of the operation that started them.
+    private func unseenFinisher(on thread: Int?, among all: [StartedWork], in ledger: Ledger) -> StartedWork? {
+        let trail = ledger.trail(of: thread)
+        return all.last { work in
+            guard work.began != nil, work.ended == nil else { return false }
+            guard let start = work.child.flatMap({ ledger[$0]?.start }) else {
+                return work.work?.via == .network
+                    && !(work.scheduled.thread == thread && trail.isInSameActivity(as: work.scheduled))
+            }
+            return start.thread == thread && trail.isInSameActivity(as: start)
+        }
+    }
+
     private func noteFinish(_ event: Event, of operation: History, in ledger: Ledger) {
         guard let all = started[operation] else { return }
-        let finisher = current(on: event.thread, of: operation)
+        let finisher =
+            current(on: event.thread, of: operation) ?? unseenFinisher(on: event.thread, among: all, in: ledger)
         if let finisher { for work in finisher.lineage { work.leadsToFinish = true } }
-        // A task may await something that is over already, which leaves no sign.
-        guard operation.cancel == nil, finisher?.work?.task != true else { return }
+        guard operation.cancel == nil else { return }
+        func isAwait(_ line: Place) -> Bool { ledger.listing.mentions(line, "await") }
         // Foundation's own finish is reported by whichever thread reads the flag first.
         let thread = event.change?.origin == .foundation ? operation.start?.thread : event.thread
         let trail = ledger.trail(of: thread)
         for work in all where work.scheduled.thread == thread {
+            // A task may await something that is over already, which leaves no sign.
+            if finisher?.work?.task == true, work.work?.task == true || work.site.stack.contains(where: isAwait) {
+                continue
+            }
             work.wasNeverAwaited = !trail.mayHaveWaited(since: work.scheduled, for: work.work?.queue)
         }
     }

@@ -1,17 +1,23 @@
 /// Bytes that are appended a few at a time. `Array.append(contentsOf:)` takes several times as long for pieces so short.
-struct ByteBuffer {
-    /// Only the first `count` are in use.
-    private var storage: [UInt8] = []
+struct ByteBuffer: ~Copyable {
+    private var storage = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: 0)
     private var count = 0
 
-    var bytes: [UInt8] { Array(storage[..<count]) }
+    deinit { storage.deallocate() }
+
+    var isEmpty: Bool { count == 0 }
+
+    /// The pointer is good only until `read` returns.
+    func withBytes<Result>(_ read: (UnsafeBufferPointer<UInt8>) -> Result) -> Result {
+        read(UnsafeBufferPointer(rebasing: storage[..<count]))
+    }
 
     mutating func removeAll() { count = 0 }
 
     @inline(__always)
     mutating func append(_ piece: UnsafeBufferPointer<UInt8>) {
         guard let source = piece.baseAddress else { return }
-        append(piece.count) { $0.baseAddress?.update(from: source, count: piece.count) }
+        UnsafeMutableRawPointer(makeRoom(for: piece.count)).copyMemory(from: source, byteCount: piece.count)
     }
 
     /// Appends a number in decimal, with zeros in front to make at least `padding` digits.
@@ -22,24 +28,28 @@ struct ByteBuffer {
             length += 1
             rest /= 10
         }
-        append(max(length, padding)) { digits in
-            var rest = number
-            for index in digits.indices.reversed() {
-                digits[index] = UInt8(ascii: "0") + UInt8(rest % 10)
-                rest /= 10
-            }
+        length = max(length, padding)
+        let digits = makeRoom(for: length)
+        rest = number
+        for index in (0..<length).reversed() {
+            digits[index] = UInt8(ascii: "0") + UInt8(rest % 10)
+            rest /= 10
         }
     }
 
+    /// Lengthens the buffer, and returns where the new bytes go.
     @inline(__always)
-    private mutating func append(_ length: Int, filledBy fill: (UnsafeMutableBufferPointer<UInt8>) -> Void) {
-        let start = count
+    private mutating func makeRoom(for length: Int) -> UnsafeMutablePointer<UInt8> {
+        if count + length >= storage.count { grow(to: (count + length + 1) * 2) }
         count += length
-        if count > storage.count { grow() }
-        storage.withUnsafeMutableBufferPointer {
-            fill(UnsafeMutableBufferPointer(rebasing: $0[start..<start + length]))
-        }
+        return storage.baseAddress! + (count - length)
     }
 
-    private mutating func grow() { storage += repeatElement(0, count: count) }
+    @inline(never)
+    private mutating func grow(to capacity: Int) {
+        let larger = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: capacity)
+        _ = larger.initialize(fromContentsOf: storage[..<count])
+        storage.deallocate()
+        storage = larger
+    }
 }

@@ -1,7 +1,7 @@
 /// Writes JSON Lines straight into bytes. `JSONEncoder` would be the slowest part of a run with a million events.
 ///
 /// Each `add` writes one field of the current object, and writes nothing when its value is nil.
-package struct JSONWriter {
+package struct JSONWriter: ~Copyable {
     /// A larger number, counted in millionths, could overflow.
     private static let largestNumber = 1e12
 
@@ -10,8 +10,11 @@ package struct JSONWriter {
 
     package init() {}
 
-    package var bytes: [UInt8] { buffer.bytes }
-    package var text: String { String(decoding: bytes, as: UTF8.self) }
+    package var isEmpty: Bool { buffer.isEmpty }
+    package var text: String { buffer.withBytes { String(decoding: $0, as: UTF8.self) } }
+
+    /// Lends what has been written, without a copy.
+    package func withBytes(_ read: (UnsafeBufferPointer<UInt8>) -> Void) { buffer.withBytes(read) }
 
     /// Forgets what has been written, and keeps the memory for what comes next.
     package mutating func clear() { buffer.removeAll() }

@@ -7,7 +7,9 @@ package enum Key {
 
     /// The documented spelling of a key. Since iOS 11, `finished` and `isFinished` are one key.
     package static func documented(_ key: String) -> String {
-        switch key {
+        // Most keys are spelled so already, and this is asked several times of each notification.
+        guard key.utf8.first != UInt8(ascii: "i") else { return key }
+        return switch key {
         case "finished": finished
         case "executing": executing
         case "ready": ready
@@ -53,6 +55,8 @@ package struct Unsent: Sendable, Equatable, Decodable {
         case notObjC = "not-objc"
         /// The member is one of Operation's flags, for which automatic notification is off.
         case notAutomatic = "not-automatic"
+        /// Other keys depend on the member, and its setter is called directly.
+        case notDynamic = "not-dynamic"
     }
 
     package var reason: Reason

@@ -1,5 +1,5 @@
 import CSystem
-import Foundation
+import Glibc
 import Messages
 
 /// A file descriptor that closes itself.
@@ -56,9 +56,13 @@ package final class Descriptor {
 
     /// Writes all the bytes. Returns false, with `errno` set, when it cannot.
     package static func write(_ bytes: [UInt8], to descriptor: Int32) -> Bool {
+        bytes.withUnsafeBufferPointer { write($0, to: descriptor) }
+    }
+
+    package static func write(_ bytes: UnsafeBufferPointer<UInt8>, to descriptor: Int32) -> Bool {
         var done = 0
         while done < bytes.count {
-            let count = bytes.withUnsafeBytes { Glibc.write(descriptor, $0.baseAddress! + done, $0.count - done) }
+            let count = Glibc.write(descriptor, bytes.baseAddress! + done, bytes.count - done)
             if count >= 0 {
                 done += count
             } else if errno == EAGAIN {

@@ -1,4 +1,5 @@
-import Foundation
+import FoundationEssentials
+import Glibc
 
 /// The user's settings and folders.
 package enum Environment {
@@ -7,8 +8,10 @@ package enum Environment {
     /// A variable that is set and not empty.
     package static func value(_ name: String) -> String? { variables[name].flatMap { $0.isEmpty ? nil : $0 } }
 
-    package static var home: String { value("HOME") ?? NSHomeDirectory() }
-    package static var userName: String { NSUserName() }
+    package static var home: String {
+        value("HOME") ?? getpwuid(getuid()).map { String(cString: $0.pointee.pw_dir) } ?? "/"
+    }
+    package static var userName: String { getpwuid(getuid()).map { String(cString: $0.pointee.pw_name) } ?? "" }
     package static var stateFolder: String { folder("XDG_STATE_HOME", otherwise: ".local/state") }
     package static var cacheFolder: String { folder("XDG_CACHE_HOME", otherwise: ".cache") }
     package static var temporaryFolder: String { value("TMPDIR") ?? "/tmp" }

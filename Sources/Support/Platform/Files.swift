@@ -1,5 +1,6 @@
 import CSystem
-import Foundation
+import FoundationEssentials
+import Glibc
 import Messages
 
 /// Reading and writing files, with failures that name the file and the cause.

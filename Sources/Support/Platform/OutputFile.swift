@@ -1,4 +1,4 @@
-import Foundation
+import Glibc
 import Messages
 
 /// A path that the user gave for a command's result. Writing to it never destroys the user's own work.

@@ -1,5 +1,7 @@
-import Foundation
+import Dispatch
+import FoundationEssentials
 import Messages
+import Synchronization
 
 /// Maps on a few threads of their own, which suits work that mostly waits for a child. Results keep their order.
 package func parallelMap<Item: Sendable, Output: Sendable>(
@@ -8,13 +10,12 @@ package func parallelMap<Item: Sendable, Output: Sendable>(
 ) throws -> [Output] {
     let board = JobBoard<Output>(count: items.count)
     let group = DispatchGroup()
-    // A new thread inherits no task-local values.
+    // A queue's thread inherits no task-local values.
     let language = Language.current
     let cancellation = Cancellation.current
     for _ in 0..<min(max(width, 1), items.count) {
-        group.enter()
-        Thread.detachNewThread {
-            defer { group.leave() }
+        // A serial queue always gets a thread, which the shared pool would not give to work that blocks.
+        DispatchQueue(label: "parallel map").async(group: group) {
             Language.$current.withValue(language) {
                 Cancellation.$current.withValue(cancellation) {
                     while let index = board.takeJob() {
@@ -30,7 +31,7 @@ package func parallelMap<Item: Sendable, Output: Sendable>(
 
 /// Hands out the numbers of jobs to threads, and collects their results.
 private final class JobBoard<Output: Sendable>: @unchecked Sendable {
-    private let lock = NSLock()
+    private let lock = Mutex(())
     private var untaken: Range<Int>
     private var results: [Result<Output, any Error>?]
 
@@ -40,10 +41,10 @@ private final class JobBoard<Output: Sendable>: @unchecked Sendable {
     }
 
     /// The number of a job that no thread has taken yet, or nil when none is left.
-    func takeJob() -> Int? { lock.withLock { untaken.popFirst() } }
+    func takeJob() -> Int? { lock.withLock { _ in untaken.popFirst() } }
 
-    func record(_ result: Result<Output, any Error>, for job: Int) { lock.withLock { results[job] = result } }
+    func record(_ result: Result<Output, any Error>, for job: Int) { lock.withLock { _ in results[job] = result } }
 
     /// The outputs in the order of their jobs. Throws the error of the first job that failed.
-    func outputs() throws -> [Output] { try lock.withLock { try results.compactMap { try $0?.get() } } }
+    func outputs() throws -> [Output] { try lock.withLock { _ in try results.compactMap { try $0?.get() } } }
 }

@@ -1,4 +1,4 @@
-import Foundation
+import FoundationEssentials
 
 /// Text as editors save it: UTF-8 or UTF-16, with or without a byte order mark, and any line ending.
 /// Returns nil for anything else.

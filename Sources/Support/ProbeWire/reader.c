@@ -27,7 +27,10 @@ WireReader *wire_create(int *descriptor) {
 void wire_destroy(WireReader *reader) { munmap(reader, sizeof(WireChannel)); }
 
 bool wire_is_drained(WireReader *reader) {
-    return reader->channel.read >= __atomic_load_n(&reader->channel.written, __ATOMIC_ACQUIRE);
+    WireChannel *channel = &reader->channel;
+    if (channel->read >= channel->known_written)
+        channel->known_written = __atomic_load_n(&channel->written, __ATOMIC_ACQUIRE);
+    return channel->read >= channel->known_written;
 }
 
 /// Copies whole words out of the ring, and returns the position after them.

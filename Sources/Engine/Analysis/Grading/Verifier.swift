@@ -23,7 +23,8 @@ package struct Verifier: Sendable {
     }
 
     package func faults() throws -> [LessonFault] {
-        var files = Set(lesson.steps.flatMap { $0.excerpts.map(\.file) }.filter { !$0.contains("/") })
+        let quoted: [String] = lesson.steps.flatMap(\.excerpts).map(\.file)
+        var files = Set(quoted.filter { !$0.contains("/") })
         files.formUnion(lesson.steps.compactMap(\.example?.file) + [lesson.mainFile])
         var proofs: [Proof] = files.sorted().map { file in { try buildsCleanly(file) } }
         // Steps that make the same run share it.

@@ -1,5 +1,5 @@
 import Embedded
-import Foundation
+import FoundationEssentials
 import Messages
 import Platform
 import SwiftSource

@@ -1,4 +1,4 @@
-import Foundation
+import Glibc
 import Messages
 import Platform
 import Processes
@@ -90,7 +90,10 @@ struct Compilation {
         defer { for name in prepared.files.map(\.name) + [".program.o"] { unlink("\(folder)/\(name)") } }
         let command: [[String]] = [
             [toolchain.tool("ld.lld"), "-shared", "--eh-frame-hdr", "-Bsymbolic", "--threads=1", "-o", "program.so"],
-            [toolchain.runtimeStartObject, ".program.o", "@\(probe)/\(Builder.wrapFlagsFile)"],
+            [
+                toolchain.runtimeStartObject, ".program.o", "\(probe)/\(Builder.statementHooks).o",
+                "@\(probe)/\(Builder.wrapFlagsFile)",
+            ],
             ["-rpath", toolchain.libraries], try neededLibraries(),
         ]
         let result = try ChildProcess.run(command.flatMap(\.self), in: folder)
@@ -121,7 +124,7 @@ struct Compilation {
     private func messages(in output: String) -> [CompileFailure.Diagnostic] {
         var messages: [CompileFailure.Diagnostic] = []
         for line in output.split(separator: "\n") {
-            guard let marker = line.range(of: ": error: ") else { continue }
+            guard let marker = line.firstRange(of: ": error: ") else { continue }
             let fields = line[..<marker.lowerBound].split(separator: ":")
             guard fields.count >= 3, let column = Int(fields[fields.count - 1]),
                 let number = Int(fields[fields.count - 2]),

@@ -21,6 +21,8 @@ struct SupportLibrary {
 // The probe has to match the user's Foundation, so it is compiled by the user's compiler.
 extension Builder {
     static let wrapFlagsFile = "wrap-flags"
+    /// The part of the probe that is linked into each program.
+    static let statementHooks: String = "statement_hooks"
     private static let probeFolders = [
         "Sources/Child/Probe", "Sources/Child/ProbeCore", "Sources/Support/ProbeWire/include",
     ]
@@ -77,8 +79,8 @@ extension Builder {
 
     /// The names that follow a prefix anywhere in the probe's source, which saves keeping a list of what it wraps.
     private static func symbols(after prefix: String, in texts: [String]) -> [String] {
-        let names = texts.flatMap { $0.components(separatedBy: prefix).dropFirst() }
-            .map { String($0.prefix { $0.isLetter || $0.isNumber || $0 == "$" || $0 == "_" }) }
+        let names = texts.flatMap { $0.split { !$0.isLetter && !$0.isNumber && $0 != "$" && $0 != "_" } }
+            .filter { $0.hasPrefix(prefix) }.map { String($0.dropFirst(prefix.count)) }
         return Set(names.filter { !$0.isEmpty }).sorted()
     }
 
@@ -107,6 +109,10 @@ extension Builder {
             for (name, text) in headers { try Files.write(text, to: "\(folder)/\(name)", durably: false) }
             try require(
                 ChildProcess.run([toolchain.tool("clang"), "-c", "-O2", "-fPIC", "-fblocks"] + cFiles, in: scratch))
+        }
+        if cFiles.contains(Self.statementHooks + ".c") {
+            let object = "\(Self.statementHooks).o"
+            try Files.write(Files.bytes(at: "\(scratch)/\(object)"), to: "\(folder)/\(object)", durably: false)
         }
         let objects = cFiles.map { String($0.dropLast()) + "o" }
         let command: [[String]] = [

@@ -1,4 +1,4 @@
-import Foundation
+import FoundationEssentials
 import Messages
 import Platform
 import ProbeWire
@@ -41,7 +41,8 @@ final class RecordReader {
     private var textBuffer = [UInt8](repeating: 0, count: Int(wire_text_limit) + Int(wire_word_size))
     /// The pieces so far of a drawing, which is one line of JSON.
     private var drawing: [UInt8] = []
-    private var operationLabels: [UInt32: String] = [:]
+    /// By the operation's number.
+    private var operationLabels: [String?] = []
     private var uniqueLabels = UniqueLabels()
     private var queues = QueueTable()
     private var hasRequestedExit = false
@@ -62,7 +63,9 @@ final class RecordReader {
     var isDrained: Bool { wire_is_drained(wire) }
 
     /// The label of the operation with this number.
-    func label(_ id: some BinaryInteger) -> String? { id == 0 ? nil : operationLabels[UInt32(truncatingIfNeeded: id)] }
+    func label(_ id: some BinaryInteger) -> String? {
+        id > 0 && id < operationLabels.count ? operationLabels[Int(id)] : nil
+    }
 
     /// The label of the operation queue with this number.
     func queueLabel(_ id: Int64) -> String? { queues.labels[id] }
@@ -111,7 +114,7 @@ final class RecordReader {
         case .sleep: emit(event(.sleep(seconds: Double(wireTime: record.payload.sleep_nanoseconds)), from: record))
         case .wait: handleWait(record)
         case .unsent:
-            let unsent = Unsent(record.payload.unsent == .notObjC ? .notObjC : .notAutomatic, member: text(of: record))
+            let unsent = Unsent(Unsent.Reason(wire: record.payload.unsent), member: text(of: record))
             emit(event(.unsent(unsent), from: record))
         case .suspended:
             var pending = Pending(id: 0, via: .continuation)
@@ -122,7 +125,7 @@ final class RecordReader {
         case .held, .released: handleHold(record)
         case .output where record.payload.stream == .display: handleDrawing(record)
         case .output: handleOutput(record)
-        case .label: operationLabels[record.op] = uniqueLabels.label(for: text(of: record))
+        case .label: handleLabel(record)
         case .lastLine: isPastLastLine = true
         case .outside: dealsWithOutside = true
         case .sampled: samplesAnswered += 1
@@ -140,6 +143,14 @@ final class RecordReader {
 
     private func text(of record: WireRecord) -> String {
         textBuffer.withUnsafeBufferPointer { String(decoding: $0[..<Int(record.text_length)], as: UTF8.self) }
+    }
+
+    private func handleLabel(_ record: WireRecord) {
+        // The program can write any number to the shared memory.
+        let id = Int(record.op)
+        guard id < Limits.operations else { return }
+        if id >= operationLabels.count { operationLabels += repeatElement(nil, count: id + 1 - operationLabels.count) }
+        operationLabels[id] = uniqueLabels.label(for: text(of: record))
     }
 
     private func handleChange(_ record: WireRecord) {
@@ -248,6 +259,6 @@ final class RecordReader {
     /// The fatal error's own words, without the file and line in front.
     var fatalMessage: String? {
         guard case .output(let line, _) = fatalLine?.kind else { return nil }
-        return Self.fatalMarkers.compactMap { line.range(of: $0) }.first.map { String(line[$0.lowerBound...]) }
+        return Self.fatalMarkers.compactMap { line.firstRange(of: $0) }.first.map { String(line[$0.lowerBound...]) }
     }
 }

@@ -1,4 +1,3 @@
-import Foundation
 import Messages
 import Platform
 import Processes
@@ -15,7 +14,7 @@ final class SanitizerLog {
     }
 
     init() throws(Failure) {
-        folder = "\(Cache.user.folder)/sanitizer/\(UUID().uuidString)"
+        folder = "\(Cache.user.folder)/sanitizer/\(uniqueName())"
         try Files.makeFolder(folder)
     }
 
@@ -38,14 +37,14 @@ final class SanitizerLog {
     /// An event for each reported race in which both accesses are the program's own.
     func races(in executable: Executable) -> [Event] {
         let log = Files.names(in: folder).compactMap { try? Files.text(at: "\(folder)/\($0)") }.joined()
-        let reports = log.components(separatedBy: "WARNING: ThreadSanitizer: ").dropFirst()
+        let reports = log.split(separator: "WARNING: ThreadSanitizer: ", omittingEmptySubsequences: false).dropFirst()
         return reports.compactMap { Self.race(in: $0, of: executable) }
     }
 
     /// A race's report begins with a paragraph for each of its two accesses, the later one first.
-    private static func race(in report: String, of executable: Executable) -> Event? {
+    private static func race(in report: Substring, of executable: Executable) -> Event? {
         let title = report.prefix { $0 != "\n" }
-        let paragraphs = report.components(separatedBy: "\n\n")
+        let paragraphs = report.split(separator: "\n\n")
         guard title.contains("race"), paragraphs.count >= 2 else { return nil }
         let later = Access(paragraphs[0], in: executable)
         let earlier = Access(paragraphs[1], in: executable)
@@ -66,7 +65,7 @@ private struct Access {
     let place: Place?
 
     /// Reads a paragraph of a report: a line that says what the access was, then its stack.
-    init(_ paragraph: String, in executable: Executable) {
+    init(_ paragraph: Substring, in executable: Executable) {
         let lines = paragraph.split(separator: "\n")
         let heading = lines.first { $0.contains(" by ") }?.lowercased() ?? ""
         // The top frames are the sanitizer's own, which is linked into the host.

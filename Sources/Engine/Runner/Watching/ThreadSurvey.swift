@@ -1,4 +1,4 @@
-import Foundation
+import Glibc
 import ProbeWire
 import Processes
 import Trace

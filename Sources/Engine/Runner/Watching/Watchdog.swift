@@ -1,5 +1,5 @@
 import Diagnosis
-import Foundation
+import Glibc
 import Platform
 import Processes
 import Trace

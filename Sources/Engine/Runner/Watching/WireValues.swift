@@ -38,6 +38,16 @@ extension Change.Origin {
     }
 }
 
+extension Unsent.Reason {
+    init(wire: WireUnsent) {
+        switch wire {
+        case .notAutomatic: self = .notAutomatic
+        case .notDynamic: self = .notDynamic
+        default: self = .notObjC
+        }
+    }
+}
+
 extension Channel {
     init(wire: WireStream) {
         switch wire {

@@ -88,7 +88,7 @@ struct WorkTable {
     /// Takes an entry that no longer waits out of the two indexes.
     private mutating func unlist(_ entry: Entry) {
         if entry.via == .notify { notifies.remove(entry.id) }
-        guard !entry.isLibrary else { return }
+        guard entry.block != 0 else { return }
         idsByBlock[entry.block]?.remove(entry.id)
         if idsByBlock[entry.block]?.isEmpty == true { idsByBlock[entry.block] = nil }
     }

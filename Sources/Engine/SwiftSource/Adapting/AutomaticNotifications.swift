@@ -7,17 +7,25 @@ extension Adapter {
     /// Gives each `dynamic var` the will and did that Apple's KVO wraps around its setter. For one that is not `@objc`,
     /// the shims only report that it sends none.
     mutating func emulateAutomaticNotifications(in draft: Draft) {
+        let hasDependentKeys = types.flatMap(\.type.members).contains { $0.name.hasPrefix(Self.dependentKeyPrefix) }
         let members = draft.outline.types.flatMap { type in type.members.map { (type: type, property: $0) } }
         for (type, property) in members
-        where property.kind == .variable && property.annotations.contains("dynamic") && !property.isStatic {
+        where property.kind == .variable && !property.isStatic {
+            let isDynamic = property.annotations.contains("dynamic")
+            let mayLackDynamic =
+                hasDependentKeys && property.annotations.contains("@objc")
+                && !property.annotations.contains("lazy", "override")
+            guard isDynamic || mayLackDynamic && property.binding?.countInDeclaration == 1 else { continue }
             guard let binding = property.binding, binding.countInDeclaration <= Self.mostVariablesInDeclaration else {
                 continue
             }
             Self.separateFromNextVariable(property, binding, in: draft)
             let isHidden = !visibility.isVisible(property, in: type)
-            guard Self.notifyAroundSetter(of: property, binding, isHidden: isHidden, in: draft) else { continue }
+            let arguments = "self, \(property.reference(in: draft))"
+            let call = isDynamic ? "__oplabSet(\(arguments), isHidden: \(isHidden)" : "__oplabSetDirectly(\(arguments)"
+            guard Self.notifyAroundSetter(of: property, binding, beginning: call, in: draft) else { continue }
             implicitImports.insert(Self.shimModule)
-            if !isHidden { note(Message("automatic KVO of \(property.name)")) }
+            if isDynamic, !isHidden { note(Message("automatic KVO of \(property.name)")) }
         }
     }
 
@@ -29,14 +37,15 @@ extension Adapter {
         draft.replace([comma], with: ([";"] + modifiers + ["var "]).joined(separator: " "))
     }
 
-    /// Returns whether the property needed it.
-    private static func notifyAroundSetter(of property: Member, _ binding: Binding, isHidden: Bool, in draft: Draft)
+    /// `call` lacks its last argument. Returns whether the property needed it.
+    private static func notifyAroundSetter(
+        of property: Member, _ binding: Binding, beginning call: String, in draft: Draft
+    )
         -> Bool
     {
         guard !property.name.isEmpty, !announcesItself(property) else { return false }
-        let call = "__oplabSet(self, \(property.reference(in: draft)), isHidden: \(isHidden), isPrior: "
-        let willCall = call + "true)"
-        let didCall = call + "false)"
+        let willCall = call + ", isPrior: true)"
+        let didCall = call + ", isPrior: false)"
         // Each goes at the top of an accessor that is there already.
         let will = " \(willCall);"
         let did = " defer { \(didCall) };"

@@ -1,7 +1,7 @@
 import Messages
 
 extension Adapter {
-    private static let dependentKeyPrefix = "keyPathsForValuesAffecting"
+    static let dependentKeyPrefix: String = "keyPathsForValuesAffecting"
     private static let automaticKeyPrefix = "automaticallyNotifiesObserversOf"
     private static let overridableOnApple = ["isConcurrent", "automaticallyNotifiesObservers", "observeValue"]
     private static let classesWithStandIns = ["Operation", "BlockOperation", "NSObject"]

@@ -1,5 +1,5 @@
 import CSystem
-import Foundation
+import Glibc
 import Platform
 import Views
 
@@ -79,9 +79,11 @@ package final class Console {
         return "\r\(up)\u{1B}[J"
     }
 
-    package func write(raw text: String) { write(bytes: Array(text.utf8)) }
+    package func write(raw text: String) { Array(text.utf8).withUnsafeBufferPointer(write) }
 
-    package func write(bytes: [UInt8]) { if !Descriptor.write(bytes, to: descriptor) { onFailure(errno) } }
+    package func write(bytes: UnsafeBufferPointer<UInt8>) {
+        if !Descriptor.write(bytes, to: descriptor) { onFailure(errno) }
+    }
 
     func encode(_ line: Text, hasColour: Bool) -> String {
         var encoded = ""

@@ -1,5 +1,5 @@
 import CSystem
-import Foundation
+import Glibc
 import Platform
 
 /// The terminal's input modes.

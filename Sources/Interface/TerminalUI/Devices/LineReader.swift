@@ -1,6 +1,6 @@
 import CEditLine
 import CSystem
-import Foundation
+import Glibc
 import Platform
 import Views
 
@@ -111,7 +111,7 @@ package final class LineReader {
     private func complete(_ beforeCursor: String) {
         let (typed, words) = completions(beforeCursor)
         guard let first = words.first else { return }
-        let shared = words.reduce(first) { $0.commonPrefix(with: $1) }
+        let shared = words.reduce(first) { shared, word in String(zip(shared, word).prefix(while: ==).map(\.0)) }
         let ending = words.count == 1 && !first.hasSuffix("/") ? " " : ""
         let escaped = shared.dropFirst(typed.count).map { " \"'\\".contains($0) ? "\\\($0)" : "\($0)" }
         let addition = escaped.joined() + ending

@@ -16,10 +16,10 @@ package final class JSONRenderer: Renderer {
     }
 
     package func render(_ update: Update) {
+        // A run's events are written a batch at a time, at the tick that follows them.
+        if case .event(let event) = update { return writer.write(event) }
         writer.write(update)
         switch update {
-        // A run's events are written a batch at a time, at the tick that follows them.
-        case .event: break
         case .activity(let text, let isMilestone): terminal.errors.show(activity: text, isMilestone: isMilestone)
         default: flush()
         }
@@ -46,10 +46,9 @@ package final class JSONRenderer: Renderer {
     package func warn(_ text: String) { terminal.errors.say(text, .warning) }
 
     private func flush() {
-        let bytes = writer.bytes
-        guard !bytes.isEmpty else { return }
+        guard !writer.isEmpty else { return }
         terminal.errors.show(status: nil)
-        terminal.console.write(bytes: bytes)
+        writer.withBytes(terminal.console.write)
         writer.clear()
     }
 }

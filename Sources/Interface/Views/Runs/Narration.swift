@@ -75,6 +75,10 @@ extension Event {
 extension Unsent {
     /// Why nothing was sent, in a few words.
     var summary: String {
-        reason == .notObjC ? tr("not @objc: \(member)") : tr("not automatic: \(member)")
+        switch reason {
+        case .notObjC: tr("not @objc: \(member)")
+        case .notAutomatic: tr("not automatic: \(member)")
+        case .notDynamic: tr("not dynamic: \(member)")
+        }
     }
 }

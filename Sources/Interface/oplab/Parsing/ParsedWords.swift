@@ -6,7 +6,8 @@ struct ParsedWords {
     /// Reading goes on past a fault, so that a later `--lang` or `--json` still says how to report it.
     private(set) var failures: [Failure] = []
 
-    init(_ words: [String], options: [AnyOption]) {
+    /// Listing the options takes reflection, which most command lines can do without.
+    init(_ words: [String], options: @autoclosure () -> [AnyOption]) {
         var rest = words[...]
         while let word = rest.popFirst() {
             if word == "--" {
@@ -19,7 +20,7 @@ struct ParsedWords {
                 continue
             }
             do {
-                try Self.read(word, followedBy: &rest, among: options)
+                try Self.read(word, followedBy: &rest, among: options())
             } catch {
                 failures.append(error)
             }

@@ -21,7 +21,7 @@ final class Crashed: Rule {
         return Self.finding(
             event.op.map { Message("The program crashed in \($0).") } ?? Message("The program crashed."), op: event.op,
             at: event.place, details: [crash.message ?? crash.signal].compactMap(\.self).map(Message.init(verbatim:)),
-            fix: fix(for: crash))
+            fix: run.ledger.listing.mentions(event.place, "leave") ? Advice.leaveOnEveryPath : fix(for: crash))
     }
 
     private func fix(for crash: Crash) -> Message {

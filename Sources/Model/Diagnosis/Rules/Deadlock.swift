@@ -26,7 +26,10 @@ final class Deadlock: Rule {
         var details = blocked.prefix(4).map(run.describe) + continuations.prefix(2).map(run.describe)
         if !waiting.isEmpty { details.append(Message("Not yet started: \(list(waiting)).")) }
         let message = Message("The program is waiting, and no thread or scheduled work is left to wake it.")
-        guard let lost = continuations.first else {
+        // A thread that is stuck on its way to resuming a continuation is the cause of both.
+        let isThreadToBlame =
+            culprit.map { $0.number != Event.mainThread && ![.operation, .queue].contains($0.state.waitsFor) } == true
+        guard let lost = continuations.first, !isThreadToBlame else {
             return Self.finding(
                 message, op: culprit?.op,
                 at: culprit.flatMap { run.ledger.ownLine(leadingTo: $0.place, on: $0.number) },

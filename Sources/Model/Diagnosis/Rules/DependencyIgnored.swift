@@ -6,6 +6,7 @@ final class DependencyIgnored: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "dependency-ignored", severity: .error,
         meaning: Message("Started, not cancelled, before a dependency finished"))
+    static let topics: [Topic] = [.calls]
 
     private var unfinishedAtStart: [History: [String]] = [:]
 
@@ -17,9 +18,11 @@ final class DependencyIgnored: ObservingRule {
 
     func fault(in operation: History, _ run: Evidence) -> Finding? {
         guard let unfinished = unfinishedAtStart[operation] else { return nil }
+        let wasAddedLate = operation.enqueuePlace.map { $0 < operation.lastDependencyPlace ?? $0 } == true
         return Self.finding(
             Message("\(operation.label) started before its dependency \(list(unfinished)) had finished."),
-            op: operation.label, at: operation.enqueuePlace,
+            op: operation.label,
+            at: (wasAddedLate ? nil : run.ledger.listing.overrideWithoutSuper(of: "isReady")) ?? operation.enqueuePlace,
             details: [
                 Message("The queue goes by isReady alone, and only Operation's own isReady knows of dependencies.")
             ],

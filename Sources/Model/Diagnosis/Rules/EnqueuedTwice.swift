@@ -5,6 +5,7 @@ import Trace
 final class EnqueuedTwice: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "enqueued-twice", severity: .error, meaning: Message("Added to a queue again, or after finishing"))
+    static let topics: [Topic] = [.calls]
 
     private var secondUses: [History: (moment: Moment, message: Message)] = [:]
 

@@ -10,6 +10,7 @@ final class FinishedEarly: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "finished-early", severity: .warning,
         meaning: Message("Finished while work that it started was still to come or running"))
+    static let topics: [Topic] = Topic.allCases
 
     /// Work that has signalled may run this many more statements, for this many seconds, on its way out.
     private static let tailStatements = 200
@@ -29,6 +30,7 @@ final class FinishedEarly: ObservingRule {
 
     func fault(in operation: History, _ run: Evidence) -> Finding? {
         guard let finish = operation.finish, let all = tracker.started[operation] else { return nil }
+        let hasOtherWork = operation.cancel == nil || all.count { $0.parent == nil } > 1
         var handedOver: Set<ObjectIdentifier> = []
         let finishingSites = Set(all.filter(\.leadsToFinish).map(\.site))
         for work in all where !work.leadsToFinish && !work.isCalledOff {
@@ -37,7 +39,8 @@ final class FinishedEarly: ObservingRule {
                 continue
             }
             // One of several that a loop scheduled is as much the work as the one that finished it.
-            let mayBeWatchdog = !finishingSites.contains(work.site) && isWatchdog(work, of: operation, among: all)
+            let mayBeWatchdog =
+                !finishingSites.contains(work.site) && isWatchdog(work, of: operation, hasOtherWork: hasOtherWork)
             if !mayBeWatchdog, isUnawaited(work) || outlasts(work, finish, run) {
                 return finding(for: work, of: operation, run)
             }
@@ -55,13 +58,12 @@ final class FinishedEarly: ObservingRule {
     }
 
     /// Work that was put off in case the real work never ends.
-    private func isWatchdog(_ work: StartedWork, of operation: History, among all: [StartedWork]) -> Bool {
+    private func isWatchdog(_ work: StartedWork, of operation: History, hasOtherWork: Bool) -> Bool {
         guard let delay = work.delay else { return false }
         if work.wasNeverAwaited {
             let isAsynchronous = !operation.finishStack.isEmpty
             return delay >= Self.distantDelay || delay >= Self.watchdogDelay && isAsynchronous && !work.hasActed
         }
-        let hasOtherWork = operation.cancel == nil || all.count { $0.parent == nil } > 1
         return !work.hasActed || delay >= Self.watchdogDelay && hasOtherWork
     }
 
@@ -73,6 +75,8 @@ final class FinishedEarly: ObservingRule {
 
     private func outlasts(_ work: StartedWork, _ finish: Moment, _ run: Evidence) -> Bool {
         guard work.work?.repeats != true else { return false }
+        // A hold stretches whatever it falls in, so under a schedule only what never began in time counts.
+        if run.ledger.wasHeld, work.began ?? .infinity <= finish.time || work.delay == nil { return false }
         if work.delay != nil, work.began ?? .infinity > finish.time { return true }
         if work.sleepsUntil > finish.time && work.ended ?? .infinity > finish.time { return true }
         if work.statementsAfterFinish > Self.tailStatements { return true }
@@ -102,7 +106,7 @@ final class FinishedEarly: ObservingRule {
         let stack = operation.finishStack
         if work.wasNeverAwaited, let fork = zip(stack, work.site.stack).first(where: { $0 != $1 }) { return fork.0 }
         let own = stack.filter { listing.operationCode(around: $0) != nil }
-        return own.first { listing.mentions($0, "finish", "Finish") } ?? own.last ?? stack.first
+        return own.first { listing.mentions($0, "finish", "finished", "isFinished") } ?? own.last ?? stack.first
     }
 
     private func fix(for work: StartedWork, of operation: History, at line: Place?, _ listing: Listing) -> Message {
@@ -117,7 +121,7 @@ final class FinishedEarly: ObservingRule {
         if operation.cancel != nil {
             return Message("On a cancel, only tell the work to stop. Let the work finish the operation once it has.")
         }
-        if listing.mentions(line, "super.") {
+        if listing.mentions(line, "super") {
             return Message(
                 "This call of super finishes the operation. Override main() to begin the work, and leave it out.")
         }

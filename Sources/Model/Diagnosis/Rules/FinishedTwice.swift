@@ -5,17 +5,28 @@ import Trace
 package final class FinishedTwice: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "finished-twice", severity: .warning, meaning: Message("Announced isFinished as true twice"))
+    static let topics: [Topic] = [.flags]
 
     private static let fix = Message("Do nothing when asked to finish an operation that has already finished.")
 
-    private var secondFinishes: [History: (place: Place?, isByFoundation: Bool)] = [:]
+    private struct SecondFinish {
+        /// The statements that led to it, outermost first.
+        let stack: [Place]
+        let isByFoundation: Bool
+        /// The code that finished it the first time went straight on to do so again.
+        let followsFirst: Bool
+    }
+
+    private var secondFinishes: [History: SecondFinish] = [:]
 
     func observe(_ event: Event, of operation: History, in ledger: Ledger) {
-        guard operation.isFinishAnnounced, event.change?.announcesFinish == true, secondFinishes[operation] == nil
+        guard operation.isFinishAnnounced, event.change?.announcesFinish == true, secondFinishes[operation] == nil,
+            let first = operation.finish
         else { return }
-        secondFinishes[operation] = (
-            ledger.ownLine(leadingTo: event.place, on: event.thread), event.change?.origin == .foundation
-        )
+        let trail = ledger.trail(of: event.thread)
+        secondFinishes[operation] = SecondFinish(
+            stack: trail.stack(at: event.place), isByFoundation: event.change?.origin == .foundation,
+            followsFirst: first.thread == event.thread && trail.isInSameActivity(as: first))
     }
 
     func fault(in operation: History, _ run: Evidence) -> Finding? {
@@ -24,7 +35,7 @@ package final class FinishedTwice: ObservingRule {
             let stack = operation.finishStack
             return Self.finding(
                 Message("\(operation.label) finished twice, and its completion block ran twice."), op: operation.label,
-                at: stack.first { run.ledger.listing.mentions($0, "super.start") } ?? stack.first,
+                at: stack.first { run.ledger.listing.mentions($0, "super") } ?? stack.first,
                 details: [
                     Message("Its own code finished it, and Operation's start() did so again when main() returned.")
                 ],
@@ -32,9 +43,18 @@ package final class FinishedTwice: ObservingRule {
                     "An operation that keeps its own flags overrides start() and calls main() there, never super.start()."
                 ))
         }
+        // Where the two ways to the finish part are the two calls that ask for it.
+        let fork = zip(operation.finishStack, second.stack).first { $0 != $1 }
+        var details = [Message("The queue ignores the second one, but other observers hear both.")]
+        if let (first, again) = fork {
+            details.insert(Message("It finished at \(run.line(first)), and again at \(run.line(again))."), at: 0)
+        }
+        let fallsThrough = second.followsFirst && fork != nil
         return Self.finding(
-            Message("\(operation.label) announced isFinished as true twice."), op: operation.label, at: second.place,
-            details: [Message("The queue ignores the second one, but other observers hear both.")], fix: Self.fix)
+            Message("\(operation.label) announced isFinished as true twice."), op: operation.label,
+            at: fallsThrough ? fork?.0 : run.ledger.listing.ownLine(in: second.stack) ?? second.stack.last,
+            details: details,
+            fix: fallsThrough ? Message("Return after the first finish, so that the rest does not run.") : Self.fix)
     }
 
     /// For a run that is known to finish an operation twice: the finding, if the second time crashed it.

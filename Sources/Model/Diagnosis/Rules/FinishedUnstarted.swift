@@ -6,6 +6,7 @@ final class FinishedUnstarted: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "finished-unstarted", severity: .error,
         meaning: Message("Finished while queued, before the queue started it"))
+    static let topics: [Topic] = [.flags]
 
     private var culprits: Set<History> = []
 

@@ -6,6 +6,7 @@ final class LinuxFault: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "linux-fault", severity: .error,
         meaning: Message("A known fault of Linux's Foundation stopped it. The program is not to blame"))
+    static let topics: [Topic] = [.calls]
 
     /// The first removal that spoiled each operation's count.
     private var removals: [History: Moment] = [:]

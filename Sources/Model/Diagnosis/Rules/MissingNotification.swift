@@ -6,6 +6,7 @@ final class MissingNotification: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "missing-notification", severity: .error,
         meaning: Message("A flag changed, and no notification for its key was sent"))
+    static let topics: [Topic] = [.flags]
 
     /// The members that kept Apple's KVO from sending what each operation relied on.
     private var unsent: [History: [(unsent: Unsent, place: Place?)]] = [:]
@@ -33,6 +34,9 @@ final class MissingNotification: ObservingRule {
                 ))
             place = first.place
             fix = Message("Mark each of them @objc.")
+        } else if let direct = causes.first(where: { $0.unsent.reason == .notDynamic }) {
+            place = direct.place
+            fix = Message("Mark \(direct.unsent.member) dynamic. With @objc alone, Swift sets it without KVO hearing.")
         } else if let flag = causes.first(where: { Key.documented($0.unsent.member) == key }) {
             details.append(
                 Message("dynamic does nothing here: Operation turns automatic notification off for its own keys."))

@@ -52,10 +52,15 @@ final class NeverFinished: Rule {
                 "A cancelled operation must still finish. Move it to finished in start(), even if it never executed.")
         }
         let listing = run.ledger.listing
-        if listing.mentions(line, "try ", "throw ") {
+        if listing.mentions(line, "try", "throw") {
             return Message("An error thrown here skips the finish. Catch it, and finish after the catch.")
         }
-        if listing.mentions(line, "return", "guard ") {
+        if !run.ending.isThinned, operation.lastStatement != line, listing.mentions(operation.lastStatement, "guard") {
+            return Message(
+                "The guard at \(run.line(operation.lastStatement)) left without calling back. Call back there too, or keep its object alive."
+            )
+        }
+        if listing.mentions(line, "return", "guard") {
             return Message("This path leaves the work without finishing. Finish before it returns.")
         }
         return Message("Set the state to finished where the work ends: in its last callback, on every path.")

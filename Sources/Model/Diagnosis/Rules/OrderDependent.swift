@@ -21,14 +21,16 @@ package final class OrderDependent: Rule {
             Message("With a thread held at \(run.line(heldAt)), it prints: \(quote(lines))"),
             Message("In another legal order, it prints: \(quote(otherLines))"),
         ]
+        var fix = Message("If it matters, order the two with a dependency, or wait for the one before the other.")
         if held.beginning.sources.contains(where: { $0.text.contains("completionBlock") }) {
+            fix = Message("Hand the result over in an operation of its own, and make its reader depend on that one.")
             details.append(Message("A dependent may start before its dependency's completionBlock has run."))
         }
         return finding(
             Message("What the program prints depends on which thread gets there first."),
             op: (lines + otherLines).first?.op,
             at: heldAt, details: details,
-            fix: Message("Hand the result over in an operation of its own, and make its reader depend on that one."))
+            fix: fix)
     }
 
     private static func quote(_ lines: [Event]) -> Message {

@@ -6,6 +6,7 @@ final class RanCancelled: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "ran-cancelled", severity: .warning,
         meaning: Message("Began its work although cancelled before it started"))
+    static let topics: [Topic] = [.calls, .work, .activity]
 
     /// Those that are in their work and have not looked yet.
     private var unaware: Set<History> = []

@@ -5,6 +5,7 @@ import Trace
 final class StartedUnready: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "started-unready", severity: .error, meaning: Message("start() was called by hand before isReady"))
+    static let topics: [Topic] = [.calls]
 
     private var unfinishedAtStart: [History: [String]] = [:]
 

@@ -5,6 +5,7 @@ import Trace
 final class StateRegressed: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "state-regressed", severity: .error, meaning: Message("Went from finished back to unfinished"))
+    static let topics: [Topic] = [.flags, .calls]
 
     private var regressions: [History: (moment: Moment, change: Change)] = [:]
     /// Where `start()` was called a second time.

@@ -5,6 +5,7 @@ import Trace
 final class UnbalancedNotification: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "unbalanced-notification", severity: .warning, meaning: Message("A will without its did, or the reverse"))
+    static let topics: [Topic] = [.flags]
 
     private static let fix = Message(
         "Send willChangeValue before each change and didChangeValue after it, with the same key.")

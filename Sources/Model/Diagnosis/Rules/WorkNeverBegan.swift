@@ -6,6 +6,7 @@ package final class WorkNeverBegan: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "work-never-began", severity: .error,
         meaning: Message("start() does not lead to the method that holds the work"))
+    static let topics: [Topic] = [.calls]
 
     /// For `check`, whose subject was given work and never called it.
     package static let inSubject: Finding = finding(
@@ -21,7 +22,9 @@ package final class WorkNeverBegan: ObservingRule {
 
     func fault(in operation: History, _ run: Evidence) -> Finding? {
         guard skippedMain.contains(operation), operation.isRunning, operation.cancel == nil, run.hadItsChance,
-            operation.readings[Key.finished] != true, !run.outsideHelpMayCome, !run.graph.hasWorkLeft(operation)
+            operation.readings[Key.finished] != true, !run.outsideHelpMayCome, !run.graph.hasWorkLeft(operation),
+            // A start() that left early may well call main() further down.
+            !run.ledger.listing.mentions(operation.lastOwnStatement, "return", "guard")
         else { return nil }
         return Self.finding(
             Message("\(operation.label) started, and its main() was never called."), op: operation.label,

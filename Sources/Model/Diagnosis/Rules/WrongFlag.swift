@@ -6,6 +6,7 @@ final class WrongFlag: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "wrong-flag", severity: .warning,
         meaning: Message("isExecuting is false during the work, or true after the finish"))
+    static let topics: [Topic] = [.work]
 
     /// Where each began work of its own, before it had said that it was executing.
     private var unannouncedWork: [History: Place?] = [:]
@@ -34,6 +35,6 @@ final class WrongFlag: ObservingRule {
     }
 
     private func wasEverExecuting(_ operation: History) -> Bool {
-        operation.tally(Key.executing) != nil || operation.readings[Key.executing] == true
+        operation.tally(Key.executing)?.wasEverTrue == true || operation.readings[Key.executing] == true
     }
 }

@@ -25,7 +25,7 @@ final class WrongThread: Rule {
                     fix: Message("Dispatch to the queue that the code requires before calling it."))
             ]
         }
-        let isAssumed = listing.mentions(event.place, "Isolated")
+        let isAssumed = listing.mentions(event.place, "assumeIsolated", "preconditionIsolated", "assertIsolated")
         return [
             Self.finding(
                 Message("Code of the main actor ran on \(thread)."), op: event.op, at: event.place,

@@ -102,8 +102,8 @@ typedef WIRE_ENUM(WireWait, uint32_t) {
     WireWaitRunLoop, WireWaitHold
 } WireWait;
 
-/// Why no notification is sent: a member is hidden from Objective-C, or its key has automatic notification turned off.
-typedef WIRE_ENUM(WireUnsent, int64_t) { WireUnsentNotObjC, WireUnsentNotAutomatic } WireUnsent;
+/// Why no notification is sent: a member is not @objc, has automatic notification turned off, or is not dynamic.
+typedef WIRE_ENUM(WireUnsent, int64_t) { WireUnsentNotObjC, WireUnsentNotAutomatic, WireUnsentNotDynamic } WireUnsent;
 
 /// The target of a wait in a run loop that returns once it has handled something.
 static const int64_t wire_one_turn = 1;
@@ -118,7 +118,7 @@ typedef struct {
     union {
         /// For a timer: the time between firings.
         int64_t interval;
-        /// For anything else: the block's address, by which it may be cancelled.
+        /// For a DispatchWorkItem: its address, by which it may be cancelled.
         int64_t block;
     };
     WireVia via;
@@ -249,6 +249,8 @@ typedef struct {
     /// The probe waits when the ring is full.
     uint64_t written WIRE_OWN_CACHE_LINE;
     uint64_t read WIRE_OWN_CACHE_LINE;
+    /// What `written` was when oplab last looked. It looks again only once it has read that far.
+    uint64_t known_written;
     /// The monotonic clock when the program's first line began, or 0 before that.
     int64_t start_time WIRE_OWN_CACHE_LINE;
     /// oplab adds one to ask the probe to read every unfinished operation's flags.

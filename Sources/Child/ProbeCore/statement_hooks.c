@@ -1,0 +1,26 @@
+// The compiler's -pc-macro calls these around each statement. A loop that computes calls them many millions of times,
+// so each does the usual case by itself, and this file's object is linked into the program, where a call costs least.
+#include "statements.h"
+
+static inline void statement_before(intptr_t line, intptr_t column, intptr_t file) {
+    ThreadData *state = &this_thread;
+    if (!state->only_tracks_statements || line >= moved_line_step) return enter_statement(line, column, file);
+    push_statement(state, place_of(line, file), column);
+}
+
+static inline void statement_after(intptr_t line, intptr_t column, intptr_t file) {
+    ThreadData *state = &this_thread;
+    if (line >= moved_line_step || state->innermost != statement_at(place_of(line, file), column))
+        return leave_statement(line, column, file);
+    state->innermost = 0;
+    state->slot->place = top_place(state);
+}
+
+/// The arguments that -pc-macro passes.
+#define POSITION intptr_t line, intptr_t end_line, intptr_t column, intptr_t end_column, intptr_t module, intptr_t unit
+
+// Each compiled file's prelude binds the compiler's two calls to one of these pairs.
+SWIFT_CALL void oplab_statement_before(POSITION) { statement_before(line, column, 0); }
+SWIFT_CALL void oplab_statement_after(POSITION) { statement_after(line, column, 0); }
+SWIFT_CALL void oplab_statement_before_in_file(POSITION, intptr_t file) { statement_before(line, column, file); }
+SWIFT_CALL void oplab_statement_after_in_file(POSITION, intptr_t file) { statement_after(line, column, file); }
