@@ -52,7 +52,8 @@ struct ConductRuleTests {
         run.begin("a")
         run.finish("a")
         #expect(run.codes() == [])
-        run.change("a", Key.finished, to: true)
+        run.add(.kvo(Change(.will, Key.finished)), "a", thread: 3)
+        run.add(.kvo(Change(.did, Key.finished, value: true)), "a", thread: 3)
         #expect(run.codes() == ["finished-twice"] && run.findings().first?.place?.line == run.line)
     }
 
