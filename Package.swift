@@ -153,7 +153,7 @@ let testTiers: [Target] = [
             "Course", "Diagnosis", "Messages", "Platform", "Processes", "Runner", "TestSupport", "Trace", "Views",
             "Web",
         ]),
-    tests("Packaging", at: "Packaging", imports: ["Course", "Platform", "TestSupport"]),
+    tests("Packaging", at: "Packaging", imports: ["Course", "Platform", "Processes", "Runner", "TestSupport"]),
 ]
 
 let package = Package(

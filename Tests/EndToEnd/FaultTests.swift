@@ -79,35 +79,6 @@ struct FaultTests {
         #expect(result.said.contains("error: Cannot write"))
     }
 
-    @Test func aDamagedCacheOrAChangedCompilerRebuilds() throws {
-        let cache = "\(sandbox.home)/cache/oplab"
-        sandbox.environment["XDG_CACHE_HOME"] = Files.folder(of: cache)
-        let path = try uniqueProgram()
-        #expect(try sandbox.oplab("run", path).status == 0)
-        #expect(try sandbox.shell("find cache -type f -size +4k -exec truncate -s 1000 {} +").status == 0)
-        #expect(try sandbox.oplab("run", path).status == 0)
-
-        let real = try #require(Toolchain.installed).root
-        let copy =
-            "mkdir -p other/bin; ln -s '\(real)/lib' other/lib; ln -s '\(real)'/bin/* other/bin; rm other/bin/swiftc"
-        #expect(
-            try sandbox.shell(
-                copy
-                    + "; printf '#!/bin/sh\\nexec \(real)/bin/swiftc \"$@\"\\n' >other/bin/swiftc; chmod +x other/bin/swiftc"
-            ).status == 0)
-        sandbox.environment["PATH"] = "\(sandbox.home)/other/bin:" + (Environment.value("PATH") ?? "")
-        #expect(try sandbox.oplab("run", path).status == 0)
-        #expect(Files.names(in: cache).count { $0.hasPrefix("program-") } == 2)
-    }
-
-    @Test func compilesThatShareADamagedModuleCacheAllSucceed() throws {
-        sandbox.environment["XDG_CACHE_HOME"] = "\(sandbox.home)/cache"
-        #expect(try sandbox.oplab("run", uniqueProgram()).status == 0)
-        #expect(try sandbox.shell("find cache/oplab/module-cache -type f -exec truncate -s 1000 {} +").status == 0)
-        let script = "for n in 1 2 3; do cp a.swift $n.swift; \"$0\" run $n.swift & done; wait"
-        #expect(try sandbox.shell(script).output.ranges(of: "│ ran").count == 3)
-    }
-
     @Test func aClosedPipeEndsTheRun() throws {
         _ = try uniqueProgram("while true { print(\"more\"); usleep(1000) }")
         let result = try sandbox.shell("\"$0\" run a.swift --json --timeout 1000 | head -n 1")

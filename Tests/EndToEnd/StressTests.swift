@@ -10,10 +10,6 @@ import Views
 
 private let savedTrace = "\(repository)/Tests/Released/traces/completed.jsonl"
 
-/// Whether a test may mount file systems in a namespace of its own.
-private let canMount =
-    (try? Sandbox().shell("unshare --map-root-user --mount mount -t tmpfs none \"$HOME\"").status) == 0
-
 /// A trace of these events, each given as the fields of its JSON object.
 private func traceText(_ events: [String]) -> String {
     let all = [#""event":"begin","format":1,"title":"large""#] + events + [#""event":"end","outcome":"completed""#]
@@ -181,32 +177,6 @@ struct StressTests {
 
     init() throws { sandbox = try Sandbox() }
 
-    /// The command lines of the living processes that work in a folder under this test's home.
-    func processesInHome() -> [String] {
-        let home = Files.resolve(sandbox.home)
-        return Files.names(in: "/proc").compactMap { Int($0) }.compactMap { id in
-            guard let folder = try? FileManager.default.destinationOfSymbolicLink(atPath: "/proc/\(id)/cwd"),
-                folder.hasPrefix(home + "/"), isAlive(id)
-            else { return nil }
-            return String(decoding: (try? Files.bytes(at: "/proc/\(id)/cmdline")) ?? [], as: UTF8.self)
-        }
-    }
-
-    @Test(arguments: [SIGKILL, SIGTERM, SIGINT])
-    func theCompilerDoesNotOutliveOplab(_ signal: Int32) throws {
-        sandbox.environment["XDG_CACHE_HOME"] = "\(sandbox.home)/cache"
-        sandbox.environment["TMPDIR"] = sandbox.home
-        let child = try ChildProcess(
-            [sandbox.binary, "run", sandbox.write("a.swift", "print(1)")], environment: sandbox.environment,
-            descriptors: [nil, nil, nil])
-        try waitUntil("the driver starts a job") { processesInHome().contains { $0.contains("\0-frontend\0") } }
-        kill(child.id, signal)
-        try waitUntil("all are gone") { child.poll() != nil && processesInHome().isEmpty }
-        // A job that was left to finish would have written its object file.
-        let files = try FileManager.default.subpathsOfDirectory(atPath: sandbox.home)
-        #expect(files.filter { $0.hasSuffix(".o") && $0.contains("OplabProbe") } == [])
-    }
-
     @Test(arguments: ["list", "list --json", "export \"$1\"", "export \"$1\" --output /dev/stdout"])
     func aClosedPipeIsNoError(_ command: String) throws {
         let output = try Descriptor.pipe()
@@ -218,32 +188,6 @@ struct StressTests {
         try waitUntil("oplab ends") { child.poll() != nil }
         #expect(errors.reader.readAvailable() == [])
         #expect([.status(141), .status(0)].contains(child.poll()))
-    }
-
-    /// Runs a script with an empty file system at `disk`, which only that script sees.
-    func shell(_ script: String, mounting options: String) throws -> Sandbox.Result {
-        try sandbox.run([
-            try #require(Environment.find("unshare")), "--map-root-user", "--mount", "/bin/sh", "-c",
-            "mkdir -p disk && mount -t tmpfs -o \(options) none disk && \(script)", sandbox.binary,
-        ])
-    }
-
-    @Test(.enabled(if: canMount)) func aReadOnlyHomeIsNamedWithWhatToSet() throws {
-        sandbox.environment["HOME"] = "\(sandbox.home)/disk"
-        sandbox.environment["XDG_STATE_HOME"] = ""
-        let lesson = try shell("printf 'skip\\nedit\\n' | \"$0\" open 1.1", mounting: "ro").said
-        #expect(lesson.contains("Read-only file system") && !lesson.contains("No such file"))
-        #expect(lesson.contains("Set XDG_STATE_HOME") && lesson.contains("Set OPLAB_WORK"))
-        let run = try shell("XDG_CACHE_HOME= TMPDIR=$HOME \"$0\" run 1.2", mounting: "ro").said
-        #expect(run.contains("Read-only file system") && run.contains("Set XDG_CACHE_HOME"))
-    }
-
-    @Test(.enabled(if: canMount)) func aNoexecCacheIsAvoidedOrNamed() throws {
-        sandbox.environment["XDG_CACHE_HOME"] = "\(sandbox.home)/disk"
-        try sandbox.write("a.swift", "print(1)")
-        let refused = try shell("TMPDIR=$HOME/disk \"$0\" run a.swift", mounting: "noexec")
-        #expect(refused.status == 2 && refused.said.contains("noexec") && refused.said.contains("Set XDG_CACHE_HOME"))
-        #expect(try shell("TMPDIR=$HOME \"$0\" run a.swift", mounting: "noexec").said.contains("Completed in"))
     }
 
     /// A program that schedules its last work once the file `go` is there.
