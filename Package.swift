@@ -115,13 +115,13 @@ let interface: [Target] = [
     module(
         "TerminalUI", in: "Interface",
         imports: [
-            "Analysis", "CEditLine", "CSystem", "Course", "JSONLines", "Messages", "Platform", "Processes", "Trace",
+            "Analysis", "CEditLine", "CSystem", "Course", "JSONLines", "Messages", "Platform", "Processes", "SwiftSource", "Trace",
             "Tutorial", "Views",
         ]),
     .executableTarget(
         name: "oplab",
         dependencies: [
-            "Analysis", "Course", "Diagnosis", "JSONLines", "Messages", "Platform", "Runner",
+            "Analysis", "Course", "Diagnosis", "JSONLines", "Messages", "Platform", "Runner", "SwiftSource",
             "TerminalUI", "Trace", "Tutorial", "Views", "Web",
         ], path: "Sources/Interface/oplab", swiftSettings: settings, plugins: ["CheckImports"]),
 ]

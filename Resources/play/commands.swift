@@ -1,11 +1,15 @@
-// The child's side of `oplab play`. oplab has checked each command already, and waits for the answer on standard error.
+// The child's side of `oplab play`. oplab has checked each command already, and sends it by the control channel.
 import Foundation
+
+@_silgen_name("oplab_begin_input") func beginInput() -> UnsafePointer<CChar>?
+@_silgen_name("oplab_end_input") func endInput()
 
 let queue = OperationQueue()
 queue.name = "queue"
 var operations: [String: Operation] = [:]
 
-while let words = readLine()?.split(separator: " ").map(String.init) {
+while let input = beginInput() {
+    let words = String(cString: input).split(separator: " ").map(String.init)
     let named = words.dropFirst().compactMap { operations[$0] }
     switch words[0] {
     case "sync": operations[words[1]] = Synchronous(words[1], seconds: Double(words[2]) ?? 0)
@@ -19,5 +23,5 @@ while let words = readLine()?.split(separator: " ").map(String.init) {
     case "width": queue.maxConcurrentOperationCount = Int(words[1]) ?? -1
     default: queue.isSuspended = words[0] == "suspend"
     }
-    FileHandle.standardError.write(Data("done\n".utf8))
+    endInput()
 }

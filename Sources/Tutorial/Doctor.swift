@@ -64,7 +64,7 @@ package struct Doctor {
         let recorder = Recorder()
         let playground = try Playground(workbench.build(Playground.program), observer: recorder)
         for move in [PlayMove.new("a", .async, seconds: 0), .add(["a"])] { try playground.perform(move) }
-        let verdict = try playground.end(atOnce: false)
+        let verdict = try playground.live.end(atOnce: false)
         guard verdict.succeeded, recorder.trace.events.count(where: { $0.change != nil && $0.place != nil }) == 8 else {
             throw Failure(
                 tr("A test operation ran, but oplab did not see the 8 notifications that it should send."),

@@ -44,7 +44,14 @@ package enum Update {
     case checkTotals(errors: Int, warnings: Int)
     case searchEnded(Ending)
 
-    case playStatus(PlayStatus)
+    /// An event of the typed program, which may come between those of other runs.
+    case typed(Event)
+    /// Comes between batches of those, with the seconds for which an input has been running.
+    case typedTick(elapsed: Double)
+    /// The `end` event of a typed program that was stopped because it is no longer wanted.
+    case typedDropped(Event)
+
+    case status(QueueStatus)
     case timeline([Trace])
     /// A program that makes the moves of a free play.
     case playProgram(String)
@@ -66,6 +73,8 @@ package struct RunStyle {
     package var scroller: ListScroller?
 
     package static var usual: RunStyle { RunStyle() }
+
+    package static func countingDown(to timeout: Double) -> RunStyle { RunStyle(timeout: timeout) }
 }
 
 /// What the learner can do next.

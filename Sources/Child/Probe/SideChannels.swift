@@ -14,3 +14,10 @@ private func send(_ line: String, to stream: WireStream) {
     // A long line goes in pieces, which another thread's must not come between.
     Registry.lock { probe_output(stream, text, text.utf8.count) }
 }
+
+/// For free play, whose program reads its moves from the control channel.
+@_silgen_name("oplab_begin_input")
+public func beginInput() -> UnsafePointer<CChar>? { probe_begin_input() }
+
+@_silgen_name("oplab_end_input")
+public func endInput() { probe_end_input() }

@@ -85,10 +85,14 @@ void crashes_install(void);
 void statements_install(void);
 void output_install(void);
 void sanitizer_install(void);
-void network_install(void);
 void sampler_install(void);
 void probe_start_clock(void);
 
+/// The host calls this after it has loaded each piece of the program.
+void network_install(void);
+/// Starts a thread that serves oplab's requests. Its routine calls thread_becomes_servant first.
+void thread_start_servant(void *(*routine)(void *));
+void thread_becomes_servant(void);
 /// Sleeps until woken, if `*word` still equals `value`.
 void futex_wait(uint32_t *word, uint32_t value);
 /// Gives the calling thread a stack for the crash handler, since a stack overflow leaves no room on its own.

@@ -31,22 +31,33 @@ static SWIFT_CALL uint8_t (*task_state)(SWIFT_SELF const void *);
 
 /// Where a library's machine code lies in memory.
 typedef struct { uintptr_t start, end; } CodeRange;
-static CodeRange network_code, program_code;
+static CodeRange network_code;
+/// Typed Swift is a library for each input, and there are no more of those than a place can number.
+static CodeRange program_code[1 << (32 - wire_line_bits)];
+static int program_count;
 /// Set while a task is announced. It is the program's work even when one of URLSession's async methods resumes it.
 static __thread bool is_resuming;
 
-/// Called for each loaded library, to fill in the two ranges.
-static int find_code_ranges(struct dl_phdr_info *library, size_t size, void *unused) {
-    CodeRange *range = NULL;
-    if (strstr(library->dlpi_name, "/libFoundationNetworking.so")) range = &network_code;
-    else if (strstr(library->dlpi_name, "/program.so")) range = &program_code;
-    for (int index = 0; range && index < library->dlpi_phnum; index++) {
+static CodeRange code_range(const struct dl_phdr_info *library) {
+    for (int index = 0; index < library->dlpi_phnum; index++) {
         const ElfW(Phdr) *segment = &library->dlpi_phdr[index];
         uintptr_t start = library->dlpi_addr + segment->p_vaddr;
-        bool is_code = segment->p_type == PT_LOAD && (segment->p_flags & PF_X);
-        if (is_code) *range = (CodeRange){start, start + segment->p_memsz};
+        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X)) return (CodeRange){start, start + segment->p_memsz};
     }
-    return 0;
+    return (CodeRange){0};
+}
+
+/// Called for each library in the order of loading, to fill in the ranges. It counts the program's in `count`.
+static int find_code_ranges(struct dl_phdr_info *library, size_t size, void *count) {
+    if (strstr(library->dlpi_name, "/libFoundationNetworking.so")) network_code = code_range(library);
+    else if (strstr(library->dlpi_name, "/program.so")) program_code[(*(int *)count)++] = code_range(library);
+    return *(int *)count == sizeof program_code / sizeof *program_code;
+}
+
+static bool is_program_code(uintptr_t address) {
+    for (int index = __atomic_load_n(&program_count, __ATOMIC_ACQUIRE) - 1; index >= 0; index--)
+        if (address >= program_code[index].start && address < program_code[index].end) return true;
+    return false;
 }
 
 bool probe_is_network_code(void) {
@@ -58,7 +69,7 @@ bool probe_is_network_code(void) {
     for (int index = 0, count = backtrace(callers, caller_search_depth); index < count; index++) {
         uintptr_t caller = (uintptr_t)callers[index];
         if (caller >= network_code.start && caller < network_code.end) return true;
-        if (caller >= program_code.start && caller < program_code.end) break;
+        if (is_program_code(caller)) break;
     }
     return false;
 }
@@ -124,10 +135,14 @@ SWIFT_CALL void wrapped_resume(SWIFT_SELF const void *object)
 SWIFT_CALL void wrapped_resume(SWIFT_SELF const void *object) { resume(object); }
 
 void network_install(void) {
+    bool has_hooks = real_resume && task_state;
     real_resume = probe_symbol("$s20FoundationNetworking14URLSessionTaskC6resumeyyF");
     task_state = probe_symbol("$s20FoundationNetworking14URLSessionTaskC5stateAC5StateOvg");
     if (!real_resume || !task_state) return;
-    dl_iterate_phdr(find_code_ranges, NULL);
+    int count = 0;
+    dl_iterate_phdr(find_code_ranges, &count);
+    __atomic_store_n(&program_count, count, __ATOMIC_RELEASE);
+    if (has_hooks) return;
     // Mangled names. Each class has its own table, and the base class comes first.
     const char *classes[] = {"14URLSessionTask", "18URLSessionDataTask", "20URLSessionUploadTask",
                              "22URLSessionDownloadTask", "23URLSessionWebSocketTask"};

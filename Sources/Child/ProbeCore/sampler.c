@@ -1,7 +1,6 @@
 // Serves the requests that oplab makes just before it stops a run: to run exit handlers, and to read the flags.
 #include "internal.h"
 #include <pthread.h>
-#include <signal.h>
 
 /// In the Swift half.
 void probe_sample_flags(bool is_first_request);
@@ -17,11 +16,7 @@ static void *read_flags(void *is_first_request) {
 
 /// Gives each request a thread that can be abandoned, since a getter may block for good.
 static void *serve_sample_requests(void *unused) {
-    this_thread.local.quiet = true;
-    // The program's handlers must run on a thread of its own.
-    sigset_t signals;
-    sigfillset(&signals);
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    thread_becomes_servant();
     bool is_first_sample = true;
     for (uint32_t served = 0;; served++) {
         while (__atomic_load_n(&channel->sample_requests, __ATOMIC_ACQUIRE) == served)
@@ -37,10 +32,4 @@ static void *serve_sample_requests(void *unused) {
     }
 }
 
-void sampler_install(void) {
-    pthread_t sampler;
-    // Being quiet keeps the new thread from counting as the program's work.
-    this_thread.local.quiet = true;
-    pthread_create(&sampler, NULL, serve_sample_requests, NULL);
-    this_thread.local.quiet = false;
-}
+void sampler_install(void) { thread_start_servant(serve_sample_requests); }

@@ -2,6 +2,7 @@
 #include "internal.h"
 #include <execinfo.h>
 #include <pthread.h>
+#include <signal.h>
 #include <string.h>
 
 /// How many callers of pthread_create to search for libdispatch.
@@ -78,6 +79,22 @@ void probe_wait_end(ProbeWait previous) { set_wait(probe_thread(), previous); }
 void threads_install(void) {
     pthread_key_create(&exit_key, thread_exits);
     probe_thread();  // The main thread claims its slot first, and so is number 1.
+}
+
+void thread_start_servant(void *(*routine)(void *)) {
+    pthread_t thread;
+    // Being quiet keeps the new thread from counting as the program's work.
+    this_thread.local.quiet = true;
+    pthread_create(&thread, NULL, routine, NULL);
+    this_thread.local.quiet = false;
+}
+
+void thread_becomes_servant(void) {
+    this_thread.local.quiet = true;
+    // The program's signal handlers must run on a thread of its own.
+    sigset_t signals;
+    sigfillset(&signals);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
 }
 
 /// What the program asked a new thread to run.

@@ -43,6 +43,8 @@ package struct Program: Sendable, Hashable {
 package enum Limits {
     package static let sourceBytes: Int = 1 << 20
     package static let sourceFiles: Int = 200
+    /// Inputs of typed Swift, each of which stays loaded as a library.
+    package static let inputs: Int = 1000
     package static let traceBytes: Int = 1 << 30
     static let outputBytes: Int = 32 << 20
     static let outputLines: Int = 500_000

@@ -32,7 +32,7 @@ package final class Run {
     private let executable: Executable
     private var options: RunOptions
     private let observer: any RunObserver
-    private var reader: RecordReader!
+    private(set) var reader: RecordReader!
     private var child: ChildProcess!
     private var watchdog: Watchdog!
     private var pipes: [(stream: Channel, reader: Descriptor)] = []
@@ -41,18 +41,27 @@ package final class Run {
     private let pausedAtStart = Clock.paused
     /// Time spent waiting for whoever reads the output, such as a pager, which is not the program's own.
     private var timeStalled = 0.0
+    /// What `elapsed` would have been when the latest input was sent.
+    private var inputStart = 0.0
     private var eventCount = 0
     private var nextMemoryCheck = 0.0
     private var wasHeld = false
 
     /// Starts the program. `input` becomes its standard input, which is otherwise empty.
-    package init(_ executable: Executable, options: RunOptions, input: Int32? = nil, observer: any RunObserver) throws {
+    package convenience init(_ executable: Executable, options: RunOptions, input: Int32? = nil, observer: any RunObserver) throws {
+        try self.init(executable, options: options, input: input, labels: UniqueLabels(), takesInputs: false, observer: observer)
+    }
+
+    init(_ executable: Executable, options: RunOptions, input: Int32? = nil, labels: UniqueLabels, takesInputs: Bool, observer: any RunObserver) throws {
         self.executable = executable
         self.options = options
         self.observer = observer
-        reader = try RecordReader { [unowned self] in emit($0) }
+        reader = try RecordReader(labels: labels) { [unowned self] in emit($0) }
+        if takesInputs { reader.input = .awaited }
         if executable.isSanitized { sanitizerLog = try SanitizerLog() }
-        if executable.traits.libraries.contains("LabPhotos") { server = try PhotoServer() }
+        if executable.traits.libraries.contains(SupportLibrary.photos) {
+            self.options.environment.merge(try startPhotoServer()) { $1 }
+        }
         let output = try Descriptor.pipe()
         let errors = try Descriptor.pipe()
         pipes = [(.stdout, output.reader), (.stderr, errors.reader)]
@@ -63,7 +72,7 @@ package final class Run {
             child: child.id, reader: reader, ledger: ledger, executable: executable)
         let program = executable.program
         let timeout = options.timeout.isFinite ? options.timeout : nil
-        let regions = executable.traits.operationCode.map { Region(file: $0.file, lines: $0.lines) }
+        let regions = executable.traits.operationCode.map(Region.init)
         let beginning = Beginning(
             title: program.title, timeout: timeout, sources: program.sources, operationCode: regions)
         emit(Event(.begin(beginning)))
@@ -75,11 +84,6 @@ package final class Run {
     private var environment: [String: String] {
         var variables = options.environment
         variables["OPLAB_PROGRAM"] = executable.library
-        if let server {
-            variables["OPLAB_PHOTO_SERVER"] = server.address
-            // A workshop's proxy could not reach this machine's loopback.
-            variables["no_proxy"] = "127.0.0.1"
-        }
         variables["SWIFT_BACKTRACE"] = "enable=no"
         variables["LD_LIBRARY_PATH"] =
             (executable.libraryFolders + [Environment.value("LD_LIBRARY_PATH")].compactMap(\.self))
@@ -89,29 +93,53 @@ package final class Run {
         return variables.merging(sanitizerLog?.environment ?? [:]) { $1 }
     }
 
+    /// Gives the variables by which the program finds the server, or none if it is running already.
+    func startPhotoServer() throws -> [String: String] {
+        guard server == nil else { return [:] }
+        let server = try PhotoServer()
+        self.server = server
+        // A workshop's proxy could not reach this machine's loopback.
+        return ["OPLAB_PHOTO_SERVER": server.address, "no_proxy": "127.0.0.1"]
+    }
+
     /// Seconds since the program's first line, on the clock that its events use.
     package var time: Double {
         let start = wire_start_time(reader.wire)
         return start == 0 ? 0 : Clock.now - Double(start) / 1e9
     }
 
+    /// The seconds that count against the timeout.
     private var elapsed: Double {
+        guard reader.input != .awaited else { return 0 }
         let held = reader.timeHeld + (reader.heldSince.map { Clock.now - $0 } ?? 0)
-        return time - (Clock.paused - pausedAtStart) - timeStalled - held
+        return time - (Clock.paused - pausedAtStart) - timeStalled - held - inputStart
     }
 
-    private func emit(_ event: Event) {
+    func emit(_ event: Event) {
         eventCount += 1
         if case .hold = event.kind { wasHeld = true }
         diagnosis.record(event)
         observer.receive(event)
     }
 
-    /// No work is pending or running, and every event has been passed on.
-    package var isIdle: Bool { reader.works.entries.isEmpty && reader.isDrained }
+    /// Sends a living program its next input, or an empty one for the end. The timeout begins again.
+    func send(_ input: String, awaits: Bool) {
+        reader.input = input.isEmpty ? nil : .sent
+        inputStart += elapsed
+        watchdog.awaitsAtTopLevel = awaits || input.isEmpty
+        watchdog.startOver()
+        wire_send_input(reader.wire, input)
+    }
+
+    /// Sets the program's clock to the time of its last event.
+    func turnClockBack() {
+        guard time > 0 else { return }
+        wire_turn_clock_back(reader.wire, max(Int64(time * 1e9) - reader.latestTime - 1, 0))
+        nextMemoryCheck = 0
+    }
 
     /// Whatever was due at once has run, up to its next wait, and every event has been passed on.
-    package var isSettled: Bool {
+    var isSettled: Bool {
         !reader.works.entries.values.contains { $0.runner == nil && $0.due ?? 0 <= time }
             && KernelThread.all(of: child.id).allSatisfy { $0.wait != nil } && reader.isDrained
     }
@@ -128,7 +156,7 @@ package final class Run {
     }
 
     /// Passes on what has happened, waits a moment if nothing has, and gives the verdict once there is one.
-    package func advance() throws -> Verdict? {
+    package func advance(waits: Bool = true) throws -> Verdict? {
         let exit = child.poll()
         let before = elapsed
         let sawEvents = read()
@@ -142,15 +170,19 @@ package final class Run {
         if let exit { return sawEvents ? nil : try conclude(after: exit) }
         if let heldSince = reader.heldSince, Clock.now - heldSince > Watchdog.holdLimit { reader.releaseHold() }
         let isDrained = reader.isDrained
+        if reader.input != .awaited, let verdict = judge(isDrained: isDrained, sawEvents: sawEvents) { return verdict }
+        if isDrained, waits { Descriptor.wait(for: pipes.map(\.reader.raw), seconds: Interval.poll) }
+        return nil
+    }
+
+    private func judge(isDrained: Bool, sawEvents: Bool) -> Verdict? {
         if isDrained, time > 0 { watchdog.look(at: time, timeLeft: options.timeout - elapsed, sawEvents: sawEvents) }
         if isDrained, watchdog.judgement == .completed {
             guard reader.hasExitHandlers else { return stop(.completed) }
             reader.requestExitHandlers()
         }
         if isDrained, watchdog.judgement == .stuck, !options.countsDown { return stop(.hung) }
-        if elapsed > options.timeout { return stop(.hung) }
-        if isDrained { Descriptor.wait(for: pipes.map(\.reader.raw), seconds: Interval.poll) }
-        return nil
+        return elapsed > options.timeout ? stop(.hung) : nil
     }
 
     /// Returns whether anything had happened.
@@ -187,7 +219,7 @@ package final class Run {
     }
 
     /// Ends a program that is still alive, after taking down where everything stands.
-    package func stop(_ outcome: Outcome) -> Verdict {
+    func stop(_ outcome: Outcome) -> Verdict {
         var ending = Ending(outcome)
         ending.isStuck = outcome == .hung && watchdog.judgement == .stuck
         let earlierThreads = outcome == .hung && !ending.isStuck ? watchThreadsForAMoment() : nil
@@ -244,6 +276,9 @@ package final class Run {
             throw Failure(
                 tr("The compiled program could not be loaded: \(reader.loadFailure ?? "\(exit)")"),
                 fix: tr("Run oplab doctor."))
+        }
+        if let reason = reader.loadFailure {
+            emit(Event(.note(Message("The compiled program could not be loaded: \(reason)"))))
         }
         var ending = Ending(exit == .status(0) ? .completed : .crashed)
         guard case .signal(let number) = exit else {

@@ -31,8 +31,8 @@ extension JSONWriter {
                 json.add("text", hint.string)
             }
         case .solution(let solution, _): event("solution") { $0.add(solution) }
-        case .activity, .runStyle, .tick: break
-        case .event(let event): write(event)
+        case .activity, .runStyle, .tick, .typedTick: break
+        case .event(let event), .typed(let event), .typedDropped(let event): write(event)
         case .note(let message, _): write(Event(.note(message)))
         case .searchBegan(let beginning): write(Event(.begin(beginning)))
         case .finding(let finding, _): write(Event(finding))
@@ -46,7 +46,7 @@ extension JSONWriter {
         case .checkTotals(let errors, let warnings):
             write(Event(.note(Message("Errors: \(errors). Warnings: \(warnings)."))))
         case .searchEnded(let ending): write(Event(.end(ending)))
-        case .playStatus(let status): write(status)
+        case .status(let status): write(status)
         case .timeline(let traces): for timeline in (try? traces.map(Timeline.init)) ?? [] { write(timeline) }
         case .playProgram(let text): event("swift") { $0.add("text", text) }
         }
@@ -106,11 +106,11 @@ extension JSONWriter {
         write(Event(.note(Message("The lines that raced: \(lines.joined(separator: ", "))."))))
     }
 
-    private mutating func write(_ status: PlayStatus) {
+    private mutating func write(_ status: QueueStatus) {
         event("status") { json in
             json.add("operations", objects: status.operations) { json, row in
                 json.add("op", row.name)
-                json.add("kind", row.kind.rawValue)
+                json.add("kind", row.kind?.rawValue)
                 json.add("stage", row.stage?.rawValue ?? "new")
                 json.add("cancelled", row.isCancelled)
                 json.add("dependencies", row.dependencies)

@@ -2,6 +2,7 @@ import Course
 import Messages
 import Platform
 import Runner
+import Trace
 
 /// Any error as lines for a person.
 package func describe(_ error: any Error, in layout: Layout) -> [Text] {
@@ -40,11 +41,19 @@ extension CompileFailure {
             let source = program.sources[place.file]
             let label = Text("\(source.name):\(place.line):\(message.column): ", .strong) + errorLabel
             let quoted = CodeView(source.text).render([place.line...place.line], in: layout)
-            return (label + Text(message.text)).hanging(in: layout) + quoted.prefix(Self.mostQuotedRows)
+            let pointer = quoted.count == 1 ? Self.pointer(at: message.column, in: source, line: place.line, under: quoted[0]) : []
+            return (label + Text(message.text)).hanging(in: layout) + quoted.prefix(Self.mostQuotedRows) + pointer
         }
         if let obstacle { return errors + obstacle.render(in: layout) }
         let omitted = messages.count - shown.count
         return omitted > 0 ? errors + [Text(tr("There are \(omitted) more errors."))] : errors
+    }
+
+    /// A caret below the column, which the compiler counts in bytes. The quote ends where the line does.
+    private static func pointer(at column: Int, in source: SourceFile, line: Int, under quote: Text) -> [Text] {
+        guard let bytes = source.lines.dropFirst(line - 1).first?.utf8, (1...bytes.count + 1).contains(column) else { return [] }
+        let rest = Text(String(decoding: bytes.dropFirst(column - 1), as: UTF8.self))
+        return [.spaces(quote.width - rest.width) + Text("^", .bad)]
     }
 }
 

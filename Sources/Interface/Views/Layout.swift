@@ -17,7 +17,7 @@ package struct Layout: Sendable {
     }
 
     /// The columns that a line may fill. The last is left free, since some terminals wrap on reaching it.
-    var lineWidth: Int { width - 1 }
+    package var lineWidth: Int { width - 1 }
 
     /// The columns that running text may fill.
     package var proseWidth: Int { min(lineWidth, Self.widestProse) }

@@ -75,6 +75,22 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
         return lines(fitting: room).enumerated().map { index, line in (index == 0 ? first : rest) + Text(cells: line) }
     }
 
+    /// Cut into pieces of so many columns, wherever that falls.
+    func broken(first: Int, rest: Int) -> [Text] {
+        guard width > first else { return [self] }
+        var pieces: [[Cell]] = [[]]
+        var room = first
+        for cell in cells {
+            if cell.width > room {
+                pieces.append([])
+                room = rest
+            }
+            pieces[pieces.count - 1].append(cell)
+            room -= cell.width
+        }
+        return pieces.map(Text.init(cells:))
+    }
+
     /// Wrapped as prose, with every line but the first indented.
     func hanging(in layout: Layout) -> [Text] {
         let indent: Text = "  "

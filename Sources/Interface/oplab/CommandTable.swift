@@ -6,6 +6,7 @@ var commandTable: [any Command.Type] {
         NextCommand.self, BackCommand.self, SkipCommand.self, ShowCommand.self, CodeCommand.self, EditCommand.self,
         ListCommand.self, OpenCommand.self, ProgressCommand.self,
         ExerciseCommand.self, WatchCommand.self, HintCommand.self, SolutionCommand.self, ResetCommand.self,
+        ReplCommand.self, StatusCommand.self, SaveCommand.self, RestartCommand.self,
         RunCommand.self, ExploreCommand.self, CheckCommand.self, ExplainCommand.self,
         TimelineCommand.self, StepCommand.self, ReplayCommand.self, PlayCommand.self, ExportCommand.self,
         PresentCommand.self, HandoutCommand.self, ReportCommand.self, NewLessonCommand.self, DoctorCommand.self,
@@ -13,7 +14,7 @@ var commandTable: [any Command.Type] {
     ]
 }
 
-func commands(atPrompt: Bool) -> [any Command.Type] { commandTable.filter { $0.about.isAvailable(atPrompt: atPrompt) } }
+func commands(in setting: Setting) -> [any Command.Type] { commandTable.filter { $0.about.scope.contains(setting) } }
 
 /// By its name or an alias, wherever it can be typed.
 func command(named name: String) -> (any Command.Type)? {

@@ -21,7 +21,7 @@ struct Dispatcher {
         return session.attempt { try Dispatcher(session: session).run(name, words) }
     }
 
-    /// A line at the prompt. Its options last for this line only.
+    /// A line at a prompt. Its options last for this line only.
     func runLine(_ name: String, _ words: [String]) -> ExitStatus {
         let globals = Self.globalOptions(in: words, of: name)
         return session.attempt(with: session.presentation.applying(globals)) {
@@ -44,11 +44,11 @@ struct Dispatcher {
     func unknownCommand(_ name: String) -> Failure {
         let cause = tr("There is no command \"\(name)\".")
         if name.hasSuffix(".swift") { return Failure(cause, fix: tr("Did you mean \("run " + name)?")) }
-        if session.library.lessonIDs.contains(name) {
+        if session.setting != .repl, session.library.lessonIDs.contains(name) {
             return Failure(cause, fix: tr("Did you mean \("open " + name)?"))
         }
-        let names = commands(atPrompt: session.isAtPrompt).map { $0.about.name }
-        return Failure(cause, typed: name, known: names, otherwise: tr("help lists the commands."))
+        let names = commands(in: session.setting).map { $0.about.name }
+        return Failure(cause, typed: name, known: names, otherwise: session.isAtPrompt ? tr("help lists the commands. If it is Swift, put ; in front.") : tr("help lists the commands."))
     }
 
     private func run(_ name: String?, _ words: [String]) throws -> ExitStatus {
@@ -58,17 +58,20 @@ struct Dispatcher {
         let parsed = ParsedWords(words, options: globals.options + (command?.options ?? []))
         if let failure = parsed.failures.first { throw failure }
         if globals.help {
-            return session.show(Help(about: type, atPrompt: session.isAtPrompt, terminal: session.terminal))
+            return session.show(Help(about: type, in: session))
         }
         let isWellFormed = command?.positional?.take(parsed.arguments) ?? parsed.arguments.isEmpty
         if globals.version, isWellFormed || parsed.arguments.isEmpty { return session.show(Version()) }
         guard isWellFormed else { throw type?.misuse(in: session) ?? unknownCommand(parsed.arguments[0]) }
-        return try command?.run(in: session) ?? Prompt(session: session).run(from: nil)
+        return try command?.run(in: session) ?? TutorialPrompt(session: session).run(from: nil)
     }
 
     private func availableCommand(_ name: String) throws(Failure) -> any Command.Type {
         guard let type = command(named: name) else { throw unknownCommand(name) }
-        if type.about.isAvailable(atPrompt: session.isAtPrompt) { return type }
+        if type.about.scope.contains(session.setting) { return type }
+        if session.setting == .repl, type.about.scope.contains(.tutorial) {
+            throw Failure(tr("\(name) works in the tutorial, and not here."), fix: tr("Type quit, then oplab."))
+        }
         if session.isAtPrompt {
             throw Failure(tr("\(name) works on the command line only."), fix: tr("Type quit, then oplab \(name)."))
         }

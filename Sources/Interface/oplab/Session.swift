@@ -1,4 +1,5 @@
 import Course
+import JSONLines
 import Messages
 import Platform
 import TerminalUI
@@ -24,18 +25,24 @@ final class Session {
     let workFolder: WorkFolder
     /// What a line gets when it has no options of its own.
     var presentation: Presentation
-    var isAtPrompt: Bool = false
+    var setting: Setting = .commandLine
+    /// The program of `oplab repl`. The tutorial has its own.
+    var replProgram: TypedProgram?
+    /// Set while all that is printed has to make one trace.
+    var joinedTrace: JoinedTrace?
     var hasQuit: Bool = false
     /// The renderer of the command that is running.
     private(set) var renderer: any Renderer
     private var openTutorial: Tutorial?
+    /// It lasts from one line to the next, since a typed program does.
+    private lazy var promptRenderer: TextRenderer = TextRenderer(terminal, isAtPrompt: true)
 
     private(set) lazy var progress: ProgressStore = ProgressStore(
         folder: Environment.stateFolder, name: library.progressName,
         warn: { [unowned self] in renderer.warn($0.sentence) })
 
     private(set) lazy var workbench: Workbench = Workbench(picturesFolder: workFolder.pictures) { [unowned self] in
-        renderer.render($0)
+        for update in joinedTrace?.join($0) ?? [$0] { renderer.render(update) }
     }
 
     init(lessons: Folder, presentation: Presentation) {
@@ -45,6 +52,8 @@ final class Session {
             path: [Environment.workFolder, library.packName].compactMap(\.self).joined(separator: "/"))
         renderer = TextRenderer(terminal, isAtPrompt: false)
     }
+
+    var isAtPrompt: Bool { setting != .commandLine }
 
     var isJSON: Bool { renderer is JSONRenderer }
 
@@ -59,14 +68,19 @@ final class Session {
         return tutorial
     }
 
+    /// Where the Swift that is typed at the current prompt goes.
+    func typed() throws -> TypedProgram { try replProgram ?? tutorial().typed() }
+
     /// Runs `body` in a language and with a renderer, and reports what it throws.
     func attempt(with chosen: Presentation? = nil, _ body: () throws -> ExitStatus) -> ExitStatus {
         let chosen = chosen ?? presentation
         let outer = renderer
         defer { renderer = outer }
-        renderer =
-            chosen.isJSON
-            ? JSONRenderer(terminal, isAtPrompt: isAtPrompt) : TextRenderer(terminal, isAtPrompt: isAtPrompt)
+        if chosen.isJSON {
+            renderer = JSONRenderer(terminal, isAtPrompt: isAtPrompt)
+        } else {
+            renderer = isAtPrompt ? promptRenderer : TextRenderer(terminal, isAtPrompt: false)
+        }
         terminal.setPlain(chosen.isPlain)
         workbench.isAttended = isInteractive
         return Language.$current.withValue(chosen.language) { reportingFailure(body) }
@@ -107,7 +121,7 @@ final class Session {
     }
 
     /// Reads a line. Under `--json` no prompt is shown.
-    func read(prompt: String, whileWaiting: (() -> Void)? = nil) -> LineReader.Input {
-        terminal.reader.read(prompt: isJSON ? nil : prompt, whileWaiting: whileWaiting)
+    func read(prompt: String, by rules: PromptRules = PromptRules()) -> LineReader.Input {
+        terminal.reader.read(prompt: isJSON ? nil : prompt, by: rules)
     }
 }

@@ -9,8 +9,16 @@ struct Targets {
     let session: Session
     let command: any Command.Type
 
+    /// Whether the names mean the Swift that was typed.
+    func meanTyped(_ names: [String]) -> Bool {
+        guard session.isAtPrompt else { return false }
+        if names.isEmpty { return session.workbench.isTypedAtHand || session.setting == .repl }
+        return names == [TypedProgram.name] && !Files.exists(TypedProgram.name)
+    }
+
     func launch(_ names: [String], with settings: RunSettings) throws -> Launch {
-        let tutorial = session.isAtPrompt ? try session.tutorial() : nil
+        if meanTyped(names) { return try session.typed().launch().applying(settings) }
+        let tutorial = session.setting == .tutorial ? try session.tutorial() : nil
         guard names.isEmpty else {
             return try session.library.launch(named: names, in: tutorial?.lesson).applying(settings)
         }
@@ -20,7 +28,10 @@ struct Targets {
 
     /// A saved trace, the last run at the prompt, or else a fresh run.
     func trace(_ names: [String], with settings: RunSettings) throws -> Trace {
-        if names.isEmpty, settings.schedule == nil, let last = session.workbench.currentTrace { return last }
+        if settings.schedule == nil {
+            if names.isEmpty, !session.workbench.isTypedAtHand, let last = session.workbench.currentTrace { return last }
+            if meanTyped(names) { return try session.typed().trace() }
+        }
         if names.count == 1, case let path = Environment.expandingHome(names[0]), Trace.isSaved(at: path) {
             let saved = Result { try Trace(contentsOf: path) }
             // Ctrl-C makes the reading of a pipe fail, and then it is the cause to report.

@@ -94,6 +94,9 @@ package final class Ledger {
         case .begin(let beginning):
             self.beginning = beginning
             listing = Listing(beginning)
+        case .input:
+            beginning.add(event)
+            listing = Listing(beginning)
         case .statement:
             guard !downloaders.isEmpty, let code = event.place.flatMap(listing.operationCode) else { break }
             downloaders[code]?.lastOwnStatement = event.place

@@ -54,6 +54,8 @@ package struct Beginning: Sendable, Equatable {
     package var sources: [SourceFile]
     /// Where the author wrote what operations do, as opposed to helpers, getters and notifications.
     package var operationCode: [Region]
+    /// How many of the last sources came in `input` events, after the trace began.
+    private var inputCount = 0
 
     package init(title: String, timeout: Double? = nil, sources: [SourceFile] = [], operationCode: [Region] = []) {
         self.title = title
@@ -62,8 +64,19 @@ package struct Beginning: Sendable, Equatable {
         self.operationCode = operationCode
     }
 
+    /// The indices of those sources.
+    package var inputs: Range<Int> { sources.count - inputCount..<sources.count }
+
+    /// Takes in the source that an `input` event brings. Any other event changes nothing.
+    package mutating func add(_ event: Event) {
+        guard case .input(let source, let code) = event.kind else { return }
+        sources.append(source)
+        operationCode += code
+        inputCount += 1
+    }
+
     /// `line 12` reads better than a file name when there is only one file.
     package func fileName(of place: Place) -> String? {
-        sources.count > 1 && sources.indices.contains(place.file) ? sources[place.file].name : nil
+        (sources.count > 1 || inputCount > 0) && sources.indices.contains(place.file) ? sources[place.file].name : nil
     }
 }

@@ -5,6 +5,11 @@ package struct Event: Sendable, Equatable {
     package enum Kind: Sendable, Equatable {
         indirect case begin(Beginning)
         indirect case note(Message)
+        /// Swift that was typed, which becomes the next of the trace's sources.
+        indirect case input(SourceFile, operationCode: [Region])
+        indirect case value(TypedValue)
+        /// An error that typed Swift did not catch.
+        indirect case thrown(TypedValue)
         case kvo(Change)
         /// A line that the program printed.
         case output(String, Channel)
@@ -33,7 +38,7 @@ package struct Event: Sendable, Equatable {
     /// The value of `event` in JSON. Writing and reading both switch over every case, so neither can miss a new one.
     package enum Name: String, Sendable, CaseIterable {
         case begin, note, kvo, output, log, operation, flag, queue, work, statement, display, sleep, hold
-        case wait, unsent, thread, pending, race, crash, finding, end
+        case wait, unsent, thread, pending, race, crash, input, value, thrown, finding, end
     }
 
     package var kind: Kind

@@ -26,6 +26,9 @@ struct DecodedEvent: Decodable {
         switch name {
         case .begin: .begin(try beginning())
         case .note: .note(try savedMessage ?? Message(verbatim: required(.text)))
+        case .input: .input(try SourceFile(from: decoder), operationCode: try optional(.operationCode) ?? [])
+        case .value: .value(try TypedValue(from: decoder))
+        case .thrown: .thrown(try TypedValue(from: decoder))
         case .kvo: .kvo(try Change(from: decoder))
         case .output: .output(try required(.text), (try? optional(.stream)) ?? .stdout)
         case .log: .output(try required(.text), .log)

@@ -24,12 +24,14 @@ extension JSONWriter {
                 json.add("name", source.name)
                 json.add("text", source.text)
             }
-            guard !beginning.operationCode.isEmpty else { break }
-            add("operationCode", objects: beginning.operationCode) { json, region in
-                json.add("file", region.file)
-                json.add("from", region.from)
-                json.add("to", region.to)
-            }
+            add(operationCode: beginning.operationCode)
+        case .input(let source, let operationCode):
+            add("name", source.name)
+            add("text", source.text)
+            add(operationCode: operationCode)
+        case .value(let value), .thrown(let value):
+            add("text", value.text)
+            add("type", value.type)
         case .note(let message):
             add("text", message.text)
             add("wording", message)
@@ -134,6 +136,15 @@ extension JSONWriter {
         }
     }
 
+    private mutating func add(operationCode: [Region]) {
+        guard !operationCode.isEmpty else { return }
+        add("operationCode", objects: operationCode) { json, region in
+            json.add("file", region.file)
+            json.add("from", region.from)
+            json.add("to", region.to)
+        }
+    }
+
     /// Keeps a message beside its text, so that a reader can word it in another language.
     private mutating func add(_ key: StaticString, _ message: Message?) {
         guard let message, message.verbatim == nil else { return }
@@ -156,6 +167,9 @@ extension Event.Kind {
         switch self {
         case .begin: .begin
         case .note: .note
+        case .input: .input
+        case .value: .value
+        case .thrown: .thrown
         case .kvo: .kvo
         case .output(_, let stream): stream == .log ? .log : .output
         case .operation: .operation

@@ -4,8 +4,11 @@ package struct Trace: Sendable, Equatable {
 
     package init(_ events: [Event] = []) { self.events = events }
 
+    /// With the sources of its inputs, for which it looks at every event.
     package var beginning: Beginning {
-        if case .begin(let beginning) = events.first?.kind { beginning } else { Beginning(title: "") }
+        guard case .begin(var beginning) = events.first?.kind else { return Beginning(title: "") }
+        for event in events { beginning.add(event) }
+        return beginning
     }
 
     package var ending: Ending {
@@ -50,4 +53,7 @@ package enum ExitStatus: Int32, Sendable {
     /// oplab could not do what was asked.
     case failure = 2
     case interrupted = 130
+
+    /// The status of several things taken together.
+    package func orWorse(_ other: ExitStatus) -> ExitStatus { other.rawValue > rawValue ? other : self }
 }

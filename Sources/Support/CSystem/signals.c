@@ -20,6 +20,8 @@ static _Atomic pid_t followers[follower_limit];
 static const char *_Atomic undo_codes, *_Atomic redo_codes;
 static struct termios original_modes;
 static bool has_terminal;
+static atomic_bool marks_pastes;
+static const char *const mark_pastes_code = "\033[?2004h", *const stop_marking_code = "\033[?2004l";
 
 /// Whether oplab is in the foreground, where it may change the terminal's modes.
 static bool owns_terminal(void) { return has_terminal && tcgetpgrp(STDIN_FILENO) == getpgrp(); }
@@ -31,6 +33,7 @@ static void write_codes(const char *codes) {
 
 static void restore_terminal(void) {
     write_codes(undo_codes);
+    if (marks_pastes) write_codes(stop_marking_code);
     if (owns_terminal()) tcsetattr(STDIN_FILENO, TCSANOW, &original_modes);
 }
 
@@ -74,6 +77,7 @@ static void pause_everything(int number) {
     set_handler(number, pause_everything);
     if (has_modes) tcsetattr(STDIN_FILENO, TCSANOW, &modes);
     write_codes(redo_codes);
+    if (marks_pastes) write_codes(mark_pastes_code);
     paused_time += monotonic_nanoseconds() - start;
     redraw_count++;
     signal_followers(SIGCONT);
@@ -101,6 +105,13 @@ void system_install_signal_handlers(void) {
 void system_restore_terminal(void) {
     restore_terminal();
     undo_codes = NULL;
+    marks_pastes = false;
+}
+
+bool system_mark_pastes(bool marks) {
+    bool marked = atomic_exchange(&marks_pastes, marks);
+    if (marks != marked) write_codes(marks ? mark_pastes_code : stop_marking_code);
+    return marked;
 }
 
 bool system_is_interrupted(void) { return is_interrupted; }

@@ -3,6 +3,7 @@
 #include "probe_wire.h"
 #include <limits.h>
 #include <linux/futex.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -82,3 +83,12 @@ void wire_request_exit(WireReader *reader) {
 }
 
 bool wire_crashed_on_wrong_queue(WireReader *reader) { return reader->channel.crashed_on_wrong_queue; }
+
+void wire_send_input(WireReader *reader, const char *input) {
+    snprintf(reader->channel.input, wire_input_limit, "%s", input);
+    increment_and_wake(&reader->channel.inputs_sent);
+}
+
+void wire_turn_clock_back(WireReader *reader, int64_t nanoseconds) {
+    __atomic_add_fetch(&reader->channel.start_time, nanoseconds, __ATOMIC_RELEASE);
+}

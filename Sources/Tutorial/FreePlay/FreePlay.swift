@@ -11,41 +11,54 @@ package final class FreePlay {
         case status
         /// For an operation by name, for some seconds, or with neither until nothing more can happen.
         case wait(String?)
-        case timeline
+        case restart
         /// Shows a program that makes the same moves, or saves it at a path.
         case program(path: String?)
     }
 
     private let workbench: Workbench
-    private let recorder: Recorder
-    private let playground: Playground
+    private let executable: Executable
+    private var recorder: Recorder
+    private var playground: Playground
 
     package init(on workbench: Workbench) throws {
-        let executable = try workbench.build(Playground.program)
         self.workbench = workbench
+        executable = try workbench.build(Playground.program)
+        (recorder, playground) = try Self.start(executable, on: workbench)
+    }
+
+    private static func start(_ executable: Executable, on workbench: Workbench) throws -> (Recorder, Playground) {
         // The lines are those of oplab's own program, which would only distract.
         workbench.send(.runStyle(RunStyle(showsLines: false)))
-        recorder = Recorder(passingTo: workbench.observer)
-        playground = try Playground(executable, observer: recorder)
+        let recorder = Recorder(passingTo: workbench.observer)
+        return (recorder, try Playground(executable, observer: recorder))
     }
 
     package var operationNames: [String] { playground.entries.map(\.name) }
 
     /// The program has ended, and takes no more moves.
-    package var isOver: Bool { playground.verdict != nil }
+    package var isOver: Bool { playground.live.verdict != nil }
 
-    /// Sends whatever has happened. Call it over and over while waiting for the next action.
-    package func pump() throws { try playground.pump() }
+    /// Some work is running, or still to come.
+    package var isBusy: Bool { !playground.live.isIdle }
+
+    /// Sends whatever has happened, and does not wait. Call it over and over between actions.
+    package func pump() throws { try playground.live.pump(waits: false) }
+
+    /// Makes what has happened so far the run that the views take.
+    package func keepRunSoFar() {
+        workbench.keep(Trace(recorder.trace.events + [Event(.end(Ending(.interrupted)), time: playground.live.time)]))
+    }
 
     package func perform(_ action: Action) throws {
         switch action {
         case .move(let move): try playground.perform(move)
-        case .status: workbench.send(.playStatus(status))
+        case .status: workbench.send(.status(status))
         case .wait(let what): try wait(for: what)
-        case .timeline:
-            let soFar = recorder.trace.events + [Event(.end(Ending(.interrupted)), time: playground.time)]
-            workbench.send(.timeline([Trace(soFar)]))
-            try Cancellation.check()
+        case .restart:
+            _ = try end(atOnce: true, showingVerdict: false)
+            (recorder, playground) = try Self.start(executable, on: workbench)
+            workbench.send(.note(Message("The queue is new, and there are no operations."), .plain))
         case .program(path: nil): workbench.send(.playProgram(playground.swiftProgram))
         case .program(let path?):
             // Even a program that was saved from here may have been edited since.
@@ -59,16 +72,16 @@ package final class FreePlay {
     package func end(atOnce: Bool, showingVerdict: Bool) throws -> Verdict {
         if !showingVerdict { workbench.send(.runStyle(RunStyle(showsEvents: false))) }
         defer { workbench.keep(recorder.trace) }
-        return try playground.end(atOnce: atOnce)
+        return try playground.live.end(atOnce: atOnce)
     }
 
     private func wait(for what: String?) throws {
         if let what, !operationNames.contains(what) {
             let end = Clock.now + (try PlayMove.seconds(what))
-            return try playground.wait { Clock.now >= end }
+            return try playground.live.wait { Clock.now >= end }
         }
         func hasFinished() -> Bool { what.flatMap { playground.ledger[$0]?.finish } != nil }
-        try playground.wait { playground.isIdle || hasFinished() }
+        try playground.live.wait { playground.live.isIdle || hasFinished() }
         guard !hasFinished() else { return }
         for obstacle in playground.obstacles {
             if let op = obstacle.op, playground.ledger[op]?.isRunning == true {
@@ -79,34 +92,13 @@ package final class FreePlay {
         }
     }
 
-    private var status: PlayStatus {
-        let lifecycle = Lifecycle()
-        for event in recorder.trace.events { lifecycle.apply(event) }
-        let ledger = lifecycle.ledger
-        let rows = playground.entries.map { entry in
-            PlayStatus.Row(
-                name: entry.name, kind: entry.kind, priority: entry.priority, stage: lifecycle.stages[entry.name],
-                isCancelled: ledger[entry.name]?.cancel != nil, dependencies: ledger[entry.name]?.dependencies ?? [])
+    private var status: QueueStatus {
+        var status = QueueStatus(of: recorder.trace.events, names: operationNames, isIdle: playground.live.isIdle)
+        for (index, entry) in playground.entries.enumerated() {
+            status.operations[index].kind = entry.kind
+            status.operations[index].priority = entry.priority
         }
-        let queue = ledger.queues["queue"] ?? QueueSettings(queue: "queue", width: nil, suspended: false)
-        return PlayStatus(queue: queue, queued: ledger.operations(in: queue.queue).map(\.label), operations: rows)
+        if status.queues.isEmpty { status.queues = [(QueueSettings(queue: "queue", width: nil, suspended: false), [])] }
+        return status
     }
-}
-
-/// Where the queue and every operation of a free play stand.
-package struct PlayStatus {
-    package struct Row {
-        package let name: String
-        package let kind: PlayMove.Kind
-        package let priority: PlayMove.Priority
-        /// Nil until it is added or started.
-        package let stage: Stage?
-        package let isCancelled: Bool
-        package let dependencies: [String]
-    }
-
-    package let queue: QueueSettings
-    /// The operations that the queue still holds.
-    package let queued: [String]
-    package let operations: [Row]
 }

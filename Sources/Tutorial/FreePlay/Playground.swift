@@ -1,7 +1,6 @@
 import Diagnosis
 import Embedded
 import Messages
-import Platform
 import Runner
 import Trace
 
@@ -16,20 +15,6 @@ final class Playground {
         var isUsed = false
     }
 
-    /// Takes the child's answers out of the events.
-    private final class Answers: RunObserver {
-        let next: any RunObserver
-        var count = 0
-
-        init(next: any RunObserver) { self.next = next }
-
-        func receive(_ event: Event) {
-            if event.kind == .output("done", .stderr) { count += 1 } else { next.receive(event) }
-        }
-
-        func tick(elapsed: Double) { next.tick(elapsed: elapsed) }
-    }
-
     static let operationsSource = SourceFile(
         name: "operations.swift", text: Embedded.text(at: "Resources/play/operations.swift") ?? "")
 
@@ -41,30 +26,16 @@ final class Playground {
         ])
 
     private(set) var entries: [Entry] = []
-    /// Set once the child has ended.
-    private(set) var verdict: Verdict?
-    private let run: Run
-    private let commands: Descriptor
-    private let answers: Answers
+    let live: LiveProgram
     private var transcript = Transcript()
 
     init(_ executable: Executable, observer: any RunObserver) throws {
-        let pipe = try Descriptor.pipe()
         var options = RunOptions()
         options.timeout = .infinity
-        commands = pipe.writer
-        answers = Answers(next: observer)
-        run = try withExtendedLifetime(pipe) { [answers] in
-            try Run(executable, options: options, input: pipe.reader.raw, observer: answers)
-        }
+        live = try LiveProgram(executable, options: options, observer: observer)
     }
 
-    var ledger: Ledger { run.ledger }
-
-    var time: Double { run.time }
-
-    /// Passes on whatever has happened. It waits a moment if nothing has.
-    func pump() throws { if verdict == nil { verdict = try run.advance() } }
+    var ledger: Ledger { live.diagnosis.ledger }
 
     /// Makes the move, and returns once its immediate effects are over.
     func perform(_ move: PlayMove) throws {
@@ -81,28 +52,12 @@ final class Playground {
             for index in entries.indices where entries[index].name == name { entries[index].priority = priority }
         default: break
         }
-        let expected = answers.count + 1
-        _ = Descriptor.write(Array((move.line + "\n").utf8), to: commands.raw)
-        try wait { answers.count >= expected }
+        try live.perform(move.line)
         try settle()
     }
 
     /// The limit is for a thread pool that is full of sleeping operations, and grows only once a second.
-    private func settle() throws {
-        let limit = Clock.now + 3
-        try wait { run.isSettled || Clock.now > limit }
-    }
-
-    /// Pumps until the condition holds, or the child ends.
-    func wait(until holds: () -> Bool) throws {
-        while verdict == nil, !holds() {
-            try Cancellation.check()
-            try pump()
-        }
-    }
-
-    /// Nothing more will happen without another move.
-    var isIdle: Bool { run.isIdle }
+    private func settle() throws { try live.settle(within: 3) }
 
     var swiftProgram: String {
         let awaitsFinish = entries.contains { $0.kind == .manual && $0.isUsed && ledger[$0.name]?.finish == nil }
@@ -115,14 +70,7 @@ final class Playground {
     var obstacles: [Finding] {
         var ending = Ending(.hung)
         ending.isStuck = true
-        return ledger.queuedCount + ledger.runningCount == 0 ? [] : run.diagnosis.findings(ending: ending)
-    }
-
-    /// Lets the program run past its last line like any other, or with `atOnce` just stops it.
-    func end(atOnce: Bool) throws -> Verdict {
-        if let verdict { return verdict }
-        commands.close()
-        return try atOnce ? run.stop(.interrupted) : run.finish()
+        return ledger.queuedCount + ledger.runningCount == 0 ? [] : live.diagnosis.findings(ending: ending)
     }
 
     /// Explains a move that would crash Foundation or do nothing, instead of making it.

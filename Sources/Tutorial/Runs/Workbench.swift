@@ -16,8 +16,10 @@ package final class Workbench {
     package private(set) var traces: [Trace] = []
     /// The last of those, until the learner moves on to another step.
     package private(set) var currentTrace: Trace?
+    /// Swift has been typed since then, so that is what the views take when they are given no name.
+    package internal(set) var isTypedAtHand: Bool = false
     let builder: Builder
-    private let picturesFolder: String?
+    let picturesFolder: String?
     private let compilerQueue = DispatchQueue(label: "compile ahead", qos: .utility)
 
     package init(builder: Builder = Builder(), picturesFolder: String? = nil, send: @escaping (Update) -> Void) {
@@ -110,15 +112,24 @@ package final class Workbench {
     func keep(_ trace: Trace) {
         traces = traces.suffix(1) + [trace]
         currentTrace = trace
+        isTypedAtHand = false
     }
 
-    func forgetCurrentRun() { currentTrace = nil }
+    func forgetCurrentRun() {
+        currentTrace = nil
+        isTypedAtHand = false
+    }
 
     func build(_ program: Program, sanitize: Bool = false) throws -> Executable {
-        let compiling = Update.activity(tr("Compiling \(program.title)..."))
+        try building(program.title) { try builder.build(program, sanitize: sanitize, announce: $0) }
+    }
+
+    /// Says what is being built for as long as `build` runs.
+    func building<Built>(_ title: String, _ build: (_ announce: (Builder.Product) -> Void) throws -> Built) throws -> Built {
+        let compiling = Update.activity(tr("Compiling \(title)..."))
         send(compiling)
         defer { send(.activity(nil)) }
-        return try builder.build(program, sanitize: sanitize) { product in
+        return try build { product in
             switch product {
             case .program: send(compiling)
             case .probe:

@@ -26,6 +26,8 @@ package final class Tutorial {
     private var hasShownAStep = false
     /// The learner's copy, once it has been run in this step.
     private var editedCopy: Launch?
+    /// The Swift that has been typed beside the current example.
+    private var typedProgram: TypedProgram?
 
     package init(library: CourseLibrary, progress: ProgressStore, workFolder: WorkFolder, workbench: Workbench) throws {
         self.library = library
@@ -61,10 +63,23 @@ package final class Tutorial {
     /// What `explore` and the views mean when they are given no name.
     package func currentLaunch() throws -> Launch { try editedCopy ?? exampleLaunch() }
 
+    /// Where typed Swift goes. It has the types and functions of the step's example.
+    package func typed() throws -> TypedProgram {
+        let typed = try typedProgram ?? TypedProgram(example: exampleSource(), on: workbench)
+        typedProgram = typed
+        return typed
+    }
+
     /// Whether a line that is no command is meant as an answer to the step's question, even if a malformed one.
     package func isMeantAsAnswer(_ line: String) -> Bool {
         guard let prediction = step.prediction else { return false }
-        return prediction.answer(from: line) != nil || phase == .reading && line.count(where: \.isLetter) <= 1
+        let isAnswer = prediction.answer(from: line) != nil
+        if phase == .reading, isAnswer { return true }
+        let labels = line.filter { $0.isLetter || $0.isNumber }
+        let hasOnlyLabels = line.replacing("->", with: "").allSatisfy { $0.isLetter || $0.isNumber || " ,.)>".contains($0) }
+        guard hasOnlyLabels, (try? typed().knows(labels)) != true else { return false }
+        // Once the question is over, a number by itself is Swift.
+        return phase == .reading ? line.count(where: \.isLetter) <= 1 : isAnswer && Double(line.trimmed) == nil
     }
 
     /// An explanation follows its run at once, unless `fits` says that it would push the run out of sight.
@@ -114,7 +129,17 @@ package final class Tutorial {
         store.update { [key] in $0.current = key }
         workbench.forgetCurrentRun()
         workbench.compileAhead(course, at: course.positions.filter { $0 >= destination })
+        dropTypedProgramIfExampleChanged()
         showStep()
+    }
+
+    private func dropTypedProgramIfExampleChanged() {
+        guard let typed = typedProgram, case let example = try? exampleSource(), typed.example != example else { return }
+        typedProgram = nil
+        guard typed.inputCount > 0 else { return }
+        try? typed.restart()
+        let notice = tr("This step has another example, \(example?.name ?? ""), so typed Swift starts afresh.")
+        workbench.send(.notice(notice, .warning))
     }
 
     private func showStep() {
@@ -182,6 +207,8 @@ package final class Tutorial {
         }
         return try run(RunSettings(), guess: guess)
     }
+
+    private func exampleSource() throws -> SourceFile { try lesson.folder.source(lesson.file(atStep: position.step)) }
 
     private func exampleLaunch() throws -> Launch { try Launch(lesson.example(atStep: position.step), of: lesson) }
 

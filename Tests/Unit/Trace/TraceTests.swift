@@ -17,6 +17,9 @@ struct TraceTests {
             switch name {
             case .begin: .begin(Beginning(title: "t", timeout: 1, sources: [SourceFile(name: "n", text: "한\n\"")]))
             case .note: .note(Message("Wrote \("a")."))
+            case .input: .input(SourceFile(name: "input 1", text: "1 + 1"), operationCode: [Region(lines: 1...1)])
+            case .value: .value(TypedValue("2", type: "Int"))
+            case .thrown: .thrown(TypedValue("broken", type: "Fault"))
             case .kvo: .kvo(Change(.did, "k", value: true, origin: .emulated, raced: true))
             case .output: .output("\u{1B}", .stderr)
             case .log: .output("text", .log)

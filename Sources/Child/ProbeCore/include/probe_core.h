@@ -105,6 +105,15 @@ void probe_work_end(ProbeWork work, ProbeFrame frame);
 /// Announces that the work will not run, or not again.
 void probe_work_drop(ProbeWork work);
 
+// Inputs, for a program that lives on. Only the main thread calls these.
+
+/// Serves the main queue until oplab sends an input, and returns that. NULL says that there will be no more.
+const char *_Nullable probe_begin_input(void);
+/// Tells oplab that the input has run.
+void probe_end_input(void);
+/// Loads and runs each input of typed Swift from now on.
+_Noreturn void probe_run_typed_inputs(void);
+
 // Swift's method tables.
 
 /// Calls a Swift method that takes no arguments, through its address.

@@ -64,7 +64,7 @@ package struct Builder: Sendable {
         if mode == .readingBundle { libraryFolders.append(Files.folder(of: cache.folder)) }
         return Executable(
             program: program, traits: traits, host: try (sanitize ? sanitizingHost(probe: probe) : probe) + "/host",
-            library: "\(folder)/program.so", libraryFolders: libraryFolders, isSanitized: sanitize)
+            library: "\(folder)/\(Compilation.libraryName)", libraryFolders: libraryFolders, isSanitized: sanitize)
     }
 
     /// Throws unless the program builds in Swift 6 mode without a warning.
@@ -103,7 +103,7 @@ package struct Builder: Sendable {
             moduleCache: moduleCache)
     }
 
-    private func libraries(named names: some Collection<String>, probe: String, announce: (Product) -> Void) throws
+    func libraries(named names: some Collection<String>, probe: String, announce: (Product) -> Void) throws
         -> [String]
     {
         try SupportLibrary.all.filter { names.contains($0.name) }.map {

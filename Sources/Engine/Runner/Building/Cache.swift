@@ -7,6 +7,8 @@ import Processes
 package struct Cache: Sendable {
     package let folder: String
     private static let manifest = "manifest"
+    /// An entry counts for at least this much, which also limits how many there are to look through.
+    private static let leastEntryBytes = 64 << 10
 
     /// Under XDG_CACHE_HOME, or in a private temporary folder where that cannot be written to or run from.
     package static let user: Cache = {
@@ -86,7 +88,7 @@ package struct Cache: Sendable {
         let entries = Files.names(in: folder).filter { $0.contains("-") && $0 != ModuleCache.name }.map { name in
             let entry = "\(folder)/\(name)"
             let size = Files.names(in: entry).compactMap { Files.status("\(entry)/\($0)")?.st_size }.reduce(0, +)
-            return (path: entry, size: Int(size), used: Files.status(entry)?.st_mtim.tv_sec ?? 0)
+            return (path: entry, size: max(Int(size), Self.leastEntryBytes), used: Files.status(entry)?.st_mtim.tv_sec ?? 0)
         }
         var total = 0
         for entry in entries.sorted(by: { $0.used > $1.used }) {

@@ -17,12 +17,12 @@ package struct CompileFailure: Error, Sendable {
     package let program: Program
     package let messages: [Diagnostic]
     /// Set when the cause is that the code cannot run on this system.
-    package let obstacle: Failure?
+    package var obstacle: Failure?
 }
 
 /// The last few save time by switching off the compiler's checks of its own work.
 private let frontendFlags: [String] = [
-    "-frontend", "-Onone", "-module-name", "main", "-disable-objc-interop",
+    "-frontend", "-Onone", "-disable-objc-interop",
     "-entry-point-function-name", "oplab_program_main", "-diagnostic-style", "llvm", "-no-color-diagnostics",
     "-empty-abi-descriptor", "-disable-llvm-verify", "-sil-verify-none", "-disable-modules-validate-system-headers",
 ]
@@ -39,6 +39,9 @@ struct Compilation {
         "swift_RegexParser", "swiftGlibc", "swiftSynchronization", "m",
     ]
 
+    static let libraryName: String = "program.so"
+    static let markingStatements: String = "-pc-macro"
+
     let program: Program
     let prepared: PreparedProgram
     let folder: String
@@ -46,21 +49,25 @@ struct Compilation {
     let libraries: [String]
     let toolchain: Toolchain
     let moduleCache: ModuleCache
+    /// Set for typed Swift, which later inputs import.
+    var module: (name: String, importFolders: [String])?
 
     /// Returns whether its statements are marked. -pc-macro is a hidden flag, so a program that it trips over still
     /// runs, without lines.
     func run(sanitize: Bool) throws -> Bool {
-        try writeSources()
-        let flags =
-            ["-c", "-suppress-warnings", "-o", ".program.o"]
-            + (sanitize ? ["-sanitize=thread", "-gline-tables-only"] : [])
-        let hasLines = try runFrontend(flags + ["-pc-macro"]).succeeded
-        if !hasLines {
-            let plain = try runFrontend(flags)
-            guard plain.succeeded else { throw failure(plain.output) }
-        }
+        let flags = sanitize ? ["-sanitize=thread", "-gline-tables-only"] : []
+        let hasLines = try compile(flags + [Self.markingStatements]) == nil
+        if !hasLines, let failure = try compile(flags) { throw failure }
         try link()
         return hasLines
+    }
+
+    /// Makes the object that `link` takes. Gives the reason if the compiler refuses.
+    func compile(_ flags: [String]) throws -> (any Error)? {
+        try writeSources()
+        let emitting = module.map { ["-enable-testing", "-emit-module-path", "\($0.name).swiftmodule"] } ?? []
+        let result = try runFrontend(["-c", "-suppress-warnings", "-o", ".program.o"] + emitting + flags)
+        return result.succeeded ? nil : failure(result.output)
     }
 
     /// Compiles nothing, and fails on any warning.
@@ -78,23 +85,24 @@ struct Compilation {
         let plugins = "\(toolchain.root)/lib/swift/host"
         let command: [[String]] = [
             [toolchain.tool("swift-frontend")], frontendFlags, flags, prepared.files.map(\.name),
-            ["-swift-version", "\(program.languageMode)"],
+            ["-module-name", module?.name ?? "main", "-swift-version", "\(program.languageMode)"],
             ["-in-process-plugin-server-path", "\(plugins)/libSwiftInProcPluginServer.so"],
             ["-plugin-path", "\(plugins)/plugins"],
-            libraries.flatMap { ["-I", $0] }, prepared.implicitImports.flatMap { ["-import-module", $0] },
+            (libraries + (module?.importFolders ?? [])).flatMap { ["-I", $0] }, prepared.implicitImports.flatMap { ["-import-module", $0] },
         ]
         return try moduleCache.compile(command.flatMap(\.self), in: folder) { !messages(in: $0).isEmpty }
     }
 
-    private func link() throws {
+    func link() throws {
         defer { for name in prepared.files.map(\.name) + [".program.o"] { unlink("\(folder)/\(name)") } }
         let command: [[String]] = [
-            [toolchain.tool("ld.lld"), "-shared", "--eh-frame-hdr", "-Bsymbolic", "--threads=1", "-o", "program.so"],
+            [toolchain.tool("ld.lld"), "-shared", "--eh-frame-hdr", "-Bsymbolic", "--threads=1", "-o", Self.libraryName],
             [
                 toolchain.runtimeStartObject, ".program.o", "\(probe)/\(Builder.statementHooks).o",
                 "@\(probe)/\(Builder.wrapFlagsFile)",
             ],
-            ["-rpath", toolchain.libraries], try neededLibraries(),
+            // A program that is running already cannot be told of more folders to search.
+            ([toolchain.libraries] + (module == nil ? [] : libraries)).flatMap { ["-rpath", $0] }, try neededLibraries(),
         ]
         let result = try ChildProcess.run(command.flatMap(\.self), in: folder)
         guard result.succeeded else { throw failure(result.output) }

@@ -1,5 +1,6 @@
 import Messages
 import SwiftSource
+import Trace
 
 /// A compiled program, ready to be run under the probe.
 package struct Executable: Sendable {
@@ -27,10 +28,15 @@ package struct Executable: Sendable {
     let traits: Traits
     /// The process that loads `library` and runs it.
     let host: String
+    /// Empty for a host of typed Swift.
     let library: String
     let libraryFolders: [String]
     let isSanitized: Bool
 
     /// What the user should know about how it was compiled.
     package var notes: [Message] { traits.notes }
+}
+
+extension Region {
+    init(_ code: OperationCode) { self.init(file: code.file, lines: code.lines) }
 }

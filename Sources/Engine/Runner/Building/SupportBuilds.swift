@@ -10,11 +10,12 @@ struct SupportLibrary {
     let folders: [String]
     var flags: [String] = []
 
+    static let photos: String = "LabPhotos"
     static let all = [
         SupportLibrary(name: "AppleShims", folders: ["Sources/Child/AppleShims"]),
         SupportLibrary(name: "AsyncOperations", folders: ["Sources/AsyncOperations"]),
         SupportLibrary(
-            name: "LabPhotos", folders: ["Sources/Child/LabPhotos", "Sources/Child/CLabPhotos"], flags: ["-O", "-lpng"]),
+            name: photos, folders: ["Sources/Child/LabPhotos", "Sources/Child/CLabPhotos"], flags: ["-O", "-lpng"]),
     ]
 }
 

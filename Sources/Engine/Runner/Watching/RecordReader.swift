@@ -6,6 +6,9 @@ import Trace
 
 /// Turns the probe's records into events, and keeps what only the watchdog needs to know.
 final class RecordReader {
+    /// How far a living program has come with its latest input.
+    enum InputStage { case awaited, sent, running }
+
     /// The most records read at once, so that a chatty program cannot keep the watchdog from its checks.
     private static let batchLimit = 4096
     /// How the Swift runtime begins the message that it prints before it traps.
@@ -35,6 +38,13 @@ final class RecordReader {
     private(set) var heldSince: Double?
     /// Seconds spent in holds that have ended.
     private(set) var timeHeld: Double = 0
+    /// Nil for a program that takes no inputs, or no more.
+    var input: InputStage?
+    /// What the latest input's statements have reported.
+    private(set) var results: [InputResult] = []
+    private(set) var uniqueLabels: UniqueLabels
+    /// The time of the last record.
+    private(set) var latestTime: Int64 = 0
 
     private let emit: (Event) -> Void
     /// Holds the text of the record that was read last.
@@ -43,18 +53,18 @@ final class RecordReader {
     private var drawing: [UInt8] = []
     /// By the operation's number.
     private var operationLabels: [String?] = []
-    private var uniqueLabels = UniqueLabels()
     private var queues = QueueTable()
     private var hasRequestedExit = false
     /// A fatal error's message, kept out of the output so that it can be shown with the crash that follows.
     private var fatalLine: Event?
 
-    init(emit: @escaping (Event) -> Void) throws(Failure) {
+    init(labels: UniqueLabels, emit: @escaping (Event) -> Void) throws(Failure) {
         var raw: Int32 = -1
         guard let wire = wire_create(&raw) else { throw Failure(tr("Cannot make shared memory: \(errorText()).")) }
         self.wire = wire
         self.descriptor = Descriptor(raw)
         self.emit = emit
+        uniqueLabels = labels
     }
 
     deinit { wire_destroy(wire) }
@@ -89,6 +99,7 @@ final class RecordReader {
             handle(record)
             count += 1
         }
+        if count > 0 { latestTime = record.time }
         return count
     }
 
@@ -130,6 +141,11 @@ final class RecordReader {
         case .outside: dealsWithOutside = true
         case .sampled: samplesAnswered += 1
         case .loadFailed: loadFailure = text(of: record)
+        case .inputBegan:
+            input = .running
+            results = []
+        case .inputEnded: handleInputEnd(record)
+        case .value: handleValue(record)
         default: break
         }
     }
@@ -214,6 +230,22 @@ final class RecordReader {
         emit(event(.hold(Hold(isHeld ? .held : .released, column: Int(record.payload.hold_column))), from: record))
     }
 
+    /// What was printed with no newline would otherwise wait for a later input to end its line.
+    private func handleInputEnd(_ record: WireRecord) {
+        input = .awaited
+        flushUnfinishedLines(at: Double(wireTime: record.time))
+    }
+
+    private func handleValue(_ record: WireRecord) {
+        let result = record.payload.result
+        let text = text(of: record)
+        let type = text.prefix { $0 != "\n" }
+        let ending = record.text_length == wire_text_limit ? "…" : ""
+        let value = TypedValue(describing: text.dropFirst(type.count + 1) + ending, type: type)
+        results.append(InputResult(item: Int(result.item), isThrown: result.is_thrown))
+        emit(event(result.is_thrown ? .thrown(value) : .value(value), from: record))
+    }
+
     private func handleDrawing(_ record: WireRecord) {
         drawing += textBuffer[..<Int(record.text_length)]
         guard drawing.last == UInt8(ascii: "\n") else { return }
@@ -251,6 +283,10 @@ final class RecordReader {
     /// Emits the output that was kept back: unfinished lines, and a fatal message that no crash followed.
     func flushOutput(at time: Double, didCrash: Bool) {
         if !didCrash, let fatalLine { emit(fatalLine) }
+        flushUnfinishedLines(at: time)
+    }
+
+    private func flushUnfinishedLines(at time: Double) {
         var rest: [Event] = []
         output.flush { line, stream in rest.append(Event(.output(line, stream), time: time)) }
         rest.forEach(emit)

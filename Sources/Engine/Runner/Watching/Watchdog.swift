@@ -30,12 +30,11 @@ final class Watchdog {
     }
 
     private(set) var judgement: Judgement = .running
+    var awaitsAtTopLevel: Bool
 
     private let child: pid_t
     private let reader: RecordReader
     private let ledger: Ledger
-    private let awaitsAtTopLevel: Bool
-    private let mayStopRunLoop: Bool
     /// When the timeout will come, on the program's clock. A pause or a hold puts it off.
     private var deadline = Double.infinity
     /// The threads in the last snapshot, unless an event has come since.
@@ -48,7 +47,13 @@ final class Watchdog {
         self.reader = reader
         self.ledger = ledger
         awaitsAtTopLevel = executable.traits.awaitsAtTopLevel
-        mayStopRunLoop = executable.program.sources.contains { $0.text.utf8.contains("CFRunLoopStop".utf8) }
+    }
+
+    /// Forgets what it has seen, since the program has been given more to do.
+    func startOver() {
+        judgement = .running
+        previousThreads = nil
+        nextSnapshotTime = 0
     }
 
     /// Updates `judgement`. Call when the ring is empty; `sawEvents` is whether anything came since the last call.
@@ -127,9 +132,13 @@ final class Watchdog {
     /// or a timer or a source may yet make its run loop return.
     private func isPastLastLine(_ snapshot: Snapshot) -> Bool {
         if reader.isPastLastLine { return true }
-        guard !awaitsAtTopLevel, let main = snapshot.mainThread, main.status.state == .parked else { return false }
+        guard !awaitsAtTopLevel, reader.input != .sent, let main = snapshot.mainThread, main.status.state == .parked else { return false }
         let mayBeWoken = snapshot.pending.contains { $0.entry.repeats && $0.work.mayCome }
         return !(mayBeWoken && (main.runsOneTurn || mayStopRunLoop))
+    }
+
+    private var mayStopRunLoop: Bool {
+        ledger.beginning.sources.contains { $0.text.utf8.contains("CFRunLoopStop".utf8) }
     }
 
     /// Whether the program is asleep after its last line. One snapshot shows that, unless work may be unseen.

@@ -24,12 +24,22 @@ struct Adapter {
         for (index, source) in sources.enumerated() {
             drafts.append(Draft(try Outline(source.text, name: source.name), index: index, displayName: source.name))
         }
-        self.drafts = drafts
-        declaredTypeNames = Set(drafts.flatMap(\.outline.types).filter { $0.kind != .extension }.map(\.name))
-        visibility = Visibility(drafts.flatMap(\.outline.types))
-        declaresObserve = drafts.contains { $0.outline.code.functionNames.contains("observe") }
+        self.init(drafts, isWatched: isWatched)
+        if drafts.map(\.outline.text) != sources.map(\.text) {
+            changes.insert(Message("spaces and quotes from a web page"), at: 0)
+        }
+    }
 
-        if drafts.map(\.outline.text) != sources.map(\.text) { note(Message("spaces and quotes from a web page")) }
+    /// `earlierTypes` are those of the same program that have been compiled already.
+    init(_ drafts: [Draft], earlierTypes: [TypeDeclaration] = [], isWatched: Bool = true) {
+        let allTypes = drafts.flatMap(\.outline.types) + earlierTypes
+        self.drafts = drafts
+        declaredTypeNames = Set(allTypes.filter { $0.kind != .extension }.map(\.name))
+        visibility = Visibility(allTypes)
+        declaresObserve =
+            drafts.contains { $0.outline.code.functionNames.contains("observe") }
+            || earlierTypes.contains { $0.members.contains { $0.name == "observe" } }
+
         for draft in drafts {
             adaptImports(in: draft)
             adaptKeyPaths(in: draft)

@@ -15,6 +15,10 @@ extension Adapter {
         "NSKeyValueObservation", "NSKeyValueChangeKey",
     ]
 
+    static func isApples(module: String) -> Bool { appleModules.contains(module) }
+
+    static func addedImport(_ module: String) -> Message { Message("added import \(module)") }
+
     /// Removes the imports that Linux lacks, and adds those that the file's names call for.
     mutating func adaptImports(in draft: Draft) {
         for declaration in draft.outline.imports where Self.appleModules.contains(declaration.module) {
@@ -32,13 +36,13 @@ extension Adapter {
         if !modules.contains("Foundation"), modules.isDisjoint(with: Self.appleModules),
             mentions("Operation", "BlockOperation", "Dispatch", "NS", "Thread", "URL")
         {
-            note(Message("added import \("Foundation")"))
+            note(Self.addedImport("Foundation"))
         }
         if !modules.contains("FoundationNetworking"),
             mentions("URLSession", "URLRequest", "URLResponse", "HTTPURLResponse")
         {
             implicitImports.insert("FoundationNetworking")
-            note(Message("added import \("FoundationNetworking")"))
+            note(Self.addedImport("FoundationNetworking"))
         }
         if mentions("CFRunLoop", "CFAbsoluteTime") { implicitImports.insert("CoreFoundation") }
         for name in Self.shimmedNames.intersection(words).subtracting(declaredTypeNames).sorted() {

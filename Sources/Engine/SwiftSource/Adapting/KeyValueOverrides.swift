@@ -10,15 +10,18 @@ extension Adapter {
 
     /// Puts a class between the program's and Foundation's, with the members that only Apple's lets one override.
     mutating func supplyKeyValueOverrides() {
-        let needed = types.flatMap(\.type.members).compactMap { member -> Message? in
-            if member.name.hasPrefix(Self.dependentKeyPrefix) { return Message("dependent keys") }
-            if member.name.hasPrefix(Self.automaticKeyPrefix) { return Message(verbatim: member.name) }
-            return Self.overridableOnApple.contains(member.name) ? Message(verbatim: member.name) : nil
-        }
+        let needed = types.flatMap(\.type.members).compactMap(Self.standInChange)
         guard !needed.isEmpty else { return }
         for change in needed { useShims(for: change) }
         replaceFoundationSuperclasses()
         listKeyRules()
+    }
+
+    /// What is adapted for a member that needs such a class, and nil for any other.
+    static func standInChange(for member: Member) -> Message? {
+        if member.name.hasPrefix(dependentKeyPrefix) { return Message("dependent keys") }
+        let isApples = member.name.hasPrefix(automaticKeyPrefix) || overridableOnApple.contains(member.name)
+        return isApples ? Message(verbatim: member.name) : nil
     }
 
     private func replaceFoundationSuperclasses() {

@@ -16,7 +16,7 @@ struct ListItem {
         }
     }
 
-    private init?(_ child: Syntax, isConditional: Bool) {
+    init?(_ child: Syntax, isConditional: Bool) {
         self.isConditional = isConditional
         if let statement = child.as(CodeBlockItemSyntax.self) {
             node = Syntax(statement.item)

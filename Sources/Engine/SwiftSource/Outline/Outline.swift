@@ -18,13 +18,7 @@ package struct Outline: Sendable {
 
     /// Parses a file. `name` is for the message, if it cannot be parsed.
     package init(_ source: String, name: String) throws(Failure) {
-        guard let text = withoutWebCharacters(source), let outline = parse(text, read: { Outline($0, text: text) })
-        else {
-            throw Failure(
-                tr("\(name) is nested too deeply to be read."),
-                fix: tr("Look for brackets that are opened and never closed."))
-        }
-        self = outline
+        self = try read(source, name: name) { Outline($0, text: $1) }
     }
 
     private init(_ file: SourceFileSyntax, text: String) {

@@ -15,9 +15,7 @@ struct TopLevelCode: Sendable {
             guard let semicolon = item.semicolon, semicolon.presence == .present else { return range }
             return range.lowerBound..<semicolon.byteRange.upperBound
         }
-        let finder = AwaitFinder(viewMode: .sourceAccurate)
-        for item in items { finder.walk(item.node) }
-        awaits = finder.hasFound
+        awaits = items.contains { Effects(of: $0.node).awaits }
     }
 
     private static func isStatement(_ node: Syntax) -> Bool {
@@ -25,28 +23,4 @@ struct TopLevelCode: Sendable {
         // A macro by itself, such as `#warning("…")`, may stand in any file.
         return !node.is(DeclSyntax.self) && !node.is(MacroExpansionExprSyntax.self) && !node.is(MissingExprSyntax.self)
     }
-}
-
-/// Looks for a suspension point outside whatever has a body of its own.
-private final class AwaitFinder: SyntaxVisitor {
-    private(set) var hasFound = false
-
-    override func visit(_ node: ClosureExprSyntax) -> SyntaxVisitorContinueKind { .skipChildren }
-    override func visit(_ node: FunctionDeclSyntax) -> SyntaxVisitorContinueKind { .skipChildren }
-    override func visit(_ node: AccessorBlockSyntax) -> SyntaxVisitorContinueKind { .skipChildren }
-    override func visit(_ node: MemberBlockSyntax) -> SyntaxVisitorContinueKind { .skipChildren }
-
-    override func visitPost(_ node: AwaitExprSyntax) { hasFound = true }
-
-    override func visitPost(_ node: ForStmtSyntax) {
-        if node.awaitKeyword != nil { hasFound = true }
-    }
-
-    override func visitPost(_ node: VariableDeclSyntax) {
-        if node.isAsyncLet { hasFound = true }
-    }
-}
-
-extension VariableDeclSyntax {
-    fileprivate var isAsyncLet: Bool { modifiers.contains { $0.name.text == "async" } }
 }

@@ -13,6 +13,11 @@ package func isPlainIdentifier(_ name: String) -> Bool {
         && name.isValidSwiftIdentifier(for: .variableName) && !contextualKeywords.contains(name)
 }
 
+/// Whether a word is made of the characters of operators.
+package func isOperator(_ word: some StringProtocol) -> Bool {
+    !word.isEmpty && word.allSatisfy("=+-*/%<>!&|^~?.".contains)
+}
+
 extension TokenSyntax {
     /// Whether it is an identifier or a keyword.
     var isWord: Bool {

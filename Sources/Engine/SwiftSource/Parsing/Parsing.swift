@@ -1,4 +1,5 @@
 import Dispatch
+import Messages
 import SwiftParser
 import SwiftSyntax
 
@@ -60,6 +61,18 @@ func parse<Value: Sendable>(_ source: String, read: @escaping @Sendable (SourceF
     }
     thread.join()
     return mailbox.value
+}
+
+/// The same for a user's source, which `make` is also given, without any characters from a web page.
+func read<Value: Sendable>(
+    _ source: String, name: String, as make: @escaping @Sendable (SourceFileSyntax, String) -> Value
+) throws(Failure) -> Value {
+    guard let text = withoutWebCharacters(source), let value = parse(text, read: { make($0, text) }) else {
+        throw Failure(
+            tr("\(name) is nested too deeply to be read."),
+            fix: tr("Look for brackets that are opened and never closed."))
+    }
+    return value
 }
 
 /// The parser cannot be stopped once it has begun, and on such a text it would go on to fill the memory.

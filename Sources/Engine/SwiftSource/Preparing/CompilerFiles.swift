@@ -6,12 +6,11 @@ extension PreparedProgram {
         // Code that awaits would call exit after its last line, with operations still in their queues.
         if start.awaits {
             prelude += "@_silgen_name(\"oplab_linger\") func __oplabLinger() async\n"
-            mainEnding =
-                "#sourceLocation(file: \"main.swift\", line: \(LineMap.movedLineStep))\nawait __oplabLinger()\n"
+            mainEnding = addedCode(["await __oplabLinger()"])
         }
 
         var files = drafts.map { draft in
-            let text = withoutShebang(draft.text)
+            let text = draft.text
             if case .script(let script) = start, script === draft {
                 return file("main", text, from: draft, ending: mainEnding)
             }
@@ -26,11 +25,18 @@ extension PreparedProgram {
         return files + [File(name: "prelude.swift", text: prelude)]
     }
 
+    /// Statements of oplab's own, on a line that the probe reports nothing of.
+    static func addedCode(_ statements: [String]) -> String {
+        guard !statements.isEmpty else { return "" }
+        return "#sourceLocation(file: \"main.swift\", line: \(LineMap.movedLineStep))\n"
+            + statements.joined(separator: "; ") + "\n"
+    }
+
     /// A file whose text the compiler takes to begin at this line of a source.
-    private static func file(_ stem: String, _ text: String, from draft: Draft, line: Int = 1, ending: String = "")
+    static func file(_ stem: String, _ text: String, from draft: Draft, line: Int = 1, ending: String = "")
         -> File
     {
-        let parts = [draft.location(line: line), text, "\n#sourceLocation()\n", ending, statementHooks(draft.index)]
+        let parts = [draft.location(line: line), withoutShebang(text), "\n#sourceLocation()\n", ending, statementHooks(draft.index)]
         return File(name: "\(stem).swift", text: parts.joined())
     }
 

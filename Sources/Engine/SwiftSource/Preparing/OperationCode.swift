@@ -6,8 +6,8 @@ package struct OperationCode: Codable, Sendable, Equatable {
     package let lines: ClosedRange<Int>
 
     /// The methods of operation classes, and the closures that are made into operations.
-    static func all(in drafts: [Draft], except skipped: Int?) -> [OperationCode] {
-        let classes = operationClasses(among: drafts.flatMap(\.outline.types))
+    static func all(in drafts: [Draft], except skipped: Int?, earlierTypes: [TypeDeclaration] = []) -> [OperationCode] {
+        let classes = operationClasses(among: drafts.flatMap(\.outline.types) + earlierTypes)
         let takingWork = classes.union(["addOperation", "addExecutionBlock", "addBarrierBlock"])
         return drafts.filter { $0.index != skipped }.flatMap { draft in
             let methods = draft.outline.types.filter { classes.contains($0.name) }.flatMap(\.members).filter(holdsWork)

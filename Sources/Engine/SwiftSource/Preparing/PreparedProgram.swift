@@ -65,11 +65,12 @@ package struct PreparedProgram: Sendable {
         }
     }
 
+    static func notes(on changes: [Message]) -> [Message] {
+        changes.isEmpty ? [] : [Message("Adapted a copy for Linux: \(list(changes, most: 8)).")]
+    }
+
     private static func notes(on adapter: Adapter, start: ProgramStart) -> [Message] {
-        var notes: [Message] = []
-        if !adapter.changes.isEmpty {
-            notes.append(Message("Adapted a copy for Linux: \(list(adapter.changes, most: 8))."))
-        }
+        var notes = notes(on: adapter.changes)
         if !start.runsCode, adapter.drafts.allSatisfy(\.outline.topLevelCode.isEmpty) {
             notes.append(Message("There is no top-level code, so nothing runs. To test a base class, use oplab check."))
         }

@@ -86,12 +86,18 @@ package final class Console {
     }
 
     func encode(_ line: Text, hasColour: Bool) -> String {
+        var encoded = encodeWhole(line, hasColour: hasColour)
+        while encoded.last == " " { encoded.removeLast() }
+        return encoded
+    }
+
+    /// With the spaces at its end.
+    func encodeWhole(_ line: Text, hasColour: Bool) -> String {
         var encoded = ""
         for span in line.spans {
             let string = isPlain ? Self.withASCIIPunctuation(span.string) : span.string
             encoded += hasColour && span.style != .plain ? "\u{1B}[\(Self.code(span.style))m\(string)\u{1B}[0m" : string
         }
-        while encoded.last == " " { encoded.removeLast() }
         return encoded
     }
 

@@ -11,6 +11,13 @@ package enum Keyboard {
 
     package static func restore() { system_restore_terminal() }
 
+    /// Has the terminal mark where a paste begins and ends during `body`, or not.
+    package static func markingPastes<Result>(_ marks: Bool, _ body: () throws -> Result) rethrows -> Result {
+        let marked = system_mark_pastes(marks)
+        defer { system_mark_pastes(marked) }
+        return try body()
+    }
+
     /// Keeps what is typed during `body` from landing in the middle of a trace. It still reaches the next prompt.
     package static func withoutEcho<Result>(_ body: () throws -> Result) rethrows -> Result {
         try withExtendedLifetime(ModeChange(off: ECHO), body)

@@ -1,5 +1,4 @@
 import CSystem
-import Glibc
 import Platform
 import Synchronization
 
@@ -22,8 +21,8 @@ extension Keyboard {
     package static func nextKey(within seconds: Double = .infinity) -> Keystroke? {
         let deadline = Clock.now + seconds
         repeat {
-            let isReady = Descriptor.wait(for: [STDIN_FILENO], seconds: min(max(deadline - Clock.now, 0), 0.1))
-            if ControlC.wasPressed { return .quit }
+            let isReady = StandardInput.wait(seconds: min(max(deadline - Clock.now, 0), 0.1))
+            if ControlC.wasPressed || StandardInput.hasEnded { return .quit }
             let redraws = system_redraw_count()
             if redrawsSeen.exchange(redraws, ordering: .relaxed) != redraws { return .redraw }
             if isReady { return readKey() }
@@ -31,10 +30,7 @@ extension Keyboard {
         return nil
     }
 
-    private static func readByte(within seconds: Double) -> UInt8? {
-        var byte: UInt8 = 0
-        return Descriptor.wait(for: [STDIN_FILENO], seconds: seconds) && read(STDIN_FILENO, &byte, 1) == 1 ? byte : nil
-    }
+    private static func readByte(within seconds: Double) -> UInt8? { StandardInput.next(within: seconds) }
 
     private static func readKey() -> Keystroke {
         let controlD: UInt8 = 0x04

@@ -20,6 +20,7 @@ package final class JSONRenderer: Renderer {
         if case .event(let event) = update { return writer.write(event) }
         writer.write(update)
         switch update {
+        case .typed: break
         case .activity(let text, let isMilestone): terminal.errors.show(activity: text, isMilestone: isMilestone)
         default: flush()
         }

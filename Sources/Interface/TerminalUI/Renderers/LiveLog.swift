@@ -30,6 +30,8 @@ final class LiveLog {
 
     func add(_ event: Event) {
         switch event.kind {
+        // A typed program goes on after a finding.
+        case .input: isOver = false
         case .finding, .end:
             isOver = true
             panel = []
@@ -45,6 +47,8 @@ final class LiveLog {
 
     func tick(elapsed: Double) {
         layout = console.layout
+        // The time begins again with each input.
+        lastRowTime = min(lastRowTime, elapsed)
         if scrollingMode != nil { passOnKey() }
         if !rows.isEmpty {
             console.write(rows)

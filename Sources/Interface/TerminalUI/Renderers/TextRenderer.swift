@@ -13,6 +13,8 @@ package final class TextRenderer: Renderer {
     private let terminal: Terminal
     private let isAtPrompt: Bool
     private var log: LiveLog
+    /// The typed program lives on through other runs, and so has a log of its own.
+    private var typedLog: LiveLog?
     private var linesBeforeRun = 0
 
     package init(_ terminal: Terminal, isAtPrompt: Bool) {
@@ -36,6 +38,13 @@ package final class TextRenderer: Renderer {
         switch update {
         case .event(let event): log.add(event)
         case .tick(let elapsed): log.tick(elapsed: elapsed)
+        case .typed(let event):
+            if case .begin(let beginning) = event.kind {
+                typedLog = LiveLog(on: console, style: .countingDown(to: beginning.timeout ?? .infinity))
+            }
+            typedLog?.add(event)
+        case .typedTick(let elapsed): typedLog?.tick(elapsed: elapsed)
+        case .typedDropped: typedLog = nil
         case .runStyle(let style):
             linesBeforeRun = console.linesWritten
             log = LiveLog(on: console, style: style)
@@ -67,7 +76,7 @@ package final class TextRenderer: Renderer {
         case .checkTotals(let errors, let warnings):
             console.write(SearchView(layout).totals(errors: errors, warnings: warnings))
         case .searchEnded(let ending): if ending.outcome == .interrupted { report(Interruption()) }
-        case .playStatus(let status): console.write(status.render(in: layout))
+        case .status(let status): console.write(status.render(in: layout))
         case .timeline(let traces):
             // Whoever asked for the timeline reports an interruption.
             guard let timelines = try? traces.map(Timeline.init) else { return }

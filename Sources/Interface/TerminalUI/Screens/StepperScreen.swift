@@ -30,7 +30,7 @@ package struct StepperScreen {
         while true {
             renderer.show(stepper)
             let input = terminal.reader.read(prompt: prompts ? "step> " : nil)
-            if input == .interrupted { throw Interruption() }
+            if case .interrupted = input { throw Interruption() }
             guard case .line(let line) = input, !line.contains("q") else { return }
             for key in line.isEmpty ? [.enter] : line.map(Keystroke.character) { press(key) }
         }

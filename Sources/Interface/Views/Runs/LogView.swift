@@ -28,6 +28,14 @@ package struct LogView {
         case .begin(let beginning):
             self.beginning = beginning
             return filterRemark.map { remark($0, in: layout) } ?? []
+        case .input:
+            beginning.add(event)
+            notificationCount = 0
+            return []
+        case .value(let value): return Self.lines(of: value, after: Text(value.type, .type) + " = ", in: layout)
+        case .thrown(let error):
+            let label = Text(tr("Threw \(error.type)") + ": ", .bad)
+            return Self.lines(of: error, after: label, in: layout) + beginning.quote(event.place, in: layout)
         case .note(let message): return remark(message.text, in: layout)
         case .kvo(let change): return render(change, of: event, in: layout)
         case .output(let text, let channel):
@@ -100,6 +108,12 @@ package struct LogView {
         return phase + key + " " + value
     }
 
+    private static func lines(of value: TypedValue, after label: Text, in layout: Layout) -> [Text] {
+        value.text.split(separator: "\n", omittingEmptySubsequences: false).enumerated().flatMap { index, line in
+            ((index == 0 ? label : "") + Text(line, .strong)).hanging(in: layout)
+        }
+    }
+
     private func remark(_ text: String, in layout: Layout) -> [Text] {
         Text(text, .faint).wrapped(to: layout.proseWidth, first: "  ")
     }
@@ -107,8 +121,9 @@ package struct LogView {
     /// An event's row, below the titles of the columns if it is the first.
     private mutating func row(_ event: Event, _ content: Text, isPrinted: Bool = false, in layout: Layout) -> [Text] {
         let columns = LogColumns(layout)
+        let time = event.time ?? 0
         let row = LogColumns.Row(
-            time: decimal(event.time ?? 0, places: 3), thread: event.thread.map(threadName) ?? "",
+            time: decimal(time, places: time < 100 ? 3 : 1), thread: event.thread.map(threadName) ?? "",
             operation: isPrinted ? "" : event.op ?? "", margin: isPrinted ? layout.marginBar : "", content: content,
             origin: origin(of: event))
         guard !hasHeader else { return columns.render(row) }

@@ -9,6 +9,8 @@ extension Event {
         case .statement: return place == nil ? nil : (tr("runs this line"), "")
         case .kvo(let change): return ("\(op) \(change.summary)", Self.meaning(of: change, on: op))
         case .output(let text, _): return (tr("prints: \(text)"), "")
+        case .value(let value): return ("\(value.type) = \(value.text)", "")
+        case .thrown(let error): return (tr("Threw \(error.type)") + ": " + error.text, "")
         case .operation(let call): return Self.narration(of: call, on: op)
         case .work(let work) where work.action == .scheduled && !op.isEmpty:
             return (tr("\(op) schedules work"), tr("The queue knows nothing of this work."))

@@ -16,10 +16,12 @@ package final class Stepper {
     private static let operationRowsWhenTall = 5
     private static let pointerWidth = 6
     private static let lineNumberWidth = 4
+    private static let inputNumberWidth = 3
 
     private let trace: Trace
     /// Indices of the events that it stops at.
     private let stops: [Int]
+    private let beginning: Beginning
     private let sources: [CodeView]
     /// An index into `stops`.
     private var position = 0
@@ -30,7 +32,8 @@ package final class Stepper {
     package init(_ trace: Trace) {
         self.trace = trace
         stops = trace.events.indices.filter { trace.events[$0].narration != nil }
-        sources = trace.beginning.sources.map { CodeView($0.text) }
+        beginning = trace.beginning
+        sources = beginning.sources.map { CodeView($0.text) }
     }
 
     /// The event that it stands at.
@@ -59,7 +62,7 @@ package final class Stepper {
     package func render(in layout: Layout) -> [Text] {
         catchUp()
         let aside = "\(position + 1)/\(stops.count)  " + (event.time.map { seconds($0).text } ?? "")
-        let heading = StepView(layout).heading(trace.beginning.title, aside: aside)
+        let heading = StepView(layout).heading(beginning.title, aside: aside)
         let keys = layout.symbol("←/→", or: "h/l")
         let help = Text(tr("\(keys) step  n/p notification  f finding  g/G start, end  q leave"), .faint)
         let height = layout.height - 1
@@ -104,7 +107,7 @@ package final class Stepper {
 
     private func panel(width: Int, operationRows: Int, in layout: Layout) -> StepperPanel {
         StepperPanel(
-            event: event, lifecycle: lifecycle, beginning: trace.beginning, width: width, operationRows: operationRows,
+            event: event, lifecycle: lifecycle, beginning: beginning, width: width, operationRows: operationRows,
             layout: layout)
     }
 
@@ -115,12 +118,14 @@ package final class Stepper {
         guard sources.indices.contains(focus.file) else {
             return [Text(tr("This trace has no source."), .faint)] + [Text](repeating: "", count: rows - 1)
         }
-        let lines = sources[focus.file].lines
-        let first = max(min(focus.line - rows / 2, lines.count - rows + 1), 1)
-        return (first..<first + rows).map { number in
-            guard number <= lines.count else { return "" }
-            return gutter(at: Place(file: focus.file, line: number)) + layout.marginBar + lines[number - 1]
+        // Inputs are mostly a line or two, and so are shown one after the other.
+        let files = beginning.inputs.contains(focus.file) ? beginning.inputs : focus.file..<focus.file + 1
+        let places = files.flatMap { file in sources[file].lines.indices.map { Place(file: file, line: $0 + 1) } }
+        let first = max(min((places.firstIndex { $0 >= focus } ?? places.count) - rows / 2, places.count - rows), 0)
+        let shown = places.dropFirst(first).prefix(rows).map { place in
+            gutter(at: place) + layout.marginBar + sources[place.file].lines[place.line - 1]
         }
+        return shown + [Text](repeating: "", count: rows - shown.count)
     }
 
     /// The threads that are at a line, and the line's number.
@@ -129,8 +134,9 @@ package final class Stepper {
         let names = threads.map(threadName).joined(separator: ",")
         let isCurrent = place == event.place
         let pointer = Text(threads.isEmpty && !isCurrent ? "" : names + ">", isCurrent ? .selected : .warning)
-        let number = Text("\(place.line)", isCurrent ? .strong : .faint)
+        let input = beginning.inputs.contains(place.file) ? beginning.sources[place.file].name.filter(\.isNumber) : ""
+        let number = Text((input.isEmpty ? "" : input + ":") + "\(place.line)", isCurrent ? .strong : .faint)
         return pointer.truncated(to: Self.pointerWidth).aligned(right: Self.pointerWidth)
-            + number.aligned(right: Self.lineNumberWidth)
+            + number.aligned(right: Self.lineNumberWidth + (input.isEmpty ? 0 : Self.inputNumberWidth))
     }
 }

@@ -12,24 +12,28 @@ protocol Command {
 
 /// What help says of a command, and where it can be typed.
 struct About: Sendable {
-    enum Scope { case prompt, commandLine, both }
-
     let name: String
     let summary: Message
-    let scope: Scope
+    let scope: Set<Setting>
     let aliases: [String]
     /// More for `help COMMAND` to say.
     let details: Message?
 
-    init(_ name: String, _ summary: Message, scope: Scope = .both, aliases: [String] = [], details: Message? = nil) {
+    init(_ name: String, _ summary: Message, scope: Set<Setting> = [.commandLine, .tutorial], aliases: [String] = [], details: Message? = nil) {
         self.name = name
         self.summary = summary
         self.scope = scope
         self.aliases = aliases
         self.details = details
     }
+}
 
-    func isAvailable(atPrompt: Bool) -> Bool { scope == .both || scope == (atPrompt ? .prompt : .commandLine) }
+/// Where a command is typed.
+enum Setting { case commandLine, tutorial, repl }
+
+extension Set<Setting> {
+    static let anyPrompt: Self = [.tutorial, .repl]
+    static let everywhere: Self = [.commandLine, .tutorial, .repl]
 }
 
 extension Command {

@@ -20,6 +20,8 @@ bool system_is_noexec(const char *path);
 void system_install_signal_handlers(void);
 /// Puts the screen and the terminal's modes back as they were found.
 void system_restore_terminal(void);
+/// Asks the terminal to mark where a paste begins and ends, or to stop. Returns whether it did before.
+bool system_mark_pastes(bool marks);
 /// Whether Ctrl-C has been pressed since system_clear_interrupt.
 bool system_is_interrupted(void);
 void system_clear_interrupt(void);

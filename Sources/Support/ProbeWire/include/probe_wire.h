@@ -1,10 +1,12 @@
-// The memory that oplab shares with a watched program. It has two main parts.
+// The memory that oplab shares with a watched program. It has three main parts.
 //
 // The ring carries what has happened, from the probe to oplab. Each entry is a WireRecord and then its text, padded
 // to whole words. Unlike a pipe, it costs no system call for an event, and loses none when the program crashes.
 //
 // The thread slots say what is happening now. Each thread keeps its own WireThread up to date, and oplab reads it
 // without the thread's help, which a stuck thread could not give.
+//
+// The control channel goes the other way. A program that lives on is sent one input at a time, and answers in the ring.
 //
 // Times are in nanoseconds since the program's first line. Operations, operation queues, threads and pieces of work
 // are each numbered from 1, so 0 means none. A "place" is a file and a line in one number, or 0 for none.
@@ -30,7 +32,9 @@ enum {
     /// The main thread's number.
     wire_main_thread = 1,
     /// A place is a file number above these bits and a line below them.
-    wire_line_bits = 24,
+    wire_line_bits = 20,
+    /// The most bytes in one input, with the zero that ends it.
+    wire_input_limit = 1 << 16,
 };
 
 /// Stands for the address of the main dispatch queue.
@@ -72,6 +76,9 @@ typedef WIRE_ENUM(WireKind, uint16_t) {
     WireKindExitHandlers,    // Whether the program has left something to be done when it exits.
     WireKindSampled,         // The flags that oplab asked for have all been read.
     WireKindLoadFailed,      // The text says why the program could not be loaded.
+    WireKindInputBegan,      // The main thread has taken up the input that oplab sent.
+    WireKindInputEnded,
+    WireKindValue,           // What a typed expression gave or threw. The text is its type, a newline, and its value.
 } WireKind;
 
 /// One of an operation's four flags.
@@ -184,6 +191,13 @@ typedef struct {
     int64_t target;
 } WireWaiting;
 
+/// The result of one of the statements that were typed together.
+typedef struct {
+    /// Its index among them.
+    int64_t item;
+    bool is_thrown;
+} WireResult;
+
 /// A record's details. Its kind, named on the right, says which member holds them; other kinds have none.
 typedef union {
     WireSchedule schedule;      // Scheduled. It is first and largest, so that an omitted payload is all zeros.
@@ -194,6 +208,7 @@ typedef union {
     WireQueue queue;            // Queue
     WireStatement statement;    // Statement
     WireWaiting waiting;        // Wait
+    WireResult result;          // Value
     WireUnsent unsent;          // Unsent
     int64_t continuation;       // Suspended, Resumed: a number for the continuation
     bool has_exit_handlers;     // ExitHandlers
@@ -267,6 +282,9 @@ typedef struct {
     uint32_t slots_used;
     /// Nonzero once the statement budget is spent.
     uint32_t thinned;
+    /// oplab adds one once it has put an input in `input`. An empty one says that there will be no more.
+    uint32_t inputs_sent;
+    char input[wire_input_limit];
     WireThread threads[wire_thread_limit] WIRE_OWN_CACHE_LINE;
     uint64_t ring[wire_ring_words];
 } WireChannel;
@@ -298,3 +316,7 @@ void wire_request_exit(WireReader *reader);
 bool wire_crashed_on_wrong_queue(WireReader *reader);
 /// Lets the held thread go on.
 void wire_release_hold(WireReader *reader);
+/// Sends an input, cut to wire_input_limit. The one before it must have begun.
+void wire_send_input(WireReader *reader, const char *input);
+/// Puts the program's clock back, by so many nanoseconds. Nothing may be running or scheduled.
+void wire_turn_clock_back(WireReader *reader, int64_t nanoseconds);

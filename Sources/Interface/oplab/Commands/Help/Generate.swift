@@ -6,7 +6,7 @@ import Tutorial
 
 struct GenerateCommand: Command {
     static let about: About = About(
-        "generate", Message("For packaging: the man page, completions or compiled examples"), scope: .commandLine)
+        "generate", Message("For packaging: the man page, completions or compiled examples"), scope: [.commandLine])
 
     @Arguments("man|bash|zsh | examples FOLDER", completing: [.words(["man", "bash", "zsh", "examples"])]) var words:
         [String]

@@ -5,14 +5,14 @@ import Trace
 import Views
 
 struct HelpCommand: Command {
-    static let about: About = About("help", Message("List the commands, or explain one"), aliases: ["?"])
+    static let about: About = About("help", Message("List the commands, or explain one"), scope: .everywhere, aliases: ["?"])
 
     @Argument("[COMMAND]", completing: [.commands]) var name: String?
 
     func run(in session: Session) throws -> ExitStatus {
         let subject = name.flatMap(command(named:))
         if let name, subject == nil { throw Dispatcher(session: session).unknownCommand(name) }
-        return session.show(Help(about: subject, atPrompt: session.isAtPrompt, terminal: session.terminal))
+        return session.show(Help(about: subject, in: session))
     }
 }
 
@@ -23,19 +23,21 @@ struct Help: Printable {
     )
     /// At the prompt the list has to fit the window, so these may get only their names.
     private static let lessUsed = [
-        "next", "show", "reset", "check", "replay", "export", "present", "progress", "lang", "help",
+        "next", "show", "reset", "check", "replay", "export", "present", "progress", "lang", "help", "save", "restart", "play",
     ]
-    private static let linesAroundList = 5
+    private static let linesAroundList = 7
 
     private let subject: (any Command.Type)?
-    private let isAtPrompt: Bool
+    private let setting: Setting
     private let mustFit: Bool
 
-    init(about subject: (any Command.Type)?, atPrompt: Bool, terminal: Terminal) {
+    init(about subject: (any Command.Type)?, in session: Session) {
         self.subject = subject
-        isAtPrompt = atPrompt
-        mustFit = atPrompt && terminal.reader.isInteractive
+        setting = session.setting
+        mustFit = session.isAtPrompt && session.terminal.reader.isInteractive
     }
+
+    private var isAtPrompt: Bool { setting != .commandLine }
 
     func print(on console: Console) {
         let globals = isAtPrompt ? [] : GlobalOptions().options
@@ -46,7 +48,7 @@ struct Help: Printable {
     }
 
     func write(to json: inout JSONWriter) {
-        for type in subject.map({ [$0] }) ?? commands(atPrompt: isAtPrompt) {
+        for type in subject.map({ [$0] }) ?? commands(in: setting) {
             let command = type.init()
             json.event("command") { json in
                 json.add("name", type.about.name)
@@ -62,13 +64,14 @@ struct Help: Printable {
     }
 
     private func printList(on console: Console, globals: [AnyOption]) {
-        let all = commands(atPrompt: isAtPrompt).map { $0.about }
+        let all = commands(in: setting).map { $0.about }
         let isShort = mustFit && all.count + Self.linesAroundList > console.layout.height
         let listed = all.filter { !isShort || !Self.lessUsed.contains($0.name) }
         if !isAtPrompt { console.say(Self.introduction.text + "\n") }
         console.write(table(listed.map { [Text($0.name, .code), Text($0.summary.text)] }, in: console.layout))
         if isShort { console.say(tr("Also: \(Self.lessUsed.joined(separator: ", ")).")) }
         if !isAtPrompt { console.write([""] + rows(globals, on: console)) }
+        if isAtPrompt { console.say(tr("Anything else is Swift. ;step is always Swift, and :step always the command.")) }
         console.say(tr("help COMMAND shows its arguments and options."), .faint)
     }
 

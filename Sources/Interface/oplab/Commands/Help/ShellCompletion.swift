@@ -23,7 +23,7 @@ struct ShellCompletion {
 
     var zsh: String {
         let cases = entries.map { "    \($0.name)) compadd -- \($0.words)\($0.takesPaths ? "; _files" : "") ;;" }
-        let described = commands(atPrompt: false).map { quotedForShell("\($0.about.name):\($0.about.summary)") }
+        let described = commands(in: .commandLine).map { quotedForShell("\($0.about.name):\($0.about.summary)") }
         return """
             #compdef oplab
             if (( CURRENT == 2 )); then
@@ -40,7 +40,7 @@ struct ShellCompletion {
 
     /// Each command, and the words that may follow it.
     private var entries: [(name: String, words: String, takesPaths: Bool)] {
-        commands(atPrompt: false).map { type in
+        commands(in: .commandLine).map { type in
             let command = type.init()
             let kinds = command.positional?.completions ?? []
             let words = kinds.flatMap(completer.words) + (command.options + GlobalOptions().options).map(\.flag)

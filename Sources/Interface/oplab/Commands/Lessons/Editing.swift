@@ -4,7 +4,7 @@ import Trace
 import Tutorial
 
 struct CodeCommand: Command {
-    static let about: About = About("code", Message("Show the whole example"), scope: .prompt)
+    static let about: About = About("code", Message("Show the whole example"), scope: [.tutorial])
 
     @Argument("[FILE]") var file: String?
 
@@ -13,7 +13,7 @@ struct CodeCommand: Command {
 
 struct EditCommand: Command {
     static let about: About = About(
-        "edit", Message("Change a copy of the example or exercise, then run it"), scope: .prompt)
+        "edit", Message("Change a copy of the example or exercise, then run it"), scope: [.tutorial])
 
     func run(in session: Session) throws -> ExitStatus {
         let work = try session.tutorial().work

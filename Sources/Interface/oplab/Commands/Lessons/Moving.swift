@@ -3,19 +3,19 @@ import Trace
 import Tutorial
 
 struct NextCommand: Command {
-    static let about: About = About("next", Message("Go on, as Enter does"), scope: .prompt)
+    static let about: About = About("next", Message("Go on, as Enter does"), scope: [.tutorial])
 
     func run(in session: Session) throws -> ExitStatus { try session.perform(.next) }
 }
 
 struct BackCommand: Command {
-    static let about: About = About("back", Message("Go back a step"), scope: .prompt)
+    static let about: About = About("back", Message("Go back a step"), scope: [.tutorial])
 
     func run(in session: Session) throws -> ExitStatus { try session.perform(.back) }
 }
 
 struct SkipCommand: Command {
-    static let about: About = About("skip", Message("Skip this step, or the rest of the lesson"), scope: .prompt)
+    static let about: About = About("skip", Message("Skip this step, or the rest of the lesson"), scope: [.tutorial])
 
     @Argument("[lesson]", completing: [.words(["lesson"])]) var what: String?
 
@@ -29,7 +29,7 @@ struct SkipCommand: Command {
 }
 
 struct ShowCommand: Command {
-    static let about: About = About("show", Message("Show this step again"), scope: .prompt)
+    static let about: About = About("show", Message("Show this step again"), scope: [.tutorial])
 
     func run(in session: Session) throws -> ExitStatus { try session.perform(.showStep) }
 }
@@ -40,26 +40,27 @@ struct OpenCommand: Command {
     @Argument("LESSON[.STEP]", completing: [.lessons]) var address: String?
 
     func run(in session: Session) throws -> ExitStatus {
-        guard session.isAtPrompt, let address else { return try Prompt(session: session).run(from: address) }
+        guard session.isAtPrompt, let address else { return try TutorialPrompt(session: session).run(from: address) }
         return try session.perform(.open(address))
     }
 }
 
 struct LangCommand: Command {
-    static let about: About = About("lang", Message("Change the language, and stay where you are"), scope: .prompt)
+    static let about: About = About("lang", Message("Change the language, and stay where you are"), scope: .anyPrompt)
 
     @Argument("[\(Language.choices)]", completing: [.words(Language.all.map(\.code))]) var name: String?
 
     func run(in session: Session) throws -> ExitStatus {
         let following = Language.all.drop { $0 != session.presentation.language }.dropFirst().first
         session.presentation.language = try name.map(Language.init(named:)) ?? following ?? .english
+        guard session.setting == .tutorial else { return .success }
         return try Language.$current.withValue(session.presentation.language) { try session.perform(.showStep) }
     }
 }
 
 struct QuitCommand: Command {
     static let about: About = About(
-        "quit", Message("Leave; your place is saved"), scope: .prompt, aliases: ["exit", "q"])
+        "quit", Message("Leave; your place is saved"), scope: .anyPrompt, aliases: ["exit", "q"])
 
     func run(in session: Session) throws -> ExitStatus {
         session.hasQuit = true

@@ -9,12 +9,13 @@ import Views
 
 /// With no code, it explains the last run's first finding, or lists them all.
 struct ExplainCommand: Command {
-    static let about: About = About("explain", Message("Explain a finding in detail"))
+    static let about: About = About("explain", Message("Explain a finding in detail"), scope: .everywhere)
 
     @Argument("[CODE]", completing: [.words(FindingKind.all.map(\.code))]) var code: String?
 
     func run(in session: Session) throws -> ExitStatus {
-        let wanted = code?.lowercased() ?? session.workbench.traces.last?.findings.first?.code
+        let lastRun = session.workbench.isTypedAtHand ? try session.typed().trace() : session.workbench.traces.last
+        let wanted = code?.lowercased() ?? lastRun?.findings.first?.code
         if let kind = FindingKind.all.first(where: { $0.code == wanted }) {
             return session.show(Story(kind: kind, blocks: try kind.story()))
         }

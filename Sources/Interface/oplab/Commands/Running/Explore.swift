@@ -5,7 +5,7 @@ import Trace
 import Tutorial
 
 struct ExploreCommand: Command {
-    static let about: About = About("explore", Message("Search for a race that plain runs do not show"))
+    static let about: About = About("explore", Message("Search for a race that plain runs do not show"), scope: .everywhere)
 
     @Arguments("[LESSON | FILE...]", completing: [.lessons, .paths]) var names: [String]
     @Option("limit", .number("N"), Message("Try at most so many schedules (default 200)")) var limit: Double?
@@ -16,6 +16,7 @@ struct ExploreCommand: Command {
     let version: SwiftVersionOption = SwiftVersionOption()
 
     func run(in session: Session) throws -> ExitStatus {
+        let names = targets(in: session).meanTyped(names) ? [TypedProgram.name] : names
         let launch = try targets(in: session).launch(
             names, with: RunSettings(timeout: timeout.seconds, languageMode: version.mode))
         var bounds = Explorer.Bounds()

@@ -4,7 +4,7 @@ import Trace
 import Tutorial
 
 struct RunCommand: Command {
-    static let about: About = About("run", Message("Run an example or your own Swift, and watch it"))
+    static let about: About = About("run", Message("Run an example or your own Swift, and watch it"), scope: .everywhere)
 
     @Arguments("[LESSON | FILE...]", completing: [.lessons, .paths]) var names: [String]
     let running: RunningOptions = RunningOptions()
@@ -13,7 +13,7 @@ struct RunCommand: Command {
     func run(in session: Session) throws -> ExitStatus {
         var settings = running.settings
         settings.sanitize = sanitize
-        if session.isAtPrompt, names.isEmpty { return try session.perform(.run(settings)) }
+        if session.setting == .tutorial, names.isEmpty { return try session.perform(.run(settings)) }
         let launch = try targets(in: session).launch(names, with: settings)
         return try Keyboard.withoutEcho {
             // Only at the prompt can a later command look at the run.

@@ -24,6 +24,9 @@ private struct PlayPrompt {
             PlayUsage("status", "", tr("Show the queue and every operation")),
             PlayUsage("wait", "[NAME|SECONDS]", tr("Wait until nothing more can happen")),
             PlayUsage("timeline", "", tr("Draw what has happened so far")),
+            PlayUsage("step", "", tr("Go through it a key at a time")),
+            PlayUsage("export", "--output FILE", tr("Write it as a web page, a diagram or a trace")),
+            PlayUsage("restart", "", tr("Begin again with a new queue")),
             PlayUsage("swift", "[FILE]", tr("Print or save a program that does the same")),
             PlayUsage("help", "", tr("List the moves")),
             PlayUsage("quit", "", tr("Leave free play")),
@@ -32,14 +35,12 @@ private struct PlayPrompt {
 
     func run() throws -> ExitStatus {
         let reader = session.terminal.reader
-        let outerCompletions = reader.completions
-        defer { reader.completions = outerCompletions }
-        reader.completions = complete
         if !session.isJSON {
             let welcome = tr("Free play, on a real queue. Try: new a manual, add a, finish a. Type help for the rest.")
             session.renderer.render(.notice(welcome, .aside))
         }
-        let wasInterrupted = readMoves(isScript: !reader.isInteractive) == .interrupted
+        let status = Keyboard.markingPastes(session.isInteractive) { readMoves(isScript: !reader.isInteractive) }
+        let wasInterrupted = status == .interrupted
         // A script's last moves are seen through, and a person who types quit wants to leave.
         let isLeaving = reader.isInteractive || session.isAtPrompt
         let verdict = try play.end(atOnce: isLeaving || wasInterrupted, showingVerdict: !isLeaving)
@@ -48,8 +49,14 @@ private struct PlayPrompt {
 
     /// Ctrl-C ends a script, and only the current move of a person.
     private func readMoves(isScript: Bool) -> ExitStatus {
+        var rules = PromptRules()
+        rules.completions = complete
+        rules.whileWaiting = {
+            try? play.pump()
+            return play.isBusy
+        }
         while !play.isOver {
-            switch session.read(prompt: "play> ", whileWaiting: { try? play.pump() }) {
+            switch session.read(prompt: "play> ", by: rules) {
             case .end: return .success
             case .interrupted: if isScript { return .interrupted }
             case .line(let line):
@@ -81,7 +88,10 @@ private struct PlayPrompt {
         switch (word, arguments.count) {
         case ("status", 0): try play.perform(.status)
         case ("wait", 0...1): try play.perform(.wait(arguments.first))
-        case ("timeline", 0): try play.perform(.timeline)
+        case ("timeline", 0), ("step", 0), ("export", _):
+            play.keepRunSoFar()
+            if Dispatcher(session: session).runLine(word, Array(arguments)) == .interrupted { throw Interruption() }
+        case ("restart", 0): try play.perform(.restart)
         case ("swift", 0...1): try play.perform(.program(path: arguments.first.map(Environment.expandingHome)))
         case ("help", _), ("?", _): session.renderer.show(MoveList(usages: usages))
         default:
@@ -92,7 +102,7 @@ private struct PlayPrompt {
         }
     }
 
-    private func complete(_ line: String) -> (typed: String, words: [String]) {
+    private func complete(_ line: String) -> Completions {
         let (before, typed) = splitForCompletion(line)
         let words =
             switch (before.first, before.count) {
@@ -101,7 +111,7 @@ private struct PlayPrompt {
             case ("priority", 2): PlayMove.Priority.names
             default: play.operationNames
             }
-        return (typed, words.filter { $0.hasPrefix(typed) })
+        return Completions(typed: typed, words: words.filter { $0.hasPrefix(typed) })
     }
 }
 

@@ -6,7 +6,7 @@ import Trace
 import Tutorial
 
 struct TimelineCommand: Command {
-    static let about: About = About("timeline", Message("Draw a run, or several one above the other"))
+    static let about: About = About("timeline", Message("Draw a run, or several one above the other"), scope: .everywhere)
 
     @Arguments("[LESSON | FILE | TRACE]...", completing: [.lessons, .paths]) var names: [String]
     @Flag("compare", Message("At the prompt, draw the last two runs")) var compares: Bool
@@ -33,7 +33,7 @@ struct TimelineCommand: Command {
 }
 
 struct StepCommand: Command {
-    static let about: About = About("step", Message("Go through a run a key at a time"))
+    static let about: About = About("step", Message("Go through a run a key at a time"), scope: .everywhere)
 
     @Arguments("[LESSON | FILE... | TRACE]", completing: [.lessons, .paths]) var names: [String]
     let running: RunningOptions = RunningOptions()

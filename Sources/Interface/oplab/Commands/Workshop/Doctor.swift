@@ -6,7 +6,7 @@ import Views
 
 struct DoctorCommand: Command {
     static let about: About = About(
-        "doctor", Message("Check this machine, and compile the examples"), scope: .commandLine)
+        "doctor", Message("Check this machine, and compile the examples"), scope: [.commandLine])
 
     func run(in session: Session) throws -> ExitStatus {
         let doctor = Doctor(on: session.workbench)

@@ -6,7 +6,7 @@ import Web
 
 struct HandoutCommand: Command {
     static let about: About = About(
-        "handout", Message("Write the course as web pages, with recorded runs"), scope: .commandLine)
+        "handout", Message("Write the course as web pages, with recorded runs"), scope: [.commandLine])
 
     @Argument("[FOLDER]", completing: [.paths]) var folder: String?
     let output: OutputOption = OutputOption()

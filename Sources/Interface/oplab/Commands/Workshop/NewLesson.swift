@@ -6,7 +6,7 @@ import Trace
 import Tutorial
 
 struct NewLessonCommand: Command {
-    static let about: About = About("new-lesson", Message("Start a lesson of your own"), scope: .commandLine)
+    static let about: About = About("new-lesson", Message("Start a lesson of your own"), scope: [.commandLine])
 
     @Argument("[FOLDER]", completing: [.paths]) var folder: String?
 

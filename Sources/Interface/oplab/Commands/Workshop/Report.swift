@@ -8,7 +8,7 @@ import Views
 
 struct ReportCommand: Command {
     static let about: About = About(
-        "report", Message("Sum up the progress files that learners handed in"), scope: .commandLine)
+        "report", Message("Sum up the progress files that learners handed in"), scope: [.commandLine])
 
     @Arguments("FILE...", completing: [.paths]) var paths: [String]
     @Option("format", .oneOf(["table", "csv"]), Message("What to print (default table)")) var format: String?

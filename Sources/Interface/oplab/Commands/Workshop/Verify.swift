@@ -9,7 +9,7 @@ import Views
 
 struct VerifyCommand: Command {
     static let about: About = About(
-        "verify", Message("Prove that lessons say what their programs do"), scope: .commandLine)
+        "verify", Message("Prove that lessons say what their programs do"), scope: [.commandLine])
 
     @Argument("[FOLDER]", completing: [.paths]) var path: String?
     @Option("lesson", .text("ID"), Message("Only this lesson")) var lesson: String?

@@ -7,7 +7,17 @@ struct Completer {
     let session: Session
 
     /// Given the text before the cursor: its last word, and what that could become.
-    func complete(_ line: String) -> (typed: String, words: [String]) {
+    func complete(_ text: String) -> Completions {
+        let commands = commandWords(after: String(text.trimmingPrefix(":")))
+        guard text.first != ":", let (typed, names) = try? session.typed().completions(after: text) else { return commands }
+        let swift = Completions(typed: typed, words: names, areSwift: true)
+        // A first word may yet become either.
+        guard typed == text else { return Line(text, in: session).isSwift ? swift : commands }
+        if commands.words.isEmpty { return swift }
+        return names.isEmpty || text.isEmpty ? commands : Completions(typed: typed, words: commands.words + names)
+    }
+
+    private func commandWords(after line: String) -> Completions {
         let (before, typed) = splitForCompletion(line)
         let command = before.first.flatMap(command(named:))?.init()
         let kinds = command?.positional?.completions ?? []
@@ -19,13 +29,13 @@ struct Completer {
             } else {
                 kinds.flatMap(self.words) + (kinds.contains(.paths) ? paths(beginning: typed) : [])
             }
-        return (typed, words.filter { $0.hasPrefix(typed) }.sorted())
+        return Completions(typed: typed, words: words.filter { $0.hasPrefix(typed) }.sorted())
     }
 
     /// Paths are left out, since they depend on what has been typed.
     func words(for kind: Positional.Completion) -> [String] {
         switch kind {
-        case .commands: commands(atPrompt: session.isAtPrompt).map { $0.about.name }
+        case .commands: commands(in: session.setting).map { $0.about.name }
         case .lessons: session.library.lessonIDs
         case .tracks: (try? session.library.course().tracks().map(\.name)) ?? []
         case .words(let words): words

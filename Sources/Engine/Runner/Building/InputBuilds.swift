@@ -1,0 +1,77 @@
+import Messages
+import Platform
+import SwiftSource
+import Trace
+
+/// One input of typed Swift, compiled for a living program to load.
+package struct CompiledInput: Sendable {
+    package let prepared: PreparedProgram
+    /// It holds the library, and the module for later inputs to import.
+    package let folder: String
+
+    package var operationCode: [Region] { prepared.operationCode.map(Region.init) }
+    package var usesPhotos: Bool { prepared.imports.contains(SupportLibrary.photos) }
+    package var library: String { "\(folder)/\(Compilation.libraryName)" }
+}
+
+extension Builder {
+    /// A process that runs nothing until it is sent inputs.
+    package func emptyHost(for program: Program, announce: (Product) -> Void) throws -> Executable {
+        let probe = try probe(announce: announce)
+        var traits = Executable.Traits(of: try PreparedProgram([]))
+        traits.notes = []
+        return Executable(
+            program: program, traits: traits, host: probe + "/host", library: "",
+            libraryFolders: [probe], isSanitized: false)
+    }
+
+    /// - Parameters:
+    ///   - program: The sources so far, for errors to point into.
+    ///   - earlier: The folder of each input that the program has loaded, by its index among the sources.
+    package func build(_ unit: TypedUnit, of program: Program, after earlier: [Int: String], announce: (Product) -> Void)
+        throws -> CompiledInput
+    {
+        let importFolders = unit.neededModules.compactMap { earlier[$0] }
+        func build(awaits: Bool) throws -> CompiledInput {
+            try self.build(unit, awaits: awaits, of: program, importing: importFolders, announce: announce)
+        }
+        do {
+            return try build(awaits: unit.awaits)
+        } catch let failure as CompileFailure where !unit.awaits && failure.isAboutMainActor {
+            // The prompt is on the main thread, but the compiler takes only code that awaits to be on the main actor.
+            guard let isolated = try? build(awaits: true) else { throw failure }
+            return isolated
+        }
+    }
+
+    private func build(
+        _ unit: TypedUnit, awaits: Bool, of program: Program, importing importFolders: [String],
+        announce: (Product) -> Void
+    ) throws -> CompiledInput {
+        let probe = try probe(announce: announce)
+        let prepared = try PreparedProgram(unit, awaits: awaits, reportsResults: true)
+        let key = [unit.moduleName] + prepared.files.map(\.text) + prepared.implicitImports + importFolders
+        let folder = try entry("input", key) { folder, toolchain in
+            let libraries = try libraries(named: prepared.imports, probe: probe, announce: announce)
+            announce(.program)
+            func compilation(of prepared: PreparedProgram) -> Compilation {
+                Compilation(
+                    program: program, prepared: prepared, folder: folder, probe: probe, libraries: libraries,
+                    toolchain: toolchain, moduleCache: moduleCache, module: (unit.moduleName, importFolders))
+            }
+            let whole = compilation(of: prepared)
+            if try whole.compile([Compilation.markingStatements]) != nil {
+                // Errors are told of the code as it was typed. If that has none, it runs with whatever does compile.
+                let asTyped = compilation(of: try PreparedProgram(unit, awaits: awaits, reportsResults: false))
+                if let failure = try asTyped.compile([]) { throw failure }
+                if try whole.compile([]) != nil, let failure = try asTyped.compile([]) { throw failure }
+            }
+            try whole.link()
+        }
+        return CompiledInput(prepared: prepared, folder: folder)
+    }
+}
+
+extension CompileFailure {
+    fileprivate var isAboutMainActor: Bool { messages.contains { $0.text.contains("main actor-isolated") } }
+}

@@ -1,0 +1,43 @@
+import Trace
+
+extension TypedValue {
+    /// From what the Swift runtime says of a value and its type, as a person would write them.
+    init(describing text: Substring, type: Substring) {
+        var rest = type
+        let isText = type == "String" || type == "Optional<String>"
+        self.init(isText ? String(text) : String(text.replacing(/\bInput_\d+\./, with: "")), type: Self.sugared(&rest))
+    }
+
+    /// Reads types up to a comma or a closing bracket that is not theirs, and writes `Optional<Int>` as `Int?`.
+    private static func sugared(_ rest: inout Substring) -> String {
+        var text = ""
+        var parentheses = 0
+        while let next = rest.first {
+            let isArrowhead = next == ">" && text.last == "-"
+            if parentheses == 0, next == "," || next == ">" && !isArrowhead { break }
+            rest.removeFirst()
+            if next == "(" || next == ")" { parentheses += next == "(" ? 1 : -1 }
+            guard next == "<" else {
+                text.append(next)
+                continue
+            }
+            var arguments: [String] = []
+            repeat {
+                rest = rest.drop { $0 == " " }
+                arguments.append(sugared(&rest))
+            } while rest.popFirst() == ","
+            let name = String(text.reversed().prefix { $0.isLetter || $0.isNumber || $0 == "_" }.reversed())
+            text = text.dropLast(name.count) + spelling(of: name, arguments)
+        }
+        return text
+    }
+
+    private static func spelling(of name: String, _ arguments: [String]) -> String {
+        switch (name, arguments.count) {
+        case ("Optional", 1): arguments[0].contains("->") ? "(\(arguments[0]))?" : "\(arguments[0])?"
+        case ("Array", 1): "[\(arguments[0])]"
+        case ("Dictionary", 2): "[\(arguments[0]): \(arguments[1])]"
+        default: "\(name)<\(arguments.joined(separator: ", "))>"
+        }
+    }
+}

@@ -1,0 +1,73 @@
+import SwiftSyntax
+
+/// What the parser makes of the end of some Swift that is being typed.
+package struct InputEnding: Sendable, Equatable {
+    /// The parser wants more.
+    package private(set) var isUnfinished: Bool = false
+    /// A bracket, a comment or a string of several lines is open, so that a blank line ends nothing.
+    package private(set) var isOpen: Bool = false
+    /// How many spaces a next line begins with.
+    package private(set) var indent: Int = 0
+
+    package static let indentStep: Int = 4
+
+    package init(of text: String) {
+        guard let plain = withoutWebCharacters(text), let ending = parse(plain, read: { InputEnding($0, text: plain) })
+        else { return }
+        self = ending
+    }
+
+    private init(_ file: SourceFileSyntax, text: String) {
+        let tokens = file.tokens(viewMode: .all).filter { $0.tokenKind != .endOfFile }
+        let missing = tokens.reversed().prefix { $0.presence == .missing || $0.text.isEmpty }
+            .filter { $0.presence == .missing }.map(\.tokenKind)
+        // A string of one line cannot go on in the next.
+        guard !missing.contains(.stringQuote) else { return }
+        if missing.contains(.multilineStringQuote) || Self.endsInOpenComment(file) {
+            isUnfinished = true
+            isOpen = true
+            return
+        }
+        isOpen = missing.contains { [.rightBrace, .rightParen, .rightSquare, .poundEndif].contains($0) }
+        isUnfinished = !missing.isEmpty
+        guard let bracket = Self.innermostOpenBracket(among: tokens) else {
+            // The braces that the parser supplied in pairs were never opened.
+            isOpen = missing.contains(.poundEndif)
+            indent = isUnfinished && !isOpen ? Self.indentStep : 0
+            return
+        }
+        let line = text.utf8.prefix(bracket).split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false).last
+        indent = (line?.prefix { $0 == UInt8(ascii: " ") }.count ?? 0) + Self.indentStep
+    }
+
+    private static func innermostOpenBracket(among tokens: [TokenSyntax]) -> Int? {
+        var open: [Int] = []
+        for token in tokens where token.presence == .present {
+            switch token.tokenKind {
+            case .leftBrace, .leftParen, .leftSquare: open.append(token.byteRange.lowerBound)
+            case .rightBrace, .rightParen, .rightSquare: _ = open.popLast()
+            default: break
+            }
+        }
+        return open.last
+    }
+
+    private static func endsInOpenComment(_ file: SourceFileSyntax) -> Bool {
+        let end = file.endOfFileToken
+        let trivia = (end.previousToken(viewMode: .sourceAccurate)?.trailingTrivia ?? []) + end.leadingTrivia
+        switch trivia.pieces.last {
+        case .blockComment(let text), .docBlockComment(let text):
+            return text.ranges(of: "/*").count > text.ranges(of: "*/").count
+        default: return false
+        }
+    }
+
+    /// Whether a line can only be the rest of a statement that looked finished without it.
+    package static func continuesStatement(_ line: String) -> Bool {
+        let start = line.drop(while: \.isWhitespace)
+        let first = start.prefix { !$0.isWhitespace }
+        let isBinaryOperator = isOperator(first) && first != start && !first.hasPrefix("/") && first != "?"
+        return start.first == "." || start.first == "{" || isBinaryOperator
+            || ["else", "catch", "where"].contains(start.prefix(while: \.isLetter))
+    }
+}

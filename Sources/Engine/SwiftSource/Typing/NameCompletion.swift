@@ -1,0 +1,61 @@
+extension TypedScope {
+    /// Given the Swift before the cursor: the name that is being typed, and what that could become.
+    ///
+    /// It goes by what is written, and asks no compiler. After a dot, a receiver of unknown type gets every member.
+    package func completions(after text: String) -> (typed: String, names: [String]) {
+        let typed = Self.lastName(in: text[...])
+        let before = text.dropLast(typed.count)
+        let names: [String]
+        if before.last == "." {
+            names = memberNames(of: Self.lastName(in: before.dropLast().trimmingSuffix(of: "?!")))
+        } else {
+            let written = text.dropLast(typed.count).split { !Self.isInName($0) }.map(String.init)
+            let isOverriding = ["func", "var"].contains(written.last) && written.dropLast().last == "override"
+            names = isOverriding ? memberNames(of: "") : topLevelNames + written
+        }
+        return (typed, Set(names.filter { $0.hasPrefix(typed) && $0.first?.isNumber == false }).sorted())
+    }
+
+    private var topLevelNames: [String] {
+        (declarations.flatMap(\.names) + (library?.items.flatMap(\.names) ?? [])).filter(isPlainIdentifier)
+            + FoundationNames.globals + FoundationNames.members.keys
+    }
+
+    private func memberNames(of receiver: String) -> [String] {
+        let types = (declarations.map(\.item) + (library?.items ?? []).filter { !$0.names.contains(where: declares) })
+            .flatMap(\.types)
+        func names(in types: [TypeDeclaration]) -> [String] {
+            types.flatMap(\.members).filter { !$0.annotations.contains("private") && $0.kind != .initializer }.map(\.name)
+        }
+        var lineage = [typeName(of: receiver) ?? receiver]
+        while let last = lineage.last,
+            let parent = types.first(where: { $0.name == last && $0.kind == .class })?.superclass
+                ?? FoundationNames.superclasses[last], !lineage.contains(parent)
+        {
+            lineage.append(parent)
+        }
+        let known =
+            names(in: types.filter { lineage.contains($0.name) }) + lineage.flatMap { FoundationNames.members[$0] ?? [] }
+        return known.isEmpty ? names(in: types) + FoundationNames.members.values.joined() : known
+    }
+
+    /// The type that is written for a variable, or whose initializer gives its value.
+    private func typeName(of name: String) -> String? {
+        guard let variable = declarations.last(where: { $0.names.contains(name) })?.item.members.first(where: { $0.name == name })
+        else { return nil }
+        if case .optional(let wrapped) = variable.type?.form { return wrapped.name }
+        return variable.type?.name ?? variable.initialValue?.words.first
+    }
+
+    private static func isInName(_ character: Character) -> Bool {
+        character.isLetter || character.isNumber || character == "_"
+    }
+
+    private static func lastName(in text: Substring) -> String { String(text.reversed().prefix(while: isInName).reversed()) }
+}
+
+extension Substring {
+    fileprivate func trimmingSuffix(of characters: String) -> Substring {
+        dropLast(reversed().prefix(while: characters.contains).count)
+    }
+}

@@ -1,0 +1,144 @@
+/// What has been declared at a prompt, and which of the living program's modules holds each thing.
+///
+/// Each input becomes a module. A declaration may be in none: it comes from the example, it outlived its program, or
+/// something that it uses was declared again. It is then compiled along with the first input that needs it.
+package struct TypedScope: Sendable {
+    /// An item of one of the sources.
+    struct ItemID: Hashable, Comparable, Sendable {
+        let source: Int
+        let index: Int
+
+        static func < (left: ItemID, right: ItemID) -> Bool { (left.source, left.index) < (right.source, right.index) }
+    }
+
+    /// A declaration that nothing has replaced.
+    struct Declaration: Sendable {
+        let id: ItemID
+        let item: TypedItem
+        /// Those of its names that still mean it.
+        var names: Set<String>
+        /// The source whose module holds it.
+        var home: Int?
+
+        init(_ item: TypedItem, id: ItemID) {
+            self.id = id
+            self.item = item
+            names = Set(item.names)
+        }
+    }
+
+    /// The example, if there is one, and then the inputs. A place's file is an index into these.
+    package internal(set) var sources: [TypedSource] = []
+    var declarations: [Declaration] = []
+    /// Those of the living program, by their source.
+    var modules: [Int: TypedModule] = [:]
+    /// The imports so far, as written.
+    var imports: [(text: String, modules: [String])] = []
+    var implicitImports: Set<String> = []
+    /// A module that is imported once something of its is used.
+    let library: TypedSource?
+    let firstInput: Int
+
+    /// The example's types and functions are in scope. The library's `name` is that of its module.
+    package init(example: TypedSource?, library: TypedSource?) {
+        self.library = library
+        firstInput = example == nil ? 0 : 1
+        guard let example else { return }
+        sources = [example]
+        declarations = declared(by: 0)
+        addImports(of: example)
+        forgetValues()
+    }
+
+    subscript(id: ItemID) -> TypedItem { sources[id.source].items[id.index] }
+
+    package var inputCount: Int { sources.count - firstInput }
+
+    package func declares(_ name: String) -> Bool { declarations.contains { $0.names.contains(name) } }
+
+    /// The names of the types and functions, in the order in which they were declared.
+    package var typesAndFunctions: [String] {
+        declarations.filter { $0.item.kind == .type || $0.item.kind == .function }.flatMap(\.item.names).withoutRepeats
+    }
+
+    /// For when the program has ended. Gives the variables that had values in it.
+    ///
+    /// Those that a type or a function uses stay declared, and get their initial values when they are first used.
+    @discardableResult
+    package mutating func forgetValues() -> (lost: [String], renewed: [String]) {
+        let lost = declarations.filter { $0.item.kind == .variable && $0.home != nil }
+            .flatMap { $0.item.names.filter($0.names.contains) }
+        var variables = declarations.filter(\.canBeRenewed)
+        var kept = declarations.filter { $0.item.kind != .variable }
+        var unvisited = kept
+        while let user = unvisited.popLast() {
+            let names = user.item.usedNames
+            let used = variables.filter { !$0.names.isDisjoint(with: names) }
+            variables.removeAll { !$0.names.isDisjoint(with: names) }
+            kept += used
+            unvisited += used
+        }
+        declarations = kept.sorted { $0.id < $1.id }.map { Declaration($0.item, id: $0.id) }
+        modules = [:]
+        return (lost, lost.filter(declares))
+    }
+
+    /// Takes out the extensions that hold these lines, and gives the names of their types.
+    package mutating func removeExtensions(holding lines: [(source: Int, line: Int)]) -> [String] {
+        let holders = lines.compactMap { source, line in
+            sources.indices.contains(source)
+                ? sources[source].items.lastIndex { $0.line <= line }.map { ItemID(source: source, index: $0) } : nil
+        }
+        let removed = declarations.filter { holders.contains($0.id) && $0.item.extendedName != nil }
+        declarations.removeAll { declaration in removed.contains { $0.id == declaration.id } }
+        return removed.compactMap(\.item.extendedName).withoutRepeats
+    }
+
+    func declared(by source: Int) -> [Declaration] {
+        sources[source].items.enumerated().filter(\.element.isDeclaration).map { index, item in
+            Declaration(item, id: ItemID(source: source, index: index))
+        }
+    }
+
+    mutating func addImports(of source: TypedSource) {
+        for item in source.items where item.kind == .importing {
+            let text = source.text(in: item.range)
+            if !imports.contains(where: { $0.text == text }) { imports.append((text, item.imports.map(\.module))) }
+        }
+    }
+
+    /// Has whatever uses these names compiled again when it is next needed, and gives the names of those things.
+    @discardableResult
+    mutating func outdateUsers(of names: Set<String>) -> [String] {
+        var outdated: [String] = []
+        var changed = names
+        while !changed.isEmpty {
+            let round = changed
+            changed = []
+            for (index, declaration) in declarations.enumerated()
+            where declaration.home != nil && declaration.item.kind != .variable
+                && declaration.item.uses.contains(where: { round.contains($0.name) })
+            {
+                declarations[index].home = nil
+                outdated += declaration.item.names
+                // A type that kept its earlier extension would have those members twice.
+                changed.formUnion(declaration.names.union([declaration.item.extendedName].compactMap(\.self).filter(declares)))
+            }
+        }
+        return outdated.withoutRepeats
+    }
+}
+
+extension TypedScope.Declaration {
+    /// Whether it can be a global that is given its value on first use.
+    fileprivate var canBeRenewed: Bool {
+        item.kind == .variable && names.count == item.names.count && !item.effects.awaits && !item.effects.mayThrow
+    }
+}
+
+extension Array where Element: Hashable {
+    var withoutRepeats: [Element] {
+        var seen: Set<Element> = []
+        return filter { seen.insert($0).inserted }
+    }
+}

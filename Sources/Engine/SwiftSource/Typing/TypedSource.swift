@@ -1,0 +1,41 @@
+import Messages
+import SwiftSyntax
+
+/// One input at a prompt, or the example whose declarations are in scope there, cut into its top-level items.
+package struct TypedSource: Sendable {
+    package let name: String
+    /// With no characters from a web page in its code.
+    let text: String
+    let items: [TypedItem]
+    /// Whether it awaits outside any closure or function.
+    let awaits: Bool
+
+    package init(_ source: String, name: String) throws(Failure) {
+        self = try read(source, name: name) { file, text in
+            let lines = LineTable(text)
+            let items = file.statements.map { TypedItem($0, lines: lines) }
+            return TypedSource(name: name, text: text, items: items, awaits: items.contains { $0.effects.awaits })
+        }
+    }
+
+    private init(name: String, text: String, items: [TypedItem], awaits: Bool) {
+        self.name = name
+        self.text = text
+        self.items = items
+        self.awaits = awaits
+    }
+
+    /// It has nothing but comments.
+    package var isEmpty: Bool { items.isEmpty }
+
+    func text(in range: Range<Int>) -> String { String(decoding: Array(text.utf8)[range], as: UTF8.self) }
+
+    /// The text with spaces in place of all but these items, so that each stays at its line and column.
+    func text(keeping kept: [Int]) -> String {
+        let original = Array(text.utf8)
+        let newline = UInt8(ascii: "\n")
+        var bytes = original.map { $0 == newline ? newline : UInt8(ascii: " ") }
+        for range in kept.map({ items[$0].rangeWithSemicolon }) { bytes[range] = original[range] }
+        return String(decoding: bytes, as: UTF8.self)
+    }
+}

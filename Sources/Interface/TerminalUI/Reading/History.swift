@@ -1,0 +1,24 @@
+import Platform
+
+/// The file that keeps what was typed from one start to the next, an input a line.
+struct History {
+    private static let mostEntries = 500
+    private static let longestEntry = 64 << 10
+    /// Stands for a newline inside an input.
+    private static let lineSeparator = "\u{2028}"
+
+    let path: String
+
+    var entries: [String] { lines.map { $0.replacing(Self.lineSeparator, with: "\n") } }
+
+    /// History is a convenience, so a failure to save it is not worth interrupting a lesson for.
+    func add(_ entry: String) {
+        guard entry.utf8.count <= Self.longestEntry else { return }
+        let line = entry.replacing("\n", with: Self.lineSeparator)
+        try? Files.write((lines + [line, ""]).joined(separator: "\n"), to: path, durably: false)
+    }
+
+    private var lines: [String] {
+        ((try? Files.text(at: path)) ?? "").split(separator: "\n").suffix(Self.mostEntries).map(String.init)
+    }
+}

@@ -1,0 +1,98 @@
+import Views
+
+/// What a prompt makes of the text that is typed at it, and what goes on meanwhile.
+package struct PromptRules {
+    /// Given the text before the cursor: the word that is being typed, and what that could become.
+    package var completions: (String) -> Completions = { _ in Completions(typed: "", words: []) }
+    /// Whether a line is Swift, which may go on over several.
+    package var isSwift: (String) -> Bool = { _ in false }
+    /// Called over and over until the input is there. It may write to the console, and says whether more is coming.
+    package var whileWaiting: () -> Bool = { false }
+
+    package init() {}
+
+    /// Whether the first line that is not blank is Swift.
+    func beginsWithSwift(_ text: String) -> Bool {
+        text.split(separator: "\n").first { !$0.allSatisfy(\.isWhitespace) }.map { isSwift(String($0)) } ?? false
+    }
+
+    /// Waits for the next byte of input, and calls `idle` before each wait. Nil at the end and on Ctrl-C.
+    func nextByte(idle: () -> Void = {}) -> UInt8? {
+        var seconds = 0.0
+        while !ControlC.wasPressed {
+            if let byte = StandardInput.next(within: seconds) { return byte }
+            if StandardInput.hasEnded { return nil }
+            seconds = whileWaiting() ? 0.001 : 0.05
+            idle()
+        }
+        return nil
+    }
+}
+
+/// What Tab offers.
+package struct Completions {
+    package let typed: String
+    package let words: [String]
+    /// Names in Swift are followed by no space, and need no quoting.
+    package var areSwift: Bool
+
+    package init(typed: String, words: [String], areSwift: Bool = false) {
+        self.typed = typed
+        self.words = words
+        self.areSwift = areSwift
+    }
+}
+
+/// Reads inputs: through the line editor on a terminal, and as a script from anything else.
+package final class LineReader {
+    package enum Input: Equatable {
+        /// Only Swift has several lines.
+        case line(String)
+        /// Ctrl-C, and whether it threw some text away.
+        case interrupted(hadText: Bool)
+        case end
+    }
+
+    package let isInteractive: Bool
+    private let console: Console
+    private let historyPath: String
+    private lazy var editor: LineEditor = LineEditor(on: console, history: History(path: historyPath))
+    /// The rest of several commands that were pasted together.
+    private var pasted: ArraySlice<String> = []
+
+    package init(console: Console, historyPath: String) {
+        self.console = console
+        self.historyPath = historyPath
+        isInteractive = Keyboard.isTerminal && console.isTerminal
+    }
+
+    /// With no `prompt`, nothing is written, and so there is no line editing.
+    package func read(prompt: String?, by rules: PromptRules = PromptRules()) -> Input {
+        if ControlC.wasPressed { pasted = [] }
+        ControlC.forget()
+        defer { ControlC.forget() }
+        guard isInteractive, let prompt else { return ScriptReader(console: console, prompt: prompt, rules: rules).read() }
+        if let line = pasted.popFirst() {
+            let text = rules.isSwift(line) ? ([line] + takePastedSwift(by: rules)).joined(separator: "\n") : line
+            console.write(InputView(prompt: prompt, text: text).lines(in: console.layout))
+            return .line(text)
+        }
+        let input = editor.edit(prompt: prompt, by: rules)
+        guard case .line(let text) = input, text.contains("\n"), !rules.beginsWithSwift(text) else { return input }
+        pasted = text.split(separator: "\n").map(String.init).filter { !$0.allSatisfy(\.isWhitespace) }[...]
+        return .line(pasted.popFirst() ?? "")
+    }
+
+    private func takePastedSwift(by rules: PromptRules) -> [String] {
+        let lines = pasted.prefix(while: rules.isSwift)
+        pasted.removeFirst(lines.count)
+        return Array(lines)
+    }
+
+    /// Whether the user wants a command that goes on by itself to stop: by Enter, or by a script having more to do.
+    package func takeStop() -> Bool {
+        guard StandardInput.wait(seconds: 0) || StandardInput.hasEnded else { return false }
+        if Keyboard.isTerminal { StandardInput.discard() }
+        return true
+    }
+}

@@ -1,0 +1,83 @@
+import Messages
+import TerminalUI
+import Trace
+import Tutorial
+
+/// What the tutorial's prompt and that of `oplab repl` share: reading commands and Swift, while a typed program runs.
+struct Prompt {
+    let session: Session
+    /// What stands before each input.
+    let text: () -> String
+    /// Called after each input has been dealt with.
+    var afterInput: (Line) -> Void = { _ in }
+
+    /// Reads until the learner leaves. Gives the worst status of any input, and that of the typed program's end.
+    func run() -> (inputs: ExitStatus, program: ExitStatus) {
+        let isScript = !session.terminal.reader.isInteractive
+        var worst = ExitStatus.success
+        reading: while !session.hasQuit {
+            var status = ExitStatus.success
+            switch read() {
+            case .end: break reading
+            case .interrupted(let hadText): status = isScript ? .interrupted : respondToControlC(hadText: hadText)
+            case .line(let text):
+                let line = Line(text, in: session)
+                status = respond(to: line)
+                if !session.hasQuit, !(isScript && status == .interrupted) { afterInput(line) }
+            }
+            worst = worst.orWorse(status)
+            if isScript, status == .interrupted { return (.interrupted, .interrupted) }
+        }
+        // A script's last inputs are seen through, and a person who types quit wants to leave.
+        return isScript ? (worst, session.attempt { try session.typed().finish() }) : (.success, .success)
+    }
+
+    private func read() -> LineReader.Input {
+        var input = LineReader.Input.end
+        _ = session.attempt {
+            let typed = try? session.typed()
+            var rules = PromptRules()
+            rules.completions = Completer(session: session).complete
+            rules.isSwift = { Line($0, in: session).isSwift }
+            rules.whileWaiting = {
+                try? typed?.pump()
+                return typed?.isBusy == true
+            }
+            try? typed?.pump()
+            input = session.read(prompt: text(), by: rules)
+            return .success
+        }
+        return input
+    }
+
+    private func respondToControlC(hadText: Bool) -> ExitStatus {
+        session.attempt {
+            if !hadText, let typed = try? session.typed(), typed.isBusy {
+                try typed.interrupt()
+            } else {
+                session.renderer.render(.notice(tr("To leave, type quit or press Ctrl-D."), .aside))
+            }
+            return .success
+        }
+    }
+
+    private func respond(to line: Line) -> ExitStatus {
+        switch line {
+        case .empty: session.setting == .tutorial ? session.attempt { try session.perform(.next) } : .success
+        case .answer(let answer, let options): Dispatcher(session: session).runAnswer(answer, options: options)
+        case .swift(let text): session.attempt { try Keyboard.withoutEcho { try session.typed().enter(text) } }
+        case .command(let name, let words): runCommand(name, words)
+        }
+    }
+
+    private func runCommand(_ name: String, _ words: [String]) -> ExitStatus {
+        let typed = try? session.typed()
+        let isAlsoVariable = words.isEmpty && typed?.inputCount ?? 0 > 0 && typed?.knows(name) == true
+        let status = Dispatcher(session: session).runLine(name, words)
+        guard isAlsoVariable else { return status }
+        return session.attempt {
+            session.renderer.render(.notice(tr("That was the command. For your own \(name), type ;\(name)"), .aside))
+            return status
+        }
+    }
+}

@@ -1,0 +1,32 @@
+import TerminalUI
+import Trace
+import Tutorial
+
+/// The prompt with the course's steps.
+struct TutorialPrompt {
+    let session: Session
+
+    func run(from address: String?) throws -> ExitStatus {
+        // A bad address or a broken pack is a failure of the command line, with its exit status.
+        _ = try address.map(session.library.course().position)
+        session.setting = .tutorial
+        return try Keyboard.markingPastes(session.isInteractive) {
+            guard session.attempt({ try session.perform(.begin(at: address)) }) == .success else { return .failure }
+            let tutorial = try session.tutorial()
+            showChoices(of: tutorial)
+            var prompt = Prompt(session: session) {
+                "oplab \(tutorial.lesson.id) \(tutorial.position.step + 1)/\(tutorial.lesson.steps.count)> "
+            }
+            // Typed Swift leaves the step where it was, and only a script needs to hear that the answer is over.
+            prompt.afterInput = { if !$0.isSwift || session.presentation.isJSON { showChoices(of: tutorial) } }
+            return prompt.run().program
+        }
+    }
+
+    private func showChoices(of tutorial: Tutorial) {
+        _ = session.attempt {
+            session.renderer.render(.choices(tutorial.choices))
+            return .success
+        }
+    }
+}

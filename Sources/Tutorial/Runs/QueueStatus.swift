@@ -1,0 +1,37 @@
+import Diagnosis
+import Trace
+
+/// Where the queues and the operations of a living program stand.
+package struct QueueStatus {
+    package struct Row {
+        package let name: String
+        /// Nil until it is added or started.
+        package let stage: Stage?
+        package let isCancelled: Bool
+        package let dependencies: [String]
+        /// It is executing, and nothing is running or scheduled that could finish it.
+        package let needsInput: Bool
+        /// Known in free play only.
+        package var kind: PlayMove.Kind?
+        package var priority: PlayMove.Priority = .normal
+    }
+
+    /// Each queue, with the operations that it still holds.
+    package var queues: [(settings: QueueSettings, queued: [String])]
+    package var operations: [Row]
+
+    /// `names` are the operations to list, if not all that the events mention.
+    init(of events: [Event], names: [String]? = nil, isIdle: Bool) {
+        let lifecycle = Lifecycle()
+        for event in events { lifecycle.apply(event) }
+        let ledger = lifecycle.ledger
+        queues = ledger.queues.values.sorted { $0.queue < $1.queue }.map {
+            ($0, ledger.operations(in: $0.queue).map(\.label))
+        }
+        operations = (names ?? ledger.operations.map(\.label)).map { name in
+            Row(
+                name: name, stage: lifecycle.stages[name], isCancelled: ledger[name]?.cancel != nil,
+                dependencies: ledger[name]?.dependencies ?? [], needsInput: isIdle && ledger[name]?.isRunning == true)
+        }
+    }
+}
