@@ -115,7 +115,8 @@ let interface: [Target] = [
     module(
         "TerminalUI", in: "Interface",
         imports: [
-            "Analysis", "CEditLine", "CSystem", "Course", "JSONLines", "Messages", "Platform", "Processes", "SwiftSource", "Trace",
+            "Analysis", "CEditLine", "CSystem", "Course", "JSONLines", "Messages", "Platform", "Processes",
+            "SwiftSource", "Trace",
             "Tutorial", "Views",
         ]),
     .executableTarget(

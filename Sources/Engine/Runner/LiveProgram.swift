@@ -15,7 +15,8 @@ package final class LiveProgram {
     package init(_ executable: Executable, options: RunOptions, labels: UniqueLabels? = nil, observer: any RunObserver)
         throws
     {
-        run = try Run(executable, options: options, labels: labels ?? UniqueLabels(), takesInputs: true, observer: observer)
+        run = try Run(
+            executable, options: options, labels: labels ?? UniqueLabels(), takesInputs: true, observer: observer)
     }
 
     package var diagnosis: Diagnosis { run.diagnosis }

@@ -48,11 +48,17 @@ package final class Run {
     private var wasHeld = false
 
     /// Starts the program. `input` becomes its standard input, which is otherwise empty.
-    package convenience init(_ executable: Executable, options: RunOptions, input: Int32? = nil, observer: any RunObserver) throws {
-        try self.init(executable, options: options, input: input, labels: UniqueLabels(), takesInputs: false, observer: observer)
+    package convenience init(
+        _ executable: Executable, options: RunOptions, input: Int32? = nil, observer: any RunObserver
+    ) throws {
+        try self.init(
+            executable, options: options, input: input, labels: UniqueLabels(), takesInputs: false, observer: observer)
     }
 
-    init(_ executable: Executable, options: RunOptions, input: Int32? = nil, labels: UniqueLabels, takesInputs: Bool, observer: any RunObserver) throws {
+    init(
+        _ executable: Executable, options: RunOptions, input: Int32? = nil, labels: UniqueLabels, takesInputs: Bool,
+        observer: any RunObserver
+    ) throws {
         self.executable = executable
         self.options = options
         self.observer = observer

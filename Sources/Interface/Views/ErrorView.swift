@@ -41,7 +41,9 @@ extension CompileFailure {
             let source = program.sources[place.file]
             let label = Text("\(source.name):\(place.line):\(message.column): ", .strong) + errorLabel
             let quoted = CodeView(source.text).render([place.line...place.line], in: layout)
-            let pointer = quoted.count == 1 ? Self.pointer(at: message.column, in: source, line: place.line, under: quoted[0]) : []
+            let pointer =
+                quoted.count == 1
+                ? Self.pointer(at: message.column, in: source, line: place.line, under: quoted[0]) : []
             return (label + Text(message.text)).hanging(in: layout) + quoted.prefix(Self.mostQuotedRows) + pointer
         }
         if let obstacle { return errors + obstacle.render(in: layout) }
@@ -51,7 +53,9 @@ extension CompileFailure {
 
     /// A caret below the column, which the compiler counts in bytes. The quote ends where the line does.
     private static func pointer(at column: Int, in source: SourceFile, line: Int, under quote: Text) -> [Text] {
-        guard let bytes = source.lines.dropFirst(line - 1).first?.utf8, (1...bytes.count + 1).contains(column) else { return [] }
+        guard let bytes = source.lines.dropFirst(line - 1).first?.utf8, (1...bytes.count + 1).contains(column) else {
+            return []
+        }
         let rest = Text(String(decoding: bytes.dropFirst(column - 1), as: UTF8.self))
         return [.spaces(quote.width - rest.width) + Text("^", .bad)]
     }

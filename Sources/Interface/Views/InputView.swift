@@ -34,9 +34,13 @@ package struct InputView {
         var cursor: Cell = (0, 0)
         for (index, line) in lines.enumerated() {
             var passed = 0
-            for (number, piece) in line.broken(first: layout.lineWidth, rest: layout.lineWidth - indent.width).enumerated() {
+            for (number, piece) in line.broken(first: layout.lineWidth, rest: layout.lineWidth - indent.width)
+                .enumerated()
+            {
                 let margin = number == 0 ? "" : indent
-                if index == cursorLine, cursorOffset >= passed { cursor = (rows.count, margin.width + cursorOffset - passed) }
+                if index == cursorLine, cursorOffset >= passed {
+                    cursor = (rows.count, margin.width + cursorOffset - passed)
+                }
                 rows.append(margin + piece)
                 passed += piece.width
             }

@@ -48,7 +48,10 @@ struct Dispatcher {
             return Failure(cause, fix: tr("Did you mean \("open " + name)?"))
         }
         let names = commands(in: session.setting).map { $0.about.name }
-        return Failure(cause, typed: name, known: names, otherwise: session.isAtPrompt ? tr("help lists the commands. If it is Swift, put ; in front.") : tr("help lists the commands."))
+        return Failure(
+            cause, typed: name, known: names,
+            otherwise: session.isAtPrompt
+                ? tr("help lists the commands. If it is Swift, put ; in front.") : tr("help lists the commands."))
     }
 
     private func run(_ name: String?, _ words: [String]) throws -> ExitStatus {

@@ -29,7 +29,9 @@ struct Targets {
     /// A saved trace, the last run at the prompt, or else a fresh run.
     func trace(_ names: [String], with settings: RunSettings) throws -> Trace {
         if settings.schedule == nil {
-            if names.isEmpty, !session.workbench.isTypedAtHand, let last = session.workbench.currentTrace { return last }
+            if names.isEmpty, !session.workbench.isTypedAtHand, let last = session.workbench.currentTrace {
+                return last
+            }
             if meanTyped(names) { return try session.typed().trace() }
         }
         if names.count == 1, case let path = Environment.expandingHome(names[0]), Trace.isSaved(at: path) {

@@ -125,7 +125,9 @@ package final class Workbench {
     }
 
     /// Says what is being built for as long as `build` runs.
-    func building<Built>(_ title: String, _ build: (_ announce: (Builder.Product) -> Void) throws -> Built) throws -> Built {
+    func building<Built>(_ title: String, _ build: (_ announce: (Builder.Product) -> Void) throws -> Built) throws
+        -> Built
+    {
         let compiling = Update.activity(tr("Compiling \(title)..."))
         send(compiling)
         defer { send(.activity(nil)) }

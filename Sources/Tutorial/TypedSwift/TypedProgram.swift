@@ -147,7 +147,9 @@ package final class TypedProgram {
     private func startingScope() -> TypedScope {
         let library = Embedded.text(at: "Sources/\(Self.libraryName)/\(Self.libraryName).swift") ?? ""
         // An example that cannot be read has no declarations, and running it says why.
-        let declared = example.flatMap { (try? TypedSource($0.text, name: $0.name)) ?? (try? TypedSource("", name: $0.name)) }
+        let declared = example.flatMap {
+            (try? TypedSource($0.text, name: $0.name)) ?? (try? TypedSource("", name: $0.name))
+        }
         return TypedScope(example: declared, library: try? TypedSource(library, name: Self.libraryName))
     }
 
@@ -190,7 +192,8 @@ package final class TypedProgram {
         let errors = failure.messages.map(\.text)
         return lostNames.sorted().first { errors.contains("cannot find '\($0)' in scope") }.map {
             Failure(
-                tr("\($0) was lost when the program ended."), fix: tr("Declare it again. The up arrow recalls earlier inputs."))
+                tr("\($0) was lost when the program ended."),
+                fix: tr("Declare it again. The up arrow recalls earlier inputs."))
         }
     }
 
@@ -215,7 +218,9 @@ package final class TypedProgram {
         workbench.isTypedAtHand = true
         let (lost, renewed) = scope.forgetValues()
         lostNames.formUnion(lost)
-        var sentences = [lost.isEmpty ? Message("No values were lost.") : Message("Values lost: \(list(lost, most: 12)).")]
+        var sentences = [
+            lost.isEmpty ? Message("No values were lost.") : Message("Values lost: \(list(lost, most: 12)).")
+        ]
         if !scope.typesAndFunctions.isEmpty { sentences.append(Message("Types and functions are declared again.")) }
         if !renewed.isEmpty { sentences.append(Message("They need \(list(renewed)), which will be made afresh.")) }
         workbench.send(.note(Message(joining: sentences), .warning))

@@ -27,7 +27,9 @@ final class TypedRun {
 
         func tick(elapsed: Double) { send(.typedTick(elapsed: elapsed)) }
 
-        func hasSent(_ finding: Finding) -> Bool { findings.contains { $0.code == finding.code && $0.op == finding.op } }
+        func hasSent(_ finding: Finding) -> Bool {
+            findings.contains { $0.code == finding.code && $0.op == finding.op }
+        }
     }
 
     /// The most seconds for which the prompt waits for an input's immediate effects. A script can afford more.
@@ -66,7 +68,8 @@ final class TypedRun {
     }
 
     /// Runs an input, and returns once its immediate effects are over. Ctrl-C ends the program.
-    func perform(_ input: CompiledInput, from file: SourceFile, at source: Int, notes: [Message]) throws -> TypedOutcome {
+    func perform(_ input: CompiledInput, from file: SourceFile, at source: Int, notes: [Message]) throws -> TypedOutcome
+    {
         var outcome = TypedOutcome()
         outcome.pause = pauseSinceLastInput
         totalPause += outcome.pause

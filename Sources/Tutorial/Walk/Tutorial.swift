@@ -76,7 +76,9 @@ package final class Tutorial {
         let isAnswer = prediction.answer(from: line) != nil
         if phase == .reading, isAnswer { return true }
         let labels = line.filter { $0.isLetter || $0.isNumber }
-        let hasOnlyLabels = line.replacing("->", with: "").allSatisfy { $0.isLetter || $0.isNumber || " ,.)>".contains($0) }
+        let hasOnlyLabels = line.replacing("->", with: "").allSatisfy {
+            $0.isLetter || $0.isNumber || " ,.)>".contains($0)
+        }
         guard hasOnlyLabels, (try? typed().knows(labels)) != true else { return false }
         // Once the question is over, a number by itself is Swift.
         return phase == .reading ? line.count(where: \.isLetter) <= 1 : isAnswer && Double(line.trimmed) == nil
@@ -134,7 +136,9 @@ package final class Tutorial {
     }
 
     private func dropTypedProgramIfExampleChanged() {
-        guard let typed = typedProgram, case let example = try? exampleSource(), typed.example != example else { return }
+        guard let typed = typedProgram, case let example = try? exampleSource(), typed.example != example else {
+            return
+        }
         typedProgram = nil
         guard typed.inputCount > 0 else { return }
         try? typed.restart()

@@ -88,7 +88,9 @@ package struct Cache: Sendable {
         let entries = Files.names(in: folder).filter { $0.contains("-") && $0 != ModuleCache.name }.map { name in
             let entry = "\(folder)/\(name)"
             let size = Files.names(in: entry).compactMap { Files.status("\(entry)/\($0)")?.st_size }.reduce(0, +)
-            return (path: entry, size: max(Int(size), Self.leastEntryBytes), used: Files.status(entry)?.st_mtim.tv_sec ?? 0)
+            return (
+                path: entry, size: max(Int(size), Self.leastEntryBytes), used: Files.status(entry)?.st_mtim.tv_sec ?? 0
+            )
         }
         var total = 0
         for entry in entries.sorted(by: { $0.used > $1.used }) {

@@ -88,7 +88,8 @@ struct Compilation {
             ["-module-name", module?.name ?? "main", "-swift-version", "\(program.languageMode)"],
             ["-in-process-plugin-server-path", "\(plugins)/libSwiftInProcPluginServer.so"],
             ["-plugin-path", "\(plugins)/plugins"],
-            (libraries + (module?.importFolders ?? [])).flatMap { ["-I", $0] }, prepared.implicitImports.flatMap { ["-import-module", $0] },
+            (libraries + (module?.importFolders ?? [])).flatMap { ["-I", $0] },
+            prepared.implicitImports.flatMap { ["-import-module", $0] },
         ]
         return try moduleCache.compile(command.flatMap(\.self), in: folder) { !messages(in: $0).isEmpty }
     }
@@ -96,13 +97,17 @@ struct Compilation {
     func link() throws {
         defer { for name in prepared.files.map(\.name) + [".program.o"] { unlink("\(folder)/\(name)") } }
         let command: [[String]] = [
-            [toolchain.tool("ld.lld"), "-shared", "--eh-frame-hdr", "-Bsymbolic", "--threads=1", "-o", Self.libraryName],
+            [
+                toolchain.tool("ld.lld"), "-shared", "--eh-frame-hdr", "-Bsymbolic", "--threads=1", "-o",
+                Self.libraryName,
+            ],
             [
                 toolchain.runtimeStartObject, ".program.o", "\(probe)/\(Builder.statementHooks).o",
                 "@\(probe)/\(Builder.wrapFlagsFile)",
             ],
             // A program that is running already cannot be told of more folders to search.
-            ([toolchain.libraries] + (module == nil ? [] : libraries)).flatMap { ["-rpath", $0] }, try neededLibraries(),
+            ([toolchain.libraries] + (module == nil ? [] : libraries)).flatMap { ["-rpath", $0] },
+            try neededLibraries(),
         ]
         let result = try ChildProcess.run(command.flatMap(\.self), in: folder)
         guard result.succeeded else { throw failure(result.output) }

@@ -28,7 +28,9 @@ extension Builder {
     /// - Parameters:
     ///   - program: The sources so far, for errors to point into.
     ///   - earlier: The folder of each input that the program has loaded, by its index among the sources.
-    package func build(_ unit: TypedUnit, of program: Program, after earlier: [Int: String], announce: (Product) -> Void)
+    package func build(
+        _ unit: TypedUnit, of program: Program, after earlier: [Int: String], announce: (Product) -> Void
+    )
         throws -> CompiledInput
     {
         let importFolders = unit.neededModules.compactMap { earlier[$0] }

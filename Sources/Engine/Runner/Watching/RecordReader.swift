@@ -271,6 +271,7 @@ final class RecordReader {
             var event = template
             event.kind = .output(line, stream)
             let isFatal = stream == .stderr && Self.fatalMarkers.contains { line.contains($0) }
+            if stream == .stderr, fatalLine != nil, Self.isPartOfStackTrace(line) { continue }
             if isFatal {
                 if let earlier = fatalLine { emit(earlier) }
                 fatalLine = event
@@ -278,6 +279,11 @@ final class RecordReader {
                 emit(event)
             }
         }
+    }
+
+    /// The runtime follows a fatal message with addresses, which say less than the finding's line does.
+    private static func isPartOfStackTrace(_ line: String) -> Bool {
+        line == "Current stack trace:" || line.first?.isNumber == true && line.contains(" 0x")
     }
 
     /// Emits the output that was kept back: unfinished lines, and a fatal message that no crash followed.

@@ -132,7 +132,8 @@ final class Watchdog {
     /// or a timer or a source may yet make its run loop return.
     private func isPastLastLine(_ snapshot: Snapshot) -> Bool {
         if reader.isPastLastLine { return true }
-        guard !awaitsAtTopLevel, reader.input != .sent, let main = snapshot.mainThread, main.status.state == .parked else { return false }
+        guard !awaitsAtTopLevel, reader.input != .sent, let main = snapshot.mainThread, main.status.state == .parked
+        else { return false }
         let mayBeWoken = snapshot.pending.contains { $0.entry.repeats && $0.work.mayCome }
         return !(mayBeWoken && (main.runsOneTurn || mayStopRunLoop))
     }

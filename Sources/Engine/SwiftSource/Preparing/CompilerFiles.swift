@@ -36,7 +36,10 @@ extension PreparedProgram {
     static func file(_ stem: String, _ text: String, from draft: Draft, line: Int = 1, ending: String = "")
         -> File
     {
-        let parts = [draft.location(line: line), withoutShebang(text), "\n#sourceLocation()\n", ending, statementHooks(draft.index)]
+        let parts = [
+            draft.location(line: line), withoutShebang(text), "\n#sourceLocation()\n", ending,
+            statementHooks(draft.index),
+        ]
         return File(name: "\(stem).swift", text: parts.joined())
     }
 

@@ -25,7 +25,8 @@ extension TypedScope {
         let types = (declarations.map(\.item) + (library?.items ?? []).filter { !$0.names.contains(where: declares) })
             .flatMap(\.types)
         func names(in types: [TypeDeclaration]) -> [String] {
-            types.flatMap(\.members).filter { !$0.annotations.contains("private") && $0.kind != .initializer }.map(\.name)
+            types.flatMap(\.members).filter { !$0.annotations.contains("private") && $0.kind != .initializer }.map(
+                \.name)
         }
         var lineage = [typeName(of: receiver) ?? receiver]
         while let last = lineage.last,
@@ -35,13 +36,17 @@ extension TypedScope {
             lineage.append(parent)
         }
         let known =
-            names(in: types.filter { lineage.contains($0.name) }) + lineage.flatMap { FoundationNames.members[$0] ?? [] }
+            names(in: types.filter { lineage.contains($0.name) })
+            + lineage.flatMap { FoundationNames.members[$0] ?? [] }
         return known.isEmpty ? names(in: types) + FoundationNames.members.values.joined() : known
     }
 
     /// The type that is written for a variable, or whose initializer gives its value.
     private func typeName(of name: String) -> String? {
-        guard let variable = declarations.last(where: { $0.names.contains(name) })?.item.members.first(where: { $0.name == name })
+        guard
+            let variable = declarations.last(where: { $0.names.contains(name) })?.item.members.first(where: {
+                $0.name == name
+            })
         else { return nil }
         if case .optional(let wrapped) = variable.type?.form { return wrapped.name }
         return variable.type?.name ?? variable.initialValue?.words.first
@@ -51,7 +56,9 @@ extension TypedScope {
         character.isLetter || character.isNumber || character == "_"
     }
 
-    private static func lastName(in text: Substring) -> String { String(text.reversed().prefix(while: isInName).reversed()) }
+    private static func lastName(in text: Substring) -> String {
+        String(text.reversed().prefix(while: isInName).reversed())
+    }
 }
 
 extension Substring {

@@ -64,7 +64,8 @@ private final class UseFinder: SyntaxVisitor {
 
     override func visit(_ node: CodeBlockSyntax) -> SyntaxVisitorContinueKind {
         let signature =
-            node.parent?.as(FunctionDeclSyntax.self)?.signature ?? node.parent?.as(InitializerDeclSyntax.self)?.signature
+            node.parent?.as(FunctionDeclSyntax.self)?.signature
+            ?? node.parent?.as(InitializerDeclSyntax.self)?.signature
         return enter(signature?.parameterClause.parameters.map { ($0.secondName ?? $0.firstName).name } ?? [])
     }
     override func visitPost(_ node: CodeBlockSyntax) { scopes.removeLast() }

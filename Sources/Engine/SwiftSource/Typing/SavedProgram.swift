@@ -78,7 +78,8 @@ private struct SavedProgram {
         return (scope.modules.values.sorted { $0.source < $1.source } + [last]).flatMap { module in
             (module.carried + ownItems(of: module)).map { id in
                 let isCurrent = scope.declarations.contains { $0.id == id && $0.home ?? last.source == module.source }
-                return Entry(id: id, item: scope[id], module: module, isCurrent: isCurrent && id.source >= scope.firstInput)
+                return Entry(
+                    id: id, item: scope[id], module: module, isCurrent: isCurrent && id.source >= scope.firstInput)
             }
         }
     }
@@ -173,7 +174,8 @@ private struct SavedProgram {
     private func pause(before module: TypedModule, awaits: Bool) -> String {
         guard module.outcome.pause > 0 else { return "" }
         let length = decimal(module.outcome.pause + Self.pauseMargin, places: 1)
-        let wait = awaits ? "try await Task.sleep(for: .seconds(\(length)))" : "RunLoop.main.run(until: .now + \(length))"
+        let wait =
+            awaits ? "try await Task.sleep(for: .seconds(\(length)))" : "RunLoop.main.run(until: .now + \(length))"
         return "\(wait)  // \(tr("The prompt waited here."))\n"
     }
 }

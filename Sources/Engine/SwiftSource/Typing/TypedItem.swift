@@ -149,6 +149,7 @@ extension Member {
     var overloadKey: String {
         let parameters = signature?.parameters.map { "\($0.label ?? "_"): \($0.type.spelling.text)" }
         let effect = signature?.isAsync == true ? " async" : ""
-        return (isStatic ? "static " : "") + name + (parameters.map { "(\($0.joined(separator: ", ")))" } ?? "") + effect
+        return (isStatic ? "static " : "") + name + (parameters.map { "(\($0.joined(separator: ", ")))" } ?? "")
+            + effect
     }
 }

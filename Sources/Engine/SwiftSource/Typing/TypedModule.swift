@@ -52,11 +52,15 @@ struct TypedModule: Sendable {
     var imported: Set<Int> { Set(namedImports.map(\.home)).union(wholeImports).union(memberImports) }
 
     /// Imports or carries each declaration that is needed, and gives those that it carries.
-    private mutating func gather(for items: [TypedItem], wanting wanted: Set<TypedScope.ItemID> = [], in scope: TypedScope) -> [TypedItem] {
+    private mutating func gather(
+        for items: [TypedItem], wanting wanted: Set<TypedScope.ItemID> = [], in scope: TypedScope
+    ) -> [TypedItem] {
         var candidates = scope.declarations.filter { $0.id.source != source }
         var words = Set(items.flatMap(\.words))
         for name in items.flatMap(\.names) { homes[name] = source }
-        while let index = candidates.firstIndex(where: { wanted.contains($0.id) || Self.isNeeded($0, by: words, in: scope) }) {
+        while let index = candidates.firstIndex(where: {
+            wanted.contains($0.id) || Self.isNeeded($0, by: words, in: scope)
+        }) {
             let declaration = candidates.remove(at: index)
             for name in declaration.names { homes[name] = declaration.home ?? source }
             guard let home = declaration.home else {

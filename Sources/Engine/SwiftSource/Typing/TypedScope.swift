@@ -122,7 +122,8 @@ package struct TypedScope: Sendable {
                 declarations[index].home = nil
                 outdated += declaration.item.names
                 // A type that kept its earlier extension would have those members twice.
-                changed.formUnion(declaration.names.union([declaration.item.extendedName].compactMap(\.self).filter(declares)))
+                changed.formUnion(
+                    declaration.names.union([declaration.item.extendedName].compactMap(\.self).filter(declares)))
             }
         }
         return outdated.withoutRepeats

@@ -23,9 +23,11 @@ package enum Editor {
         }
         // A Ctrl-C in the editor was meant for the editor.
         defer { ControlC.forget() }
-        let exit = try Keyboard.markingPastes(false) { try ChildProcess.runInForeground(
-            command + [path], input: Keyboard.isTerminal ? STDIN_FILENO : nil,
-            output: sparingOutput ? STDERR_FILENO : STDOUT_FILENO) }
+        let exit = try Keyboard.markingPastes(false) {
+            try ChildProcess.runInForeground(
+                command + [path], input: Keyboard.isTerminal ? STDIN_FILENO : nil,
+                output: sparingOutput ? STDERR_FILENO : STDOUT_FILENO)
+        }
         guard exit == .status(0) else {
             throw Failure(
                 tr("The editor (\(editor)) failed."), fix: tr("Check VISUAL and EDITOR. Your file is \(path)."))

@@ -8,7 +8,9 @@ struct EditedText {
 
     init(in editor: OpaquePointer) {
         let text = line_editor_text(editor)
-        let scalars = UnsafeBufferPointer(start: text.scalars, count: text.count).map { Unicode.Scalar($0) ?? "\u{FFFD}" }
+        let scalars = UnsafeBufferPointer(start: text.scalars, count: text.count).map {
+            Unicode.Scalar($0) ?? "\u{FFFD}"
+        }
         self.editor = editor
         before = String(String.UnicodeScalarView(scalars.prefix(text.cursor)))
         after = String(String.UnicodeScalarView(scalars.dropFirst(text.cursor)))

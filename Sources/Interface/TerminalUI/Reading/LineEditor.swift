@@ -36,7 +36,10 @@ final class LineEditor {
     private let history: History
     private var editor: OpaquePointer!
     private var display: EditorDisplay
+    private var entries: [String] = []
     private var prompt = ""
+    /// Keys were waiting before the prompt was shown.
+    private var isTypedAhead = false
     private var rules = PromptRules()
     private var redrawCount = system_redraw_count()
     private var needsDrawing = true
@@ -55,12 +58,14 @@ final class LineEditor {
             press: { Unmanaged<LineEditor>.fromOpaque($0!).takeUnretainedValue().press($1) })
         editor = line_editor_create(hooks)
         for key in Key.bindings { line_editor_bind(editor, key) }
-        for entry in history.entries { line_editor_remember(editor, entry) }
+        entries = history.entries
+        for entry in entries { line_editor_remember(editor, entry) }
     }
 
     func edit(prompt: String, by rules: PromptRules) -> LineReader.Input {
         self.prompt = prompt
         self.rules = rules
+        isTypedAhead = StandardInput.wait(seconds: 0)
         redrawCount = system_redraw_count()
         console.show(status: nil)
         display.show([Text(prompt)], cursor: (0, Text(prompt).width))
@@ -90,6 +95,7 @@ final class LineEditor {
     private func remember(_ text: String) {
         guard !text.allSatisfy(\.isWhitespace) else { return }
         line_editor_remember(editor, text)
+        entries.append(text)
         history.add(text)
     }
 
@@ -134,8 +140,8 @@ final class LineEditor {
                 text.deleteBefore(min(text.lineBefore.count, InputEnding.indentStep))
             }
             text.insert("}")
-        case .up: if text.isOnFirstLine { line_editor_push(editor, Self.previousEntryKey) } else { text.moveUp() }
-        case .down: if text.isOnLastLine { line_editor_push(editor, Self.nextEntryKey) } else { text.moveDown() }
+        case .up: if text.isOnFirstLine { leave(text, by: Self.previousEntryKey) } else { text.moveUp() }
+        case .down: if text.isOnLastLine { leave(text, by: Self.nextEntryKey) } else { text.moveDown() }
         case .pasteBegins: text.insert(readPaste())
         case .lineStart: text.moveToLineStart()
         case .lineEnd: text.moveToLineEnd()
@@ -143,6 +149,11 @@ final class LineEditor {
         case nil: break
         }
         return false
+    }
+
+    /// Goes to another entry of the history, unless one arrow too many would throw away the edits to several lines.
+    private func leave(_ text: EditedText, by key: String) {
+        if !text.whole.contains("\n") || entries.contains(text.whole) { line_editor_push(editor, key) }
     }
 
     private func pressEnter(in text: EditedText) -> Bool {
@@ -164,9 +175,11 @@ final class LineEditor {
         return next.contains(" ") && next.first != "\u{1B}" && rules.isSwift(next)
     }
 
-    /// The same for a line of Swift. It ends the input only if a command was typed ahead.
+    /// The same for a line of Swift. It ends the input only if what follows is a command, or was typed ahead.
     private func endPastedLine(in text: EditedText) -> Bool {
-        if let next = StandardInput.peekLine(), !rules.isSwift(next), !InputEnding(of: text.whole).isUnfinished {
+        if let next = StandardInput.peekLine(), isTypedAhead || !rules.isSwift(next),
+            !InputEnding.continuesStatement(next), !InputEnding(of: text.whole).isUnfinished
+        {
             StandardInput.skipBlankLines()
             return true
         }
@@ -177,7 +190,9 @@ final class LineEditor {
     /// The text between the terminal's marks, with plain newlines and no keys in it.
     private func readPaste() -> String {
         var bytes: [UInt8] = []
-        while !bytes.reversed().starts(with: Self.pasteEnd.reversed()), let byte = rules.nextByte() { bytes.append(byte) }
+        while !bytes.reversed().starts(with: Self.pasteEnd.reversed()), let byte = rules.nextByte() {
+            bytes.append(byte)
+        }
         didIndent = false
         let scalars = String(decoding: bytes.dropLast(Self.pasteEnd.count), as: UTF8.self).unicodeScalars
         var pasted = String.UnicodeScalarView()
@@ -202,7 +217,8 @@ final class LineEditor {
         }
         let offered = rules.completions(text.before)
         guard let first = offered.words.first else { return }
-        let shared = offered.words.reduce(first) { shared, word in String(zip(shared, word).prefix(while: ==).map(\.0)) }
+        let shared = offered.words.reduce(first) { shared, word in String(zip(shared, word).prefix(while: ==).map(\.0))
+        }
         let ending = offered.words.count == 1 && !first.hasSuffix("/") && !offered.areSwift ? " " : ""
         let escaped = shared.dropFirst(offered.typed.count).map { " \"'\\".contains($0) ? "\\\($0)" : "\($0)" }
         let addition = escaped.joined() + ending

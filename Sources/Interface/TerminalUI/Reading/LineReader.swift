@@ -71,7 +71,9 @@ package final class LineReader {
         if ControlC.wasPressed { pasted = [] }
         ControlC.forget()
         defer { ControlC.forget() }
-        guard isInteractive, let prompt else { return ScriptReader(console: console, prompt: prompt, rules: rules).read() }
+        guard isInteractive, let prompt else {
+            return ScriptReader(console: console, prompt: prompt, rules: rules).read()
+        }
         if let line = pasted.popFirst() {
             let text = rules.isSwift(line) ? ([line] + takePastedSwift(by: rules)).joined(separator: "\n") : line
             console.write(InputView(prompt: prompt, text: text).lines(in: console.layout))

@@ -19,7 +19,10 @@ struct About: Sendable {
     /// More for `help COMMAND` to say.
     let details: Message?
 
-    init(_ name: String, _ summary: Message, scope: Set<Setting> = [.commandLine, .tutorial], aliases: [String] = [], details: Message? = nil) {
+    init(
+        _ name: String, _ summary: Message, scope: Set<Setting> = [.commandLine, .tutorial], aliases: [String] = [],
+        details: Message? = nil
+    ) {
         self.name = name
         self.summary = summary
         self.scope = scope

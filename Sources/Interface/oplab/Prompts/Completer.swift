@@ -9,7 +9,9 @@ struct Completer {
     /// Given the text before the cursor: its last word, and what that could become.
     func complete(_ text: String) -> Completions {
         let commands = commandWords(after: String(text.trimmingPrefix(":")))
-        guard text.first != ":", let (typed, names) = try? session.typed().completions(after: text) else { return commands }
+        guard text.first != ":", let (typed, names) = try? session.typed().completions(after: text) else {
+            return commands
+        }
         let swift = Completions(typed: typed, words: names, areSwift: true)
         // A first word may yet become either.
         guard typed == text else { return Line(text, in: session).isSwift ? swift : commands }

@@ -36,7 +36,9 @@ enum Line {
         } else if isOneLine, session.setting == .tutorial, (try? session.tutorial().isMeantAsAnswer(answer)) == true {
             self = .answer(answer, options: splitWords(String(text.dropFirst(answer.count))))
         } else {
-            self = isOneLine && !isUsedInSwift && Self.beginsWithUnknownWord(trimmed, in: session) ? asCommand : .swift(text)
+            self =
+                isOneLine && !isUsedInSwift && Self.beginsWithUnknownWord(trimmed, in: session)
+                ? asCommand : .swift(text)
         }
     }
 
@@ -59,7 +61,9 @@ enum Line {
         let isFileOrLesson = word.hasSuffix(".swift") || word.contains("-") && session.library.lessonIDs.contains(word)
         let isHyphenated = word.allSatisfy { $0.isLetter || $0 == "-" }
         let hasArguments = line.dropFirst(word.count).first { !$0.isWhitespace } == "("
-        guard isFileOrLesson || isPlainIdentifier(name) && (word == name || isHyphenated) && !hasArguments else { return false }
+        guard isFileOrLesson || isPlainIdentifier(name) && (word == name || isHyphenated) && !hasArguments else {
+            return false
+        }
         return (try? session.typed().knows(name)) != true
     }
 }

@@ -43,6 +43,8 @@ package final class FinishedTwice: ObservingRule {
                     "An operation that keeps its own flags overrides start() and calls main() there, never super.start()."
                 ))
         }
+        // A start() that finished by calling super, and only then began its work, has finished early.
+        if !second.followsFirst, run.ledger.listing.mentions(operation.finishStack.first, "super") { return nil }
         // Where the two ways to the finish part are the two calls that ask for it.
         let fork = zip(operation.finishStack, second.stack).first { $0 != $1 }
         var details = [Message("The queue ignores the second one, but other observers hear both.")]

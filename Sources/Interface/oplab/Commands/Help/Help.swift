@@ -5,7 +5,8 @@ import Trace
 import Views
 
 struct HelpCommand: Command {
-    static let about: About = About("help", Message("List the commands, or explain one"), scope: .everywhere, aliases: ["?"])
+    static let about: About = About(
+        "help", Message("List the commands, or explain one"), scope: .everywhere, aliases: ["?"])
 
     @Argument("[COMMAND]", completing: [.commands]) var name: String?
 
@@ -23,7 +24,8 @@ struct Help: Printable {
     )
     /// At the prompt the list has to fit the window, so these may get only their names.
     private static let lessUsed = [
-        "next", "show", "reset", "check", "replay", "export", "present", "progress", "lang", "help", "save", "restart", "play",
+        "next", "show", "reset", "check", "replay", "export", "present", "progress", "lang", "help", "save", "restart",
+        "play",
     ]
     private static let linesAroundList = 7
 
@@ -71,7 +73,9 @@ struct Help: Printable {
         console.write(table(listed.map { [Text($0.name, .code), Text($0.summary.text)] }, in: console.layout))
         if isShort { console.say(tr("Also: \(Self.lessUsed.joined(separator: ", ")).")) }
         if !isAtPrompt { console.write([""] + rows(globals, on: console)) }
-        if isAtPrompt { console.say(tr("Anything else is Swift. ;step is always Swift, and :step always the command.")) }
+        if isAtPrompt {
+            console.say(tr("Anything else is Swift. ;step is always Swift, and :step always the command."))
+        }
         console.say(tr("help COMMAND shows its arguments and options."), .faint)
     }
 

@@ -5,7 +5,8 @@ import Trace
 import Tutorial
 
 struct ExploreCommand: Command {
-    static let about: About = About("explore", Message("Search for a race that plain runs do not show"), scope: .everywhere)
+    static let about: About = About(
+        "explore", Message("Search for a race that plain runs do not show"), scope: .everywhere)
 
     @Arguments("[LESSON | FILE...]", completing: [.lessons, .paths]) var names: [String]
     @Option("limit", .number("N"), Message("Try at most so many schedules (default 200)")) var limit: Double?

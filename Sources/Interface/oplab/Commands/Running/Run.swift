@@ -4,7 +4,8 @@ import Trace
 import Tutorial
 
 struct RunCommand: Command {
-    static let about: About = About("run", Message("Run an example or your own Swift, and watch it"), scope: .everywhere)
+    static let about: About = About(
+        "run", Message("Run an example or your own Swift, and watch it"), scope: .everywhere)
 
     @Arguments("[LESSON | FILE...]", completing: [.lessons, .paths]) var names: [String]
     let running: RunningOptions = RunningOptions()

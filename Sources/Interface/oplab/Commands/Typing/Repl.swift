@@ -26,7 +26,9 @@ struct ReplCommand: Command {
             return Prompt(session: session) { "swift \(typed.inputCount + 1)> " }.run()
         }
         let status = statuses.inputs.orWorse(statuses.program)
-        if let closing = session.joinedTrace?.closing(wasInterrupted: status == .interrupted) { render(closing, in: session) }
+        if let closing = session.joinedTrace?.closing(wasInterrupted: status == .interrupted) {
+            render(closing, in: session)
+        }
         return status
     }
 

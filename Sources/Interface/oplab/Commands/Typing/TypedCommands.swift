@@ -4,7 +4,8 @@ import Trace
 import Tutorial
 
 struct StatusCommand: Command {
-    static let about: About = About("status", Message("Show where the operations that you typed stand"), scope: .anyPrompt)
+    static let about: About = About(
+        "status", Message("Show where the operations that you typed stand"), scope: .anyPrompt)
 
     func run(in session: Session) throws -> ExitStatus {
         try session.typed().showStatus()
@@ -13,7 +14,8 @@ struct StatusCommand: Command {
 }
 
 struct SaveCommand: Command {
-    static let about: About = About("save", Message("Write the Swift that you typed as a file, or show it"), scope: .anyPrompt)
+    static let about: About = About(
+        "save", Message("Write the Swift that you typed as a file, or show it"), scope: .anyPrompt)
 
     @Argument("[FILE]", completing: [.paths]) var path: String?
 

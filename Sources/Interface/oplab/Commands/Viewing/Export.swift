@@ -5,7 +5,8 @@ import Trace
 import Web
 
 struct ExportCommand: Command {
-    static let about: About = About("export", Message("Write a run as a web page or a Mermaid diagram"), scope: .everywhere)
+    static let about: About = About(
+        "export", Message("Write a run as a web page or a Mermaid diagram"), scope: .everywhere)
 
     @Arguments("[LESSON | FILE... | TRACE]", completing: [.lessons, .paths]) var names: [String]
     @Option("format", .oneOf(Format.allCases), Message("What to write (default html)")) private var format: Format?

@@ -6,7 +6,8 @@ import Trace
 import Tutorial
 
 struct TimelineCommand: Command {
-    static let about: About = About("timeline", Message("Draw a run, or several one above the other"), scope: .everywhere)
+    static let about: About = About(
+        "timeline", Message("Draw a run, or several one above the other"), scope: .everywhere)
 
     @Arguments("[LESSON | FILE | TRACE]...", completing: [.lessons, .paths]) var names: [String]
     @Flag("compare", Message("At the prompt, draw the last two runs")) var compares: Bool
