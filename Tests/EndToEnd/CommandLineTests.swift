@@ -32,7 +32,7 @@ struct CommandLineTests {
         for name in commands.sorted() {
             _ = try sandbox.oplab("open", "1.2", "--lessons", pack)
             let command = [sandbox.binary, name, "--json", "--lessons", pack] + (arguments[name] ?? [])
-            let result = try sandbox.run(command, input: "help\ntimeline\n")
+            let result = try sandbox.run(command, input: name == "repl" ? "help\n" : "help\ntimeline\n")
             #expect(try result.status < 2 && !jsonObjects(in: result.output).isEmpty, "\(name): \(result.errors)")
         }
     }

@@ -58,6 +58,14 @@ struct PlayTests {
         #expect(result.said.contains(message) && result.said.contains("z is done"))
     }
 
+    @Test func aPlayCanBeSteppedExportedAndBegunAgain() throws {
+        let script = "new a sync 0\nadd a\nwait\nstep\nG\nq\nexport --output a.jsonl\nrestart\nnew a sync 0\nstatus\n"
+        let result = try sandbox.oplab("play", input: script)
+        #expect(
+            result.said.contains("The run is over") && result.said.contains("a sync not added") && result.status == 0)
+        #expect(try Trace(jsonLines: Files.text(at: "\(sandbox.home)/a.jsonl")).printed == ["a is done"])
+    }
+
     @Test func notificationsAppearAboveTheLineBeingTyped() throws {
         let terminal = try PseudoTerminal(sandbox, "open", "2.3")
         try terminal.prompt()

@@ -40,12 +40,14 @@ final class PseudoTerminal {
     /// Waits for text that has not been waited for yet, and gives all that came before it, without escape codes
     /// and without the status lines that were rubbed out.
     @discardableResult
-    func expect(_ text: String) throws -> String {
+    func expect(_ text: String, or other: String? = nil) throws -> String {
         var found: Range<Int>?
         try waitUntil("\"\(text)\" appears after: \(String(decoding: bytes[consumed...].suffix(3000), as: UTF8.self))")
         {
             bytes += master.readAvailable() ?? []
-            found = bytes[consumed...].firstRange(of: text.utf8)
+            found = [text, other ?? text].compactMap { bytes[consumed...].firstRange(of: $0.utf8) }.min {
+                $0.lowerBound < $1.lowerBound
+            }
             return found != nil
         }
         defer { consumed = found!.upperBound }
@@ -57,7 +59,8 @@ final class PseudoTerminal {
     /// Waits for the tutorial's prompt, and for the line editor to be listening.
     @discardableResult
     func prompt() throws -> String {
-        let text = try expect("\noplab ") + expect("> ")
+        // It may take the place of a status line.
+        let text = try expect("\noplab ", or: "\u{1B}[Joplab ") + expect("> ")
         try waitUntil("the editor takes the terminal") { !isEchoingLines }
         return text
     }

@@ -59,3 +59,7 @@ public struct Image: Sendable, Equatable {
         return result
     }
 }
+
+extension Image: CustomStringConvertible {
+    public var description: String { "Image(width: \(width), height: \(height))" }
+}

@@ -19,7 +19,9 @@ extension Operation {
             guard isFinished, !record.isFinishAnnounced else { return false }
             if record.methods.inherits(.isFinished) { return advance(record, to: .finished) }
             // The queue reads isFinished when start() returns, and lets go of the operation even if it sent no did.
-            if isReadAfterStart { record.sendFlag(.finished, true, isAccepted: true) }
+            guard isReadAfterStart else { return false }
+            record.sendFlag(.finished, true, isAccepted: true)
+            record.isReleased = true
             return false
         }
     }

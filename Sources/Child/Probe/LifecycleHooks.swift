@@ -171,7 +171,22 @@ extension Operation {
     public func wrappedWait() {
         let record = Registry.record(of: self)
         Registry.lock { record.announceLabel() }
-        waiting(for: .operation, Int64(record.id), realWait)
+        let isWaitForQueue = probe_thread().pointee.wait == .queue
+        waiting(for: .operation, Int64(record.id)) {
+            realWait()
+            if isWaitForQueue { waitUntilQueueKnows(record) }
+        }
+    }
+
+    /// A queue on Linux waits for each of its operations in turn until none is left, and so would spin on one whose
+    /// `isFinished` is true and was never announced. Sleeping instead shows that the program is stuck, and not busy.
+    private func waitUntilQueueKnows(_ record: OperationRecord) {
+        let latch: Latch? = Registry.lock {
+            guard record.isQueued, !record.isReleased, !record.methods.inherits(.isFinished) else { return nil }
+            if record.releaseLatch == nil { record.releaseLatch = Latch() }
+            return record.releaseLatch
+        }
+        latch?.wait()
     }
 }
 

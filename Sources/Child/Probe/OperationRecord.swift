@@ -44,7 +44,11 @@ final class OperationRecord: @unchecked Sendable {
     /// `isCancelled` has been read as true since the operation started.
     var programSawCancel: Bool = false
     /// A did has been sent with `isFinished` true.
-    var isFinishAnnounced: Bool = false
+    var isFinishAnnounced: Bool = false { didSet { isReleased = true } }
+    /// Its queue has let it go, for that did or because it was finished when `start()` returned.
+    var isReleased: Bool = false { didSet { releaseLatch.take()?.open() } }
+    /// Made once a thread waits for that.
+    var releaseLatch: Latch?
     /// That did came from inside `cancel()`.
     var didFinishInCancel: Bool = false
     /// How many dids have been sent for `isExecuting`. A whole life has two: on, then off.

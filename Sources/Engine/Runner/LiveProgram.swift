@@ -16,7 +16,8 @@ package final class LiveProgram {
         throws
     {
         run = try Run(
-            executable, options: options, labels: labels ?? UniqueLabels(), takesInputs: true, observer: observer)
+            executable, options: options, labels: labels?.continued ?? UniqueLabels(), takesInputs: true,
+            observer: observer)
     }
 
     package var diagnosis: Diagnosis { run.diagnosis }
@@ -51,11 +52,11 @@ package final class LiveProgram {
 
     /// Sends an input and waits until it has run, or the program has ended. Gives what its statements reported.
     @discardableResult
-    package func perform(_ input: String, awaits: Bool = false) throws -> [InputResult] {
+    package func perform(_ input: String) throws -> [InputResult] {
         // One that was interrupted may still be under way.
         try wait { run.reader.input == .awaited }
         guard verdict == nil else { return [] }
-        run.send(input, awaits: awaits)
+        run.send(input)
         try wait { run.reader.input == .awaited }
         return run.reader.results
     }
@@ -70,7 +71,7 @@ package final class LiveProgram {
     package func end(atOnce: Bool) throws -> Verdict {
         if !atOnce { try? wait { run.reader.input == .awaited } }
         if let verdict { return verdict }
-        if !atOnce { run.send("", awaits: false) }
+        if !atOnce { run.send("") }
         let ended = try atOnce ? run.stop(.interrupted) : run.finish()
         verdict = ended
         return ended

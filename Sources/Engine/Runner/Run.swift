@@ -129,10 +129,9 @@ package final class Run {
     }
 
     /// Sends a living program its next input, or an empty one for the end. The timeout begins again.
-    func send(_ input: String, awaits: Bool) {
-        reader.input = input.isEmpty ? nil : .sent
+    func send(_ input: String) {
+        reader.input = input.isEmpty ? nil : .running
         inputStart += elapsed
-        watchdog.awaitsAtTopLevel = awaits || input.isEmpty
         watchdog.startOver()
         wire_send_input(reader.wire, input)
     }

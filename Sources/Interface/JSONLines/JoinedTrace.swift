@@ -25,7 +25,7 @@ package struct JoinedTrace {
 
     package var opening: Update { .event(Event(.begin(beginning))) }
 
-    /// The outcome is that of the last typed program.
+    /// The outcome is that of the last typed program. One that `restart` dropped counts as completed.
     package func closing(wasInterrupted: Bool) -> Update {
         .event(Event(.end(wasInterrupted ? Ending(.interrupted) : ending), time: time))
     }
@@ -39,7 +39,10 @@ package struct JoinedTrace {
         case .event(let event): return join(event, of: \.other)
         case .searchBegan(let beginning): return join(Event(.begin(beginning)), of: \.other)
         case .finding(let finding, _): return join(Event(finding), of: \.other)
-        case .typedDropped, .searchEnded: return []
+        case .typedDropped:
+            ending = Ending(.completed)
+            return []
+        case .searchEnded: return []
         default: return [update]
         }
     }

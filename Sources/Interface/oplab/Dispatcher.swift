@@ -51,7 +51,7 @@ struct Dispatcher {
         return Failure(
             cause, typed: name, known: names,
             otherwise: session.isAtPrompt
-                ? tr("help lists the commands. If it is Swift, put ; in front.") : tr("help lists the commands."))
+                ? tr("No variable has that name either. help lists the commands.") : tr("help lists the commands."))
     }
 
     private func run(_ name: String?, _ words: [String]) throws -> ExitStatus {

@@ -125,13 +125,14 @@ package final class Workbench {
     }
 
     /// Says what is being built for as long as `build` runs.
-    func building<Built>(_ title: String, _ build: (_ announce: (Builder.Product) -> Void) throws -> Built) throws
+    func building<Built>(_ title: String, _ build: (_ announce: @escaping (Builder.Product) -> Void) throws -> Built)
+        throws
         -> Built
     {
         let compiling = Update.activity(tr("Compiling \(title)..."))
         send(compiling)
         defer { send(.activity(nil)) }
-        return try build { product in
+        return try build { [send] product in
             switch product {
             case .program: send(compiling)
             case .probe:

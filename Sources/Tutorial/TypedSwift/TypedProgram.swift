@@ -17,7 +17,8 @@ package final class TypedProgram {
     /// The file whose types and functions are in scope.
     package let example: SourceFile?
     private let timeout: Double
-    private unowned let workbench: Workbench
+    private let inputLimit: Int
+    private let workbench: Workbench
     private lazy var scope: TypedScope = startingScope()
     /// The inputs that compiled.
     private var inputs: [SourceFile] = []
@@ -25,15 +26,18 @@ package final class TypedProgram {
     private var run: TypedRun?
     /// The scope as it was when that one ended.
     private var endedScope: TypedScope?
+    private var isEndReported = false
     private var lostNames: Set<String> = []
     private var notesGiven: Set<Message> = []
-    /// Where the last save went, and what it wrote.
+    /// Where the last save since a restart went, and what it wrote.
     private var lastSave: (path: String, text: String)?
     /// The worst way in which any of its programs has ended.
     private var worstEnding = ExitStatus.success
 
     /// Starts nothing. `timeout` is for each input.
-    package init(example: SourceFile?, timeout: Double? = nil, on workbench: Workbench) {
+    package init(example: SourceFile?, timeout: Double? = nil, inputLimit: Int = Limits.inputs, on workbench: Workbench)
+    {
+        self.inputLimit = inputLimit
         self.example = example
         self.timeout = timeout ?? RunOptions.defaultTimeout
         self.workbench = workbench
@@ -93,10 +97,12 @@ package final class TypedProgram {
     /// Stops the program without a word, and forgets all that was typed.
     package func restart() throws {
         try run?.endQuietly()
+        isEndReported = true
         scope = startingScope()
         inputs = []
         endedScope = nil
         lostNames = []
+        lastSave = nil
         workbench.isTypedAtHand = false
     }
 
@@ -154,9 +160,9 @@ package final class TypedProgram {
     }
 
     private func checkLimits(for input: SourceFile) throws(Failure) {
-        guard inputs.count < Limits.inputs else {
+        guard inputs.count < inputLimit else {
             throw Failure(
-                tr("That is more than the limit of \(Limits.inputs) inputs."),
+                tr("That is more than the limit of \(inputLimit) inputs."),
                 fix: tr("Type save FILE to keep your program, and restart to begin again."))
         }
         guard input.text.utf8.count < Limits.sourceBytes else {
@@ -167,33 +173,11 @@ package final class TypedProgram {
     private func compile(_ source: TypedSource, as file: SourceFile) throws -> (TypedUnit, CompiledInput) {
         var program = program
         program.sources.append(file)
-        let unit = try TypedUnit(source, in: scope)
-        do {
-            let compiled = try workbench.building(file.name) {
-                try workbench.builder.build(unit, of: program, after: isAlive ? run?.folders ?? [:] : [:], announce: $0)
-            }
-            return (unit, compiled)
-        } catch var failure as CompileFailure {
-            // An extension comes along without being asked for, so one that is broken would be in the way for good.
-            let places = failure.messages.compactMap(\.place)
-            let isInputSound = places.allSatisfy { $0.file != unit.source }
-            let dropped = isInputSound ? scope.removeExtensions(holding: places.map { ($0.file, $0.line) }) : []
-            guard dropped.isEmpty else {
-                let note = Message("The earlier extension of \(list(dropped)) no longer compiles, and is left out.")
-                workbench.send(.note(note, .warning))
-                return try compile(source, as: file)
-            }
-            failure.obstacle = failure.obstacle ?? lostValue(behind: failure)
-            throw failure
-        }
-    }
-
-    private func lostValue(behind failure: CompileFailure) -> Failure? {
-        let errors = failure.messages.map(\.text)
-        return lostNames.sorted().first { errors.contains("cannot find '\($0)' in scope") }.map {
-            Failure(
-                tr("\($0) was lost when the program ended."),
-                fix: tr("Declare it again. The up arrow recalls earlier inputs."))
+        return try workbench.building(file.name) { announce in
+            try InputCompiler(
+                program: program, scope: scope, folders: isAlive ? run?.folders ?? [:] : [:], lostNames: lostNames,
+                builder: workbench.builder, announce: announce
+            ).compile(source)
         }
     }
 
@@ -204,6 +188,7 @@ package final class TypedProgram {
         let host = try workbench.building(Self.name) { try workbench.builder.emptyHost(for: program, announce: $0) }
         let started = try TypedRun(host, timeout: timeout, labels: run?.live.labels, on: workbench)
         run = started
+        isEndReported = false
         endedScope = nil
         return started
     }
@@ -211,7 +196,8 @@ package final class TypedProgram {
     /// If the program has just ended, says what went with it, and gives its status.
     @discardableResult
     private func noticeEnd() -> ExitStatus? {
-        guard let run, let verdict = run.live.verdict, endedScope == nil else { return nil }
+        guard let run, let verdict = run.live.verdict, !isEndReported else { return nil }
+        isEndReported = true
         endedScope = scope
         worstEnding = worstEnding.orWorse(verdict.exitStatus)
         workbench.keep(run.trace)

@@ -80,7 +80,7 @@ final class TypedRun {
         do {
             if input.usesPhotos { try live.servePhotos() }
             let sent = log.events.count
-            let results = try live.perform(input.library, awaits: input.prepared.awaitsAtTopLevel)
+            let results = try live.perform(input.library)
             outcome.shownItems = Set(results.filter { !$0.isThrown }.map(\.item))
             outcome.thrownItem = results.first(where: \.isThrown)?.item
             lastInput = (sent, log.events.count, live.time)

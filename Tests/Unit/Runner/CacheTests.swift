@@ -12,11 +12,11 @@ struct CacheTests {
 
     @Test func theCacheIsPrunedFromItsOldestEnd() throws {
         for (age, name) in ["program-new", "program-old"].enumerated() {
-            try sandbox.write("cache/\(name)/program.so", String(repeating: "x", count: 100))
+            try sandbox.write("cache/\(name)/program.so", String(repeating: "x", count: 100_000))
             try FileManager.default.setAttributes(
                 [.modificationDate: Date() - Double(age) * 100], ofItemAtPath: "\(sandbox.home)/cache/\(name)")
         }
-        Cache(folder: "\(sandbox.home)/cache").prune(to: 150)
+        Cache(folder: "\(sandbox.home)/cache").prune(to: 150_000)
         #expect(Files.names(in: "\(sandbox.home)/cache") == ["program-new"])
     }
 }

@@ -63,17 +63,32 @@ extension Builder {
             }
             let whole = compilation(of: prepared)
             if try whole.compile([Compilation.markingStatements]) != nil {
-                // Errors are told of the code as it was typed. If that has none, it runs with whatever does compile.
                 let asTyped = compilation(of: try PreparedProgram(unit, awaits: awaits, reportsResults: false))
-                if let failure = try asTyped.compile([]) { throw failure }
-                if try whole.compile([]) != nil, let failure = try asTyped.compile([]) { throw failure }
+                try compileAfterFailure(whole, asTyped: asTyped)
             }
             try whole.link()
         }
         return CompiledInput(prepared: prepared, folder: folder)
     }
+
+    /// Errors are told of the code as it was typed. If that has none, it runs in the fullest form that compiles.
+    private func compileAfterFailure(_ whole: Compilation, asTyped: Compilation) throws {
+        guard let failure = try asTyped.compile([]) else {
+            if try whole.compile([]) != nil, let failure = try asTyped.compile([]) { throw failure }
+            return
+        }
+        // The compiler takes the types of earlier inputs for public, and wants as much of a conformance's members.
+        guard (failure as? CompileFailure)?.isOnlyAboutWitnesses == true else { throw failure }
+        if let failure = try whole.compile([Compilation.markingStatements, "-disable-access-control"]) {
+            throw failure
+        }
+    }
 }
 
 extension CompileFailure {
+    fileprivate var isOnlyAboutWitnesses: Bool {
+        messages.allSatisfy { $0.text.contains(" must be ") && $0.text.contains("because it matches a requirement") }
+    }
+
     fileprivate var isAboutMainActor: Bool { messages.contains { $0.text.contains("main actor-isolated") } }
 }

@@ -7,7 +7,7 @@ import Trace
 /// Turns the probe's records into events, and keeps what only the watchdog needs to know.
 final class RecordReader {
     /// How far a living program has come with its latest input.
-    enum InputStage { case awaited, sent, running }
+    enum InputStage { case awaited, running }
 
     /// The most records read at once, so that a chatty program cannot keep the watchdog from its checks.
     private static let batchLimit = 4096
@@ -57,6 +57,8 @@ final class RecordReader {
     private var hasRequestedExit = false
     /// A fatal error's message, kept out of the output so that it can be shown with the crash that follows.
     private var fatalLine: Event?
+    /// The addresses that the runtime prints after that. They are dropped if the crash comes.
+    private var stackTrace: [Event] = []
 
     init(labels: UniqueLabels, emit: @escaping (Event) -> Void) throws(Failure) {
         var raw: Int32 = -1
@@ -141,9 +143,7 @@ final class RecordReader {
         case .outside: dealsWithOutside = true
         case .sampled: samplesAnswered += 1
         case .loadFailed: loadFailure = text(of: record)
-        case .inputBegan:
-            input = .running
-            results = []
+        case .inputBegan: results = []
         case .inputEnded: handleInputEnd(record)
         case .value: handleValue(record)
         default: break
@@ -233,7 +233,7 @@ final class RecordReader {
     /// What was printed with no newline would otherwise wait for a later input to end its line.
     private func handleInputEnd(_ record: WireRecord) {
         input = .awaited
-        flushUnfinishedLines(at: Double(wireTime: record.time))
+        flushOutput(at: Double(wireTime: record.time), didCrash: false)
     }
 
     private func handleValue(_ record: WireRecord) {
@@ -271,28 +271,30 @@ final class RecordReader {
             var event = template
             event.kind = .output(line, stream)
             let isFatal = stream == .stderr && Self.fatalMarkers.contains { line.contains($0) }
-            if stream == .stderr, fatalLine != nil, Self.isPartOfStackTrace(line) { continue }
             if isFatal {
-                if let earlier = fatalLine { emit(earlier) }
+                releaseFatalLine()
                 fatalLine = event
+            } else if stream == .stderr, fatalLine != nil, Self.isPartOfStackTrace(line) {
+                stackTrace.append(event)
             } else {
                 emit(event)
             }
         }
     }
 
-    /// The runtime follows a fatal message with addresses, which say less than the finding's line does.
+    private func releaseFatalLine() {
+        if let line = fatalLine.take() { emit(line) }
+        stackTrace.forEach(emit)
+        stackTrace = []
+    }
+
     private static func isPartOfStackTrace(_ line: String) -> Bool {
         line == "Current stack trace:" || line.first?.isNumber == true && line.contains(" 0x")
     }
 
     /// Emits the output that was kept back: unfinished lines, and a fatal message that no crash followed.
     func flushOutput(at time: Double, didCrash: Bool) {
-        if !didCrash, let fatalLine { emit(fatalLine) }
-        flushUnfinishedLines(at: time)
-    }
-
-    private func flushUnfinishedLines(at time: Double) {
+        if !didCrash { releaseFatalLine() }
         var rest: [Event] = []
         output.flush { line, stream in rest.append(Event(.output(line, stream), time: time)) }
         rest.forEach(emit)

@@ -4,13 +4,21 @@ package struct UniqueLabels: Sendable {
     /// The highest number that has been added to each name.
     private var numbers: [String: Int] = [:]
 
+    private var isContinued = false
+
     package init() {}
 
-    /// The name itself, or if that is taken, the name with the next free number in place of any that it has.
+    /// For a program that takes the place of this one's, and counts its operations from 1 again.
+    var continued: UniqueLabels {
+        var labels = self
+        labels.isContinued = true
+        return labels
+    }
+
+    /// The name itself, or if that is taken, the name with the next free number.
     mutating func label(for name: String) -> String {
         guard !taken.insert(name).inserted else { return name }
-        let mark = name.lastIndex(of: "#").flatMap { Int(name[$0...].dropFirst()) == nil ? nil : $0 }
-        let stem = String(name[..<(mark ?? name.endIndex)])
+        let stem = isContinued ? Self.withoutNumber(name) : name
         var label = name
         while taken.contains(label) {
             numbers[stem, default: 1] += 1
@@ -18,5 +26,10 @@ package struct UniqueLabels: Sendable {
         }
         taken.insert(label)
         return label
+    }
+
+    private static func withoutNumber(_ name: String) -> String {
+        guard let mark = name.lastIndex(of: "#"), Int(name[mark...].dropFirst()) != nil else { return name }
+        return String(name[..<mark])
     }
 }

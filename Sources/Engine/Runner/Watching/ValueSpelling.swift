@@ -4,8 +4,14 @@ extension TypedValue {
     /// From what the Swift runtime says of a value and its type, as a person would write them.
     init(describing text: Substring, type: Substring) {
         var rest = type
-        let isText = type == "String" || type == "Optional<String>"
-        self.init(isText ? String(text) : String(text.replacing(/\bInput_\d+\./, with: "")), type: Self.sugared(&rest))
+        self.init(Self.withoutInputModules(text), type: Self.sugared(&rest))
+    }
+
+    /// Types are named with the module of their input, as in `Input_3.Point`. What stands in quotes is left alone.
+    private static func withoutInputModules(_ text: Substring) -> String {
+        guard text.contains("Input_") else { return String(text) }
+        let stringOrModule = /("(?:[^"\\]|\\.)*"?)|\bInput_\d+\./.wordBoundaryKind(.simple)
+        return String(text.replacing(stringOrModule) { $0.1 ?? "" })
     }
 
     /// Reads types up to a comma or a closing bracket that is not theirs, and writes `Optional<Int>` as `Int?`.

@@ -30,11 +30,12 @@ final class Watchdog {
     }
 
     private(set) var judgement: Judgement = .running
-    var awaitsAtTopLevel: Bool
 
     private let child: pid_t
     private let reader: RecordReader
     private let ledger: Ledger
+    /// The main thread parks to wait for a task or for inputs, so only the program can say that it is past its last line.
+    private let parksEarly: Bool
     /// When the timeout will come, on the program's clock. A pause or a hold puts it off.
     private var deadline = Double.infinity
     /// The threads in the last snapshot, unless an event has come since.
@@ -46,7 +47,7 @@ final class Watchdog {
         self.child = child
         self.reader = reader
         self.ledger = ledger
-        awaitsAtTopLevel = executable.traits.awaitsAtTopLevel
+        parksEarly = executable.traits.awaitsAtTopLevel || reader.input != nil
     }
 
     /// Forgets what it has seen, since the program has been given more to do.
@@ -128,11 +129,10 @@ final class Watchdog {
         snapshot.isAsleep && snapshot.kernelThreads == previousThreads && reader.isDrained
     }
 
-    /// A parked main thread counts as past the last line, unless top-level code awaits, which parks it from the start,
-    /// or a timer or a source may yet make its run loop return.
+    /// A parked main thread counts as past the last line, unless a timer or a source may yet make its run loop return.
     private func isPastLastLine(_ snapshot: Snapshot) -> Bool {
         if reader.isPastLastLine { return true }
-        guard !awaitsAtTopLevel, reader.input != .sent, let main = snapshot.mainThread, main.status.state == .parked
+        guard !parksEarly, let main = snapshot.mainThread, main.status.state == .parked
         else { return false }
         let mayBeWoken = snapshot.pending.contains { $0.entry.repeats && $0.work.mayCome }
         return !(mayBeWoken && (main.runsOneTurn || mayStopRunLoop))

@@ -18,7 +18,7 @@ extension Adapter {
     }
 
     /// An extension under `#if` or with `where` stays, since its condition could not go with it.
-    static func belongsInClass(_ type: TypeDeclaration) -> Bool {
+    private static func belongsInClass(_ type: TypeDeclaration) -> Bool {
         guard type.kind == .extension, !type.isConditional, !type.hasWhereClause else { return false }
         return type.annotations.contains("@objc")
             || type.members.contains { $0.annotations.contains("override", "@objc", "dynamic", "open") }

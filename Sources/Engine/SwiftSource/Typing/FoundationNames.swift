@@ -1,6 +1,9 @@
 /// The part of Foundation and the standard library that Tab offers: what work with operations calls for.
 enum FoundationNames {
-    static let globals: [String] = ["print", "precondition", "fatalError", "withCheckedContinuation", "Date", "URL"]
+    static let globals: [String] = [
+        "print", "precondition", "fatalError", "withCheckedContinuation", "Data", "Date", "URL", "URLRequest",
+        "URLSession", "NSObject", "DispatchWorkItem", "MainActor", "Sendable",
+    ]
 
     static let superclasses: [String: String] = ["BlockOperation": "Operation"]
 

@@ -9,12 +9,25 @@ package struct InputEnding: Sendable, Equatable {
     /// How many spaces a next line begins with.
     package private(set) var indent: Int = 0
 
+    /// How many brackets are open, or 0 inside a comment or a string.
+    private var depth = 0
+
     package static let indentStep: Int = 4
 
     package init(of text: String) {
         guard let plain = withoutWebCharacters(text), let ending = parse(plain, read: { InputEnding($0, text: plain) })
         else { return }
         self = ending
+    }
+
+    /// Takes in the last line of `text`. It parses the whole again only if that line may have closed everything, since
+    /// a long class would otherwise take time that grows with its square.
+    package mutating func add(_ line: String, ending text: String) {
+        let code = SourcePiece.pieces(of: line).filter { $0.kind == .plain }.flatMap(\.text)
+        let isInBrackets = depth > 0
+        depth += code.count(where: "{([".contains) - code.count(where: "})]".contains)
+        let changesQuoting = ["\"\"\"", "/*", "*/"].contains { line.contains($0) }
+        if !isInBrackets || depth <= 0 || changesQuoting { self = InputEnding(of: text) }
     }
 
     private init(_ file: SourceFileSyntax, text: String) {
@@ -30,7 +43,9 @@ package struct InputEnding: Sendable, Equatable {
         }
         isOpen = missing.contains { [.rightBrace, .rightParen, .rightSquare, .poundEndif].contains($0) }
         isUnfinished = !missing.isEmpty
-        guard let bracket = Self.innermostOpenBracket(among: tokens) else {
+        let brackets = Self.openBrackets(among: tokens)
+        depth = brackets.count
+        guard let bracket = brackets.last else {
             // The braces that the parser supplied in pairs were never opened.
             isOpen = missing.contains(.poundEndif)
             indent = isUnfinished && !isOpen ? Self.indentStep : 0
@@ -40,7 +55,7 @@ package struct InputEnding: Sendable, Equatable {
         indent = (line?.prefix { $0 == UInt8(ascii: " ") }.count ?? 0) + Self.indentStep
     }
 
-    private static func innermostOpenBracket(among tokens: [TokenSyntax]) -> Int? {
+    private static func openBrackets(among tokens: [TokenSyntax]) -> [Int] {
         var open: [Int] = []
         for token in tokens where token.presence == .present {
             switch token.tokenKind {
@@ -49,7 +64,7 @@ package struct InputEnding: Sendable, Equatable {
             default: break
             }
         }
-        return open.last
+        return open
     }
 
     private static func endsInOpenComment(_ file: SourceFileSyntax) -> Bool {

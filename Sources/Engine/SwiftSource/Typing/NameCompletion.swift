@@ -22,23 +22,33 @@ extension TypedScope {
     }
 
     private func memberNames(of receiver: String) -> [String] {
-        let types = (declarations.map(\.item) + (library?.items ?? []).filter { !$0.names.contains(where: declares) })
-            .flatMap(\.types)
-        func names(in types: [TypeDeclaration]) -> [String] {
-            types.flatMap(\.members).filter { !$0.annotations.contains("private") && $0.kind != .initializer }.map(
-                \.name)
+        let known = memberNames(ofType: typeName(of: receiver) ?? receiver, withPrivate: false)
+        guard known.isEmpty else { return known }
+        return Self.names(in: allTypes, withPrivate: false) + FoundationNames.members.values.joined()
+    }
+
+    /// Those of its extensions and superclasses too.
+    func memberNames(ofType name: String, withPrivate: Bool) -> [String] {
+        let types = allTypes
+        func superclass(of name: String) -> String? {
+            types.first { $0.name == name && $0.kind == .class }?.superclass ?? FoundationNames.superclasses[name]
         }
-        var lineage = [typeName(of: receiver) ?? receiver]
-        while let last = lineage.last,
-            let parent = types.first(where: { $0.name == last && $0.kind == .class })?.superclass
-                ?? FoundationNames.superclasses[last], !lineage.contains(parent)
-        {
-            lineage.append(parent)
-        }
-        let known =
-            names(in: types.filter { lineage.contains($0.name) })
+        var lineage = [name]
+        while let parent = lineage.last.flatMap(superclass), !lineage.contains(parent) { lineage.append(parent) }
+        return Self.names(in: types.filter { lineage.contains($0.name) }, withPrivate: withPrivate)
             + lineage.flatMap { FoundationNames.members[$0] ?? [] }
-        return known.isEmpty ? names(in: types) + FoundationNames.members.values.joined() : known
+    }
+
+    private var allTypes: [TypeDeclaration] {
+        let unhidden = (library?.items ?? []).filter { !$0.names.contains(where: declares) }
+        return (declarations.map(\.item) + unhidden).flatMap(\.types)
+    }
+
+    private static func names(in types: [TypeDeclaration], withPrivate: Bool) -> [String] {
+        types.flatMap(\.members).filter {
+            $0.kind != .initializer && (withPrivate || !$0.annotations.contains("private"))
+        }
+        .map(\.name)
     }
 
     /// The type that is written for a variable, or whose initializer gives its value.

@@ -73,8 +73,10 @@ private struct SavedProgram {
 
     private func allEntries() -> [Entry] {
         // The declarations that are in no module come last, as if one more input had needed them.
-        let homeless = scope.declarations.filter { $0.home == nil && $0.id.source >= scope.firstInput }
-        let last = TypedModule(source: scope.sources.count, carrying: homeless, in: scope)
+        let homeless = compilable(scope.declarations.filter { $0.home == nil && !$0.isBroken }).filter {
+            $0.id.source >= scope.firstInput
+        }
+        let last = TypedModule(source: scope.sources.count, items: [], carrying: Set(homeless.map(\.id)), in: scope)
         return (scope.modules.values.sorted { $0.source < $1.source } + [last]).flatMap { module in
             (module.carried + ownItems(of: module)).map { id in
                 let isCurrent = scope.declarations.contains { $0.id == id && $0.home ?? last.source == module.source }
@@ -82,6 +84,17 @@ private struct SavedProgram {
                     id: id, item: scope[id], module: module, isCurrent: isCurrent && id.source >= scope.firstInput)
             }
         }
+    }
+
+    /// Without those that need a variable that is gone, or need one of those.
+    private func compilable(_ declarations: [TypedScope.Declaration]) -> [TypedScope.Declaration] {
+        let variables = scope.sources.flatMap(\.items).filter { $0.kind == .variable }.flatMap(\.names)
+        var missing = Set(variables.filter { !scope.declares($0) })
+        var kept = declarations
+        while let index = kept.firstIndex(where: { !$0.item.usedNames.isDisjoint(with: missing) }) {
+            missing.formUnion(kept.remove(at: index).names)
+        }
+        return kept
     }
 
     private func ownItems(of module: TypedModule) -> [TypedScope.ItemID] {
@@ -154,7 +167,10 @@ private struct SavedProgram {
     private func renamings(in entry: Entry) -> [(range: Range<Int>, text: String)] {
         let items = scope.sources[entry.id.source].items
         let early = entry.isOwn ? TypedModule.usesBeforeDeclaration(in: entry.id.index, of: items).map(\.range) : []
-        return entry.item.uses.compactMap { use in
+        // Inside a type, its members come before anything at the top level.
+        let members = Set(entry.item.types.flatMap { scope.memberNames(ofType: $0.name, withPrivate: true) })
+        return entry.item.uses.filter { !members.contains($0.name) || entry.item.names.contains($0.name) }.compactMap {
+            use in
             let earlierHome = early.contains(use.range) ? entry.module.earlierHomes[use.name] : nil
             guard let home = earlierHome ?? entry.module.homes[use.name] else {
                 return libraryName(for: use.name).map { (use.range, $0) }

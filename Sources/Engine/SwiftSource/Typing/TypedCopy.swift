@@ -45,6 +45,7 @@ extension PreparedProgram {
         let entryPoint = adapter.entryPoint?.draft === main ? adapter.entryPoint : nil
         let awaits = awaits || entryPoint?.isAsync == true
         unit.edit(main, awaits: awaits, reportsResults: reportsResults)
+        unit.moveExtensionsToTheirTypes(among: drafts)
 
         let header = unit.importLines(marker: Self.marker).map { $0 + "\n" }.joined()
         let lastLines = [entryPoint?.call, awaits ? "await __oplabEndTask()" : nil].compactMap(\.self)
@@ -107,6 +108,24 @@ extension TypedUnit {
                 draft.insert("nonisolated(unsafe) ", at: item.range.lowerBound)
             }
             report(item, at: "(\(index), \(source), \(item.line))", in: draft, awaits: awaits)
+        }
+        // Reading a variable last has the compiler prove that every path has given it a value.
+        for variable in input.items.flatMap(\.variablesWithoutValue) {
+            draft.insert("; _ = `\(variable.name)`", at: input.items[input.items.count - 1].range.upperBound)
+        }
+    }
+
+    /// Only in its type's file can an extension see what is private, or have a conformance synthesized.
+    fileprivate func moveExtensionsToTheirTypes(among drafts: [Draft]) {
+        let compiled = scope.declarations.filter { $0.id.source == source || module.carried.contains($0.id) }
+        for declaration in compiled {
+            guard let name = declaration.item.extendedName,
+                let type = compiled.first(where: { $0.names.contains(name) }),
+                let own = drafts.first(where: { $0.index == declaration.id.source }),
+                let home = drafts.first(where: { $0.index == type.id.source }), own !== home
+            else { continue }
+            let there = own.location(line: LineMap.movedLine(declaration.item.line, ofFile: own.index))
+            home.insert("\n\(there)\(own.cut(declaration.item.rangeWithSemicolon))", at: home.outline.text.utf8.count)
         }
     }
 

@@ -79,6 +79,14 @@ struct TypedItem: Sendable {
 
     var usedNames: Set<String> { Set(uses.map(\.name)) }
 
+    /// Its variables that are declared with no value, and do not start as nil.
+    var variablesWithoutValue: [Member] {
+        members.filter { variable in
+            if case .optional = variable.type?.form, variable.kind == .variable { return false }
+            return kind == .variable && variable.initialValue == nil && variable.type != nil && !variable.name.isEmpty
+        }
+    }
+
     /// The outermost name of the type that it extends.
     var extendedName: String? {
         guard case .extension(let path) = kind else { return nil }

@@ -28,10 +28,13 @@ struct TypedModule: Sendable {
     private(set) var hasStandIns = false
     var outcome: TypedOutcome = TypedOutcome()
 
-    /// Works out what these items need. `earlier` has the declarations from before they replaced any.
-    init(source: Int, items: [TypedItem], in scope: TypedScope, earlier: [TypedScope.Declaration]) {
+    /// Works out what these items need, beside the `wanted` declarations. `earlier` are those from before the input.
+    init(
+        source: Int, items: [TypedItem], carrying wanted: Set<TypedScope.ItemID>, in scope: TypedScope,
+        earlier: [TypedScope.Declaration] = []
+    ) {
         self.source = source
-        let all = items + gather(for: items, in: scope)
+        let all = items + gather(for: items, wanting: wanted, in: scope)
         findEarlierValues(for: items, among: earlier)
         typeHomes = Set(imported.flatMap { scope.modules[$0]?.typeHomes ?? [] })
         memberImports.formUnion(typeHomes)
@@ -41,19 +44,12 @@ struct TypedModule: Sendable {
         hasStandIns = all.contains(where: \.needsStandIns)
     }
 
-    /// One with no input of its own, for these declarations and what they need.
-    init(source: Int, carrying declarations: [TypedScope.Declaration], in scope: TypedScope) {
-        self.source = source
-        let all = gather(for: [], wanting: Set(declarations.map(\.id)), in: scope)
-        usesLibrary = scope.library.map { library in all.contains { uses(library, in: $0) } } ?? false
-    }
-
     /// Every module that it imports.
     var imported: Set<Int> { Set(namedImports.map(\.home)).union(wholeImports).union(memberImports) }
 
     /// Imports or carries each declaration that is needed, and gives those that it carries.
     private mutating func gather(
-        for items: [TypedItem], wanting wanted: Set<TypedScope.ItemID> = [], in scope: TypedScope
+        for items: [TypedItem], wanting wanted: Set<TypedScope.ItemID>, in scope: TypedScope
     ) -> [TypedItem] {
         var candidates = scope.declarations.filter { $0.id.source != source }
         var words = Set(items.flatMap(\.words))
@@ -79,6 +75,7 @@ struct TypedModule: Sendable {
         -> Bool
     {
         let item = declaration.item
+        if declaration.isBroken { return !declaration.names.isDisjoint(with: words) }
         if item.kind == .unnamed { return true }
         guard let extended = item.extendedName, let body = item.types.first else {
             return !declaration.names.isDisjoint(with: words)

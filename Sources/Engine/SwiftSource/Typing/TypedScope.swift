@@ -19,6 +19,11 @@ package struct TypedScope: Sendable {
         var names: Set<String>
         /// The source whose module holds it.
         var home: Int?
+        /// It no longer compiles, and is left out unless an input names it.
+        var isBroken: Bool = false
+
+        /// What to call it in a message.
+        var titles: [String] { item.extendedName.map { ["extension \($0)"] } ?? item.names }
 
         init(_ item: TypedItem, id: ItemID) {
             self.id = id
@@ -52,8 +57,6 @@ package struct TypedScope: Sendable {
 
     subscript(id: ItemID) -> TypedItem { sources[id.source].items[id.index] }
 
-    package var inputCount: Int { sources.count - firstInput }
-
     package func declares(_ name: String) -> Bool { declarations.contains { $0.names.contains(name) } }
 
     /// The names of the types and functions, in the order in which they were declared.
@@ -78,20 +81,31 @@ package struct TypedScope: Sendable {
             kept += used
             unvisited += used
         }
-        declarations = kept.sorted { $0.id < $1.id }.map { Declaration($0.item, id: $0.id) }
+        declarations = kept.sorted { $0.id < $1.id }
+        for index in declarations.indices { declarations[index].home = nil }
         modules = [:]
         return (lost, lost.filter(declares))
     }
 
-    /// Takes out the extensions that hold these lines, and gives the names of their types.
-    package mutating func removeExtensions(holding lines: [(source: Int, line: Int)]) -> [String] {
+    /// Marks the declarations that hold these lines as broken, with all that uses them, and gives them.
+    mutating func setAside(holding lines: [(source: Int, line: Int)]) -> [Declaration] {
         let holders = lines.compactMap { source, line in
-            sources.indices.contains(source)
-                ? sources[source].items.lastIndex { $0.line <= line }.map { ItemID(source: source, index: $0) } : nil
+            sources.dropFirst(source).first?.items.lastIndex { $0.line <= line }.map {
+                ItemID(source: source, index: $0)
+            }
         }
-        let removed = declarations.filter { holders.contains($0.id) && $0.item.extendedName != nil }
-        declarations.removeAll { declaration in removed.contains { $0.id == declaration.id } }
-        return removed.compactMap(\.item.extendedName).withoutRepeats
+        let faulty = declarations.indices.filter { holders.contains(declarations[$0].id) }
+        let broken = Set(faulty + users(of: Set(faulty.flatMap { declarations[$0].names }))).sorted()
+        for index in broken { declarations[index].isBroken = true }
+        return broken.map { declarations[$0] }
+    }
+
+    /// Takes whatever uses these names out of its module, so that it is compiled again, and gives those declarations.
+    @discardableResult
+    mutating func outdateUsers(of names: Set<String>) -> [Declaration] {
+        let outdated = users(of: names)
+        for index in outdated { declarations[index].home = nil }
+        return outdated.map { declarations[$0] }
     }
 
     func declared(by source: Int) -> [Declaration] {
@@ -107,26 +121,22 @@ package struct TypedScope: Sendable {
         }
     }
 
-    /// Has whatever uses these names compiled again when it is next needed, and gives the names of those things.
-    @discardableResult
-    mutating func outdateUsers(of names: Set<String>) -> [String] {
-        var outdated: [String] = []
+    /// The indices of the declarations that use these names, or use one of those, variables aside.
+    func users(of names: Set<String>) -> [Int] {
+        var found: Set<Int> = []
         var changed = names
         while !changed.isEmpty {
-            let round = changed
-            changed = []
-            for (index, declaration) in declarations.enumerated()
-            where declaration.home != nil && declaration.item.kind != .variable
-                && declaration.item.uses.contains(where: { round.contains($0.name) })
-            {
-                declarations[index].home = nil
-                outdated += declaration.item.names
-                // A type that kept its earlier extension would have those members twice.
-                changed.formUnion(
-                    declaration.names.union([declaration.item.extendedName].compactMap(\.self).filter(declares)))
+            let round = declarations.indices.filter { index in
+                let item = declarations[index].item
+                return item.kind != .variable && !found.contains(index)
+                    && item.uses.contains { changed.contains($0.name) }
             }
+            found.formUnion(round)
+            // A type that kept its earlier extension would have those members twice.
+            let extended = round.compactMap { declarations[$0].item.extendedName }.filter(declares)
+            changed = Set(round.flatMap { declarations[$0].names } + extended)
         }
-        return outdated.withoutRepeats
+        return found.sorted()
     }
 }
 

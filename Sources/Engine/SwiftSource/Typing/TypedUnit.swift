@@ -8,24 +8,56 @@ package struct TypedUnit: Sendable {
     private(set) var module: TypedModule
     /// What the user should know of the earlier declarations.
     package private(set) var notes: [Message] = []
+    /// Whether `reopensTypes` would make a difference.
+    package let canReopenTypes: Bool
 
-    package init(_ input: TypedSource, in earlier: TypedScope) throws(Failure) {
+    /// - Parameters:
+    ///   - reopensTypes: Whether the types that it extends are declared again with it. Some extensions compile only
+    ///     beside their type, but the values made so far do not get the extension then.
+    ///   - brokenLines: Where earlier declarations have failed to compile with it. Those are left out.
+    package init(
+        _ input: TypedSource, in earlier: TypedScope, reopensTypes: Bool = false,
+        brokenLines: [(source: Int, line: Int)] = []
+    ) throws(Failure) {
         try Self.requireInitialValues(in: input)
         var scope = earlier
         let source = scope.sources.count
         scope.sources.append(input)
         let added = scope.declared(by: source)
-        let replacedExtensions = scope.removeWhatIsReplaced(by: added.map(\.item))
-        let reopened = scope.typesToReopen(for: added.map(\.item), replacing: replacedExtensions)
-        let changed = Set(added.filter { $0.item.kind != .variable }.flatMap(\.names))
-        let outdated = scope.outdateUsers(of: changed.union(reopened)).filter { !changed.contains($0) }
+        let items = added.map(\.item)
+        let replacedExtensions = scope.removeWhatIsReplaced(by: items)
+        let reopenable = scope.typesWithExtensions(touchedBy: items)
+        let reopened = scope.typesToReopen(for: items, replacing: replacedExtensions).union(
+            reopensTypes ? reopenable : [])
+        let outdated = scope.outdateUsers(
+            of: Set(items.filter { $0.kind != .variable }.flatMap(\.names)).union(reopened))
+        // What was broken may have been mended.
+        for index in scope.users(of: Set(items.flatMap(\.names))) { scope.declarations[index].isBroken = false }
+        let broken = scope.setAside(holding: brokenLines)
         scope.declarations += added
+        let renewed = outdated.filter { old in !broken.contains { $0.id == old.id } }
+
         self.earlier = earlier
         self.scope = scope
-        module = TypedModule(source: source, items: input.items, in: scope, earlier: earlier.declarations)
+        canReopenTypes = !reopenable.isSubset(of: reopened)
+        module = TypedModule(
+            source: source, items: input.items, carrying: Set(renewed.map(\.id)), in: scope,
+            earlier: earlier.declarations)
+        writeNotes(renewed: renewed, broken: broken, replacedExtensions: replacedExtensions)
+    }
 
-        if !outdated.isEmpty {
-            notes.append(Message("Declared again with it: \(list(outdated)). Values made earlier keep the old code."))
+    private mutating func writeNotes(
+        renewed: [TypedScope.Declaration], broken: [TypedScope.Declaration],
+        replacedExtensions: [TypedScope.Declaration]
+    ) {
+        let own = Set(input.items.flatMap(\.names))
+        let renewedNames = renewed.flatMap(\.item.names).filter { !own.contains($0) }.withoutRepeats
+        if !renewedNames.isEmpty {
+            notes.append(
+                Message("Declared again with it: \(list(renewedNames)). Values made earlier keep the old code."))
+        }
+        if !broken.isEmpty {
+            notes.append(Message("Left out until it compiles again: \(list(broken.flatMap(\.titles).withoutRepeats))."))
         }
         let extended = replacedExtensions.filter { $0.id.source >= scope.firstInput }.compactMap(\.item.extendedName)
         if !extended.isEmpty {
@@ -78,24 +110,18 @@ package struct TypedUnit: Sendable {
             restored.names.formIntersection(names)
             scope.declarations.append(restored)
         }
-        for (index, declaration) in scope.declarations.enumerated()
-        where declaration.home == source && declaration.item.kind != .variable
-            && !declaration.item.usedNames.isDisjoint(with: names)
-        {
-            scope.outdateUsers(of: declaration.names)
-            scope.declarations[index].home = nil
+        let readers = scope.declarations.filter {
+            $0.home == source && $0.item.kind != .variable && !$0.item.usedNames.isDisjoint(with: names)
         }
+        scope.outdateUsers(of: Set(readers.flatMap { $0.item.names + [$0.item.extendedName].compactMap(\.self) }))
     }
 
     /// The compiler lets a later line of the same input give the value, and nothing stops a later input from reading.
     private static func requireInitialValues(in input: TypedSource) throws(Failure) {
-        for (index, item) in input.items.enumerated() where item.kind == .variable {
+        for (index, item) in input.items.enumerated() {
             let later = input.items.dropFirst(index + 1).filter(\.runs)
-            for variable in item.members where variable.initialValue == nil && variable.body == nil {
-                guard let type = variable.type, !variable.name.isEmpty,
-                    !later.contains(where: { $0.words.contains(variable.name) })
-                else { continue }
-                if case .optional = type.form, variable.kind == .variable { continue }
+            for variable in item.variablesWithoutValue
+            where !later.contains(where: { $0.words.contains(variable.name) }) {
                 throw Failure(
                     tr("\(variable.name) has no value, and a later input could read it."),
                     fix: tr("Give it one where it is declared, or make it an optional var."))
@@ -138,14 +164,25 @@ extension TypedScope {
         }
         for item in items {
             if let name = item.extendedName, let type = type(named: name) {
-                let repeatsMember = !type.item.additions.isDisjoint(with: item.additions)
-                if repeatsMember || item.types.contains(where: Adapter.belongsInClass) { names.insert(name) }
+                // Only beside its type does the compiler refuse a member that the type has already.
+                if !type.item.additions.isDisjoint(with: item.additions) { names.insert(name) }
             }
             guard item.needsStandIns, let root = ancestors(from: item.extendedName ?? item.types.first?.superclass).last
             else { continue }
             if root.home.flatMap({ modules[$0] })?.hasStandIns != true { names.formUnion(root.names) }
         }
         return names
+    }
+
+    /// The earlier types that these items extend, or inherit an extension from.
+    fileprivate func typesWithExtensions(touchedBy items: [TypedItem]) -> Set<String> {
+        let extended = Set(declarations.compactMap(\.item.extendedName))
+        let inherited = items.flatMap { ancestors(from: $0.types.first?.superclass) }.flatMap(\.names).filter(
+            extended.contains)
+        let own = Set(items.flatMap(\.names))
+        return Set(items.compactMap(\.extendedName) + inherited).filter {
+            type(named: $0)?.home != nil && !own.contains($0)
+        }
     }
 
     func type(named name: String) -> Declaration? {

@@ -26,9 +26,7 @@ struct ScriptReader {
             let line = nextLine()
         {
             text += "\n" + line
-            // Parsing after every line of a long class would take time that grows with its square.
-            let mayClose = line.contains(where: "})]\"/#".contains)
-            if !ending.isOpen || mayClose { ending = InputEnding(of: text) }
+            ending.add(line, ending: text)
         }
     }
 

@@ -8,6 +8,7 @@ package struct LogView {
     private static let phaseWidth = 5
     private static let keyWidth = 11
     private static let longestFileName = 13
+    private static let mostValueRows = 10
 
     private let shownKeys: [String]?
     private var beginning = Beginning(title: "")
@@ -109,9 +110,12 @@ package struct LogView {
     }
 
     private static func lines(of value: TypedValue, after label: Text, in layout: Layout) -> [Text] {
-        value.text.split(separator: "\n", omittingEmptySubsequences: false).enumerated().flatMap { index, line in
+        let lines = value.text.split(separator: "\n", omittingEmptySubsequences: false).enumerated().flatMap {
+            index, line in
             ((index == 0 ? label : "") + Text(line, .strong)).hanging(in: layout)
         }
+        guard lines.count > mostValueRows else { return lines }
+        return lines.prefix(mostValueRows) + [Text("  " + tr("It goes on. print shows all of it."), .faint)]
     }
 
     private func remark(_ text: String, in layout: Layout) -> [Text] {

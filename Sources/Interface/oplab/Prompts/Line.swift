@@ -7,6 +7,8 @@ enum Line {
     case empty
     /// Also one that is misspelt, or that does not work at this prompt.
     case command(name: String, words: [String])
+    /// A command that would throw the typed program away, and is also the name of something in it.
+    case ambiguous(name: String)
     case answer(String, options: [String])
     case swift(String)
 
@@ -15,31 +17,39 @@ enum Line {
     private static let swiftMark: Character = ";"
 
     init(_ text: String, in session: Session) {
-        let trimmed = text.trimmed
-        if trimmed.first == Self.swiftMark {
-            self = .swift(String(trimmed.dropFirst()))
-            return
+        let line = text.trimmed
+        switch line.first {
+        case Self.swiftMark: self = .swift(String(line.dropFirst()))
+        case Self.commandMark: self = Self.command(in: String(line.dropFirst())) ?? .command(name: "help", words: [])
+        case _ where line.contains("\n"): self = .swift(text)
+        default: self = Self.reading(of: text, in: session)
         }
-        let isForced = trimmed.first == Self.commandMark
-        var words = splitWords(isForced ? String(trimmed.dropFirst()) : text)
-        if words.first == "oplab" { words.removeFirst() }
-        guard let name = words.first else {
-            self = trimmed.isEmpty || trimmed == "oplab" ? .empty : .command(name: "help", words: [])
-            return
+    }
+
+    private static func reading(of text: String, in session: Session) -> Line {
+        guard let asCommand = command(in: text), case .command(let name, _) = asCommand else { return .empty }
+        let line = text.trimmed
+        // Splitting takes the quotes off a word, and "help" is a string.
+        let isClearlySwift = line.first == "\"" || goesOnAsSwift(line)
+        let isCommand = oplab.command(named: name)?.about.scope.contains(session.setting) == true
+        if isCommand, !isClearlySwift {
+            let endsProgram = ([RestartCommand.about.name, QuitCommand.about.name] + QuitCommand.about.aliases)
+                .contains(line)
+            return endsProgram && (try? session.typed().knows(line)) == true ? .ambiguous(name: line) : asCommand
         }
-        let asCommand = Line.command(name: name, words: Array(words.dropFirst()))
+
         let answer = text.split(separator: " --", maxSplits: 1).first.map(String.init) ?? text
-        let isOneLine = !trimmed.contains("\n")
-        let isUsedInSwift = Self.goesOnAsSwift(trimmed)
-        if isForced || oplab.command(named: name)?.about.scope.contains(session.setting) == true && !isUsedInSwift {
-            self = isOneLine && (isForced || trimmed.first != "\"") ? asCommand : .swift(text)
-        } else if isOneLine, session.setting == .tutorial, (try? session.tutorial().isMeantAsAnswer(answer)) == true {
-            self = .answer(answer, options: splitWords(String(text.dropFirst(answer.count))))
-        } else {
-            self =
-                isOneLine && !isUsedInSwift && Self.beginsWithUnknownWord(trimmed, in: session)
-                ? asCommand : .swift(text)
+        if session.setting == .tutorial, (try? session.tutorial().isMeantAsAnswer(answer)) == true {
+            return .answer(answer, options: splitWords(String(text.dropFirst(answer.count))))
         }
+        return !isClearlySwift && beginsWithUnknownWord(line, in: session) ? asCommand : .swift(text)
+    }
+
+    /// A command may be copied from the manual with `oplab` in front.
+    private static func command(in text: String) -> Line? {
+        let words = splitWords(text)
+        let own = words.first == "oplab" ? words.dropFirst() : words[...]
+        return own.first.map { .command(name: $0, words: Array(own.dropFirst())) }
     }
 
     var isSwift: Bool { if case .swift = self { true } else { false } }
@@ -60,8 +70,12 @@ enum Line {
         let name = String(word.prefix { $0.isLetter || $0.isNumber || $0 == "_" })
         let isFileOrLesson = word.hasSuffix(".swift") || word.contains("-") && session.library.lessonIDs.contains(word)
         let isHyphenated = word.allSatisfy { $0.isLetter || $0 == "-" }
-        let hasArguments = line.dropFirst(word.count).first { !$0.isWhitespace } == "("
-        guard isFileOrLesson || isPlainIdentifier(name) && (word == name || isHyphenated) && !hasArguments else {
+        let rest = line.dropFirst(word.count).drop(while: \.isWhitespace)
+        // A modifier, as in `indirect enum`, is a keyword only because another follows.
+        let next = String(rest.prefix(while: \.isLetter))
+        let isModifier = !next.isEmpty && !isPlainIdentifier(next) && rest.dropFirst(next.count).first == " "
+        guard rest.first != "(", !isModifier else { return false }
+        guard isFileOrLesson || isPlainIdentifier(name) && (word == name || isHyphenated) else {
             return false
         }
         return (try? session.typed().knows(name)) != true

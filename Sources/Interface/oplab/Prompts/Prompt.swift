@@ -52,7 +52,8 @@ struct Prompt {
 
     private func respondToControlC(hadText: Bool) -> ExitStatus {
         session.attempt {
-            if !hadText, let typed = try? session.typed(), typed.isBusy {
+            guard !hadText else { return .success }
+            if let typed = try? session.typed(), typed.isBusy {
                 try typed.interrupt()
             } else {
                 session.renderer.render(.notice(tr("To leave, type quit or press Ctrl-D."), .aside))
@@ -67,6 +68,12 @@ struct Prompt {
         case .answer(let answer, let options): Dispatcher(session: session).runAnswer(answer, options: options)
         case .swift(let text): session.attempt { try Keyboard.withoutEcho { try session.typed().enter(text) } }
         case .command(let name, let words): runCommand(name, words)
+        case .ambiguous(let name):
+            session.attempt {
+                throw Failure(
+                    tr("\(name) is both a command and a name of yours."),
+                    fix: tr("Type :\(name) for the command, or ;\(name) for Swift."))
+            }
         }
     }
 
