@@ -19,9 +19,13 @@ package enum Update {
     case workFile(WorkFile, isNew: Bool)
     case scenarioPassed(Exercise.Scenario)
     case scenarioFailed(Grader.FailedScenario)
-    case exercisePassed
+    /// With the run of its first scenario.
+    case exercisePassed(Exercise.Scenario, Trace)
     case hint(Prose, number: Int, of: Int, isNew: Bool)
     case solution(SourceFile, against: SourceFile)
+    case experimentHint(Experiment, number: Int, of: Int)
+    /// It follows the run of the changed example.
+    case experimentAnswer(Experiment, number: Int, of: Int)
 
     /// What is being done while there is nothing to see, or nil once that is over. A milestone is worth a line even
     /// where it cannot be rubbed out again.
@@ -87,6 +91,10 @@ package enum Choices: Equatable, Sendable {
     case solveExercise
     case readExplanation
     case goOn
+    /// Try the step's experiments, or go on.
+    case experiment
+    /// One of them has been answered, and another has not.
+    case readNextAnswer
     case courseIsOver
     /// Say yes or no to the question just asked.
     case confirm

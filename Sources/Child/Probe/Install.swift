@@ -25,6 +25,7 @@ public func installHooks() {
         ["$s10Foundation5TimerC10invalidateyyF", "$s10Foundation5TimerC8fireDate0A10Essentials0D0Vvs"], in: [Timer.self]
     )
     redirect(["$s10Foundation6ThreadC5sleep15forTimeIntervalySd_tFZ"], in: [Thread.self])
+    redirect(["$s10Foundation11NSConditionC4wait5untilSb0A10Essentials4DateV_tF"], in: [NSCondition.self])
     Registry.lock {
         _ = ClassMethods.of(Operation.self)
         _ = ClassMethods.of(BlockOperation.self)

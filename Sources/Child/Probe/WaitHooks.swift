@@ -13,11 +13,26 @@ extension RunLoop {
     public func wrappedRun() { waiting(for: .runLoop) { realRun() } }
 
     @_silgen_name("__wrap_$s10Foundation7RunLoopC3run5untily0A10Essentials4DateV_tF")
-    public func wrappedRun(_ limit: Date) { waiting(for: .runLoop, isTimed: limit.isDeadline) { realRun(limit) } }
+    public func wrappedRun(_ limit: Date) {
+        probe_note_time_limit(.runLoop, limit.timeIntervalSinceNow)
+        waiting(for: .runLoop, isTimed: limit.isDeadline) { realRun(limit) }
+    }
 
     @_silgen_name("__wrap_$s10Foundation7RunLoopC3run4mode6beforeSbAC4ModeV_0A10Essentials4DateVtF")
     public func wrappedRun(_ mode: Mode, _ limit: Date) -> Bool {
-        waiting(for: .runLoop, wire_one_turn, isTimed: limit.isDeadline) { realRun(mode, limit) }
+        probe_note_time_limit(.runLoop, limit.timeIntervalSinceNow)
+        return waiting(for: .runLoop, wire_one_turn, isTimed: limit.isDeadline) { realRun(mode, limit) }
+    }
+}
+
+extension NSCondition {
+    @_silgen_name("__real_$s10Foundation11NSConditionC4wait5untilSb0A10Essentials4DateV_tF")
+    private func realWait(_ limit: Date) -> Bool
+
+    @_silgen_name("__wrap_$s10Foundation11NSConditionC4wait5untilSb0A10Essentials4DateV_tF")
+    public func wrappedWait(_ limit: Date) -> Bool {
+        probe_note_time_limit(.nothing, limit.timeIntervalSinceNow)
+        return realWait(limit)
     }
 }
 

@@ -9,19 +9,34 @@
     result; \
 })
 
+void probe_note_time_limit(WireWait kind, double seconds) {
+    static int is_asked_for = -1;
+    if (is_asked_for < 0) is_asked_for = getenv("OPLAB_REPORT_LIMITS") != NULL;
+    if (!is_asked_for || seconds >= probe_endless_seconds || this_thread.local.context.in_foundation) return;
+    int64_t left = seconds > 0 ? (int64_t)(seconds * probe_nanoseconds_per_second) : 0;
+    probe_emit((WireRecord){.kind = WireKindTimeLimit, .payload.waiting = {kind, left}}, NULL, 0);
+}
+
+/// Whether a dispatch time is a deadline, which is then reported.
+static bool note_deadline(WireWait kind, uint64_t until) {
+    if (until == time_forever) return false;
+    probe_note_time_limit(kind, (double)(due_time(until) - probe_now()) / probe_nanoseconds_per_second);
+    return true;
+}
+
 long dispatch_semaphore_wait(void *semaphore, uint64_t until) {
-    bool is_timed = until != time_forever;
+    bool is_timed = note_deadline(WireWaitSemaphore, until);
     return WAITING(WireWaitSemaphore, semaphore, is_timed, REAL(dispatch_semaphore_wait)(semaphore, until));
 }
 
 long dispatch_group_wait(void *group, uint64_t until) {
-    bool is_timed = until != time_forever;
+    bool is_timed = note_deadline(WireWaitGroup, until);
     return WAITING(WireWaitGroup, group, is_timed, REAL(dispatch_group_wait)(group, until));
 }
 
 // A DispatchWorkItem's wait() is a wait for a group of one.
 long dispatch_block_wait(Block block, uint64_t until) {
-    bool is_timed = until != time_forever;
+    bool is_timed = note_deadline(WireWaitGroup, until);
     return WAITING(WireWaitGroup, block, is_timed, REAL(dispatch_block_wait)(block, until));
 }
 

@@ -22,6 +22,11 @@ package struct Launch: Sendable {
         takesKeys = example.takesKeys
     }
 
+    package init(_ experiment: Experiment, of lesson: Lesson) throws {
+        try self.init(experiment.example, of: lesson)
+        program = Program(experiment.changed)
+    }
+
     package func applying(_ settings: RunSettings) -> Launch {
         var launch = self
         launch.options.timeout = settings.timeout ?? options.timeout

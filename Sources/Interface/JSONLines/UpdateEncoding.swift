@@ -23,13 +23,15 @@ extension JSONWriter {
             }
         case .scenarioPassed(let scenario): event("graded") { $0.add(scenario, .pass) }
         case .scenarioFailed(let failed): write(failed)
-        case .exercisePassed: event("passed") { _ in }
-        case .hint(let hint, let number, let count, _):
-            event("hint") { json in
-                json.add("number", number)
-                json.add("of", count)
-                json.add("text", hint.string)
-            }
+        case .exercisePassed(_, let trace):
+            for event in trace.events { write(event) }
+            event("passed") { _ in }
+        case .experimentHint(let experiment, let number, let count):
+            writeHint(plainText(experiment.hint + [experiment.change]), number: number, of: count)
+        case .experimentAnswer(let experiment, _, _):
+            event("solution") { $0.add(experiment.changed) }
+            write(.explanation(experiment.reason))
+        case .hint(let hint, let number, let count, _): writeHint(hint.string, number: number, of: count)
         case .solution(let solution, _): event("solution") { $0.add(solution) }
         case .activity, .runStyle, .tick, .typedTick: break
         case .event(let event), .typed(let event), .typedDropped(let event): write(event)
@@ -74,6 +76,14 @@ extension JSONWriter {
                 json.add("label", prediction.label(option.offset))
                 json.add("text", option.element.string)
             }
+        }
+    }
+
+    private mutating func writeHint(_ text: String, number: Int, of count: Int) {
+        event("hint") { json in
+            json.add("number", number)
+            json.add("of", count)
+            json.add("text", text)
         }
     }
 
@@ -161,7 +171,7 @@ extension Choices {
         case .run: "run"
         case .solveExercise: "exercise"
         case .readExplanation: "explanation"
-        case .goOn: "next"
+        case .goOn, .experiment, .readNextAnswer: "next"
         case .courseIsOver: "nothing"
         case .confirm: "confirm"
         }

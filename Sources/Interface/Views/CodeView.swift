@@ -17,13 +17,13 @@ package struct CodeView {
         self.lines = lines.last == "" ? lines.dropLast() : lines
     }
 
-    /// The lines of these ranges, less the indentation that they share. `marked` gets an arrow.
-    package func render(_ ranges: [ClosedRange<Int>]? = nil, marked: Int? = nil, in layout: Layout) -> [Text] {
+    /// The lines of these ranges, less the indentation that they share. Those `marked` get an arrow.
+    package func render(_ ranges: [ClosedRange<Int>]? = nil, marked: [Int] = [], in layout: Layout) -> [Text] {
         let groups = (ranges ?? [1...max(lines.count, 1)]).map {
             $0.clamped(to: 1...lines.count + 1).filter { $0 <= lines.count }
         }
         let shown = groups.flatMap(\.self)
-        let digits = max(String(shown.last ?? 0).count, 2) + (marked == nil ? 1 : 2)
+        let digits = max(String(shown.last ?? 0).count, 2) + 1
         let indent =
             shown.map { lines[$0 - 1].string }.filter { !$0.allSatisfy(\.isWhitespace) }
             .map { $0.prefix { $0 == " " }.count }.min() ?? 0
@@ -31,8 +31,8 @@ package struct CodeView {
         let blocks = groups.map { group in
             group.flatMap { number in
                 let label =
-                    number == marked
-                    ? Text(">", .strong) + Text("\(number)", .strong).aligned(right: digits - 1)
+                    marked.contains(number)
+                    ? Text(">", .warning) + Text("\(number)", .strong).aligned(right: digits - 1)
                     : Text("\(number)", .faint).aligned(right: digits)
                 return lines[number - 1].dropping(indent).wrapped(
                     to: layout.width - 1, first: label + bar, rest: .spaces(digits) + bar)

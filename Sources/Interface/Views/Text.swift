@@ -107,7 +107,7 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
                 lines.append(kept)
                 line = carried
                 used = carried.reduce(0) { $0 + $1.width }
-                if cell.character == " " { continue }
+                if Self.isBreak(cell) { continue }
             }
             line.append(cell)
             used += cell.width
@@ -117,11 +117,14 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
 
     /// Splits a full line so that the word that `next` belongs to moves down, unless that word is the whole line.
     private static func breaking(_ line: [Cell], before next: Cell) -> (kept: [Cell], carried: [Cell]) {
-        guard next.character != " ", let space = line.lastIndex(where: { $0.character == " " }), space > 0 else {
-            return (line, [])
-        }
+        guard !isBreak(next) else { return (line, []) }
+        let space = line.lastIndex(where: isBreak) ?? line.lastIndex { $0.character == " " }
+        guard let space, space > 0 else { return (line, []) }
         return (Array(line[..<space]), Array(line[(space + 1)...]))
     }
+
+    /// Code is broken only if it is too long for a line.
+    private static func isBreak(_ cell: Cell) -> Bool { cell.character == " " && cell.style != .code }
 
     /// One character, with its style and the columns that it takes.
     private typealias Cell = (character: Character, style: Style, width: Int)

@@ -17,8 +17,34 @@ package struct Handout {
         )
         return Web.page(
             title: "oplab",
-            body: "<article><h1>oplab</h1><p>\(html(about))</p><ol>\(items.joined(separator: "\n"))</ol></article>")
+            body:
+                "<article><h1>oplab</h1><p>\(html(about))</p><ol>\(items.joined(separator: "\n"))</ol><p>\(referenceLink)</p></article>"
+        )
     }
+
+    /// No lesson's page has a dot and a letter in its name.
+    package static let referenceName: String = "terms.reference.html"
+
+    /// The terms of the subject, on one page, each with the steps that teach it.
+    package func reference() throws -> String {
+        let entries = try Term.all().map { term in
+            let links = term.steps(in: course).map { position in
+                let target = "\(fileName(of: course.lessons[position.lesson]))#\(course[position].id)"
+                return "<a href=\"\(html(target))\" title=\"\(html(course[position].title))\">\(position.address)</a>"
+            }
+            return
+                "<div><dt><code>\(html(term.name))</code> \(links.joined(separator: " "))</dt><dd>\(markup(term.meaning))</dd></div>"
+        }
+        let title = tr("The terms on one page")
+        return Web.page(
+            title: title,
+            body:
+                "<nav>\(indexLink)</nav><h1>\(html(title))</h1><dl class=\"terms\">\(entries.joined(separator: "\n"))</dl>"
+        )
+    }
+
+    private var indexLink: String { "<a href=\"index.html\">\(html(tr("All lessons")))</a>" }
+    private var referenceLink: String { "<a href=\"\(Self.referenceName)\">\(html(tr("The terms on one page")))</a>" }
 
     /// The name of a lesson's page, which is never that of the front page.
     package func fileName(of lesson: Lesson) -> String {
@@ -30,13 +56,14 @@ package struct Handout {
         return twins == 0 ? "\(name).html" : "\(name).\(twins + 1).html"
     }
 
-    /// The page of a lesson. `traces` holds the run of each step that has one, by step id.
-    package func page(ofLesson number: Int, traces: [String: Trace]) throws -> String {
-        let lesson = course.lessons[number]
+    /// The page of a lesson.
+    package func page(ofLesson number: Int, runs: LessonRuns) throws -> String {
+        let lesson = course.lessons[number].showing(runs)
         let steps = try lesson.steps.enumerated().map { index, step in
             let address = Course.Position(lesson: number, step: index).address
             let heading = "<h2 id=\"\(html(step.id))\">\(address) \(html(step.title))</h2>\n"
-            return heading + (try markup(step, trace: traces[step.id]))
+            return heading + (try markup(step, trace: runs.steps[step.id]))
+                + (try zip(step.experiments, runs.experiments[step.id] ?? []).map(markup).joined())
         }
         let article = "<article><h1>\(html(lesson.title))</h1>\n\(steps.joined(separator: "\n"))</article>"
         let navigation = navigation(fromLesson: number)
@@ -45,7 +72,7 @@ package struct Handout {
 
     /// Links to the front page, and to the lessons before and after this one.
     private func navigation(fromLesson number: Int) -> String {
-        var links = "<a href=\"index.html\">\(html(tr("All lessons")))</a>"
+        var links = indexLink + referenceLink
         if number > 0 { links += link(to: course.lessons[number - 1], prefix: "← ") }
         if number + 1 < course.lessons.count { links += link(to: course.lessons[number + 1], prefix: "→ ") }
         return "<nav>\(links)</nav>"
@@ -69,6 +96,13 @@ package struct Handout {
         }
         if let exercise = step.exercise { parts.append(try markup(exercise)) }
         return parts.joined(separator: "\n")
+    }
+
+    /// The hint, and then the change with its run and the reason, each folded away.
+    private func markup(_ experiment: Experiment, trace: Trace) throws -> String {
+        folded(tr("A hint"), markup(experiment.hint))
+            + folded(
+                tr("The answer"), markup([experiment.change]) + (try Player(trace).markup) + markup(experiment.reason))
     }
 
     /// The starter, with the given file, the hints and a solution folded away below it.
@@ -121,8 +155,16 @@ package struct Handout {
             case .list(let items, isOrdered: false): "<ul>\(listItems(items.map(markup)))</ul>"
             case .code(let source, _): code(source)
             case .excerpt(let excerpt): code(excerpt.source.text, excerpt.ranges)
+            case .typed(let source): code(source)
+            case .exhibit(let exhibit) where exhibit.kind == .picture: ""
+            case .change, .exhibit: asOnTerminal(block)
             }
         }.joined(separator: "\n")
+    }
+
+    private func asOnTerminal(_ block: Block) -> String {
+        let lines = StepView(Layout(hasColour: true)).render([block])
+        return "<div class=\"code screen\">\(lines.map { "<div>\(html($0))</div>" }.joined())</div>"
     }
 
     private func markup(_ prose: Prose) -> String {

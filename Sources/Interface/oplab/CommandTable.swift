@@ -1,18 +1,44 @@
-import Web
+import Messages
 
-/// Every command, in the order of help. The prompt, the command line, the man page and completion all read this.
-var commandTable: [any Command.Type] {
+/// Every command, in the groups and order of help, which begins with the few that a learner needs. The prompt, the
+/// command line, the man page and completion all read this.
+var commandGroups: [(title: Message, commands: [any Command.Type])] {
     [
-        NextCommand.self, BackCommand.self, SkipCommand.self, ShowCommand.self, CodeCommand.self, EditCommand.self,
-        ListCommand.self, OpenCommand.self, ProgressCommand.self,
-        ExerciseCommand.self, WatchCommand.self, HintCommand.self, SolutionCommand.self, ResetCommand.self,
-        ReplCommand.self, StatusCommand.self, SaveCommand.self, RestartCommand.self,
-        RunCommand.self, ExploreCommand.self, CheckCommand.self, ExplainCommand.self,
-        TimelineCommand.self, StepCommand.self, ReplayCommand.self, PlayCommand.self, ExportCommand.self,
-        PresentCommand.self, HandoutCommand.self, ReportCommand.self, NewLessonCommand.self, DoctorCommand.self,
-        GenerateCommand.self, LangCommand.self, VerifyCommand.self, HelpCommand.self, QuitCommand.self,
+        (
+            Message("To begin with"),
+            [
+                RunCommand.self, CodeCommand.self, EditCommand.self, HintCommand.self, SolutionCommand.self,
+                ExplainCommand.self, BackCommand.self, ListCommand.self, OpenCommand.self, ReplCommand.self,
+                QuitCommand.self,
+            ]
+        ),
+        (
+            Message("The course"),
+            [
+                NextCommand.self, SkipCommand.self, ShowCommand.self, ExerciseCommand.self, WatchCommand.self,
+                ResetCommand.self, ProgressCommand.self,
+            ]
+        ),
+        (Message("Seeing a run"), [TimelineCommand.self, StepCommand.self, ReplayCommand.self, ExportCommand.self]),
+        (
+            Message("Your own code"),
+            [
+                StatusCommand.self, SaveCommand.self, RestartCommand.self, ExploreCommand.self, CheckCommand.self,
+                PlayCommand.self,
+            ]
+        ),
+        (
+            Message("Teaching"),
+            [PresentCommand.self, HandoutCommand.self, ReportCommand.self, NewLessonCommand.self, VerifyCommand.self]
+        ),
+        (
+            Message("The rest"),
+            [DoctorCommand.self, GenerateCommand.self, LangCommand.self, ClearCommand.self, HelpCommand.self]
+        ),
     ]
 }
+
+var commandTable: [any Command.Type] { commandGroups.flatMap(\.commands) }
 
 func commands(in setting: Setting) -> [any Command.Type] { commandTable.filter { $0.about.scope.contains(setting) } }
 

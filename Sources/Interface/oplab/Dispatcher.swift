@@ -44,9 +44,6 @@ struct Dispatcher {
     func unknownCommand(_ name: String) -> Failure {
         let cause = tr("There is no command \"\(name)\".")
         if name.hasSuffix(".swift") { return Failure(cause, fix: tr("Did you mean \("run " + name)?")) }
-        if session.setting != .repl, session.library.lessonIDs.contains(name) {
-            return Failure(cause, fix: tr("Did you mean \("open " + name)?"))
-        }
         let names = commands(in: session.setting).map { $0.about.name }
         return Failure(
             cause, typed: name, known: names,
@@ -55,6 +52,9 @@ struct Dispatcher {
     }
 
     private func run(_ name: String?, _ words: [String]) throws -> ExitStatus {
+        if let name, session.setting != .repl, command(named: name) == nil, session.library.lessonIDs.contains(name) {
+            return try run(OpenCommand.about.name, [name] + words)
+        }
         let type = try name.map(availableCommand)
         let command = type?.init()
         let globals = GlobalOptions()

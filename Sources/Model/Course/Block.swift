@@ -1,3 +1,5 @@
+import Trace
+
 /// A piece of a lesson that is laid out by itself, such as a paragraph or a list.
 package enum Block: Sendable, Equatable {
     case paragraph(Prose)
@@ -6,6 +8,11 @@ package enum Block: Sendable, Equatable {
     case quote([Block])
     case code(String, isSwift: Bool)
     case excerpt(Excerpt)
+    /// Swift for the learner to type at the prompt.
+    case typed(String)
+    /// How an experiment changes an example.
+    case change(from: SourceFile, to: SourceFile)
+    case exhibit(Exhibit)
 }
 
 /// Running text, in pieces that may be bold, emphasized or code.

@@ -13,7 +13,10 @@ struct ConditionParser {
         let pieces = text.split(separator: "\"", omittingEmptySubsequences: false)
         for (index, piece) in pieces.enumerated() {
             let isQuoted = !index.isMultiple(of: 2)
-            words += isQuoted ? ["\"" + piece] : piece.split(whereSeparator: \.isWhitespace).map(String.init)
+            words +=
+                isQuoted
+                ? ["\"" + piece]
+                : piece.replacing(", ", with: " , ").split(whereSeparator: \.isWhitespace).map(String.init)
         }
         let hasUnclosedQuote = pieces.count.isMultiple(of: 2)
         if hasUnclosedQuote { throw expected("\"") }
@@ -32,6 +35,19 @@ struct ConditionParser {
         let mark = try mark()
         guard words.isEmpty else { throw expected("-->") }
         return mark
+    }
+
+    /// Reads the whole text as marks joined by commas, and then any more after `beside`.
+    mutating func markLists() throws(Failure) -> (marked: [Mark], beside: [Mark]) {
+        let lists = (try markList(), take("beside") ? try markList() : [])
+        guard words.isEmpty else { throw expected(", beside -->") }
+        return lists
+    }
+
+    private mutating func markList() throws(Failure) -> [Mark] {
+        var marks: [Mark] = []
+        repeat { marks.append(try mark()) } while take(",")
+        return marks
     }
 
     private mutating func test() throws(Failure) -> Condition.Test {

@@ -7,9 +7,11 @@ package struct Excerpt: Sendable, Equatable {
     package let source: SourceFile
     /// Line numbers, from 1.
     package let ranges: [ClosedRange<Int>]
+    /// The numbers of the lines that get an arrow.
+    package let marked: [Int]
 
     /// Finds the quoted lines, which must match in one place only. Indentation is ignored, and `// ...` skips ahead.
-    init(quoting quoted: String, from source: SourceFile, file: String) throws(Failure) {
+    init(quoting quoted: String, from source: SourceFile, file: String, marking marks: [String] = []) throws(Failure) {
         self.file = file
         self.source = source
         let lines = source.lines.map(\.trimmed)
@@ -20,13 +22,22 @@ package struct Excerpt: Sendable, Equatable {
         }
         let starts = lines.indices.filter { lines[$0...].starts(with: parts[0]) }
         let matches = starts.compactMap { Self.find(parts, in: lines, from: $0) }
-        guard let match = matches.first else {
-            throw Failure(tr("These lines are not in \(file)."), fix: tr("Copy them from the file again."))
+        guard matches.count == 1 else { throw Self.mismatch(count: matches.count, in: file) }
+        ranges = matches[0]
+        let shown = ranges.flatMap(\.self)
+        marked = try marks.map { mark throws(Failure) in
+            guard let number = Int(mark), (1...shown.count).contains(number) else {
+                throw .invalid(mark, for: "mark", examples: ["1", "1,\(shown.count)"])
+            }
+            return shown[number - 1]
         }
-        guard matches.count == 1 else {
-            throw Failure(tr("These lines are in \(file) more than once."), fix: tr("Quote a line or two more."))
-        }
-        ranges = match
+    }
+
+    /// Why quoted lines that match so many times, which is not once, will not do.
+    static func mismatch(count: Int, in file: String) -> Failure {
+        count == 0
+            ? Failure(tr("These lines are not in \(file)."), fix: tr("Copy them from the file again."))
+            : Failure(tr("These lines are in \(file) more than once."), fix: tr("Quote a line or two more."))
     }
 
     /// The line numbers of each part, found one after another from the index `start`. Nil if a part is missing.

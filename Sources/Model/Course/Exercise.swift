@@ -19,6 +19,8 @@ package struct Exercise: Sendable {
         package let explores: Bool
         package let sanitize: Bool
         package let timeout: Double
+        /// If set, the answer must not poll, and any time limit that it sets must be this one. It may be infinite.
+        package let waitLimit: Double?
     }
 
     package let folder: Folder

@@ -34,11 +34,12 @@ extension LessonParser {
             throw Failure(
                 tr("The scenario has no name or no condition."), fix: tr("End it with <!-- NAME: CONDITION -->."))
         }
-        let settings = try Settings(words.joined(separator: " "), allowing: ["explore", "sanitize", "timeout"])
+        let settings = try Settings(words.joined(separator: " "), allowing: ["explore", "sanitize", "timeout", "wait"])
         let afterColon = entry.comment.dropFirst(beforeColon.count + 1).trimmed
         return Exercise.Scenario(
             name: String(name), text: entry.text, kind: isCheck ? .check : .scripted(try Condition(afterColon)),
             explores: try settings.flag("explore"), sanitize: try settings.flag("sanitize"),
-            timeout: try settings.number("timeout") ?? defaultScenarioTimeout)
+            timeout: try settings.number("timeout") ?? defaultScenarioTimeout,
+            waitLimit: settings["wait"] == "endless" ? .infinity : try settings.number("wait"))
     }
 }

@@ -30,7 +30,9 @@ package struct Lesson: Sendable {
     /// The file that a step runs, or else the one most recently shown or run.
     package func file(atStep index: Int) -> String {
         for step in steps[...index].reversed() {
-            if let file = step.example?.file ?? step.excerpts.last?.file { return file }
+            if let file = step.example?.file ?? step.experiments.first?.example.file ?? step.excerpts.last?.file {
+                return file
+            }
         }
         return mainFile
     }
@@ -53,6 +55,9 @@ package struct Step: Sendable {
     package var closing: [Block] = []
     package var claims: [Claim] = []
     package var exercise: Exercise?
+    package var experiments: [Experiment] = []
+    /// The steps that its words rest on, each as an id or as `lesson/id`.
+    package var needs: [String] = []
     /// Changes whenever the step's Markdown does.
     package var fingerprint: String = ""
     /// In a translation, the fingerprint of the English step that it was made from.
@@ -61,6 +66,13 @@ package struct Step: Sendable {
     /// The quoted lines of code, in the order that they are shown.
     package var excerpts: [Excerpt] {
         (opening + closing).compactMap { if case .excerpt(let excerpt) = $0 { excerpt } else { nil } }
+    }
+
+    package var exhibits: [Exhibit] { (opening + closing + experiments.flatMap(\.reason)).exhibits }
+
+    /// The Swift that it gives the learner to type.
+    package var typed: [String] {
+        (opening + closing).compactMap { if case .typed(let code) = $0 { code } else { nil } }
     }
 }
 
@@ -83,6 +95,11 @@ package struct Example: Sendable, Equatable {
     package var sanitize: Bool = false
     /// On a terminal, the learner scrolls its list.
     package var takesKeys: Bool = false
+}
+
+extension Example {
+    /// A run with no settings.
+    package static func plain(_ file: String) -> Example { Example(file: file) }
 }
 
 /// A condition that a lesson states, and where.

@@ -95,7 +95,20 @@ struct LessonParser {
             steps.append(step)
         }
         guard !steps.isEmpty else { throw Failure(tr("The lesson has no steps."), fix: tr("Add a ## heading.")) }
+        try checkExhibits(in: steps)
         return steps
+    }
+
+    /// Throws unless each step that an exhibit names has a run.
+    private mutating func checkExhibits(in steps: [Step]) throws(Failure) {
+        let running = steps.filter { $0.example != nil }.map(\.id)
+        for exhibit in steps.flatMap(\.exhibits) {
+            line = exhibit.line
+            guard let unknown = exhibit.sources.compactMap(\.self).first(where: { !running.contains($0) }) else {
+                continue
+            }
+            throw Failure(tr("This lesson has no step \(unknown) that runs an example."), examples: running)
+        }
     }
 
     /// What a node shows. A code fence that names a file becomes an excerpt of that file.
@@ -107,10 +120,14 @@ struct LessonParser {
         case CMARK_NODE_HTML_BLOCK: return .code(node.literal, isSwift: false)
         case CMARK_NODE_CODE_BLOCK:
             let language = node.info.prefix { $0 != " " }
-            guard let file = try Settings(node.info.dropFirst(language.count), allowing: ["file"])["file"] else {
-                return .code(node.literal, isSwift: language == "swift")
+            let settings = try Settings(node.info.dropFirst(language.count), allowing: ["file", "mark", "typed"])
+            guard let file = settings["file"] else {
+                return try settings.flag("typed")
+                    ? .typed(node.literal) : .code(node.literal, isSwift: language == "swift")
             }
-            return .excerpt(try Excerpt(quoting: node.literal, from: folder.source(file), file: file))
+            return .excerpt(
+                try Excerpt(
+                    quoting: node.literal, from: folder.source(file), file: file, marking: settings.list("mark") ?? []))
         default: return .paragraph(node.prose)
         }
     }

@@ -47,6 +47,12 @@ package struct Mark: Sendable, Equatable, CustomStringConvertible {
         isLast ? trace.events.lastIndex(where: matches) : trace.events.firstIndex(where: matches)
     }
 
+    /// The indices of all the events that match, or with `last` of that one.
+    func positions(in trace: Trace) -> [Int] {
+        let all = trace.events.indices.filter { matches(trace.events[$0]) }
+        return isLast ? all.suffix(1) : all
+    }
+
     func event(in trace: Trace) -> Event? { position(in: trace).map { trace.events[$0] } }
 
     /// How many events match.

@@ -7,13 +7,32 @@ import Trace
 extension LessonParser {
     /// Short enough to copy into a translation by hand.
     private static let fingerprintLength = 8
+    private static let experimentComment = "experiment"
 
     /// Reads from just below a `##` heading up to the next one.
     mutating func step(titled title: String) throws(Failure) -> Step {
         var step = Step(title: title, line: line)
-        while nodes.first?.isSectionHeading != true, let node = next() {
+        try readPart(into: &step)
+        while nodes.first?.comment == Self.experimentComment {
+            step.experiments.append(try experiment(of: &step))
+        }
+        line = step.line
+        step.fingerprint = fingerprintOfStep(beginningAt: step.line)
+        try Self.validate(step)
+        return step
+    }
+
+    /// Reads text, comments and a run, up to the next step or experiment. Gives the first `diff` fence, with its line.
+    @discardableResult
+    private mutating func readPart(into step: inout Step, takesDiff: Bool = false) throws(Failure) -> (
+        text: String, line: Int
+    )? {
+        var diff: (text: String, line: Int)?
+        while nodes.first?.isSectionHeading != true, nodes.first?.comment != Self.experimentComment, let node = next() {
             if let comment = node.comment {
                 try apply(comment, to: &step)
+            } else if takesDiff, diff == nil, node.type == CMARK_NODE_CODE_BLOCK, node.info == "diff" {
+                diff = (node.literal, line)
             } else if let example = try example(in: node) {
                 guard step.example == nil else {
                     throw Failure(
@@ -21,16 +40,30 @@ extension LessonParser {
                         fix: tr("Start a new step above this one."))
                 }
                 step.example = example
-            } else if step.example == nil {
-                step.opening.append(try block(node))
             } else {
-                step.closing.append(try block(node))
+                step.append(try block(node))
             }
         }
-        line = step.line
-        step.fingerprint = fingerprintOfStep(beginningAt: step.line)
-        try Self.validate(step)
-        return step
+        return diff
+    }
+
+    /// An experiment is written like a step of its own, with a `diff` before its run.
+    private mutating func experiment(of step: inout Step) throws(Failure) -> Experiment {
+        _ = next()
+        var part = Step(title: "", line: line)
+        let diff = try readPart(into: &part, takesDiff: true)
+        if !part.notes.isEmpty { step.notes = part.notes }
+        guard let diff, let example = part.example, step.exercise == nil, part.prediction == nil else {
+            line = part.line
+            throw Failure(
+                tr("An experiment needs a diff and a run, and has no prediction or exercise."),
+                fix: tr("See the examples in docs/authors.md."))
+        }
+        line = diff.line
+        let original = try folder.source(example.file)
+        return Experiment(
+            hint: part.opening, original: original, changed: try original.applying(diff: diff.text), example: example,
+            claims: part.claims, reason: part.closing)
     }
 
     /// The fingerprint of the step that has just been read. Only its words count, so rewrapping does not change it.
@@ -65,8 +98,9 @@ extension LessonParser {
         let rest = comment.dropFirst(keyword.count).trimmed
         switch keyword {
         case "step":
-            let settings = try Settings(rest, allowing: ["id", "minutes", "source"])
+            let settings = try Settings(rest, allowing: ["id", "minutes", "needs", "source"])
             step.source = settings["source"]
+            step.needs = settings.list("needs") ?? []
             step.id = try Self.identifier(settings.required("id"))
             step.minutes = try settings.number("minutes") ?? 0
         case "exercise": step.exercise = try exercise(rest)
@@ -90,6 +124,14 @@ extension LessonParser {
                     fix: tr("Start a new step above this one."))
             }
             step.prediction = try prediction(form: rest)
+        case _ where Exhibit.keywords.contains(String(keyword)):
+            let exhibit = try Exhibit(String(keyword), rest, line: line)
+            guard exhibit.step != nil || step.example != nil else {
+                throw Failure(
+                    tr("This evidence has no run above it."),
+                    fix: tr("Move it below the run, or name a step with of=STEP."))
+            }
+            step.append(.exhibit(exhibit))
         default: break
         }
     }
@@ -124,5 +166,12 @@ extension LessonParser {
             timeout: try settings.number("timeout"), countsDown: try settings.flag("countdown"),
             shownKeys: settings.list("show"), schedule: settings["schedule"], sanitize: try settings.flag("sanitize"),
             takesKeys: try settings.flag("keys"))
+    }
+}
+
+extension Step {
+    /// Adds a block before the run, or after it once there is one.
+    fileprivate mutating func append(_ block: Block) {
+        if example == nil { opening.append(block) } else { closing.append(block) }
     }
 }

@@ -16,11 +16,15 @@ package struct Track: Sendable {
 
     package let name: String
     package let slots: [Slot]
+    /// That of its heading.
+    var line: Int = 1
 
     package var minutes: Double { slots.map(\.minutes).reduce(0, +) }
 }
 
 extension Course {
+    package static let tracksFile: String = "tracks.md"
+
     /// A track of one lesson, from this step to its end.
     package func track(from start: Position) -> Track {
         Track(name: lessons[start.lesson].id, slots: slots(from: start, isCuttable: false))
@@ -34,7 +38,7 @@ extension Course {
 
     /// The tracks in the folder's tracks.md, if it has one.
     package func tracks() throws(LessonFault) -> [Track] {
-        let name = "tracks.md"
+        let name = Self.tracksFile
         guard folder.contains(name) else { return [] }
         var line = 1
         do throws(Failure) {
@@ -61,7 +65,7 @@ extension Course {
             line = entry.line
             slots += try self.slots(for: entry.text.string)
         }
-        let track = Track(name: heading.prose.string, slots: slots)
+        let track = Track(name: heading.prose.string, slots: slots, line: heading.line)
         line = heading.line
         if let statedMinutes, abs(track.minutes - statedMinutes) >= Track.minutesTolerance {
             throw Failure(
@@ -69,6 +73,39 @@ extension Course {
                 fix: tr("Change its parts, or the minutes that it states."))
         }
         return track
+    }
+
+    /// The steps that one rests on, each of which must come before it in the course.
+    package func needs(of position: Position) throws(LessonFault) -> [Position] {
+        let lesson = lessons[position.lesson]
+        return try self[position].needs.map { name throws(LessonFault) in
+            let address = name.contains("/") ? name : "\(lesson.id)/\(name)"
+            if let needed = try? self.position(address), needed < position { return needed }
+            throw LessonFault(
+                path: lesson.folder["lesson.md"].path, line: self[position].line, tr("\(name) is not an earlier step."),
+                fix: tr("Name a step of this lesson by its id, and any other as LESSON/ID."))
+        }
+    }
+
+    /// For `verify`: the steps of a track that rest on one which it has not shown, or may have cut.
+    package func faults(in track: Track) throws(LessonFault) -> [LessonFault] {
+        var faults: [LessonFault] = []
+        for (index, slot) in track.slots.enumerated() {
+            guard let position = slot.position else { continue }
+            // Cutting a step cuts the cut points that follow it too.
+            let cutTogether = track.slots[...index].reversed().prefix(while: \.isCuttable)
+            let shown = (track.slots[..<index].filter { !$0.isCuttable } + cutTogether).map(\.position)
+            for needed in try needs(of: position) where !shown.contains(needed) {
+                faults.append(
+                    LessonFault(
+                        path: folder[Self.tracksFile].path, line: track.line,
+                        tr(
+                            "In \(track.name), \(key(position)) needs \(key(needed)), which the room may not have seen."
+                        ),
+                        fix: tr("Put that step before it, and cut the two together or not at all.")))
+            }
+        }
+        return faults
     }
 
     /// One line of a track: a break, a step or a whole lesson, followed by its settings.

@@ -46,15 +46,23 @@ extension Step {
 
     /// All that a translation must keep, spelt out so that it can be compared.
     private var behaviour: [String] {
-        var run = example
-        // A translation has the same link on another line.
-        run?.line = 0
-        var parts = [id, "\(minutes)", String(describing: run)]
-        parts += claims.map(\.condition.text)
-        parts += excerpts.map { "\($0.file) \($0.ranges)" }
+        var parts = [id, "\(minutes)", example?.behaviour ?? ""] + needs + typed
+        parts += (claims + experiments.flatMap(\.claims)).map(\.condition.text)
+        parts += excerpts.map { "\($0.file) \($0.ranges) \($0.marked)" }
+        parts += exhibits.map { "\($0.kind) \($0.sources)" }
+        parts += experiments.flatMap { [$0.changed.text, $0.example.behaviour] }
         parts += prediction?.behaviour ?? []
         parts += exercise?.behaviour ?? []
         return parts
+    }
+}
+
+extension Example {
+    fileprivate var behaviour: String {
+        var run = self
+        // A translation has the same link on another line.
+        run.line = 0
+        return String(describing: run)
     }
 }
 
@@ -70,6 +78,7 @@ extension Prediction {
 extension Exercise {
     fileprivate var behaviour: [String] {
         let settings = "\(folder) \(given?.name ?? "") \(failingCodes) \(starterReason) \(hints.count)"
-        return [settings] + scenarios.map { "\($0.name) \($0.kind) \($0.explores) \($0.sanitize) \($0.timeout)" }
+        return [settings]
+            + scenarios.map { "\($0.name) \($0.kind) \($0.explores) \($0.sanitize) \($0.timeout) \($0.waitLimit ?? 0)" }
     }
 }

@@ -80,6 +80,7 @@ extension JSONWriter {
         case .wait(let wait):
             add("waitsFor", wait.waitsFor.rawValue)
             add("queue", wait.queue)
+            add("limit", wait.limit)
         case .unsent(let unsent):
             add("reason", unsent.reason.rawValue)
             add("member", unsent.member)

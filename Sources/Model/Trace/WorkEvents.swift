@@ -38,6 +38,8 @@ package struct Wait: Sendable, Equatable, Decodable {
     package var waitsFor: ThreadState.Wait
     /// For a sync, the number of the dispatch queue.
     package var queue: Int?
+    /// The seconds after which it gives up. Only grading asks for this.
+    package var limit: Double?
 
     package init(for waitsFor: ThreadState.Wait, queue: Int? = nil) {
         self.waitsFor = waitsFor

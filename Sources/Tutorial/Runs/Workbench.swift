@@ -18,7 +18,9 @@ package final class Workbench {
     package private(set) var currentTrace: Trace?
     /// Swift has been typed since then, so that is what the views take when they are given no name.
     package internal(set) var isTypedAtHand: Bool = false
-    let builder: Builder
+    package let builder: Builder
+    /// The runs that the steps of one lesson have made, by step id.
+    private var stepRuns: (lesson: String, traces: [String: Trace]) = ("", [:])
     let picturesFolder: String?
     private let compilerQueue = DispatchQueue(label: "compile ahead", qos: .utility)
 
@@ -83,8 +85,10 @@ package final class Workbench {
         }
         var jobs = [Job(program: Playground.program, sanitize: false)]
         for lesson in course.lessons {
-            for example in lesson.allExamples {
-                let job = Job(program: try Launch(example, of: lesson).program, sanitize: example.sanitize)
+            for launch in try lesson.allExamples.map({ try Launch($0, of: lesson) })
+                + lesson.plannedRuns().map(\.launch)
+            {
+                let job = Job(program: launch.program, sanitize: launch.sanitize)
                 if !jobs.contains(job) { jobs.append(job) }
             }
         }
@@ -99,14 +103,33 @@ package final class Workbench {
         return jobs.count
     }
 
-    /// The run of each of a lesson's steps that has one, by step id.
-    package func traces(of lesson: Lesson) throws -> [String: Trace] {
+    /// The runs of a lesson's examples and experiments.
+    package func runs(of lesson: Lesson) throws -> LessonRuns {
         send(.activity(tr("Running \(lesson.id)..."), isMilestone: true))
         defer { send(.activity(nil)) }
-        let steps = lesson.steps.filter { $0.example != nil }
-        let launches = try steps.compactMap(\.example).map { try Launch($0, of: lesson) }
-        let traces = try parallelMap(launches, width: 4) { [builder] in try $0.trace(with: builder) }
-        return Dictionary(uniqueKeysWithValues: zip(steps.map(\.id), traces))
+        let planned = try lesson.plannedRuns()
+        let traces = try parallelMap(planned, width: 4) { [builder] in try $0.launch.trace(with: builder) }
+        var runs = LessonRuns()
+        for (run, trace) in zip(planned, traces) { runs.add(trace, of: run) }
+        return runs
+    }
+
+    /// Remembers a step's run, for later steps that show it again.
+    package func note(_ trace: Trace, asRunOf step: Step, in lesson: Lesson) {
+        if stepRuns.lesson != lesson.id { stepRuns = (lesson.id, [:]) }
+        stepRuns.traces[step.id] = trace
+    }
+
+    /// The blocks with the runs in their evidence. One that has not been seen is made now, and left out if that fails.
+    package func showing(_ blocks: [Block], own: Trace?, in lesson: Lesson) -> [Block] {
+        blocks.showing(own) { id in
+            if stepRuns.lesson == lesson.id, let trace = stepRuns.traces[id] { return trace }
+            guard let step = lesson.steps.first(where: { $0.id == id }), let example = step.example,
+                let trace = try? traceQuietly(Launch(example, of: lesson))
+            else { return nil }
+            note(trace, asRunOf: step, in: lesson)
+            return trace
+        }
     }
 
     func keep(_ trace: Trace) {

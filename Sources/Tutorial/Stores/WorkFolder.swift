@@ -10,6 +10,9 @@ package struct WorkFolder: Sendable {
 
     package var pictures: String { "\(path)/pictures" }
 
+    /// Keeps what a speaker edits during a talk apart from their own work.
+    package var forTalks: WorkFolder { WorkFolder(path: "\(path)/talks") }
+
     /// The learner's file for a step, by the step's key.
     func file(for key: String) -> WorkFile { WorkFile(stem: "\(path)/\(key)") }
 }
@@ -22,7 +25,7 @@ package struct WorkFile: Sendable {
     package var shownPath: String { Environment.abbreviatingHome(path) }
     package var exists: Bool { Files.exists(path) }
 
-    func read() throws -> SourceFile { try Program(paths: [path]).sources[0] }
+    package func read() throws -> SourceFile { try Program(paths: [path]).sources[0] }
 
     func createIfMissing(from original: SourceFile) throws { try Files.create(original.text, at: path) }
 

@@ -1,5 +1,4 @@
 import Analysis
-import Embedded
 import Messages
 import Platform
 import Runner
@@ -12,14 +11,13 @@ import Trace
 package final class TypedProgram {
     /// What commands call it, in place of a lesson or a file.
     package static let name: String = "typed"
-    private static let libraryName = "AsyncOperations"
 
     /// The file whose types and functions are in scope.
     package let example: SourceFile?
     private let timeout: Double
     private let inputLimit: Int
     private let workbench: Workbench
-    private lazy var scope: TypedScope = startingScope()
+    private lazy var scope: TypedScope = TypedScope(example: example)
     /// The inputs that compiled.
     private var inputs: [SourceFile] = []
     /// The living program, or the last one.
@@ -98,7 +96,7 @@ package final class TypedProgram {
     package func restart() throws {
         try run?.endQuietly()
         isEndReported = true
-        scope = startingScope()
+        scope = TypedScope(example: example)
         inputs = []
         endedScope = nil
         lostNames = []
@@ -149,15 +147,6 @@ package final class TypedProgram {
     // MARK: Compiling
 
     private var program: Program { Program(title: Self.name, sources: [example].compactMap(\.self) + inputs) }
-
-    private func startingScope() -> TypedScope {
-        let library = Embedded.text(at: "Sources/\(Self.libraryName)/\(Self.libraryName).swift") ?? ""
-        // An example that cannot be read has no declarations, and running it says why.
-        let declared = example.flatMap {
-            (try? TypedSource($0.text, name: $0.name)) ?? (try? TypedSource("", name: $0.name))
-        }
-        return TypedScope(example: declared, library: try? TypedSource(library, name: Self.libraryName))
-    }
 
     private func checkLimits(for input: SourceFile) throws(Failure) {
         guard inputs.count < inputLimit else {

@@ -1,57 +1,63 @@
 import Analysis
 import Course
 import Messages
+import Platform
 import Runner
 import Trace
 
 /// What a learner does with one step's code: their own copy of it, and for an exercise its grading and hints.
 package struct StepWork {
-    let lesson: Lesson
-    let stepIndex: Int
+    package let material: StepMaterial
     let key: String
-    package let file: WorkFile
     let store: ProgressStore
     let workbench: Workbench
 
-    private var step: Step { lesson.steps[stepIndex] }
+    package var file: WorkFile { material.file }
+    private var lesson: Lesson { material.lesson }
+    private var step: Step { material.step }
 
     var hasUnsolvedExercise: Bool { step.exercise != nil && store.progress.steps[key] != .done }
 
-    /// Makes the learner's file if there is none, and gives the line of it that the step is about.
-    @discardableResult
-    package func createFile() throws -> Int? {
-        let original = try original()
-        try file.createIfMissing(from: original)
-        return step.excerpts.first { $0.source.name == original.name }?.ranges.first?.lowerBound
+    /// Says that the copy is being used, and how to get the original back.
+    func announceCopy(command: String) {
+        let name = material.exampleFile
+        let notice = tr("This is your copy, \(file.shownPath). For the original, type \(command) \(name), or reset.")
+        workbench.send(.notice(notice, .aside))
     }
 
     func showCode(file name: String?) throws {
+        let copy = try name == nil ? material.editedCopy() : nil
         let sources: [SourceFile?] =
             if let name {
                 [try lesson.folder.source(name)]
             } else if let exercise = step.exercise {
                 [exercise.given, try ownOrOriginal()]
             } else {
-                [try original()]
+                [try copy ?? material.original()]
             }
         for case let source? in sources { workbench.send(.code(source)) }
+        if copy != nil { announceCopy(command: "code") }
     }
 
     func reset() throws {
         guard file.exists else {
             return workbench.send(.notice(tr("You have no copy of this step's file yet."), .plain))
         }
-        let backup = try file.replace(with: original())
+        let backup = try file.replace(with: material.original())
         workbench.send(.notice(tr("Done. Your version is in \(backup)."), .plain))
     }
 
     /// Runs the exercise's scenarios on the learner's file.
     func grade() throws -> ExitStatus {
         let exercise = try exercise()
-        try createFile()
-        guard let failed = try firstFailure(of: file.read(), in: exercise) else {
+        try material.createFile()
+        // If the answer does not compile, the views must not go on showing an earlier attempt.
+        workbench.forgetCurrentRun()
+        var runs: [(scenario: Exercise.Scenario, trace: Trace)] = []
+        guard let failed = try firstFailure(of: file.read(), in: exercise, passed: { runs.append(($0, $1)) }) else {
             store.update { [key] in $0.leave(key, as: .done) }
-            workbench.send(.exercisePassed)
+            workbench.keep(runs[0].trace)
+            workbench.send(.exercisePassed(runs[0].scenario, runs[0].trace))
             return .success
         }
         let codes = failed.findings.map(\.code)
@@ -61,12 +67,15 @@ package struct StepWork {
         return .fault
     }
 
-    private func firstFailure(of answer: SourceFile, in exercise: Exercise) throws -> Grader.FailedScenario? {
+    private func firstFailure(of answer: SourceFile, in exercise: Exercise, passed: (Exercise.Scenario, Trace) -> Void)
+        throws -> Grader.FailedScenario?
+    {
         let grading = Update.activity(tr("Grading \(answer.name)..."))
         workbench.send(grading)
         defer { workbench.send(.activity(nil)) }
         do {
-            return try Grader(exercise, builder: workbench.builder).grade(answer) { scenario in
+            return try Grader(exercise, builder: workbench.builder).grade(answer) { scenario, trace in
+                passed(scenario, trace)
                 workbench.send(.scenarioPassed(scenario))
                 workbench.send(grading)
             }
@@ -79,6 +88,7 @@ package struct StepWork {
 
     /// Shows the hints that have been seen, and one more.
     func showHint() throws {
+        guard step.experiments.isEmpty else { return showExperimentHint() }
         let hints = try exercise().hints
         let seen = min(max(store.progress.hints[key] ?? 0, 0), hints.count)
         for (index, hint) in hints.prefix(seen + 1).enumerated() {
@@ -90,18 +100,31 @@ package struct StepWork {
         store.update { [key] in $0.hints[key] = min(seen + 1, hints.count) }
     }
 
+    /// Each of a step's experiments has one hint, and they take turns.
+    private func showExperimentHint() {
+        let count = step.experiments.count
+        let index = max(store.progress.hints[key] ?? 0, 0) % count
+        workbench.send(.experimentHint(step.experiments[index], number: index + 1, of: count))
+        store.update { [key] in $0.hints[key] = index + 1 }
+    }
+
+    /// Runs an experiment's change, and then shows it with the reason.
+    func showAnswer(to index: Int) throws {
+        var experiment = step.experiments[index]
+        let trace = try workbench.record(Launch(experiment, of: lesson))
+        try Cancellation.check()
+        experiment.reason = workbench.showing(experiment.reason, own: trace, in: lesson)
+        workbench.send(.experimentAnswer(experiment, number: index + 1, of: step.experiments.count))
+    }
+
     func showSolution() throws {
         workbench.send(.solution(try exercise().folder.source("solution.swift"), against: try ownOrOriginal()))
     }
 
     private func exercise() throws(Failure) -> Exercise {
         if let exercise = step.exercise { return exercise }
-        throw Failure(tr("This step is not an exercise."), fix: tr("Type exercise to go to the next one."))
+        throw Failure(tr("This step has no exercise or experiment."), fix: tr("Type exercise to go to the next one."))
     }
 
-    private func original() throws -> SourceFile {
-        try step.exercise?.folder.source("starter.swift") ?? lesson.folder.source(lesson.file(atStep: stepIndex))
-    }
-
-    private func ownOrOriginal() throws -> SourceFile { try file.exists ? file.read() : original() }
+    private func ownOrOriginal() throws -> SourceFile { try file.exists ? file.read() : material.original() }
 }

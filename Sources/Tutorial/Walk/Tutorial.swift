@@ -24,8 +24,12 @@ package final class Tutorial {
     private var course: Course
     private var phase = Phase.over
     private var hasShownAStep = false
-    /// The learner's copy, once it has been run in this step.
-    private var editedCopy: Launch?
+    /// The step's explanation, with its run in it once that has been made.
+    private var explanation: [Block] = []
+    /// How many answers to the step's experiments have been shown.
+    private var answersShown = 0
+    /// The last action was an Enter that would have skipped an exercise.
+    private var isAboutToSkip = false
     /// The Swift that has been typed beside the current example.
     private var typedProgram: TypedProgram?
 
@@ -45,7 +49,7 @@ package final class Tutorial {
     /// The learner's file for this step, and its exercise if it has one.
     package var work: StepWork {
         StepWork(
-            lesson: lesson, stepIndex: position.step, key: key, file: workFolder.file(for: key), store: store,
+            material: workFolder.material(at: position, of: course), key: key, store: store,
             workbench: workbench)
     }
 
@@ -57,11 +61,17 @@ package final class Tutorial {
         }
         if phase == .ran { return .readExplanation }
         if work.hasUnsolvedExercise { return .solveExercise }
+        if !step.experiments.isEmpty {
+            return answersShown.isMultiple(of: step.experiments.count) ? .experiment : .readNextAnswer
+        }
         return position == course.positions.last && store.progress.steps[key] != nil ? .courseIsOver : .goOn
     }
 
     /// What `explore` and the views mean when they are given no name.
-    package func currentLaunch() throws -> Launch { try editedCopy ?? exampleLaunch() }
+    package func currentLaunch() throws -> Launch {
+        let launch = try work.material.exampleLaunch()
+        return try work.material.editedCopy().map(launch.replacingSource) ?? launch
+    }
 
     /// Where typed Swift goes. It has the types and functions of the step's example.
     package func typed() throws -> TypedProgram {
@@ -90,16 +100,18 @@ package final class Tutorial {
     {
         let wasExplanationDue = phase == .ran
         let status = try carryOut(action)
-        if !wasExplanationDue, phase == .ran, fits(step.closing) { showExplanation() }
+        if !wasExplanationDue, phase == .ran, fits(explanation) { showExplanation() }
         return status
     }
 
     private func carryOut(_ action: Action) throws -> ExitStatus {
         // The language may differ from one action to the next.
         course = try library.course()
+        let confirmsSkip = isAboutToSkip
+        isAboutToSkip = false
         switch action {
         case .begin(let address): try begin(at: address)
-        case .next: return try goOn()
+        case .next: return try goOn(confirmsSkip: confirmsSkip)
         case .back: goBack()
         case .skipStep: advance(past: [position], as: .skipped)
         case .skipLesson: advance(past: course.positions(restOfLessonFrom: position), as: .skipped)
@@ -107,12 +119,14 @@ package final class Tutorial {
         case .showStep: showStep()
         case .showCode(let file): try work.showCode(file: file)
         case .answer(let line): return try answer(line)
-        case .run(let settings): return try run(settings)
-        case .runWorkFile: return try runWorkFile()
-        case .reset: try work.reset()
+        case .run(let settings): return try work.material.editedCopy() == nil ? run(settings) : runWorkFile(settings)
+        case .runWorkFile: return try runWorkFile(RunSettings())
+        case .reset:
+            try work.reset()
+            dropTypedProgramIfExampleChanged()
         case .openExercise(let address): try openExercise(at: address)
         case .hint: try work.showHint()
-        case .solution: try work.showSolution()
+        case .solution: try step.experiments.isEmpty ? work.showSolution() : showAnswers()
         }
         return .success
     }
@@ -127,7 +141,8 @@ package final class Tutorial {
     private func go(to destination: Course.Position) {
         position = destination
         phase = step.example == nil ? .over : .reading
-        editedCopy = nil
+        explanation = []
+        answersShown = 0
         store.update { [key] in $0.current = key }
         workbench.forgetCurrentRun()
         workbench.compileAhead(course, at: course.positions.filter { $0 >= destination })
@@ -142,11 +157,13 @@ package final class Tutorial {
         typedProgram = nil
         guard typed.inputCount > 0 else { return }
         try? typed.restart()
-        let notice = tr("This step has another example, \(example?.name ?? ""), so typed Swift starts afresh.")
+        let notice = tr("The example is now \(example?.name ?? ""), so typed Swift starts afresh.")
         workbench.send(.notice(notice, .warning))
     }
 
     private func showStep() {
+        var step = step
+        step.opening = workbench.showing(step.opening, own: nil, in: lesson)
         workbench.send(.step(step, at: position, key: key, lessonTitle: position.step == 0 ? lesson.title : nil))
         hasShownAStep = true
         if phase == .over { showExplanation() }
@@ -154,13 +171,25 @@ package final class Tutorial {
 
     private func showExplanation() {
         phase = .over
-        if !step.closing.isEmpty { workbench.send(.explanation(step.closing)) }
+        if !explanation.isEmpty { workbench.send(.explanation(explanation)) }
     }
 
-    private func goOn() throws -> ExitStatus {
+    /// A person at the prompt gets one answer at a time, since each fills the screen.
+    private func showAnswers() throws {
+        let count = step.experiments.count
+        for index in workbench.isAttended && hasShownAStep ? [answersShown % count] : Array(0..<count) {
+            try work.showAnswer(to: index)
+            answersShown += 1
+        }
+    }
+
+    private func goOn(confirmsSkip: Bool) throws -> ExitStatus {
         switch phase {
         case .reading: return try run(RunSettings())
         case .ran: showExplanation()
+        case .over where work.hasUnsolvedExercise && workbench.isAttended && !confirmsSkip:
+            isAboutToSkip = true
+            workbench.send(.notice(tr("This exercise is not solved yet. Press Enter again to skip it."), .warning))
         case .over where work.hasUnsolvedExercise:
             let notice = tr("The exercise counts as skipped. open \(position.address) brings you back to it.")
             workbench.send(.notice(notice, .aside))
@@ -195,7 +224,7 @@ package final class Tutorial {
         }
         if found != position || !hasShownAStep { go(to: found) }
         let isNew = !work.file.exists
-        try work.createFile()
+        try work.material.createFile()
         workbench.send(.workFile(work.file, isNew: isNew))
     }
 
@@ -212,14 +241,19 @@ package final class Tutorial {
         return try run(RunSettings(), guess: guess)
     }
 
-    private func exampleSource() throws -> SourceFile { try lesson.folder.source(lesson.file(atStep: position.step)) }
-
-    private func exampleLaunch() throws -> Launch { try Launch(lesson.example(atStep: position.step), of: lesson) }
+    private func exampleSource() throws -> SourceFile {
+        try (try? work.material.editedCopy()) ?? lesson.folder.source(lesson.file(atStep: position.step))
+    }
 
     private func run(_ settings: RunSettings, guess: [Int]? = nil) throws -> ExitStatus {
         guard step.exercise == nil else { return try work.grade() }
-        let trace = try workbench.record(exampleLaunch().applying(settings))
+        if (try? work.material.editedCopy()) != nil {
+            workbench.send(.notice(tr("The step is about the original, so that runs now. run runs your copy."), .aside))
+        }
+        let trace = try workbench.record(work.material.exampleLaunch().applying(settings))
         if phase == .reading, trace.ending.outcome != .interrupted {
+            workbench.note(trace, asRunOf: step, in: lesson)
+            explanation = workbench.showing(step.closing, own: trace, in: lesson)
             if let prediction = step.prediction { mark(guess, of: prediction, against: trace) }
             phase = step.closing.isEmpty ? .over : .ran
         }
@@ -235,12 +269,13 @@ package final class Tutorial {
         store.update { [key] in $0.predictions[key] = $0.predictions[key] ?? first }
     }
 
-    private func runWorkFile() throws -> ExitStatus {
+    private func runWorkFile(_ settings: RunSettings) throws -> ExitStatus {
         guard step.exercise == nil else { return try work.grade() }
-        try work.createFile()
-        workbench.send(.notice(tr("Running your copy, \(work.file.shownPath)"), .aside))
-        let launch = try exampleLaunch().replacingSource(with: work.file.read())
-        editedCopy = launch
+        try work.material.createFile()
+        dropTypedProgramIfExampleChanged()
+        // It comes last, where a long run cannot push it out of sight.
+        defer { work.announceCopy(command: "run") }
+        let launch = try work.material.exampleLaunch().replacingSource(with: work.file.read()).applying(settings)
         return try workbench.record(launch).verdict.exitStatus
     }
 }

@@ -90,6 +90,8 @@ void probe_unlock(uint32_t *_Nonnull word);
 /// Marks the thread as waiting, and returns the earlier mark for probe_wait_end to put back.
 ProbeWait probe_wait_begin(WireWait kind, int64_t target, bool is_timed);
 void probe_wait_end(ProbeWait previous);
+/// Reports that a wait is about to begin which ends after so many seconds at most, if grading has asked for that.
+void probe_note_time_limit(WireWait kind, double seconds);
 /// Reports a sleep, and returns whether to go ahead with it.
 bool probe_note_sleep(double seconds);
 

@@ -7,6 +7,9 @@ import Trace
 /// Puts a base class through the scenarios, each in a process of its own.
 package struct Checker: Sendable {
     package let convention: Convention
+    /// How the names of the files that it adds begin.
+    package static let filePrefix: String = "check-"
+
     /// The user's sources, then the subclass and the scenarios.
     package let program: Program
 
@@ -14,8 +17,9 @@ package struct Checker: Sendable {
         convention = try Convention(of: base.sources, overrides: overrides)
         var program = base
         program.sources += [
-            SourceFile(name: "check-subject.swift", text: convention.source),
-            SourceFile(name: "check-scenarios.swift", text: Embedded.text(at: "Resources/scenarios.swift") ?? ""),
+            SourceFile(name: "\(Self.filePrefix)subject.swift", text: convention.source),
+            SourceFile(
+                name: "\(Self.filePrefix)scenarios.swift", text: Embedded.text(at: "Resources/scenarios.swift") ?? ""),
         ]
         program.entryFile = program.sources.count - 1
         self.program = program

@@ -22,15 +22,27 @@ package struct Grader: Sendable {
             var remarks: [String] = []
             if let held = trace.race?.held.place {
                 let file = trace.beginning.sources[held.file].name
-                remarks.append(tr("A plain run passed. This one held a thread at \(file):\(held.line)."))
+                remarks.append(
+                    tr("A plain run passed, but that was luck. This one held a thread at \(file):\(held.line)."))
+            }
+            if schedule == nil, wasLucky {
+                remarks.append(
+                    tr("The trace above looks right, but that was luck: under another schedule it would not be."))
             }
             if trace.events.contains(where: { $0.kind.name == .sleep && $0.place?.file == 0 }) {
                 remarks.append(tr("Your sleeps were skipped: the answer has to be right at any speed."))
             }
             return remarks
         }
+
+        /// The run did all that the scenario asks, and fails only for an order that nothing ensures.
+        private var wasLucky: Bool {
+            shortfall == nil && trace.ending.outcome == .completed && !findings.isEmpty
+                && findings.allSatisfy { Grader.codesOfLuck.contains($0.code) }
+        }
     }
 
+    private static let codesOfLuck: Set<String> = ["finished-early", "data-race"]
     private static let schedulesTried = 8
     private static let schedulesInAnswer = 5
 
@@ -42,8 +54,10 @@ package struct Grader: Sendable {
         self.builder = builder
     }
 
-    /// The first scenario that the answer fails, or nil for a pass. `passed` hears of each one before that.
-    package func grade(_ answer: SourceFile, passed: (Exercise.Scenario) -> Void = { _ in }) throws -> FailedScenario? {
+    /// The first scenario that the answer fails, or nil for a pass. `passed` hears of each one before that, with its run.
+    package func grade(_ answer: SourceFile, passed: (Exercise.Scenario, Trace) -> Void = { _, _ in }) throws
+        -> FailedScenario?
+    {
         for scenario in exercise.scenarios {
             let (executable, options) = try prepare(scenario, for: answer)
             let run: @Sendable (Schedule?) throws -> Trace = { try executable.trace(options, holding: $0) }
@@ -55,7 +69,7 @@ package struct Grader: Sendable {
                     if let failed = judge(trace, of: scenario, under: schedule) { return failed }
                 }
             }
-            passed(scenario)
+            passed(scenario, plain)
         }
         return nil
     }
@@ -80,6 +94,7 @@ package struct Grader: Sendable {
         var options = RunOptions()
         options.timeout = scenario.timeout
         options.environment = ["SCENARIO": scenario.name, "OPLAB_SKIP_SLEEPS": "1"]
+        if scenario.waitLimit != nil { options.environment["OPLAB_REPORT_LIMITS"] = "1" }
         return (try builder.build(program, sanitize: sanitize), options)
     }
 
@@ -90,12 +105,13 @@ package struct Grader: Sendable {
         }
         // What the answer prints itself is no evidence of what it did.
         let evidence = Trace(trace.events.filter { !$0.isPrintedByAnswer })
-        let shortfall: String? =
+        let unmet: String? =
             switch scenario.kind {
             case .scripted(let condition): condition.shortfall(in: evidence)
             case .check where Scenario(rawValue: scenario.name)?.didWorkIfDue(in: evidence) == true: nil
             case .check: WorkNeverBegan.inSubject.message.text
             }
+        let shortfall = scenario.waitLimit.flatMap { WaitingCheck(trace).shortfall(allowing: $0) } ?? unmet
         guard !isComplete || !findings.isEmpty || shortfall != nil else { return nil }
         return FailedScenario(
             scenario: scenario, findings: findings, shortfall: shortfall, schedule: schedule, trace: trace)

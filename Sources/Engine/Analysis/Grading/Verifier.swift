@@ -2,6 +2,7 @@ import Course
 import Messages
 import Platform
 import Runner
+import SwiftSource
 import Trace
 
 /// Proves that what a lesson states is what its programs do.
@@ -27,33 +28,81 @@ package struct Verifier: Sendable {
         var files = Set(quoted.filter { !$0.contains("/") })
         files.formUnion(lesson.steps.compactMap(\.example?.file) + [lesson.mainFile])
         var proofs: [Proof] = files.sorted().map { file in { try buildsCleanly(file) } }
-        // Steps that make the same run share it.
-        var runs: [(example: Example, steps: [Step])] = []
-        for step in lesson.steps {
-            guard let example = step.example else { continue }
-            let index = runs.firstIndex { $0.example.runsTheSame(as: example) }
-            if let index { runs[index].steps.append(step) } else { runs.append((example, [step])) }
+        proofs += lesson.steps.indices.filter { !lesson.steps[$0].typed.isEmpty }.map { index in
+            { try typedSwiftCompiles(atStep: index) }
         }
-        proofs += runs.map { run in { try runsAsStated(run.example, for: run.steps) } }
         proofs += lesson.steps.compactMap(\.exercise).flatMap(proofs(of:))
+        let (runs, runFaults) = try makeRuns()
         let found = try parallelMap(proofs, width: 2) { try $0() }.flatMap(\.self)
-        return layoutFaults(lesson, "lesson.md") + found + Language.all.flatMap(translationFaults)
+        let shown = lesson.showing(runs)
+        return layoutFaults(shown, "lesson.md") + runFaults + exhibitFaults(in: shown) + found
+            + Language.all.flatMap { translationFaults($0, runs: runs) }
+    }
+
+    /// Runs every example and experiment, and gives where a step says something else than its run showed.
+    private func makeRuns() throws -> (LessonRuns, [LessonFault]) {
+        let planned = try lesson.plannedRuns()
+        // Steps that make the same run share it.
+        let distinct = planned.indices.filter { index in
+            !planned[..<index].contains { $0.launch.runsTheSame(as: planned[index].launch) }
+        }
+        let results = try parallelMap(distinct.map { planned[$0] }, width: 2) { run -> (Trace?, [LessonFault]) in
+            var trace: Trace?
+            let path = lesson.folder[run.isExperiment ? "lesson.md" : run.example.file].path
+            let faults = try catching(path, at: run.isExperiment ? run.example.line : nil) {
+                trace = try run.launch.trace(with: builder)
+                return []
+            }
+            return (trace, faults)
+        }
+        var runs = LessonRuns()
+        var faults = results.flatMap(\.1)
+        for run in planned {
+            let shared = distinct.firstIndex { planned[$0].launch.runsTheSame(as: run.launch) }
+            guard let trace = shared.flatMap({ results[$0].0 }) else { continue }
+            runs.add(trace, of: run)
+            faults += disagreements(of: run, with: trace)
+        }
+        return (runs, faults)
+    }
+
+    private func exhibitFaults(in shown: Lesson) -> [LessonFault] {
+        shown.steps.flatMap(\.exhibits).compactMap { exhibit in
+            exhibit.shortfall.map {
+                fault(
+                    line: exhibit.line, tr("This evidence is not in the run.") + " " + $0,
+                    fix: tr("Name what the run really gives."))
+            }
+        }
+    }
+
+    private func typedSwiftCompiles(atStep index: Int) throws -> [LessonFault] {
+        try catching(lesson.folder["lesson.md"].path, at: lesson.steps[index].line) {
+            let example = try lesson.folder.source(lesson.file(atStep: index))
+            let typed = SourceFile(name: "input 1", text: lesson.steps[index].typed.joined())
+            let unit = try TypedUnit(TypedSource(typed.text, name: typed.name), in: TypedScope(example: example))
+            _ = try builder.build(unit, of: Program(title: typed.name, sources: [example, typed]), after: [:]) { _ in }
+            return []
+        }
     }
 
     private func fault(_ file: String = "lesson.md", line: Int, _ cause: String, fix: String) -> LessonFault {
         LessonFault(path: lesson.folder[file].path, line: line, cause, fix: fix)
     }
 
-    /// Turns a failure to build into a fault at the line that it is about.
-    private func catching(_ path: String, _ body: Proof) throws -> [LessonFault] {
+    /// Turns a failure to build into a fault at the line that it is about, or at `line` for code in a lesson's text.
+    private func catching(_ path: String, at line: Int? = nil, _ body: () throws -> [LessonFault]) throws
+        -> [LessonFault]
+    {
         do {
             return try body()
         } catch let failure as CompileFailure {
             return failure.messages.prefix(3).map { message in
                 let place = message.place ?? Place(line: 1)
-                let other = place.file == 0 ? "" : "\(failure.program.sources[place.file].name):\(place.line): "
+                let other =
+                    place.file == 0 && line == nil ? "" : "\(failure.program.sources[place.file].name):\(place.line): "
                 return LessonFault(
-                    path: path, line: place.file == 0 ? place.line : 1, other + message.text,
+                    path: path, line: line ?? (place.file == 0 ? place.line : 1), other + message.text,
                     fix: tr("Correct the code. Examples must build in Swift 6 mode without a warning."))
             }
         } catch let failure as Failure where Toolchain.installed != nil {
@@ -68,16 +117,9 @@ package struct Verifier: Sendable {
         }
     }
 
-    private func runsAsStated(_ example: Example, for steps: [Step]) throws -> [LessonFault] {
-        try catching(lesson.folder[example.file].path) {
-            let trace = try Launch(example, of: lesson).trace(with: builder)
-            return steps.flatMap { disagreements(of: $0, with: trace) }
-        }
-    }
-
-    /// Where a step says something else than its run showed.
-    private func disagreements(of step: Step, with trace: Trace) -> [LessonFault] {
-        guard let example = step.example else { return [] }
+    /// Where a lesson says something else than its run showed.
+    private func disagreements(of run: PlannedRun, with trace: Trace) -> [LessonFault] {
+        let example = run.example
         var faults: [LessonFault] = []
         let mend = tr("Run \(example.file) with oplab run, and correct the lesson or the code.")
         let codes = Set(trace.findings.map(\.code))
@@ -89,13 +131,13 @@ package struct Verifier: Sendable {
             faults.append(
                 fault(line: example.line, tr("The run gave \(actual), which is not what the link states."), fix: mend))
         }
-        for claim in step.claims where !claim.condition.holds(in: trace) {
+        for claim in run.claims where !claim.condition.holds(in: trace) {
             faults.append(
                 fault(
                     line: claim.line, tr("The claim is false.") + " " + (claim.condition.shortfall(in: trace) ?? ""),
                     fix: mend))
         }
-        if let prediction = step.prediction, !prediction.agrees(with: trace) {
+        if let prediction = run.prediction, !prediction.agrees(with: trace) {
             let happened = prediction.mark(nil, against: trace).happened.map(prediction.label).joined(separator: " ")
             let account =
                 [happened.isEmpty ? nil : tr("The run gave \(happened).")].compactMap(\.self)
@@ -141,7 +183,7 @@ package struct Verifier: Sendable {
             fix: tr("Correct the starter, or the starter= setting."))
     }
 
-    private func translationFaults(_ language: Language) -> [LessonFault] {
+    private func translationFaults(_ language: Language, runs: LessonRuns) -> [LessonFault] {
         let file = language.fileName("lesson", "md")
         let translation: Lesson?
         do { translation = try lesson.translation(into: language) } catch { return [error] }
@@ -153,7 +195,7 @@ package struct Verifier: Sendable {
                     fix: tr("Give it these steps, in this order: \(lesson.steps.map(\.id).joined(separator: ", "))"))
             ]
         }
-        return layoutFaults(translation, file)
+        return layoutFaults(translation.showing(runs), file)
             + zip(lesson.steps, translation.steps).compactMap { english, step in
                 if !step.behavesLike(english) {
                     return fault(
@@ -168,8 +210,9 @@ package struct Verifier: Sendable {
     }
 }
 
-extension Example {
-    fileprivate func runsTheSame(as other: Example) -> Bool {
-        file == other.file && schedule == other.schedule && sanitize == other.sanitize && timeout == other.timeout
+extension Launch {
+    fileprivate func runsTheSame(as other: Launch) -> Bool {
+        program == other.program && options.schedule == other.options.schedule && sanitize == other.sanitize
+            && options.timeout == other.options.timeout
     }
 }

@@ -126,6 +126,10 @@ final class RecordReader {
             emit(event(.queue(settings), from: record))
         case .sleep: emit(event(.sleep(seconds: Double(wireTime: record.payload.sleep_nanoseconds)), from: record))
         case .wait: handleWait(record)
+        case .timeLimit:
+            var wait = Wait(for: ThreadState.Wait(wire: record.payload.waiting.kind) ?? .condition)
+            wait.limit = Double(wireTime: record.payload.waiting.target)
+            emit(event(.wait(wait), from: record))
         case .unsent:
             let unsent = Unsent(Unsent.Reason(wire: record.payload.unsent), member: text(of: record))
             emit(event(.unsent(unsent), from: record))

@@ -14,6 +14,7 @@ package final class Console {
     private let descriptor: Int32
     private let onFailure: (Int32) -> Void
     private var status: [Text] = []
+    private var collected: [Text]?
 
     /// `onFailure` is given the error number of a write that failed.
     package init(descriptor: Int32, onFailure: @escaping (Int32) -> Void) {
@@ -32,13 +33,21 @@ package final class Console {
     }
 
     package func write(_ lines: [Text]) {
-        guard !lines.isEmpty else { return }
+        collected?.append(contentsOf: lines)
+        guard !lines.isEmpty, collected == nil else { return }
         let hasColour = layout.hasColour
         var text = erasure
         status = []
         linesWritten += lines.count
         for line in lines { text += encode(line, hasColour: hasColour) + "\n" }
         if let diversion { diversion(text) } else { write(raw: text) }
+    }
+
+    /// The lines that `body` writes, which are not written.
+    func collecting(_ body: () -> Void) -> [Text] {
+        collected = []
+        body()
+        return collected.take() ?? []
     }
 
     /// Writes a sentence, wrapped to the window.
@@ -78,6 +87,9 @@ package final class Console {
         let up = status.count > 1 ? "\u{1B}[\(status.count - 1)A" : ""
         return "\r\(up)\u{1B}[J"
     }
+
+    /// What was on the screen stays in the scrollback.
+    package func clear() { write(raw: String(repeating: "\n", count: layout.height - 1) + "\u{1B}[H\u{1B}[J") }
 
     package func write(raw text: String) { Array(text.utf8).withUnsafeBufferPointer(write) }
 

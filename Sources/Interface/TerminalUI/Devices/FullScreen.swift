@@ -26,6 +26,13 @@ extension Console {
         }
     }
 
+    /// Hands the terminal back, as it was found, for as long as `body` runs.
+    func outsideFullScreen(_ body: () throws -> Void) rethrows {
+        write(raw: Self.leave.description)
+        defer { write(raw: Self.enter.description) }
+        try withExtendedLifetime(Keyboard.lineByLine(), body)
+    }
+
     /// Replaces the whole screen. Each line is erased as it is drawn, so that nothing flickers.
     package func draw(screen lines: [Text]) {
         let layout = layout

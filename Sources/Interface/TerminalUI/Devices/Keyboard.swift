@@ -26,15 +26,17 @@ package enum Keyboard {
     /// Delivers keys as they are pressed, without waiting for a whole line.
     static func keyByKey() -> ModeChange { ModeChange(off: ECHO | ICANON) }
 
-    /// Switches some of the terminal's modes off for as long as it is kept. A background job changes nothing.
+    static func lineByLine() -> ModeChange { ModeChange(on: ECHO | ICANON) }
+
+    /// Switches some of the terminal's modes for as long as it is kept. A background job changes nothing.
     final class ModeChange {
         private var saved: termios?
 
-        fileprivate init(off flags: Int32) {
+        fileprivate init(off: Int32 = 0, on: Int32 = 0) {
             var modes = termios()
             guard tcgetpgrp(STDIN_FILENO) == getpgrp(), tcgetattr(STDIN_FILENO, &modes) == 0 else { return }
             saved = modes
-            modes.c_lflag &= ~tcflag_t(flags)
+            modes.c_lflag = modes.c_lflag & ~tcflag_t(off) | tcflag_t(on)
             tcsetattr(STDIN_FILENO, TCSANOW, &modes)
         }
 

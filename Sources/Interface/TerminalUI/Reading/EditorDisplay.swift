@@ -31,8 +31,8 @@ struct EditorDisplay {
     }
 
     mutating func clearScreen() {
-        console.write(raw: "\u{1B}[H\u{1B}[2J")
-        forget()
+        erase(writing: "")
+        console.clear()
     }
 
     private mutating func forget() {

@@ -19,4 +19,10 @@ package protocol Printable {
     func print(on console: Console)
     /// Writes any number of lines.
     func write(to json: inout JSONWriter)
+    /// Whether it is read from the top, and so goes through the pager when it is long.
+    var isForReading: Bool { get }
+}
+
+extension Printable {
+    package var isForReading: Bool { false }
 }

@@ -59,16 +59,21 @@ package final class TextRenderer: Renderer {
         case .explanation(let blocks): console.write([""] + StepView(layout).render(blocks))
         case .choices(let choices): console.say("\n" + choices.sentence, .faint)
         case .code(let source):
-            console.write([StepView(layout).heading(source.name)] + CodeView(source.text).render(in: layout))
+            page([StepView(layout).heading(source.name)] + CodeView(source.text).render(in: layout))
         case .workFile(let file, let isNew):
             let sentence = isNew ? tr("Your file is ready:") : tr("Your file is as you left it:")
             console.write([Text(sentence), Text("  " + file.shownPath, .code)])
         case .scenarioPassed(let scenario): console.write(ExerciseView(layout).row(.pass, scenario))
         case .scenarioFailed(let failed): console.write(ExerciseView(layout).render(failed))
-        case .exercisePassed: console.say(tr("Passed."), .good)
+        case .exercisePassed(let scenario, let trace):
+            console.write(ExerciseView(layout).passed(scenario, trace: trace))
+        case .experimentHint(let experiment, let number, let count):
+            console.write(ExerciseView(layout).hint(to: experiment, number: number, of: count))
+        case .experimentAnswer(let experiment, let number, let count):
+            console.write([""] + StepView(layout).answer(to: experiment, number: number, of: count))
         case .hint(let hint, let number, let count, let isNew):
             console.write(ExerciseView(layout).hint(hint, number: number, of: count, isNew: isNew))
-        case .solution(let solution, let own): console.write(ExerciseView(layout).solution(solution, against: own))
+        case .solution(let solution, let own): page(ExerciseView(layout).solution(solution, against: own))
         case .searchBegan: break
         case .finding(let finding, let beginning): console.write([""] + finding.render(of: beginning, in: layout))
         case .race(let trace, let replay): console.write(SearchView(layout).race(in: trace, replay: replay))
@@ -80,14 +85,25 @@ package final class TextRenderer: Renderer {
         case .timeline(let traces):
             // Whoever asked for the timeline reports an interruption.
             guard let timelines = try? traces.map(Timeline.init) else { return }
-            console.write(TimelineView(timelines, in: layout).render())
-        case .playProgram(let text): console.write(CodeView(text).lines)
+            page(TimelineView(timelines, in: layout).render())
+        case .playProgram(let text): page(CodeView(text).lines)
         }
     }
 
     package func show(_ result: some Printable) {
         status.show(status: nil)
-        result.print(on: console)
+        guard result.isForReading, usesPager else { return result.print(on: console) }
+        page(console.collecting { result.print(on: console) })
+    }
+
+    private var usesPager: Bool { isAtPrompt && terminal.reader.isInteractive }
+
+    /// Writes the lines, or has the learner scroll through them if their top would go off the screen.
+    private func page(_ lines: [Text]) {
+        guard usesPager, lines.count + Self.linesAroundExplanation - 1 > layout.height else {
+            return console.write(lines)
+        }
+        Pager(lines, on: console).show()
     }
 
     package func report(_ error: any Error) {
@@ -120,6 +136,8 @@ extension Choices {
         case .solveExercise: tr("Type edit, or watch to use another window. Or run, hint, solution, reset, skip.")
         case .readExplanation: tr("Press Enter to read why.")
         case .goOn: tr("Press Enter to go on. Or type run, code, edit, back, list, help or quit.")
+        case .experiment: tr("Type edit to try it, then hint or solution to check. Enter goes on.")
+        case .readNextAnswer: tr("Type solution for the next answer, or press Enter to go on.")
         case .confirm: "[y/N]"
         case .courseIsOver: tr("Type progress, list, play, run FILE.swift or quit.")
         }

@@ -1,8 +1,7 @@
 import Trace
 
 /// The lines to remove and to add, with a little context around them.
-package func diff(from old: SourceFile, to new: SourceFile, in layout: Layout) -> [Text] {
-    let contextLines = 2
+package func diff(from old: SourceFile, to new: SourceFile, contextLines: Int = 2, in layout: Layout) -> [Text] {
     let lines = merge(old.lines, new.lines)
     let shown = lines.indices.filter { index in
         let nearby = (index - contextLines..<index + contextLines + 1).clamped(to: lines.indices)

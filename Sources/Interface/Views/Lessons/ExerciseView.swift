@@ -35,6 +35,18 @@ package struct ExerciseView {
         return lines + failed.remarks.flatMap { Text($0).wrapped(to: layout.proseWidth) }
     }
 
+    /// The run of an answer that passed, under the scenario that it is from.
+    package func passed(_ scenario: Exercise.Scenario, trace: Trace) -> [Text] {
+        let title = Text(tr("Your run of:") + " ", .faint) + StepView(layout).text(scenario.text)
+        return [""] + title.wrapped(to: layout.proseWidth) + log(of: trace) + [""] + [Text(tr("Passed."), .good)]
+    }
+
+    /// An experiment's hint, and the change to make.
+    package func hint(to experiment: Experiment, number: Int, of count: Int) -> [Text] {
+        [Text(tr("Hint \(number) of \(count):"), .warning)]
+            + StepView(layout).render(experiment.hint + [experiment.change])
+    }
+
     /// A hint under its number. One that has been shown before has a faint label.
     package func hint(_ hint: Prose, number: Int, of count: Int, isNew: Bool) -> [Text] {
         let label = Text(tr("Hint \(number) of \(count):") + " ", isNew ? .warning : .faint)

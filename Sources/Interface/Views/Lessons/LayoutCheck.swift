@@ -4,7 +4,8 @@ import Messages
 /// What is left of 24 lines after a blank line, the line that says what can be typed, and the prompt.
 private let linesForStep = 21
 
-/// For `verify`: the steps that do not fit a screen of 80 by 24, or that show a `**` which did not become bold.
+/// For `verify`: the screens that do not fit 80 by 24, or that show a `**` which did not become bold. The lesson has its
+/// runs in it.
 @Sendable package func layoutFaults(of lesson: Lesson, file: String) -> [LessonFault] {
     let view = StepView(Layout(hasColour: true))
     var faults: [LessonFault] = []
@@ -18,7 +19,24 @@ private let linesForStep = 21
                 tr("The step is \(opening.count - linesForStep) lines too long for a screen of 80 by 24."),
                 fix: tr("Shorten it, or split it in two."))
         }
-        let spans = (opening + view.render(step.closing)).flatMap(\.spans)
+        let closing = view.render(step.closing)
+        if closing.count > linesForStep, !step.closing.exhibits.isEmpty {
+            report(
+                tr(
+                    "The explanation and its evidence are \(closing.count - linesForStep) lines too long for a screen of 80 by 24."
+                ),
+                fix: tr("Shorten it, or show less of the run."))
+        }
+        let answers = step.experiments.map { view.answer(to: $0, number: 1, of: 1) }
+        for (index, answer) in answers.enumerated() where answer.count > linesForStep {
+            report(
+                tr(
+                    "The answer to experiment \(index + 1) is \(answer.count - linesForStep) lines too long for a screen of 80 by 24."
+                ),
+                fix: tr("Shorten it, or show less of the run."))
+        }
+        let hints = view.render(step.experiments.flatMap(\.hint))
+        let spans = [opening, closing, hints, Array(answers.joined())].joined().flatMap(\.spans)
         if spans.contains(where: { $0.style == .plain && $0.string.contains("**") }) {
             report(
                 tr("Some ** in this step did not become bold."),

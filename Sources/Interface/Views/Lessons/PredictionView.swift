@@ -52,7 +52,9 @@ extension StepView {
     private func remarkOnLuck(_ marking: Marking, of prediction: Prediction) -> String? {
         guard case .order = prediction.form else { return marking.isLuck ? tr("Which of them you get is luck.") : nil }
         guard !marking.luckyPairs.isEmpty else { return tr("All of that order is guaranteed.") }
-        let pairs = marking.luckyPairs.map { pair in tr("\(pair[0] + 1) before \(pair[1] + 1)") }
+        let pairs = marking.luckyPairs.map { pair in
+            tr("\"\(prediction.texts[pair[0]].string)\" before \"\(prediction.texts[pair[1]].string)\"")
+        }
         return tr("Another run may differ in: \(pairs.joined(separator: ", ")). The rest is guaranteed.")
     }
 }

@@ -13,13 +13,50 @@ package struct Slide {
     package var shownEvents: Int = 0
     /// A line that comes and goes below the slide.
     package var status: Text?
-    private let slot: Track.Slot?
+    /// What follows the run. Its evidence can be filled in only once that has been made.
+    package var explanation: [Block] = []
     /// Nil for a break.
-    private let step: Step?
+    private var step: Step?
+    private let address: String
+    private var breakMinutes = 0.0
+    /// A change to the example, which stays above the explanation.
+    private var change: Block?
 
-    package init(_ slot: Track.Slot?, of course: Course) {
-        self.slot = slot
-        step = slot?.position.map { course[$0] }
+    package init(_ step: Step, address: String) {
+        self.step = step
+        self.address = address
+        explanation = step.closing
+    }
+
+    package init(breakOf minutes: Double) {
+        address = ""
+        breakMinutes = minutes
+    }
+
+    /// The change that answers one of a step's experiments, its run, and the reason.
+    package init(_ experiment: Experiment, number: Int, of step: Step, address: String) {
+        let title = tr("Answer \(number) of \(step.experiments.count)")
+        self.init(titled: title, change: experiment.change, running: experiment.example, in: step, address: address)
+        explanation = experiment.reason
+    }
+
+    /// What the speaker has just changed, and its run.
+    package init(edit copy: SourceFile, of original: SourceFile, in step: Step, address: String) {
+        let example = step.example ?? step.experiments.first?.example ?? .plain(original.name)
+        self.init(
+            titled: tr("Edited"), change: .change(from: original, to: copy), running: example, in: step,
+            address: address)
+    }
+
+    private init(titled title: String, change: Block, running example: Example, in step: Step, address: String) {
+        var step = step
+        step.title = title
+        step.opening = [change]
+        step.prediction = nil
+        step.example = example
+        step.closing = []
+        self.init(step, address: address)
+        self.change = change
     }
 
     /// What there is to reveal, in order.
@@ -28,34 +65,35 @@ package struct Slide {
         if step?.prediction != nil { parts.append(.question) }
         if step?.example != nil { parts.append(.run) }
         if step?.prediction != nil { parts.append(.verdict) }
-        if step?.closing.isEmpty == false { parts.append(.explanation) }
+        if !explanation.isEmpty { parts.append(.explanation) }
         return parts
     }
 
     /// The speaker's notes for the step.
     package func notes(in layout: Layout) -> [Text] {
-        let notes = step?.notes ?? ""
-        return Text(notes.isEmpty ? tr("This step has no notes.") : notes, .emphasis)
-            .wrapped(to: layout.proseWidth, first: Text(tr("Notes:") + " ", .warning))
+        StepView(layout).notes(step?.notes ?? "")
     }
 
     /// The parts revealed so far. With `mustFit`, a slide that is too tall keeps only its heading, log and explanation.
     package func render(in layout: Layout, mustFit: Bool) -> [Text] {
         let view = StepView(layout)
-        guard var step, let position = slot?.position else {
-            return [view.heading(tr("Break: \(decimal(slot?.minutes ?? 0, places: 0)) minutes"))]
+        guard var step else {
+            return [view.heading(tr("Break: \(decimal(breakMinutes, places: 0)) minutes"))]
         }
         if !revealed.contains(.question) { step.prediction = nil }
-        var lines = view.opening(of: step, address: position.address)
+        var lines = view.opening(of: step, address: address)
         if revealed.contains(.run) { lines += [""] + log(trace.events[..<shownEvents], in: layout) }
         if revealed.contains(.verdict), let prediction = step.prediction {
             lines += [""] + view.verdict(prediction.mark(nil, against: trace), of: prediction)
         }
         guard revealed.contains(.explanation) else { return lines }
-        let explanation = [""] + view.render(step.closing)
-        guard mustFit, lines.count + explanation.count >= layout.height else { return lines + explanation }
+        let closing = [""] + view.render(explanation)
+        guard mustFit, lines.count + closing.count >= layout.height else { return lines + closing }
+        if change != nil || !explanation.exhibits.isEmpty {
+            return lines.prefix(1) + [""] + view.render([change].compactMap(\.self) + explanation)
+        }
         // The log stays, since the explanation refers to it. Its findings are dropped to make room.
-        return lines.prefix(1) + log(trace.events.filter { $0.finding == nil }, in: layout) + explanation
+        return lines.prefix(1) + log(trace.events.filter { $0.finding == nil }, in: layout) + closing
     }
 
     private func log(_ events: some Sequence<Event>, in layout: Layout) -> [Text] {

@@ -14,6 +14,18 @@ package struct StepView {
         return Array(parts.filter { !$0.isEmpty }.joined(separator: [""]))
     }
 
+    /// All that follows the run of an experiment: the change again, and the reason.
+    package func answer(to experiment: Experiment, number: Int, of count: Int) -> [Text] {
+        [heading(tr("Answer \(number) of \(count)"), aside: experiment.original.name)]
+            + render([experiment.change] + experiment.reason)
+    }
+
+    /// What a speaker might say.
+    package func notes(_ notes: String) -> [Text] {
+        Text(notes.isEmpty ? tr("This step has no notes.") : notes, .emphasis)
+            .wrapped(to: layout.proseWidth, first: Text(tr("Notes:") + " ", .warning))
+    }
+
     /// The files that a step shows or runs, each once.
     private func files(of step: Step) -> [String] {
         var files = step.excerpts.map(\.file)
@@ -36,7 +48,7 @@ package struct StepView {
     package func render(_ blocks: [Block]) -> [Text] { render(blocks, width: layout.proseWidth, gap: [""]) }
 
     private func render(_ blocks: [Block], width: Int, gap: [Text]) -> [Text] {
-        Array(blocks.map { render($0, width: width) }.joined(separator: gap))
+        Array(blocks.map { render($0, width: width) }.filter { !$0.isEmpty }.joined(separator: gap))
     }
 
     private func render(_ block: Block, width: Int) -> [Text] {
@@ -54,7 +66,16 @@ package struct StepView {
         case .code(let source, let isSwift):
             let lines = CodeView(source).lines.map { isSwift ? $0 : Text($0.string) }
             return lines.flatMap { $0.wrapped(to: width, first: "    ") }
-        case .excerpt(let excerpt): return CodeView(excerpt.source.text).render(excerpt.ranges, in: layout)
+        case .excerpt(let excerpt):
+            return CodeView(excerpt.source.text).render(excerpt.ranges, marked: excerpt.marked, in: layout)
+        case .typed(let source):
+            return CodeView(source).lines.flatMap { line in
+                // An indented line, or one that closes a bracket, goes on with the input above it.
+                let goesOn = line.string.first.map(" })]".contains) ?? true
+                return line.wrapped(to: width, first: goesOn ? "    " : Text("  > ", .warning))
+            }
+        case .change(let old, let new): return diff(from: old, to: new, contextLines: 1, in: layout)
+        case .exhibit(let exhibit): return exhibit.render(in: layout)
         }
     }
 

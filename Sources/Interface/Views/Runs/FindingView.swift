@@ -4,13 +4,22 @@ import Trace
 extension Finding {
     /// Laid out like a compiler's diagnostic: what happened, where, who waits, and the fix.
     package func render(of program: Beginning, in layout: Layout) -> [Text] {
-        let label = Text("\(severity.title)[\(code)]: ", isError ? .bad : .warning)
         var facts = details.map(\.text)
         if let scenario { facts.append(tr("Scenario: \(scenario).")) }
-        var lines = (label + Text(message.text, .strong)).hanging(in: layout)
+        var lines = headline(in: layout)
         lines += program.quote(place, in: layout)
         lines += facts.flatMap { Text($0).wrapped(to: layout.proseWidth, first: "  ") }
         lines += Text(fix.text).wrapped(to: layout.proseWidth, first: Text("  \(tr("fix")): ", .good))
         return lines
+    }
+
+    /// Only what happened, and the line.
+    func renderBriefly(of program: Beginning, in layout: Layout) -> [Text] {
+        headline(in: layout) + program.quote(place, in: layout).dropFirst()
+    }
+
+    private func headline(in layout: Layout) -> [Text] {
+        (Text("\(severity.title)[\(code)]: ", isError ? .bad : .warning) + Text(message.text, .strong)).hanging(
+            in: layout)
     }
 }

@@ -10,6 +10,7 @@ struct LogColumns {
         var content: Text
         /// Where it came from, such as a line number.
         var origin: String
+        var isMarked: Bool = false
     }
 
     private static let timeWidth = 7
@@ -29,7 +30,7 @@ struct LogColumns {
         let isNarrow = width < 70
         let isWide = width > 90
         if isNarrow {
-            indent = 0
+            indent = 1
             threadWidth = 5
             longestLabel = 10
             operationWidth = 11
@@ -41,7 +42,7 @@ struct LogColumns {
 
     /// The row's lines: its content wraps, and its origin goes at the right end of the first if there is room.
     func render(_ row: Row) -> [Text] {
-        var left = Text.spaces(indent)
+        var left = row.isMarked ? Text(">", .warning).padded(to: indent) : .spaces(indent)
         left += Text(row.time, .faint).padded(to: Self.timeWidth)
         left += Text(row.thread, .faint).padded(to: threadWidth)
         left += Text(shorten(row.operation, to: longestLabel)).padded(to: operationWidth)

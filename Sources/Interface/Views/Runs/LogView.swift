@@ -1,3 +1,4 @@
+import Analysis
 import Messages
 import Trace
 
@@ -13,6 +14,7 @@ package struct LogView {
     private let shownKeys: [String]?
     private var beginning = Beginning(title: "")
     private var hasHeader = false
+    private var marksRows = false
     private var notificationCount = 0
     /// The program's own work that had not begun when the run ended.
     private var droppedWork: [(work: Pending, place: Place?)] = []
@@ -62,6 +64,12 @@ package struct LogView {
             return (crashReport.take() ?? []) + summary(ending, at: event.time ?? 0).wrapped(to: layout.proseWidth)
         default: return []
         }
+    }
+
+    /// The same, with an arrow in front if it is marked.
+    mutating func render(_ event: Event, isMarked: Bool, in layout: Layout) -> [Text] {
+        marksRows = isMarked
+        return render(event, in: layout)
     }
 
     /// The line that shows, while a run is quiet, how many seconds are left until its timeout.
@@ -129,7 +137,7 @@ package struct LogView {
         let row = LogColumns.Row(
             time: decimal(time, places: time < 100 ? 3 : 1), thread: event.thread.map(threadName) ?? "",
             operation: isPrinted ? "" : event.op ?? "", margin: isPrinted ? layout.marginBar : "", content: content,
-            origin: origin(of: event))
+            origin: origin(of: event), isMarked: marksRows)
         guard !hasHeader else { return columns.render(row) }
         hasHeader = true
         let titles = LogColumns.Row(
@@ -151,7 +159,8 @@ package struct LogView {
     /// `12`, or with several files `main:12`.
     private func shortName(of place: Place) -> String {
         guard let fileName = beginning.fileName(of: place) else { return "\(place.line)" }
-        let stem = String(fileName.prefix { $0 != "." })
+        // The files that check writes all begin alike, and the rest tells them apart.
+        let stem = String(fileName.prefix { $0 != "." }.trimmingPrefix(Checker.filePrefix))
         return "\(shorten(stem, to: Self.longestFileName)):\(place.line)"
     }
 

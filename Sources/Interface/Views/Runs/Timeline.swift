@@ -60,6 +60,13 @@ package struct Timeline {
         }
     }
 
+    /// With only the lanes of some operations.
+    func keeping(_ isKept: (_ label: String) -> Bool) -> Timeline {
+        var timeline = self
+        timeline.lanes = lanes.filter { isKept($0.label) }
+        return timeline
+    }
+
     private mutating func record(_ stage: Stage, of op: String, at time: Double) {
         let lane = laneIndices[op] ?? lanes.count
         if lane == lanes.count {

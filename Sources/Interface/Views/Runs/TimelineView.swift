@@ -37,7 +37,12 @@ package struct TimelineView {
     }
 
     /// The timelines, the axis that they share, and a legend.
-    package func render() -> [Text] { timelines.flatMap(render) + axis + legend }
+    package func render() -> [Text] {
+        timelines.flatMap { render($0) + outlivedWarning($0) } + axis + legend(isWhole: true)
+    }
+
+    /// For a lesson, whose own words say what to see. The legend has only what is drawn.
+    func renderBriefly() -> [Text] { timelines.flatMap(render) + axis + legend(isWhole: false) }
 
     private func render(_ timeline: Timeline) -> [Text] {
         let outcome = "\(timeline.ending.outcome.title), \(seconds(timeline.duration))"
@@ -49,7 +54,7 @@ package struct TimelineView {
         } else {
             lines += timeline.lanes.flatMap(render)
         }
-        return lines + outlivedWarning(timeline)
+        return lines
     }
 
     /// The first few lanes that a finding names or that never finished.
@@ -196,11 +201,16 @@ package struct TimelineView {
     }
 
     /// What each glyph means, on as few lines as fit.
-    private var legend: [Text] {
-        var entries = Stage.allCases.map { (glyph: glyph($0), meaning: $0.title) }
-        entries += [
-            (waitingWork, tr("work scheduled")), (runningWork, tr("work running")), (openEnd, tr("never finished")),
-        ]
+    private func legend(isWhole: Bool) -> [Text] {
+        let lanes = timelines.flatMap(\.lanes)
+        let stages = Set(lanes.flatMap(\.stages).map(\.stage))
+        var entries = Stage.allCases.filter { isWhole || stages.contains($0) }.map {
+            (glyph: glyph($0), meaning: $0.title)
+        }
+        if isWhole || lanes.contains(where: { !$0.works.isEmpty }) {
+            entries += [(waitingWork, tr("work scheduled")), (runningWork, tr("work running"))]
+        }
+        if isWhole || lanes.contains(where: { $0.finish == nil }) { entries.append((openEnd, tr("never finished"))) }
         let gap: Text = "  "
         var lines: [Text] = []
         for (glyph, meaning) in entries {

@@ -2,7 +2,7 @@
 class Positional {
     /// What Tab offers.
     enum Completion: Equatable {
-        case lessons, tracks, paths, commands
+        case lessons, tracks, paths, commands, terms
         case words([String])
     }
 

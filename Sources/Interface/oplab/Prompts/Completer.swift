@@ -1,3 +1,4 @@
+import Course
 import Platform
 import TerminalUI
 import Tutorial
@@ -40,6 +41,7 @@ struct Completer {
         case .commands: commands(in: session.setting).map { $0.about.name }
         case .lessons: session.library.lessonIDs
         case .tracks: (try? session.library.course().tracks().map(\.name)) ?? []
+        case .terms: (try? Term.all().map(\.name).map { $0.filter(\.isLetter) }) ?? []
         case .words(let words): words
         case .paths: []
         }

@@ -65,6 +65,7 @@ typedef WIRE_ENUM(WireKind, uint16_t) {
     WireKindOutput,          // The text is what was written.
     WireKindSleep,
     WireKindWait,            // A thread that has started work for an operation enters a waiting call.
+    WireKindTimeLimit,       // A waiting call has a deadline. It is sent only for grading.
     WireKindUnsent,          // Apple's KVO would send nothing here. The text names the member that is to blame.
     WireKindSkippedMain,     // The operation has started, and its override of main() was never entered.
     WireKindSuspended,       // A task has made a continuation, and waits for it.
@@ -207,7 +208,7 @@ typedef union {
     WireStart start;            // Start
     WireQueue queue;            // Queue
     WireStatement statement;    // Statement
-    WireWaiting waiting;        // Wait
+    WireWaiting waiting;        // Wait, and TimeLimit, whose target is the nanoseconds that are left
     WireResult result;          // Value
     WireUnsent unsent;          // Unsent
     int64_t continuation;       // Suspended, Resumed: a number for the continuation

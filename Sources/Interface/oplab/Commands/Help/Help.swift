@@ -22,12 +22,8 @@ struct Help: Printable {
     static let introduction: Message = Message(
         "oplab teaches Foundation's Operation by running real Swift. With no command it starts the tutorial, where you left off."
     )
-    /// At the prompt the list has to fit the window, so these may get only their names.
-    private static let lessUsed = [
-        "next", "show", "reset", "check", "replay", "export", "present", "progress", "lang", "help", "save", "restart",
-        "play",
-    ]
-    private static let linesAroundList = 7
+    /// Those above and below the list, the prompt included.
+    private static let linesAroundList = 5
 
     private let subject: (any Command.Type)?
     private let setting: Setting
@@ -66,12 +62,19 @@ struct Help: Printable {
     }
 
     private func printList(on console: Console, globals: [AnyOption]) {
-        let all = commands(in: setting).map { $0.about }
-        let isShort = mustFit && all.count + Self.linesAroundList > console.layout.height
-        let listed = all.filter { !isShort || !Self.lessUsed.contains($0.name) }
+        let groups = commandGroups.map { ($0.text, $1.map { $0.about }.filter { $0.scope.contains(setting) }) }.filter {
+            !$1.isEmpty
+        }
+        let nameWidth = groups.flatMap(\.1).map(\.name.count).max() ?? 0
+        // Where the list would not fit the window, the later groups get only their names.
+        let isShort = mustFit && groups.flatMap(\.1).count + groups.count + Self.linesAroundList > console.layout.height
         if !isAtPrompt { console.say(Self.introduction.text + "\n") }
-        console.write(table(listed.map { [Text($0.name, .code), Text($0.summary.text)] }, in: console.layout))
-        if isShort { console.say(tr("Also: \(Self.lessUsed.joined(separator: ", ")).")) }
+        for (title, commands) in groups.prefix(isShort ? 1 : .max) {
+            let rows = commands.map { [Text($0.name, .code).padded(to: nameWidth), Text($0.summary.text)] }
+            console.write([Text(title, .strong)] + table(rows, in: console.layout))
+        }
+        let names = groups.dropFirst().map { [Text($0, .strong), Text($1.map(\.name).joined(separator: ", "))] }
+        if isShort { console.write(table(names, in: console.layout, indent: 0)) }
         if !isAtPrompt { console.write([""] + rows(globals, on: console)) }
         if isAtPrompt {
             console.say(tr("Anything else is Swift. ;step is always Swift, and :step always the command."))

@@ -50,13 +50,13 @@ private struct Heading: Printable {
 }
 
 struct HintCommand: Command {
-    static let about: About = About("hint", Message("Show the exercise's next hint"))
+    static let about: About = About("hint", Message("Get a hint for the exercise or experiment"))
 
     func run(in session: Session) throws -> ExitStatus { try session.perform(.hint) }
 }
 
 struct SolutionCommand: Command {
-    static let about: About = About("solution", Message("Show how your file differs from a solution"))
+    static let about: About = About("solution", Message("See the answer to the exercise or experiment"))
 
     func run(in session: Session) throws -> ExitStatus { try session.perform(.solution) }
 }

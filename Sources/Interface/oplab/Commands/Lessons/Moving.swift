@@ -1,4 +1,5 @@
 import Messages
+import TerminalUI
 import Trace
 import Tutorial
 
@@ -9,7 +10,8 @@ struct NextCommand: Command {
 }
 
 struct BackCommand: Command {
-    static let about: About = About("back", Message("Go back a step"), scope: [.tutorial])
+    static let about: About = About(
+        "back", Message("Go back a step"), scope: [.tutorial], aliases: ["prev", "previous"])
 
     func run(in session: Session) throws -> ExitStatus { try session.perform(.back) }
 }
@@ -35,13 +37,22 @@ struct ShowCommand: Command {
 }
 
 struct OpenCommand: Command {
-    static let about: About = About("open", Message("Go to a lesson or a step, such as 4.3"))
+    static let about: About = About("open", Message("Go to a lesson or a step, such as 4.3"), aliases: ["lesson"])
 
     @Argument("LESSON[.STEP]", completing: [.lessons]) var address: String?
 
     func run(in session: Session) throws -> ExitStatus {
         guard session.isAtPrompt, let address else { return try TutorialPrompt(session: session).run(from: address) }
         return try session.perform(.open(address))
+    }
+}
+
+struct ClearCommand: Command {
+    static let about: About = About("clear", Message("Clear the screen"), scope: .anyPrompt)
+
+    func run(in session: Session) throws -> ExitStatus {
+        if session.isInteractive { session.terminal.console.clear() }
+        return .success
     }
 }
 

@@ -7,30 +7,59 @@ import Trace
 import Tutorial
 import Views
 
-/// With no code, it explains the last run's first finding, or lists them all.
+/// With no name, it explains the last run's first finding, or lists what it knows.
 struct ExplainCommand: Command {
-    static let about: About = About("explain", Message("Explain a finding in detail"), scope: .everywhere)
+    static let about: About = About(
+        "explain", Message("Explain a finding, or a term such as isReady"), scope: .everywhere)
 
-    @Argument("[CODE]", completing: [.words(FindingKind.all.map(\.code))]) var code: String?
+    @Arguments("[CODE | TERM]", completing: [.words(FindingKind.all.map(\.code)), .terms]) var words: [String]
 
     func run(in session: Session) throws -> ExitStatus {
+        let name = words.isEmpty ? nil : words.joined(separator: " ")
         let lastRun = session.workbench.isTypedAtHand ? try session.typed().trace() : session.workbench.traces.last
-        let wanted = code?.lowercased() ?? lastRun?.findings.first?.code
+        let wanted = name?.lowercased().replacing(" ", with: "-") ?? lastRun?.findings.first?.code
         if let kind = FindingKind.all.first(where: { $0.code == wanted }) {
             return session.show(Story(kind: kind, blocks: try kind.story()))
         }
-        guard let code else {
-            return session.show(StoryList(stories: try FindingKind.all.map { Story(kind: $0, blocks: try $0.story()) }))
+        let terms = try Term.all()
+        guard let name else {
+            let stories = try FindingKind.all.map { Story(kind: $0, blocks: try $0.story()) }
+            return session.show(StoryList(stories: stories, terms: terms))
+        }
+        if let term = terms.first(where: { $0.isNamed(name) }) {
+            return session.show(Definition(term: term, course: try session.library.course()))
         }
         throw Failure(
-            tr("There is no finding \"\(code)\"."), typed: code, known: FindingKind.all.map(\.code),
-            otherwise: tr("explain with no code lists them."))
+            tr("There is no finding or term \"\(name)\"."), typed: name,
+            known: FindingKind.all.map(\.code) + terms.flatMap(\.names),
+            otherwise: tr("explain by itself lists them."))
+    }
+}
+
+private struct Definition: Printable {
+    let term: Term
+    let course: Course
+
+    func print(on console: Console) {
+        let view = StepView(console.layout)
+        let steps = term.steps(in: course).map { [Text("open \($0.address)", .code), Text(course[$0].title)] }
+        let teaching = steps.isEmpty ? [] : ["", Text(tr("Taught in:"))] + table(steps, in: console.layout)
+        console.write([view.heading(term.name)] + view.render(term.meaning) + teaching)
+    }
+
+    func write(to json: inout JSONWriter) {
+        json.line { json in
+            json.add("term", term.name)
+            json.add("meaning", plainText(term.meaning))
+            json.add("steps", term.steps(in: course).map(course.key))
+        }
     }
 }
 
 private struct Story: Printable {
     let kind: FindingKind
     let blocks: [Block]
+    let isForReading = true
 
     func print(on console: Console) {
         let view = StepView(console.layout)
@@ -51,11 +80,14 @@ private struct Story: Printable {
 
 private struct StoryList: Printable {
     let stories: [Story]
+    let terms: [Term]
+    let isForReading = true
 
     func print(on console: Console) {
         console.write(
             table(
                 stories.map { [Text($0.kind.code, .code), Text($0.kind.meaning.text)] }, in: console.layout, indent: 0))
+        console.say("\n" + tr("Terms: \(terms.map(\.name).joined(separator: ", "))."))
     }
 
     func write(to json: inout JSONWriter) { for story in stories { story.write(to: &json) } }

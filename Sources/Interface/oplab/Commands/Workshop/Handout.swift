@@ -18,12 +18,14 @@ struct HandoutCommand: Command {
         let course = try session.library.course()
         let handout = Handout(course)
         let index = try OutputFile("\(folder)/index.html", replacing: isPage)
+        let reference = try OutputFile("\(folder)/\(Handout.referenceName)", replacing: isPage)
         let files = try course.lessons.map {
             try OutputFile("\(folder)/\(handout.fileName(of: $0))", replacing: isPage)
         }
         try index.write(handout.index)
+        try reference.write(handout.reference())
         for (number, lesson) in course.lessons.enumerated() {
-            try files[number].write(handout.page(ofLesson: number, traces: session.workbench.traces(of: lesson)))
+            try files[number].write(handout.page(ofLesson: number, runs: session.workbench.runs(of: lesson)))
         }
         return session.note(Message("Wrote \(folder + "/index.html")."))
     }

@@ -1,5 +1,6 @@
 import Course
 import Messages
+import Platform
 import TerminalUI
 import Trace
 import Tutorial
@@ -11,6 +12,7 @@ struct PresentCommand: Command {
     @Argument("[LESSON[.STEP] | TRACK]", completing: [.tracks, .lessons]) var name: String?
     @Option("speed", .number("N"), Message("Reveal a trace so many times as fast (default 1)")) var speed: Double?
     @Flag("plan", Message("List its steps, minutes and cut points")) var showsPlan: Bool
+    @Flag("notes", Message("Show the notes of the talk that is running in another window")) var showsNotes: Bool
 
     func run(in session: Session) throws -> ExitStatus {
         let course = try session.library.course()
@@ -18,7 +20,17 @@ struct PresentCommand: Command {
             return session.show(
                 Plans(tracks: try name == nil ? course.tracks() : [track(of: course, in: session)], course: course))
         }
-        try Presenter(track(of: course, in: session), of: course, speed: speed ?? 1, on: session.terminal).present()
+        let track = try track(of: course, in: session)
+        let cue = CueFile(in: Environment.stateFolder)
+        if showsNotes {
+            let screen = NotesScreen(of: course, on: session.terminal)
+            if session.isInteractive { screen.follow(cue) } else { screen.print(track) }
+        } else {
+            try Presenter(
+                track, of: course, speed: speed ?? 1, editingIn: session.workFolder.forTalks, cue: cue,
+                on: session.terminal
+            ).present()
+        }
         return .success
     }
 

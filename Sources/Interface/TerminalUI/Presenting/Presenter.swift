@@ -11,7 +11,7 @@ package final class Presenter {
     private enum Turn { case forward, backward, cut, quit }
 
     package static let keys: Message = Message(
-        "Space or right goes on, left goes back a step, n shows the notes, t the timeline, s steps through the run, c skips a cut point, and q leaves."
+        "Space or right goes on, and left goes back a step. a gives the answer to an experiment or an exercise, e edits the code and runs it, and w shows the whole source. t draws the timeline, and s steps through the run. n shows the notes, c skips a cut point, and q leaves."
     )
     private static let secondsPerRow = 0.45
 
@@ -19,19 +19,31 @@ package final class Presenter {
     private let course: Course
     private let track: Track
     private let speed: Double
+    private let workFolder: WorkFolder
+    private let cue: CueFile
+    /// Makes the runs that are not watched.
+    private let backstage = Workbench { _ in }
     private let start = Clock.now
     private var index = 0
     private var slide: Slide
     private var showsNotes = false
+    /// An answer, an edit or the source is being shown in place of the step.
+    private var isOnDetour = false
     /// Off a terminal, how much of the slide has been written.
     private var linesPrinted = 0
 
-    package init(_ track: Track, of course: Course, speed: Double, on terminal: Terminal) {
+    /// The speaker's edits are kept in `workFolder`.
+    package init(
+        _ track: Track, of course: Course, speed: Double, editingIn workFolder: WorkFolder, cue: CueFile,
+        on terminal: Terminal
+    ) {
+        self.workFolder = workFolder
+        self.cue = cue
         self.terminal = terminal
         self.course = course
         self.track = track
         self.speed = speed
-        slide = Slide(track.slots.first, of: course)
+        slide = Slide(breakOf: 0)
     }
 
     private var console: Console { terminal.console }
@@ -41,10 +53,11 @@ package final class Presenter {
     package func present() throws { try isLive ? console.fullScreen(walk) : walk() }
 
     private func walk() throws {
-        let compiler = Workbench { _ in }
-        compiler.isAttended = isLive
+        backstage.isAttended = isLive
+        defer { cue.remove() }
         while index < track.slots.count {
-            compiler.compileAhead(course, at: track.slots[index...].compactMap(\.position))
+            tellNotesWindow()
+            backstage.compileAhead(course, at: track.slots[index...].compactMap(\.position))
             switch try presentStep() {
             case .forward: index += 1
             case .backward: index = max(index - 1, 0)
@@ -70,19 +83,36 @@ package final class Presenter {
         }
     }
 
+    private func tellNotesWindow() {
+        guard isLive else { return }
+        let next = track.slots.dropFirst(index + 1).first?.position
+        cue.write(
+            Cue(step: slot.position.map(course.key), next: next.map(course.key), start: start, planned: plannedSeconds))
+    }
+
     private func presentStep() throws -> Turn {
-        slide = Slide(slot, of: course)
+        guard let position = slot.position else { return try present(Slide(breakOf: slot.minutes), running: nil) }
+        let lesson = course.lessons[position.lesson]
+        var step = course[position]
+        step.opening = backstage.showing(step.opening, own: nil, in: lesson)
+        return try present(
+            Slide(step, address: position.address), running: step.example.map { try Launch($0, of: lesson) })
+    }
+
+    /// Reveals a slide a part at a time.
+    private func present(_ new: Slide, running launch: Launch?) throws -> Turn {
+        slide = new
         linesPrinted = 0
         for part in slide.parts {
             slide.revealed.append(part)
-            if part == .run { try runExample() }
-            let turn = pause()
+            if part == .run, let launch { try run(launch) }
+            let turn = try pause()
             guard turn == .forward else { return turn }
         }
         return .forward
     }
 
-    private func pause() -> Turn {
+    private func pause() throws -> Turn {
         while true {
             draw()
             let hasRun = !slide.trace.events.isEmpty
@@ -100,16 +130,70 @@ package final class Presenter {
                 if let timeline = try? Timeline(slide.trace) {
                     showAside(TimelineView([timeline], in: console.layout).render())
                 }
+            case .character("a") where !isOnDetour: try detour(showAnswers)
+            case .character("e") where isLive && !isOnDetour: try detour(edit)
+            case .character("w"): try detour(showSource)
             default: break
             }
         }
     }
 
-    /// Shows something in place of the slide, until the next key.
-    private func showAside(_ lines: [Text]) {
-        guard isLive else { return console.write(lines) }
-        console.draw(screen: lines)
-        _ = Keyboard.nextKey()
+    // MARK: Detours
+
+    /// Leaves the slide for a while. What goes wrong meanwhile is shown, and does not end the talk.
+    private func detour(_ body: (StepMaterial) throws -> Void) throws {
+        guard let position = slot.position else { return }
+        let before = (slide, linesPrinted, isOnDetour)
+        isOnDetour = true
+        defer { (slide, linesPrinted, isOnDetour) = before }
+        do {
+            try body(workFolder.material(at: position, of: course))
+        } catch is Interruption where isLive {
+            ControlC.forget()
+        } catch let error where !(error is Interruption) {
+            showAside(describe(error, in: console.layout))
+        }
+    }
+
+    private func showSource(of material: StepMaterial) throws {
+        let layout = console.layout
+        showAside(
+            try material.sources().flatMap {
+                [StepView(layout).heading($0.name)] + CodeView($0.text).render(in: layout)
+            })
+    }
+
+    private func showAnswers(of material: StepMaterial) throws {
+        if let exercise = material.step.exercise {
+            for page in try Debrief(exercise, builder: backstage.builder).pages(in: console.layout) {
+                guard try showAside(page()) else { return }
+            }
+        }
+        for (index, experiment) in material.step.experiments.enumerated() {
+            let answer = Slide(experiment, number: index + 1, of: material.step, address: material.address)
+            guard try present(answer, running: Launch(experiment, of: material.lesson)) == .forward else { return }
+        }
+    }
+
+    private func edit(_ material: StepMaterial) throws {
+        let line = try material.createFile()
+        try console.outsideFullScreen { try Editor.open(material.file.path, at: line, sparingOutput: false) }
+        let copy = try material.file.read()
+        if let exercise = material.step.exercise {
+            showAside(try Debrief(exercise, builder: backstage.builder).grading(of: copy, in: console.layout))
+            return
+        }
+        let launch = try material.exampleLaunch().replacingSource(with: copy)
+        let edited = Slide(edit: copy, of: try material.original(), in: material.step, address: material.address)
+        _ = try present(edited, running: launch)
+    }
+
+    /// Shows something in place of the slide. Returns whether the speaker went on from it, and did not just leave it.
+    @discardableResult
+    private func showAside(_ lines: [Text]) -> Bool {
+        guard !isLive else { return Pager(lines, on: console).show() }
+        console.write([""] + lines)
+        return true
     }
 
     /// Gives nil each second, so that the clock moves. Off a terminal, each line of input is a key.
@@ -120,9 +204,7 @@ package final class Presenter {
     }
 
     /// The program runs at its own speed. Only the showing of its rows is slowed, and any key hurries that.
-    private func runExample() throws {
-        guard let position = slot.position, let example = course[position].example else { return }
-        let launch = try Launch(example, of: course.lessons[position.lesson])
+    private func run(_ launch: Launch) throws {
         var pacer = RowPacer(shownKeys: launch.shownKeys, secondsPerRow: isLive ? Self.secondsPerRow / speed : 0)
         func reveal(secondsLeft: Double?) {
             if isLive, let key = Keyboard.nextKey(within: 0), key != .redraw { pacer.hurry() }
@@ -148,22 +230,27 @@ package final class Presenter {
             try Cancellation.sleep(0.01)
             reveal(secondsLeft: nil)
         } while slide.shownEvents < slide.trace.events.count
+        guard let position = slot.position else { return }
+        let lesson = course.lessons[position.lesson]
+        if !isOnDetour { backstage.note(slide.trace, asRunOf: course[position], in: lesson) }
+        slide.explanation = backstage.showing(slide.explanation, own: slide.trace, in: lesson)
     }
+
+    /// By the end of this step.
+    private var plannedSeconds: Double { track.slots[...index].map(\.minutes).reduce(0, +) * 60 }
 
     /// The address to join at, the place in the track, the time against the plan, and the keys.
     private var footer: Text {
-        func clock(_ seconds: Double) -> String {
-            let extra = Int(seconds) % 60
-            return "\(Int(seconds) / 60):\(extra < 10 ? "0" : "")\(extra)"
-        }
         let elapsed = Clock.now - start
-        let planned = track.slots[...index].map(\.minutes).reduce(0, +) * 60
         let join = slot.position.map { "open \($0.address)  " } ?? ""
-        let times =
-            tr("\(clock(elapsed)) of \(clock(planned))") + (elapsed > planned && planned > 0 ? " " + tr("(late)") : "")
-        let keys = (slot.isCuttable ? tr("c cut") + "  " : "") + tr("space next  n notes  ? keys  q quit")
+        let hasAnswer = slot.position.map { course[$0].exercise != nil || !course[$0].experiments.isEmpty } == true
+        let offered = [
+            slot.isCuttable ? tr("c cut") : nil, hasAnswer ? tr("a answer") : nil, tr("space next  ? keys  q quit"),
+        ]
+        let keys =
+            isOnDetour ? tr("space next  q back to the step") : offered.compactMap(\.self).joined(separator: "  ")
         return Text(join, .code) + Text("\(index + 1)/\(track.slots.count)  ", .faint)
-            + Text(times, elapsed > planned ? .warning : .plain) + Text("  " + keys, .faint)
+            + talkClock(elapsed: elapsed, planned: plannedSeconds) + Text("  " + keys, .faint)
     }
 
     private func draw() {
@@ -181,35 +268,5 @@ package final class Presenter {
         let shown: [Text] = (lines.dropFirst() + [slide.status].compactMap(\.self)).suffix(room)
         let gap = [Text](repeating: "", count: room - shown.count)
         console.draw(screen: Array([Array(lines.prefix(1)), shown, gap, below].joined()))
-    }
-}
-
-/// Lets a run's rows through no faster than a room can read them.
-private struct RowPacer {
-    private var log: LogView
-    private var secondsPerRow: Double
-    private var nextRow = Clock.now
-    private var count = 0
-
-    init(shownKeys: [String]?, secondsPerRow: Double) {
-        log = LogView(shownKeys: shownKeys)
-        self.secondsPerRow = secondsPerRow
-    }
-
-    /// No row has come for a while.
-    var isQuiet: Bool { Clock.now > nextRow + 0.5 }
-
-    mutating func hurry() {
-        secondsPerRow = 0
-        nextRow = Clock.now
-    }
-
-    /// How many of the trace's events may be shown by now.
-    mutating func eventsDue(in trace: Trace, layout: Layout) -> Int {
-        while count < trace.events.count, Clock.now >= nextRow {
-            if !log.render(trace.events[count], in: layout).isEmpty { nextRow = Clock.now + secondsPerRow }
-            count += 1
-        }
-        return count
     }
 }

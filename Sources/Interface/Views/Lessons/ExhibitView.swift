@@ -1,0 +1,21 @@
+import Course
+import Trace
+
+extension Exhibit {
+    /// Nothing, if its run could not be made.
+    package func render(in layout: Layout) -> [Text] {
+        guard let beginning = runs.last?.beginning else { return [] }
+        switch kind {
+        case .rows, .picture:
+            var log = LogView()
+            _ = log.render(Event(.begin(beginning)), in: layout)
+            return events.flatMap { log.render($0.event, isMarked: $0.isMarked, in: layout) }
+        case .finding: return events.compactMap(\.event.finding).flatMap { $0.renderBriefly(of: beginning, in: layout) }
+        case .timeline(let only, _):
+            let timelines = runs.compactMap { try? Timeline($0) }.map { timeline in
+                timeline.keeping { label in only.isEmpty || only.contains { Exhibit.isLabel(label, of: $0) } }
+            }
+            return TimelineView(timelines, in: layout).renderBriefly()
+        }
+    }
+}

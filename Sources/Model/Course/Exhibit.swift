@@ -1,0 +1,101 @@
+import Messages
+import Trace
+
+/// A part of a real run that a lesson shows beside the words that refer to it.
+package struct Exhibit: Sendable, Equatable {
+    package enum Kind: Sendable, Equatable {
+        case rows(marked: [Mark], beside: [Mark])
+        case finding(code: String)
+        case picture
+        /// `only` has labels and classes, and is empty for all. `above` is the step whose run is drawn above.
+        case timeline(only: [String], above: String?)
+    }
+
+    /// The words that begin its comment.
+    static let keywords: [String] = ["rows", "finding", "picture", "timeline"]
+
+    package let kind: Kind
+    /// The step whose run it shows, if that is not the run above it.
+    package let step: String?
+    package let line: Int
+    /// The run, and before it the one that it is compared with. Empty until the runs have been made.
+    package internal(set) var runs: [Trace] = []
+
+    /// Reads the comment that begins with this keyword.
+    init(_ keyword: String, _ text: String, line: Int) throws(Failure) {
+        let first = text.prefix { !$0.isWhitespace }
+        let step = first.removingPrefix("of=")
+        let rest = step == nil ? text : text.dropFirst(first.count).trimmed
+        self.step = step
+        self.line = line
+        switch keyword {
+        case "rows":
+            var parser = try ConditionParser(rest)
+            let (marked, beside) = try parser.markLists()
+            kind = .rows(marked: marked, beside: beside)
+        case "finding": kind = .finding(code: try Settings.findingCodes([rest], of: keyword)[0])
+        case "picture":
+            _ = try Settings(rest, allowing: ["of"])
+            kind = .picture
+        default:
+            let settings = try Settings(rest, allowing: ["only", "with"])
+            kind = .timeline(only: settings.list("only") ?? [], above: settings["with"])
+        }
+    }
+
+    /// The steps whose runs it needs, in the order of `runs`. Nil stands for the run above it.
+    var sources: [String?] {
+        if case .timeline(_, let above?) = kind { [above, step] } else { [step] }
+    }
+
+    /// The events that it shows, each with whether it is marked. A timeline has none.
+    package var events: [(event: Event, isMarked: Bool)] {
+        guard let trace = runs.last else { return [] }
+        switch kind {
+        case .rows(let marked, let beside):
+            let pointed = Set(marked.flatMap { $0.positions(in: trace) })
+            let all = pointed.union(beside.flatMap { $0.positions(in: trace) })
+            return all.sorted().map { (trace.events[$0], pointed.contains($0)) }
+        case .finding(let code): return trace.events.filter { $0.finding?.code == code }.prefix(1).map { ($0, true) }
+        case .picture:
+            let pictures = trace.events.filter {
+                if case .display(let display) = $0.kind { !display.transient } else { false }
+            }
+            return pictures.suffix(1).map { ($0, false) }
+        case .timeline: return []
+        }
+    }
+
+    /// A sentence on what it names and its runs lack, or nil if all is there.
+    package var shortfall: String? {
+        guard let trace = runs.last else { return nil }
+        switch kind {
+        case .rows(let marked, let beside): return (marked + beside).lazy.compactMap { $0.absence(in: trace) }.first
+        case .finding(let code): return events.isEmpty ? tr("Expected \(code), which never came.") : nil
+        case .picture: return events.isEmpty ? tr("The run drew nothing.") : nil
+        case .timeline(let only, _):
+            let labels = Set(runs.flatMap(\.events).compactMap(\.op))
+            return only.first { name in !labels.contains { Self.isLabel($0, of: name) } }
+                .map { tr("Expected \($0), which never came.") }
+        }
+    }
+
+    /// Whether an operation's label is this name, or this name with a number.
+    package static func isLabel(_ label: String, of name: String) -> Bool {
+        label == name || label.hasPrefix(name + "#") || label.hasPrefix(name + "-")
+    }
+}
+
+extension [Block] {
+    package var exhibits: [Exhibit] { compactMap { if case .exhibit(let exhibit) = $0 { exhibit } else { nil } } }
+
+    /// With the runs in its exhibits. `own` is the run above them, and `other` gives that of a step, by its id.
+    package func showing(_ own: Trace?, others other: (String) -> Trace?) -> [Block] {
+        map { block in
+            guard case .exhibit(var exhibit) = block else { return block }
+            let runs = exhibit.sources.compactMap { $0.map(other) ?? own }
+            if runs.count == exhibit.sources.count { exhibit.runs = runs }
+            return .exhibit(exhibit)
+        }
+    }
+}

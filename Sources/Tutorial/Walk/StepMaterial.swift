@@ -1,0 +1,46 @@
+import Analysis
+import Course
+import Trace
+
+/// The code that a step is about, and someone's own copy of it.
+package struct StepMaterial {
+    package let lesson: Lesson
+    package let position: Course.Position
+    package let file: WorkFile
+
+    package var step: Step { lesson.steps[position.step] }
+    package var address: String { position.address }
+    /// As the lesson names it.
+    var exampleFile: String { lesson.file(atStep: position.step) }
+
+    /// The example, or an exercise's starter.
+    package func original() throws -> SourceFile {
+        try step.exercise?.folder.source("starter.swift") ?? lesson.folder.source(exampleFile)
+    }
+
+    /// The original, after any file that an exercise gives beside it.
+    package func sources() throws -> [SourceFile] { [step.exercise?.given, try original()].compactMap(\.self) }
+
+    package func exampleLaunch() throws -> Launch { try Launch(lesson.example(atStep: position.step), of: lesson) }
+
+    /// Makes the copy if there is none, and gives the line of it that the step is about.
+    @discardableResult
+    package func createFile() throws -> Int? {
+        let original = try original()
+        try file.createIfMissing(from: original)
+        return step.excerpts.first { $0.source.name == original.name }?.ranges.first?.lowerBound
+    }
+
+    /// The copy of the example, if it has been changed.
+    func editedCopy() throws -> SourceFile? {
+        guard step.exercise == nil, file.exists else { return nil }
+        let copy = try file.read()
+        return try copy.text == original().text ? nil : copy
+    }
+}
+
+extension WorkFolder {
+    package func material(at position: Course.Position, of course: Course) -> StepMaterial {
+        StepMaterial(lesson: course.lessons[position.lesson], position: position, file: file(for: course.key(position)))
+    }
+}
