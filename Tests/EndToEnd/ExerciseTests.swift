@@ -30,8 +30,24 @@ struct ExerciseTests {
         #expect(failure.said.contains("did isExecuting true") && failure.said.contains("error[never-finished]"))
         #expect(try state == .skipped)
         sandbox.environment["EDITOR"] = "cp \(try sandbox.write("answer", solution))"
-        #expect(try sandbox.oplab("open", address, input: "edit\nskip\n").said.contains("Passed."))
+        let mended = try sandbox.oplab("open", address, input: "run\nedit\ntimeline\nskip\n").said
+        #expect(mended.contains(/Your run of: .* did isFinished true .* Passed\. .* every-path.swift ─+ completed/))
         #expect(try state == .done)
+    }
+
+    @Test(arguments: [
+        (
+            "let over = DispatchSemaphore(value: 0); upload { over.signal() }; _ = over.wait(timeout: .now() + 3600)",
+            "stops waiting after"
+        ),
+        ("nonisolated(unsafe) var over = false; upload { over = true }; while !over {}", "that is polling"),
+        ("let c = NSCondition(); upload {}; c.lock(); _ = c.wait(until: .now + 1); c.unlock()", "stops waiting after"),
+    ])
+    func waitingByGuessOrByPollingFails(_ body: String, _ reason: String) throws {
+        let starter = try Files.text(at: "\(repository)/Lessons/01-naive-queue/exercises/one-at-a-time/starter.swift")
+        let answer = starter.prefix(upTo: try #require(starter.firstRange(of: "queue.addOperation")).lowerBound)
+        try sandbox.write("oplab-work/naive-queue/one-at-a-time.swift", answer + "queue.addOperation { \(body) } }")
+        #expect(try sandbox.oplab("open", "1.8", input: "run\n").said.contains(reason))
     }
 
     @Test func hintsComeInStagesAndOnlyResetReplacesTheFile() throws {

@@ -17,9 +17,11 @@ struct ScreenTests {
             if step.example != nil {
                 let run = try terminal.enter(guess(step))
                 if step.example?.countsDown == true { #expect(terminal.everything.contains("Timeout in 2 s")) }
-                screens.append(withoutLuck(run, in: step))
+                screens.append(withoutLuckyMark(run, in: step))
                 if run.contains("Press Enter to read why") { screens.append(try terminal.enter()) }
             }
+            // One Enter does not skip an exercise.
+            if step.exercise != nil { screens.append(try terminal.enter()) }
             screens.append(try terminal.enter())
         }
         terminal.type("\u{4}")
@@ -28,23 +30,37 @@ struct ScreenTests {
         #expect(!terminal.everything.contains("\u{1B}[2J"), "the scrollback is kept")
 
         let path = "\(repository)/Tests/Screens/\(id).txt"
-        let seen = screens.joined() + "\n"
+        let seen = screens.map(withoutLuck).joined() + "\n"
         if Environment.value("OPLAB_RECORD") != nil { try Files.write(seen, to: path) }
         let changes = seen.split(separator: "\n").difference(from: try Files.text(at: path).split(separator: "\n"))
         #expect(Array(changes) == [])
         #expect(try seen == Files.text(at: path))
     }
 
-    /// Blanks out what differs from run to run: times, thread numbers, the order of rows, and a mark that rests on it.
-    func withoutLuck(_ screen: String, in step: Step) -> String {
-        let row = /^  \d+\.\d{3} +(main|\d+) +/
-        var lines = screen.components(separatedBy: "\n")
-        let positions = lines.indices.filter { lines[$0].starts(with: row) }
-        let rows = positions.map { index in
-            lines[index].replacing(row) { "  #.###  " + ($0.1 == "main" ? "main" : "#   ") + $0.0.dropFirst(13) }
+    /// Blanks out what differs from run to run: times, thread numbers, the order of rows, and the bars of timelines.
+    func withoutLuck(_ screen: String) -> String {
+        let row = /^([ >]) \d+\.\d{3} +(main|\d+) +/
+        let lines = screen.components(separatedBy: "\n").map { line in
+            line.replacing(row) { "\($0.1) #.###  " + ($0.2 == "main" ? "main" : "#   ") + $0.0.dropFirst(13) }
+                .replacing(/(Completed in|stopped after) [\d.]+ s/) { "\($0.1) # s" }
+                .replacing(/ ─+ (completed|hung), [\d.]+ s$/) { " ── \($0.1)" }
+                .replacing(/^(\S+|  its work) [ .░█╌x]*[█╌*✓][ █╌*✓>]*$/) { "\($0.1) (its bar)" }
+                .replacing(/^ +(┬[┬─]+|0 s .*|0(\.0)? ms .*)$/, with: "  (the axis)")
         }
-        for (index, row) in zip(positions, rows.sorted()) { lines[index] = row }
-        let text = lines.joined(separator: "\n").replacing(/(Completed in|stopped after) [\d.]+ s/) { "\($0.1) # s" }
+        // Each unbroken run of rows is sorted by itself.
+        var sorted: [String] = []
+        var rest = lines[...]
+        while let first = rest.first {
+            let isRow = first.contains("#.###")
+            let group = rest.prefix { $0.contains("#.###") == isRow }
+            sorted += isRow ? group.sorted() : Array(group)
+            rest = rest.dropFirst(group.count)
+        }
+        return sorted.joined(separator: "\n")
+    }
+
+    /// Blanks out the mark of a prediction whose answer is luck.
+    func withoutLuckyMark(_ text: String, in step: Step) -> String {
         let isLuck =
             switch step.prediction?.form {
             case .choice(let options): options.contains(where: \.isLuck)

@@ -58,7 +58,7 @@ struct TutorialTests {
         #expect(try sandbox.oplab("open", "1.2", input: "edit\n").said.contains("│ hullo from an operation"))
         sandbox.environment["VISUAL"] = "true"
         #expect(try sandbox.oplab("open", "1.2", input: "edit\n").said.contains("│ hullo from an operation"))
-        #expect(try sandbox.oplab("open", "1.2", input: "run\n").said.contains("│ hello from an operation"))
+        #expect(try sandbox.oplab("open", "1.2", input: "\n").said.contains("│ hello from an operation"))
     }
 
     @Test func thePromptCompletesRemembersAndTakesHangul() throws {

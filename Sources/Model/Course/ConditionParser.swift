@@ -4,6 +4,8 @@ import Trace
 
 /// Reads the text of a condition or a mark, a word at a time.
 struct ConditionParser {
+    private static let verbs = ["will", "did", "start", "cancel"]
+
     private let text: String
     /// The words not yet read. Quoted text is one word, and keeps its opening quote to set it apart from keywords.
     private var words: ArraySlice<String> = []
@@ -71,8 +73,11 @@ struct ConditionParser {
             words.removeFirst()
             return Mark(isLast: isLast, op: nil, subject: .printed(String(word.dropFirst())))
         }
-        let verbs = ["will", "did", "start", "cancel"]
-        let op = verbs.contains(words.first ?? "") ? nil : words.popFirst()
+        // An operation may be named held, and then a verb follows.
+        for action in [Hold.Action.held, .released] where !Self.verbs.contains(words.dropFirst().first ?? "") {
+            if take(action.rawValue) { return Mark(isLast: isLast, op: nil, subject: .hold(action)) }
+        }
+        let op = Self.verbs.contains(words.first ?? "") ? nil : words.popFirst()
         if take("start") { return Mark(isLast: isLast, op: op, subject: .call(.start)) }
         if take("cancel") { return Mark(isLast: isLast, op: op, subject: .call(.cancel)) }
         guard let phase = Change.Phase(rawValue: words.first ?? ""), words.count > 1 else {

@@ -11,7 +11,7 @@ package struct Term: Sendable {
     package let name: String
     package let meaning: [Block]
     private let otherNames: [String]
-    private let stepKeys: [String]
+    let stepKeys: [String]
 
     package static func all() throws(Failure) -> [Term] {
         let glossary = try Glossary("terms")

@@ -8,6 +8,8 @@ package struct Mark: Sendable, Equatable, CustomStringConvertible {
         case printed(String)
         case change(Change.Phase, key: String, value: Bool?)
         case call(OperationCall.Action)
+        /// A schedule stops a thread, or lets it go.
+        case hold(Hold.Action)
     }
 
     /// Whether it names the last event that matches, and not the first.
@@ -22,6 +24,7 @@ package struct Mark: Sendable, Equatable, CustomStringConvertible {
             case .printed(let text): "\"\(text)\""
             case .change(let phase, let key, let value): Change(phase, key, value: value).summary
             case .call(let action): action.rawValue
+            case .hold(let action): action.rawValue
             }
         return [isLast ? "last" : nil, op, what].compactMap(\.self).joined(separator: " ")
     }
@@ -38,6 +41,7 @@ package struct Mark: Sendable, Equatable, CustomStringConvertible {
         case (.change(let phase, let key, let value), .kvo(let change)):
             return change.phase == phase && change.key == key && (value == nil || value == change.value)
         case (.call(let action), .operation(let call)): return call.action == action
+        case (.hold(let action), .hold(let hold)): return hold.action == action
         default: return false
         }
     }

@@ -3,7 +3,7 @@ import Trace
 
 /// Where an operation is in its life.
 package enum Stage: String, Sendable, CaseIterable {
-    /// In a queue, behind an unfinished dependency.
+    /// In a queue, behind an unfinished dependency or a barrier.
     case waiting
     case ready, executing, finished
     /// Cancelled, and not finished yet.
@@ -65,6 +65,7 @@ package final class Lifecycle {
         if operation.cancel != nil { return .cancelled }
         if operation.start != nil { return .executing }
         guard operation.queue != nil else { return nil }
-        return operation.isWaitingForDependencies ? .waiting : .ready
+        let isBehindBarrier = operation.aheadOfBarrier.contains { $0.finish == nil }
+        return operation.isWaitingForDependencies || isBehindBarrier ? .waiting : .ready
     }
 }

@@ -61,9 +61,7 @@ package final class Tutorial {
         }
         if phase == .ran { return .readExplanation }
         if work.hasUnsolvedExercise { return .solveExercise }
-        if !step.experiments.isEmpty {
-            return answersShown.isMultiple(of: step.experiments.count) ? .experiment : .readNextAnswer
-        }
+        if answersShown < step.experiments.count { return answersShown == 0 ? .experiment : .readNextAnswer }
         return position == course.positions.last && store.progress.steps[key] != nil ? .courseIsOver : .goOn
     }
 

@@ -24,3 +24,9 @@ struct TextTests {
 
     @Test func controlCodesAreMadeVisible() { #expect(Text("\u{1B}[2J\u{9B}\r").string == "^[[2J\\u{9b}^M") }
 }
+
+@Test func inlineCodeIsBrokenOnlyIfNoLineCouldHoldIt() {
+    let text = Text("Find the ") + Text("did isFinished true", .code) + Text(" row")
+    #expect(text.wrapped(to: 24).map(\.string) == ["Find the", "did isFinished true row"])
+    #expect(text.wrapped(to: 15).map(\.string) == ["Find the", "did isFinished", "true row"])
+}

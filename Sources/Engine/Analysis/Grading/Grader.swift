@@ -38,11 +38,17 @@ package struct Grader: Sendable {
         /// The run did all that the scenario asks, and fails only for an order that nothing ensures.
         private var wasLucky: Bool {
             shortfall == nil && trace.ending.outcome == .completed && !findings.isEmpty
-                && findings.allSatisfy { Grader.codesOfLuck.contains($0.code) }
+                && findings.allSatisfy {
+                    $0.code == "data-race" || $0.code == "finished-early" && !showsLateWork(of: $0.op)
+                }
+        }
+
+        private func showsLateWork(of op: String?) -> Bool {
+            trace.events.filter { $0.op == op }.drop { !$0.finishesOperation }
+                .contains { $0.work?.action == .began || $0.kind.name == .output }
         }
     }
 
-    private static let codesOfLuck: Set<String> = ["finished-early", "data-race"]
     private static let schedulesTried = 8
     private static let schedulesInAnswer = 5
 
@@ -105,13 +111,17 @@ package struct Grader: Sendable {
         }
         // What the answer prints itself is no evidence of what it did.
         let evidence = Trace(trace.events.filter { !$0.isPrintedByAnswer })
-        let unmet: String? =
+        let shortfall: String? =
             switch scenario.kind {
             case .scripted(let condition): condition.shortfall(in: evidence)
             case .check where Scenario(rawValue: scenario.name)?.didWorkIfDue(in: evidence) == true: nil
             case .check: WorkNeverBegan.inSubject.message.text
             }
-        let shortfall = scenario.waitLimit.flatMap { WaitingCheck(trace).shortfall(allowing: $0) } ?? unmet
+        // Whatever else the run shows follows from a wrong way of waiting.
+        if let wrongWait = scenario.waitLimit.flatMap(WaitingCheck(trace).shortfall) {
+            return FailedScenario(
+                scenario: scenario, findings: [], shortfall: wrongWait, schedule: schedule, trace: trace)
+        }
         guard !isComplete || !findings.isEmpty || shortfall != nil else { return nil }
         return FailedScenario(
             scenario: scenario, findings: findings, shortfall: shortfall, schedule: schedule, trace: trace)

@@ -35,7 +35,7 @@ package struct Slide {
 
     /// The change that answers one of a step's experiments, its run, and the reason.
     package init(_ experiment: Experiment, number: Int, of step: Step, address: String) {
-        let title = tr("Answer \(number) of \(step.experiments.count)")
+        let title = StepView.answerTitle(number, of: step.experiments.count)
         self.init(titled: title, change: experiment.change, running: experiment.example, in: step, address: address)
         explanation = experiment.reason
     }

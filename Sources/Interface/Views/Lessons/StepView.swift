@@ -16,8 +16,12 @@ package struct StepView {
 
     /// All that follows the run of an experiment: the change again, and the reason.
     package func answer(to experiment: Experiment, number: Int, of count: Int) -> [Text] {
-        [heading(tr("Answer \(number) of \(count)"), aside: experiment.original.name)]
+        [heading(Self.answerTitle(number, of: count), aside: experiment.original.name)]
             + render([experiment.change] + experiment.reason)
+    }
+
+    static func answerTitle(_ number: Int, of count: Int) -> String {
+        count == 1 ? tr("The answer") : tr("Answer \(number) of \(count)")
     }
 
     /// What a speaker might say.

@@ -1,0 +1,109 @@
+import Course
+import Platform
+import Testing
+
+@testable import TestSupport
+
+/// Evidence, experiments and the learner's own copy, for a learner and for a speaker.
+struct ExperimentTests {
+    let sandbox: Sandbox
+    let pack: String
+
+    init() throws {
+        sandbox = try Sandbox()
+        pack = try sandbox.writeSamplePack()
+    }
+
+    @Test func anExplanationShowsItsRowsAndAnExperimentItsAnswer() throws {
+        let output = try sandbox.oplab("--lessons", pack, input: "\n\nhint\nsolution\n").output
+        #expect(output.contains("> 3│ let greeting"))
+        #expect(output.contains(/\n  [\d.]+ .*│ hello.*\n> [\d.]+ .*did  isFinished  true.*\n\nThe marked row/))
+        #expect(output.contains(/Change it.*\n\n── a.swift .*\nBlockOperation#1 .*✓/))
+        #expect(output.contains(/Look at the constant.\n\n.*\n- let greeting = "hello"\n\+ let greeting = "goodbye"/))
+        #expect(output.contains(/\n> [\d.]+ .*│ goodbye.*\n\nThe block prints whatever/))
+    }
+
+    @Test func verifyProvesEvidenceExperimentsAndTypedSwift() throws {
+        #expect(try sandbox.oplab("verify", pack).status == 0)
+        _ = try sandbox.writeSamplePack {
+            $0.swapping("beside \"hello\"", for: "beside \"absent\"").swapping(
+                "expect \"goodbye\"", for: "expect \"hello\""
+            )
+            .swapping("().isSuspended", for: "().isAsleep")
+        }
+        let said = try sandbox.oplab("verify", pack).said
+        for words in ["lesson.md:14: This evidence is not in the run", "The claim is false", "no member 'isAsleep'"] {
+            #expect(said.contains(words))
+        }
+    }
+
+    @Test func theLearnersCopyComesFirstUntilItIsReset() throws {
+        sandbox.environment["VISUAL"] = "sed -i s/hello/goodbye/"
+        _ = try sandbox.oplab("open", "1.2", "--lessons", pack, input: "edit\n")
+        let script = "run\ncode\nrun a.swift\nreset\ny\nrun\n"
+        let answers = try sandbox.oplab("--lessons", pack, input: script).output.split(separator: "oplab mine 2/2> ")
+            .dropFirst()
+        #expect(answers.prefix(5).map { $0.contains("goodbye") } == [true, true, false, false, false])
+        #expect(answers.prefix(5).map { $0.contains("This is your copy") } == [true, true, false, false, false])
+    }
+
+    @Test func longSourceIsPagedAndHelpFitsTheScreen() throws {
+        let terminal = try PseudoTerminal(sandbox, "mine", "--lessons", pack)
+        try terminal.prompt()
+        terminal.type("code\r")
+        #expect(try terminal.expect("1-23/36").contains("import Foundation"))
+        terminal.type(" ")
+        try terminal.expect("note 30")
+        terminal.type("q")
+        try terminal.expect("1/2> ")
+        let help = try terminal.enter("help")
+        #expect(
+            help.split(separator: "\n", omittingEmptySubsequences: false).count <= 24 && help.contains("To begin with"))
+        #expect(try terminal.enter("lesson 1.2").contains("Change it"))
+        #expect(try terminal.enter("prev").contains("Run it"))
+    }
+
+    @Test func aSpeakerAnswersEditsAndReadsNotesElsewhere() throws {
+        sandbox.environment["VISUAL"] = "sed -i s/hello/changed/"
+        let projector = try PseudoTerminal(sandbox, "present", "1.2", "--lessons", pack, "--speed", "100")
+        try projector.expect("a answer")
+        let notes = try PseudoTerminal(sandbox, "present", "--notes", "--lessons", pack)
+        try notes.expect("Ask the room.")
+        for (keys, text) in [
+            ("a", "goodbye"), (" ", "Completed in"), (" ", "prints whatever"), ("qw", "1-23/36"), ("qe", "Edited"),
+            (" ", "Completed in"),
+        ] {
+            projector.type(keys)
+            try projector.expect(text)
+        }
+        #expect(projector.everything.contains("changed") && !projector.everything.contains("Ask the room."))
+        #expect(!Files.exists(sandbox.progressPath))
+    }
+
+    @Test func aSpeakerDebriefsAnExercise() throws {
+        let said = try sandbox.oplab("present", "1.2", "--lessons", "\(repository)/Tests/Released/pack", input: "a\n")
+            .said
+        let pages = ["The starter", "Why it fails", "FAIL", "Hint 1 of 1", "A solution", "Its run", "Passed."]
+        let positions = pages.compactMap { said.firstRange(of: $0)?.lowerBound }
+        #expect(positions.count == pages.count && positions == positions.sorted())
+    }
+
+    @Test func explainKnowsTheTermsAndTheHandoutListsThem() throws {
+        let said = try sandbox.oplab("explain", "completion", "block").said
+        #expect(said.contains("── completionBlock") && said.contains("open 3.3 Collect the answers"))
+        #expect(try sandbox.oplab("explain", "isRedy").errors.contains("Did you mean isReady?"))
+        _ = try sandbox.oplab("handout", "out", "--lessons", pack)
+        #expect(try Files.text(at: "\(sandbox.home)/out/terms.reference.html").contains("<code>KVO</code>"))
+        #expect(try Files.text(at: "\(sandbox.home)/out/mine.html").contains("prints whatever it was given"))
+    }
+
+    @Test(arguments: firstLessons)
+    func whatALessonGivesToTypeRuns(_ id: String) throws {
+        let course = try Course(folder: .builtIn)
+        let steps = course.lessons[try course.position(id).lesson].steps.filter { !$0.typed.isEmpty }
+        let step = try #require(steps.first)
+        let result = try sandbox.oplab("open", "\(id)/\(step.id)", "--json", input: step.typed.joined() + "restart\n")
+        let events = try jsonObjects(in: result.output).compactMap { $0["event"] as? String }
+        #expect(events.contains("input") && !events.contains("failure"))
+    }
+}
