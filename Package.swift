@@ -141,7 +141,7 @@ let testTiers: [Target] = [
     unitTests(of: "Platform", imports: ["Messages"]),
     unitTests(of: "Trace", imports: ["Messages"]),
     unitTests(of: "Diagnosis", imports: ["Messages", "Trace"]),
-    unitTests(of: "Course", imports: ["Platform", "Trace", "Views"]),
+    unitTests(of: "Course", imports: ["Messages", "Platform", "Trace", "Views"]),
     unitTests(of: "SwiftSource", imports: ["Messages"]),
     unitTests(of: "Runner", imports: ["Platform", "Trace"]),
     unitTests(of: "Analysis", imports: ["Messages", "Trace"]),

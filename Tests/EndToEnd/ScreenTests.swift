@@ -43,7 +43,7 @@ struct ScreenTests {
         let lines = screen.components(separatedBy: "\n").map { line in
             line.replacing(row) { "\($0.1) #.###  " + ($0.2 == "main" ? "main" : "#   ") + $0.0.dropFirst(13) }
                 .replacing(/(Completed in|stopped after) [\d.]+ s/) { "\($0.1) # s" }
-                .replacing(/ ─+ (completed|hung), [\d.]+ s$/) { " ── \($0.1)" }
+                .replacing(/\s─+ (completed|hung), [\d.]+ s$/) { " ── \($0.1)" }
                 .replacing(/^(\S+|  its work) [ .░█╌x]*[█╌*✓][ █╌*✓>]*$/) { "\($0.1) (its bar)" }
                 .replacing(/^ +(┬[┬─]+|0 s .*|0(\.0)? ms .*)$/, with: "  (the axis)")
         }

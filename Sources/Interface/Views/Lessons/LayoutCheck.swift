@@ -4,6 +4,12 @@ import Messages
 /// What is left of 24 lines after a blank line, the line that says what can be typed, and the prompt.
 private let linesForStep = 21
 
+/// With the lines that the terminal itself would break, such as a picture's with its caption, as it would.
+private func onScreen(_ lines: [Text]) -> [Text] {
+    let width = Layout().width
+    return lines.flatMap { $0.broken(first: width, rest: width) }
+}
+
 /// For `verify`: the screens that do not fit 80 by 24, or that show a `**` which did not become bold. The lesson has its
 /// runs in it.
 @Sendable package func layoutFaults(of lesson: Lesson, file: String) -> [LessonFault] {
@@ -19,7 +25,7 @@ private let linesForStep = 21
                 tr("The step is \(opening.count - linesForStep) lines too long for a screen of 80 by 24."),
                 fix: tr("Shorten it, or split it in two."))
         }
-        let closing = view.render(step.closing)
+        let closing = onScreen(view.render(step.closing))
         if closing.count > linesForStep, !step.closing.exhibits.isEmpty {
             report(
                 tr(
@@ -27,7 +33,7 @@ private let linesForStep = 21
                 ),
                 fix: tr("Shorten it, or show less of the run."))
         }
-        let answers = step.experiments.map { view.answer(to: $0, number: 1, of: 1) }
+        let answers = step.experiments.map { onScreen(view.answer(to: $0, number: 1, of: 1)) }
         for (index, answer) in answers.enumerated() where answer.count > linesForStep {
             report(
                 tr(

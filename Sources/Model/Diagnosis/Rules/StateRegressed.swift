@@ -10,6 +10,8 @@ final class StateRegressed: ObservingRule {
     private var regressions: [History: (moment: Moment, change: Change)] = [:]
     /// Where `start()` was called a second time.
     private var restarts: [History: Place] = [:]
+    /// Those that were made ready again, which is an attempt to run them once more.
+    private var resets: Set<History> = []
 
     /// Whether this notification takes back a finish that the operation has announced.
     static func isRegression(_ change: Change, of operation: History) -> Bool {
@@ -21,6 +23,9 @@ final class StateRegressed: ObservingRule {
     func observe(_ event: Event, of operation: History, in ledger: Ledger) {
         if let change = event.change, Self.isRegression(change, of: operation), regressions[operation] == nil {
             regressions[operation] = (ledger.moment(of: event), change)
+        }
+        if regressions[operation] != nil, let change = event.change, Key.documented(change.key) == Key.ready, change.value == true {
+            resets.insert(operation)
         }
         if operation.start != nil, event.call?.action == .start { restarts[operation] = event.place }
     }
@@ -38,7 +43,7 @@ final class StateRegressed: ObservingRule {
                     "It announced its finish on \(run.name(ofThread: finish.thread)), at \(run.line(finish.place))."),
                 Message("After that, \(run.name(ofThread: moment.thread)) sent \(change.summary)."),
             ],
-            fix: restart
+            fix: restart ?? (resets.contains(operation) ? Advice.makeANewOperation : nil)
                 ?? Message("Set the state to executing before the work begins, and never leave the finished state."))
         return (moment, finding)
     }
