@@ -69,5 +69,6 @@ let report = Report()
 report.addDependency(fetch)
 desk.addOperation(report)
 let tidy = BlockOperation { print("tidying") }
+tidy.name = "tidy"
 desk.addOperations([tidy], waitUntilFinished: true)
 network.addOperation(fetch)

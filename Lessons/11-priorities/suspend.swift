@@ -14,4 +14,6 @@ first.completionBlock = { [queue] in
     }
 }
 let second = BlockOperation { print("second runs") }
+first.name = "first"
+second.name = "second"
 queue.addOperations([first, second], waitUntilFinished: false)
