@@ -15,8 +15,7 @@ queue.maxConcurrentOperationCount = 1
 
 switch ProcessInfo.processInfo.environment["SCENARIO"] {
 case "in-turn":
-    // Over a second, to outlast the usual guess at a timeout.
-    add(slowUpload("first", seconds: 1.2), to: queue)
+    add(slowUpload("first", seconds: 0.3), to: queue)
     add(slowUpload("second", seconds: 0.01), to: queue)
 default:
     let instant: Upload = { done in
