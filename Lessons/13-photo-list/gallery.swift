@@ -219,7 +219,7 @@ let plist = try PhotoServer.propertyList("Gallery.plist")
 
 MainActor.assumeIsolated {
     let gallery = Gallery(plist as? [String: String] ?? [:])
-    gallery.list.present([.wait(0.7), .drag(rows: 18), .wait(0.9)]) {
+    gallery.list.present([.wait(1.2), .drag(rows: 18), .wait(0.9)]) {
         let seen = gallery.rowsSeen.count
         let count = gallery.downloads.queuedCount
         let saved = seen - count

@@ -9,6 +9,7 @@ func run(_ operation: Operation, on queue: OperationQueue) async {
 
 let queue = OperationQueue()
 let report = BlockOperation { print("writing the report") }
+report.name = "report"
 report.cancel()
 await run(report, on: queue)
 print("back from await")

@@ -9,6 +9,7 @@ final class Work: Operation, @unchecked Sendable {
         self.label = label
         self.queue = queue
         super.init()
+        name = label.replacingOccurrences(of: " ", with: "-")
     }
 
     override func main() { print("\(label) ran") }

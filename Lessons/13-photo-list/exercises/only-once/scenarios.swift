@@ -2,8 +2,16 @@ import Foundation
 
 let lane = Lane()
 
+func block(
+    _ name: String, _ body: @escaping @Sendable () -> Void
+) -> Operation {
+    let operation = BlockOperation(block: body)
+    operation.name = name
+    return operation
+}
+
 func work(_ name: String) -> Operation {
-    BlockOperation { print("\(name) ran") }
+    block(name) { print("\(name) ran") }
 }
 
 switch ProcessInfo.processInfo.environment["SCENARIO"] {
@@ -20,7 +28,7 @@ case "again":
     }
 default:
     // The replacement is held back until the repeat has been offered.
-    let gate = BlockOperation {}
+    let gate = block("gate") {}
     let old = work("old")
     let replacement = work("replacement")
     replacement.addDependency(gate)
@@ -30,7 +38,7 @@ default:
     lane.add(replacement, for: 1) { print("replacement done") }
     lane.queue.isSuspended = false
 
-    let offer = BlockOperation {
+    let offer = block("offer-repeat") {
         // Leaves time for a mistake; a right answer does not need it.
         DispatchQueue.main.asyncAfter(deadline: .now() + 0.1) {
             lane.add(work("repeat"), for: 1) {}

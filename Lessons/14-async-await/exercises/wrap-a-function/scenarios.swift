@@ -12,6 +12,7 @@ func observe(_ fetch: Fetch, meanwhile: () -> Void = {}) {
         }
         print("isCancelled is \(fetch.isCancelled)")
     }
+    reader.name = "read-result"
     reader.addDependency(fetch)
     queue.addOperations([fetch, reader], waitUntilFinished: false)
     meanwhile()
