@@ -42,7 +42,7 @@ final class Modest: AsyncOperation, @unchecked Sendable {
 
     override func main() {
         print("modest begins")
-        DispatchQueue.global().asyncAfter(deadline: .now() + 0.3) {
+        DispatchQueue.global().asyncAfter(deadline: .now() + 0.5) {
             print("modest work")
             self.state = .finished
         }

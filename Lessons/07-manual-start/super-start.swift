@@ -9,11 +9,13 @@ final class Eager: Operation, @unchecked Sendable {
     }
 
     override func main() {
-        print("in main, isExecuting is \(isExecuting)")
-        DispatchQueue.global().asyncAfter(deadline: .now() + 0.2) {
+        DispatchQueue.global().asyncAfter(deadline: .now() + 0.5) {
             print("the real work")
         }
     }
 }
 
-Eager().start()
+let queue = OperationQueue()
+queue.maxConcurrentOperationCount = 1
+queue.addOperation(Eager())
+queue.addOperation { print("next in line") }
