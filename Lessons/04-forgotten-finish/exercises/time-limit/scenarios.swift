@@ -2,8 +2,8 @@ import Foundation
 
 final class Slow: AsyncOperation, @unchecked Sendable {
     override func main() {
-        // Over a second, to outlast the usual fixed limit.
-        DispatchQueue.global().asyncAfter(deadline: .now() + 1.2) {
+        // Long enough for a polling loop to go round many times.
+        DispatchQueue.global().asyncAfter(deadline: .now() + 0.3) {
             print("work is over")
             self.state = .finished
         }
