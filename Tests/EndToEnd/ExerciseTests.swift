@@ -126,7 +126,7 @@ struct VerifyTests {
         try change("lesson.md", "outcome=hung findings=never-finished timeout=5 countdown", to: "timeout=5 countdown")
         try change("lesson.md", "if count did isFinished true = 1", to: "if count did isFinished true = 9")
         try change("lesson.md", "expect not \"2 + 3 = 5\"", to: "expect \"2 + 3 = 5\"")
-        try change("lesson.md", "Here is `Sum` again", to: "Here is `Sum` once more")
+        try change("lesson.md", "## One line short", to: "## A line short")
         try change("deferred.swift", "let queue", to: "func unused() { var x = 1 }\nlet queue")
         let starter = try Files.text(at: "\(sandbox.home)/lesson/\(exercise)/starter.swift")
         let solution = try Files.text(at: "\(sandbox.home)/lesson/\(exercise)/solution.swift")

@@ -46,6 +46,7 @@ struct ScreenTests {
                 .replacing(/\s─+ (completed|hung), [\d.]+ s$/) { " ── \($0.1)" }
                 .replacing(/^(\S+|  its work) [ .░█╌x]*[█╌*✓][ █╌*✓>]*$/) { "\($0.1) (its bar)" }
                 .replacing(/^ +(┬[┬─]+|0 s .*|0(\.0)? ms .*)$/, with: "  (the axis)")
+                .replacing("░ ready  ", with: "")
         }
         // Each unbroken run of rows is sorted by itself.
         var sorted: [String] = []

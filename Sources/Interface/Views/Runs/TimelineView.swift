@@ -203,8 +203,8 @@ package struct TimelineView {
     /// What each glyph means, on as few lines as fit.
     private func legend(isWhole: Bool) -> [Text] {
         let lanes = timelines.flatMap(\.lanes)
-        let stages = Set(lanes.flatMap(\.stages).map(\.stage))
-        var entries = Stage.allCases.filter { isWhole || stages.contains($0) }.map {
+        let drawn = isWhole ? "" : lanes.map { stageBar(of: $0).string }.joined()
+        var entries = Stage.allCases.filter { isWhole || drawn.contains(glyph($0).string) }.map {
             (glyph: glyph($0), meaning: $0.title)
         }
         if isWhole || lanes.contains(where: { !$0.works.isEmpty }) {

@@ -24,7 +24,9 @@ final class StateRegressed: ObservingRule {
         if let change = event.change, Self.isRegression(change, of: operation), regressions[operation] == nil {
             regressions[operation] = (ledger.moment(of: event), change)
         }
-        if regressions[operation] != nil, let change = event.change, Key.documented(change.key) == Key.ready, change.value == true {
+        if regressions[operation] != nil, let change = event.change, Key.documented(change.key) == Key.ready,
+            change.value == true
+        {
             resets.insert(operation)
         }
         if operation.start != nil, event.call?.action == .start { restarts[operation] = event.place }
