@@ -50,6 +50,12 @@ struct ExerciseTests {
         #expect(try sandbox.oplab("open", "1.8", input: "run\n").said.contains(reason))
     }
 
+    @Test func anAnswerThatDoesNotCompileLeavesNoStaleRun() throws {
+        sandbox.environment["EDITOR"] = "cp \(try sandbox.write("answer", "let broken: Int = true"))"
+        let said = try sandbox.oplab("open", address, input: "run\nedit\ntimeline\nexplain\n").said
+        #expect(said.contains("Type run to grade it") && !said.contains("── never-finished"))
+    }
+
     @Test func hintsComeInStagesAndOnlyResetReplacesTheFile() throws {
         try Files.write("// mine\n", to: path)
         let first = try sandbox.oplab("open", address, input: "hint\nexercise\nsolution\nreset\nno\n")

@@ -40,6 +40,9 @@ struct ExperimentTests {
     @Test func theLearnersCopyComesFirstUntilItIsReset() throws {
         sandbox.environment["VISUAL"] = "sed -i s/hello/goodbye/"
         _ = try sandbox.oplab("open", "1.2", "--lessons", pack, input: "edit\n")
+        #expect(
+            try sandbox.oplab("open", "1.1", "--lessons", pack, input: "code\nopen 1.2\n").said.contains(
+                "changed, type open 1.2"))
         let script = "run\ncode\nrun a.swift\nreset\ny\nrun\n"
         let answers = try sandbox.oplab("--lessons", pack, input: script).output.split(separator: "oplab mine 2/2> ")
             .dropFirst()
@@ -70,7 +73,8 @@ struct ExperimentTests {
         let notes = try PseudoTerminal(sandbox, "present", "--notes", "--lessons", pack)
         try notes.expect("Ask the room.")
         for (keys, text) in [
-            ("a", "goodbye"), (" ", "Completed in"), (" ", "prints whatever"), ("qw", "1-23/36"), ("qe", "Edited"),
+            ("a", "Bool"), (" ", "goodbye"), (" ", "Completed in"), (" ", "prints whatever"), ("qw", "1-23/36"),
+            ("qe", "Edited"),
             (" ", "Completed in"),
         ] {
             projector.type(keys)
@@ -102,7 +106,8 @@ struct ExperimentTests {
         let course = try Course(folder: .builtIn)
         let steps = course.lessons[try course.position(id).lesson].steps.filter { !$0.typed.isEmpty }
         let step = try #require(steps.first)
-        let result = try sandbox.oplab("open", "\(id)/\(step.id)", "--json", input: step.typed.joined() + "restart\n")
+        let result = try sandbox.oplab(
+            "open", "\(id)/\(step.id)", "--json", input: (step.typed + ["restart"]).joined(separator: "\n"))
         let events = try jsonObjects(in: result.output).compactMap { $0["event"] as? String }
         #expect(events.contains("input") && !events.contains("failure"))
     }

@@ -166,7 +166,8 @@ struct ReplTests {
     }
 
     @Test func theTutorialKeepsItsCommandsAndAnswers() throws {
-        let script = "let b = Sum(1, 1)\n;b.a + 1\nlsit\n7\nnosuch\nskip\nb.b\nopen 4.2\n;b\nopen 1.2\nopen 3.4\nc\n"
+        let script =
+            "let b = Sum(1, 1)\n;b.a + 1\nlsit\n7\nnosuch\nopen 3.1\nb.b\nopen 4.2\n;b\nopen 1.2\nopen 3.4\nc\n"
         let said = try sandbox.oplab("open", "3.4", input: script).said
         for words in [
             "Int = 2", "Did you mean list?", "\"7\" is not one of the answers", "no command \"nosuch\"", "Int = 1",

@@ -65,7 +65,7 @@ struct ScreenTests {
         let isLuck =
             switch step.prediction?.form {
             case .choice(let options): options.contains(where: \.isLuck)
-            case .order: text.contains("Another run may differ")
+            case .order: text.contains("luck")
             case nil: false
             }
         guard isLuck else { return text }

@@ -16,7 +16,7 @@ extension Sandbox {
 
 private let sampleLesson = """
     # Mine
-    <!-- lesson format=1 main=a.swift -->
+    <!-- lesson format=2 main=a.swift -->
 
     ## Run it
     <!-- step id=first minutes=1 -->

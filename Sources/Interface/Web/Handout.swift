@@ -155,7 +155,7 @@ package struct Handout {
             case .list(let items, isOrdered: false): "<ul>\(listItems(items.map(markup)))</ul>"
             case .code(let source, _): code(source)
             case .excerpt(let excerpt): code(excerpt.source.text, excerpt.ranges)
-            case .typed(let source): code(source)
+            case .typed(let inputs): code(inputs.joined(separator: "\n"))
             case .exhibit(let exhibit) where exhibit.kind == .picture: ""
             case .change, .exhibit: asOnTerminal(block)
             }

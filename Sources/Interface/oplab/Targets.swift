@@ -20,7 +20,14 @@ struct Targets {
         if meanTyped(names) { return try session.typed().launch().applying(settings) }
         let tutorial = session.setting == .tutorial ? try session.tutorial() : nil
         guard names.isEmpty else {
-            return try session.library.launch(named: names, in: tutorial?.lesson).applying(settings)
+            var launch = try session.library.launch(named: names, in: tutorial?.lesson).applying(settings)
+            // The step's own example is shown as its copy is, so that the two can be compared.
+            if let own = try? tutorial?.work.material.exampleLaunch(), own.program == launch.program,
+                names == [own.program.title]
+            {
+                launch.shownKeys = own.shownKeys
+            }
+            return launch
         }
         guard let tutorial else { throw command.misuse(in: session) }
         return try tutorial.currentLaunch().applying(settings)

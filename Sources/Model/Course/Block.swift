@@ -8,8 +8,8 @@ package enum Block: Sendable, Equatable {
     case quote([Block])
     case code(String, isSwift: Bool)
     case excerpt(Excerpt)
-    /// Swift for the learner to type at the prompt.
-    case typed(String)
+    /// Inputs for the learner to type at the prompt.
+    case typed([String])
     /// How an experiment changes an example.
     case change(from: SourceFile, to: SourceFile)
     case exhibit(Exhibit)

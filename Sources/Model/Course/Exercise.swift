@@ -34,6 +34,13 @@ package struct Exercise: Sendable {
     package var scenarios: [Scenario] = []
     package var hints: [Prose] = []
 
+    /// An answer without the comment that the starter begins with, which only repeats the task.
+    package func withoutInstructions(_ answer: SourceFile) -> SourceFile {
+        let opening = ((try? folder.source("starter.swift"))?.lines ?? []).prefix { $0.hasPrefix("// ") || $0.isEmpty }
+        return SourceFile(
+            name: answer.name, text: String(answer.text.trimmingPrefix(opening.map { $0 + "\n" }.joined())))
+    }
+
     /// The names of the Swift files in its folder that begin with `prefix`, such as `wrong-`.
     package func answers(beginning prefix: String) -> [String] {
         folder.names.filter { $0.hasPrefix(prefix) && $0.hasSuffix(".swift") }

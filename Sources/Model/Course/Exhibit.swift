@@ -8,7 +8,7 @@ package struct Exhibit: Sendable, Equatable {
         case finding(code: String)
         case picture
         /// `only` has labels and classes, and is empty for all. `above` is the step whose run is drawn above.
-        case timeline(only: [String], above: String?)
+        case timeline(only: [String], above: String?, drawsWork: Bool)
     }
 
     /// The words that begin its comment.
@@ -38,14 +38,16 @@ package struct Exhibit: Sendable, Equatable {
             _ = try Settings(rest, allowing: ["of"])
             kind = .picture
         default:
-            let settings = try Settings(rest, allowing: ["only", "with"])
-            kind = .timeline(only: settings.list("only") ?? [], above: settings["with"])
+            let settings = try Settings(rest, allowing: ["only", "with", "work"])
+            kind = .timeline(
+                only: settings.list("only") ?? [], above: settings["with"],
+                drawsWork: settings["work"] == nil ? true : try settings.flag("work"))
         }
     }
 
     /// The steps whose runs it needs, in the order of `runs`. Nil stands for the run above it.
     var sources: [String?] {
-        if case .timeline(_, let above?) = kind { [above, step] } else { [step] }
+        if case .timeline(_, let above?, _) = kind { [above, step] } else { [step] }
     }
 
     /// The events that it shows, each with whether it is marked. A timeline has none.
@@ -73,7 +75,7 @@ package struct Exhibit: Sendable, Equatable {
         case .rows(let marked, let beside): return (marked + beside).lazy.compactMap { $0.absence(in: trace) }.first
         case .finding(let code): return events.isEmpty ? tr("Expected \(code), which never came.") : nil
         case .picture: return events.isEmpty ? tr("The run drew nothing.") : nil
-        case .timeline(let only, _):
+        case .timeline(let only, _, _):
             let labels = Set(runs.flatMap(\.events).compactMap(\.op))
             return only.first { name in !labels.contains { Self.isLabel($0, of: name) } }
                 .map { tr("Expected \($0), which never came.") }

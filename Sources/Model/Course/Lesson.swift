@@ -2,8 +2,8 @@ import Trace
 
 /// A lesson's steps, and the folder that holds its examples.
 package struct Lesson: Sendable {
-    /// The version of the lesson format that this oplab reads.
-    package static let format: Int = 1
+    /// The latest version of the lesson format. This oplab reads the earlier ones too.
+    package static let format: Int = 2
 
     package let id: String
     package let title: String
@@ -70,9 +70,11 @@ package struct Step: Sendable {
 
     package var exhibits: [Exhibit] { (opening + closing + experiments.flatMap(\.reason)).exhibits }
 
-    /// The Swift that it gives the learner to type.
+    /// The inputs that it gives the learner to type.
     package var typed: [String] {
-        (opening + closing).compactMap { if case .typed(let code) = $0 { code } else { nil } }
+        (opening + closing + experiments.flatMap { $0.hint + $0.reason }).flatMap {
+            if case .typed(let inputs) = $0 { inputs } else { [String]() }
+        }
     }
 }
 

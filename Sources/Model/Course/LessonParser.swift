@@ -19,6 +19,8 @@ struct LessonParser {
     var nodes: ArraySlice<MarkdownNode>
     /// The line that a fault is reported at.
     var line = 1
+    /// In format 1 the comments for evidence and experiments are ordinary ones, which mean nothing.
+    private(set) var knowsEvidence = false
 
     init(text: String, fileName: String, folder: Folder) {
         self.folder = folder
@@ -63,17 +65,17 @@ struct LessonParser {
         guard let title = next(), title.headingLevel == 1, let text = next()?.comment?.removingPrefix("lesson ") else {
             throw Failure(
                 tr("The lesson has no title and header."),
-                fix: tr("Begin with a # heading, and below it <!-- lesson format=1 main=FILE.swift -->."))
+                fix: tr("Begin with a # heading, and below it <!-- lesson format=2 main=FILE.swift -->."))
         }
         // A later format may have other settings, so its number is read before they are.
         let format = text.split(separator: " ").compactMap { $0.removingPrefix("format=") }.first
-        if let format, format != "\(Lesson.format)" {
+        if let format, !(1...Lesson.format).map(String.init).contains(format) {
             throw Failure(
-                tr("This lesson is in format \(format), and this oplab reads \(Lesson.format)."),
+                tr("This lesson is in format \(format), and this oplab reads up to \(Lesson.format)."),
                 fix: tr("Update oplab."))
         }
         let settings = try Settings(text, allowing: ["format", "main"])
-        _ = try settings.required("format")
+        knowsEvidence = try settings.required("format") != "1"
         let mainFile = try settings.required("main")
         try folder.requireText(mainFile)
         return (title.prose.string, mainFile)
@@ -123,12 +125,20 @@ struct LessonParser {
             let settings = try Settings(node.info.dropFirst(language.count), allowing: ["file", "mark", "typed"])
             guard let file = settings["file"] else {
                 return try settings.flag("typed")
-                    ? .typed(node.literal) : .code(node.literal, isSwift: language == "swift")
+                    ? .typed(Self.inputs(in: node.literal)) : .code(node.literal, isSwift: language == "swift")
             }
             return .excerpt(
                 try Excerpt(
                     quoting: node.literal, from: folder.source(file), file: file, marking: settings.list("mark") ?? []))
         default: return .paragraph(node.prose)
+        }
+    }
+
+    /// An indented line, or one that closes a bracket, goes on with the input above it.
+    private static func inputs(in code: String) -> [String] {
+        code.split(separator: "\n").reduce(into: []) { inputs, line in
+            let goesOn = line.first.map(" })]".contains) == true
+            inputs.append((goesOn ? inputs.popLast().map { $0 + "\n" } ?? "" : "") + line)
         }
     }
 

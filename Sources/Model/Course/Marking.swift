@@ -17,7 +17,7 @@ package struct Marking: Sendable, Equatable {
     package var reason: Prose?
     /// Whether another run could have gone differently.
     package var isLuck: Bool = false
-    /// The pairs of items, `[earlier, later]`, that came one after the other although nothing guarantees it.
+    /// The pairs of items, `[earlier, later]`, that came in that order although nothing guarantees it.
     package var luckyPairs: [[Int]] = []
 }
 
@@ -43,8 +43,10 @@ extension Prediction {
     }
 
     private static func markOrder(_ answer: [Int]?, happened: [Int], guarantees: [Guarantee]) -> Marking {
-        let guaranteedPairs = guarantees.flatMap { neighbours(in: $0.chain) }
-        let luckyPairs = neighbours(in: happened).filter { !guaranteedPairs.contains($0) }
+        let luckyPairs = happened.indices.flatMap { index in
+            let bound = items(guaranteedAfter: happened[index], by: guarantees)
+            return happened[(index + 1)...].filter { !bound.contains($0) }.map { [happened[index], $0] }
+        }
         var marking = Marking(
             verdict: .unanswered, happened: happened, chosen: answer, isLuck: !luckyPairs.isEmpty,
             luckyPairs: luckyPairs)
@@ -68,8 +70,14 @@ extension Prediction {
         return seen.sorted { $0.position < $1.position }.map(\.item)
     }
 
-    /// Each item paired with the one after it.
-    private static func neighbours(in order: [Int]) -> [[Int]] {
-        zip(order, order.dropFirst()).map { earlier, later in [earlier, later] }
+    /// The items that come after this one in every run, directly or by way of others.
+    private static func items(guaranteedAfter item: Int, by guarantees: [Guarantee]) -> Set<Int> {
+        var found: Set<Int> = []
+        var unvisited = [item]
+        while let earlier = unvisited.popLast() {
+            let later = guarantees.flatMap { $0.chain.drop { $0 != earlier }.dropFirst() }
+            unvisited += later.filter { found.insert($0).inserted }
+        }
+        return found
     }
 }

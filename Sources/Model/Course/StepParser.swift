@@ -7,13 +7,14 @@ import Trace
 extension LessonParser {
     /// Short enough to copy into a translation by hand.
     private static let fingerprintLength = 8
-    private static let experimentComment = "experiment"
+
+    private var isAtExperiment: Bool { knowsEvidence && nodes.first?.comment == "experiment" }
 
     /// Reads from just below a `##` heading up to the next one.
     mutating func step(titled title: String) throws(Failure) -> Step {
         var step = Step(title: title, line: line)
         try readPart(into: &step)
-        while nodes.first?.comment == Self.experimentComment {
+        while isAtExperiment {
             step.experiments.append(try experiment(of: &step))
         }
         line = step.line
@@ -28,7 +29,7 @@ extension LessonParser {
         text: String, line: Int
     )? {
         var diff: (text: String, line: Int)?
-        while nodes.first?.isSectionHeading != true, nodes.first?.comment != Self.experimentComment, let node = next() {
+        while nodes.first?.isSectionHeading != true, !isAtExperiment, let node = next() {
             if let comment = node.comment {
                 try apply(comment, to: &step)
             } else if takesDiff, diff == nil, node.type == CMARK_NODE_CODE_BLOCK, node.info == "diff" {
@@ -53,10 +54,14 @@ extension LessonParser {
         var part = Step(title: "", line: line)
         let diff = try readPart(into: &part, takesDiff: true)
         if !part.notes.isEmpty { step.notes = part.notes }
-        guard let diff, let example = part.example, step.exercise == nil, part.prediction == nil else {
+        guard let diff, let example = part.example, step.exercise == nil, part.exercise == nil, part.prediction == nil,
+            part.opening.exhibits.isEmpty
+        else {
             line = part.line
             throw Failure(
-                tr("An experiment needs a diff and a run, and has no prediction or exercise."),
+                tr(
+                    "An experiment needs a diff and a run, and has no prediction, no exercise and no evidence in its hint."
+                ),
                 fix: tr("See the examples in docs/authors.md."))
         }
         line = diff.line
@@ -124,7 +129,7 @@ extension LessonParser {
                     fix: tr("Start a new step above this one."))
             }
             step.prediction = try prediction(form: rest)
-        case _ where Exhibit.keywords.contains(String(keyword)):
+        case _ where knowsEvidence && Exhibit.keywords.contains(String(keyword)):
             let exhibit = try Exhibit(String(keyword), rest, line: line)
             guard exhibit.step != nil || step.example != nil else {
                 throw Failure(

@@ -81,9 +81,7 @@ extension Course {
         return try self[position].needs.map { name throws(LessonFault) in
             let address = name.contains("/") ? name : "\(lesson.id)/\(name)"
             if let needed = try? self.position(address), needed < position { return needed }
-            throw LessonFault(
-                path: lesson.folder["lesson.md"].path, line: self[position].line, tr("\(name) is not an earlier step."),
-                fix: tr("Name a step of this lesson by its id, and any other as LESSON/ID."))
+            throw lesson.fault(need: name, of: self[position])
         }
     }
 
@@ -118,5 +116,14 @@ extension Course {
         if let place, isLesson { return slots(from: place.position, isCuttable: isCuttable) }
         let minutes = try settings.number("minutes") ?? place.map { self[$0.position].minutes } ?? 0
         return [Track.Slot(position: place?.position, minutes: minutes, isCuttable: isCuttable)]
+    }
+}
+
+extension Lesson {
+    /// For a `needs` that names no earlier step.
+    package func fault(need name: String, of step: Step) -> LessonFault {
+        LessonFault(
+            path: folder["lesson.md"].path, line: step.line, tr("\(name) is not an earlier step."),
+            fix: tr("Name a step of this lesson by its id, and any other as LESSON/ID."))
     }
 }

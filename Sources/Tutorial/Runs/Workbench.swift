@@ -16,9 +16,11 @@ package final class Workbench {
     package private(set) var traces: [Trace] = []
     /// The last of those, until the learner moves on to another step.
     package private(set) var currentTrace: Trace?
+    /// The same, but it lasts into later steps, which may talk about its finding.
+    package private(set) var explainedTrace: Trace?
     /// Swift has been typed since then, so that is what the views take when they are given no name.
     package internal(set) var isTypedAtHand: Bool = false
-    package let builder: Builder
+    let builder: Builder
     /// The runs that the steps of one lesson have made, by step id.
     private var stepRuns: (lesson: String, traces: [String: Trace]) = ("", [:])
     let picturesFolder: String?
@@ -135,7 +137,14 @@ package final class Workbench {
     func keep(_ trace: Trace) {
         traces = traces.suffix(1) + [trace]
         currentTrace = trace
+        explainedTrace = trace
         isTypedAtHand = false
+    }
+
+    /// For when a new attempt takes the place of the last, even if it comes to no run.
+    func forgetLastRun() {
+        forgetCurrentRun()
+        explainedTrace = nil
     }
 
     func forgetCurrentRun() {

@@ -52,7 +52,7 @@ package struct StepWork {
         let exercise = try exercise()
         try material.createFile()
         // If the answer does not compile, the views must not go on showing an earlier attempt.
-        workbench.forgetCurrentRun()
+        workbench.forgetLastRun()
         var runs: [(scenario: Exercise.Scenario, trace: Trace)] = []
         guard let failed = try firstFailure(of: file.read(), in: exercise, passed: { runs.append(($0, $1)) }) else {
             store.update { [key] in $0.leave(key, as: .done) }
@@ -118,7 +118,12 @@ package struct StepWork {
     }
 
     func showSolution() throws {
-        workbench.send(.solution(try exercise().folder.source("solution.swift"), against: try ownOrOriginal()))
+        let exercise = try exercise()
+        let solution = try exercise.folder.source("solution.swift")
+        // The solution may begin with that comment too.
+        let isBare = exercise.withoutInstructions(solution) == solution
+        let own = try ownOrOriginal()
+        workbench.send(.solution(solution, against: isBare ? exercise.withoutInstructions(own) : own))
     }
 
     private func exercise() throws(Failure) -> Exercise {

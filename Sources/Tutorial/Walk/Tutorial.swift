@@ -24,8 +24,8 @@ package final class Tutorial {
     private var course: Course
     private var phase = Phase.over
     private var hasShownAStep = false
-    /// The step's explanation, with its run in it once that has been made.
-    private var explanation: [Block] = []
+    /// The run that the step's explanation is about.
+    private var stepRun: Trace?
     /// How many answers to the step's experiments have been shown.
     private var answersShown = 0
     /// The last action was an Enter that would have skipped an exercise.
@@ -67,6 +67,11 @@ package final class Tutorial {
 
     /// What `explore` and the views mean when they are given no name.
     package func currentLaunch() throws -> Launch {
+        guard step.exercise == nil else {
+            throw Failure(
+                tr("This step is an exercise, and has no example."),
+                fix: tr("Type run to grade it. timeline and step then show that run."))
+        }
         let launch = try work.material.exampleLaunch()
         return try work.material.editedCopy().map(launch.replacingSource) ?? launch
     }
@@ -115,9 +120,13 @@ package final class Tutorial {
         case .skipLesson: advance(past: course.positions(restOfLessonFrom: position), as: .skipped)
         case .open(let address): go(to: try course.position(address))
         case .showStep: showStep()
-        case .showCode(let file): try work.showCode(file: file)
+        case .showCode(let file):
+            try work.showCode(file: file)
+            if file == nil { pointToCopyElsewhere() }
         case .answer(let line): return try answer(line)
-        case .run(let settings): return try work.material.editedCopy() == nil ? run(settings) : runWorkFile(settings)
+        case .run(let settings):
+            defer { pointToCopyElsewhere() }
+            return try work.material.editedCopy() == nil ? run(settings) : runWorkFile(settings)
         case .runWorkFile: return try runWorkFile(RunSettings())
         case .reset:
             try work.reset()
@@ -139,7 +148,7 @@ package final class Tutorial {
     private func go(to destination: Course.Position) {
         position = destination
         phase = step.example == nil ? .over : .reading
-        explanation = []
+        stepRun = nil
         answersShown = 0
         store.update { [key] in $0.current = key }
         workbench.forgetCurrentRun()
@@ -167,9 +176,11 @@ package final class Tutorial {
         if phase == .over { showExplanation() }
     }
 
+    private var explanation: [Block] { workbench.showing(step.closing, own: stepRun, in: lesson) }
+
     private func showExplanation() {
         phase = .over
-        if !explanation.isEmpty { workbench.send(.explanation(explanation)) }
+        if !step.closing.isEmpty { workbench.send(.explanation(explanation)) }
     }
 
     /// A person at the prompt gets one answer at a time, since each fills the screen.
@@ -195,6 +206,19 @@ package final class Tutorial {
         case .over: advance(past: [position], as: .done)
         }
         return .success
+    }
+
+    /// A copy belongs to its step, and a learner who has moved on should not think that their change is gone.
+    private func pointToCopyElsewhere() {
+        let here = work.material
+        guard step.exercise == nil, (try? here.editedCopy()) == nil else { return }
+        let edited = course.positions.filter { $0.lesson == position.lesson }.map {
+            workFolder.material(at: $0, of: course)
+        }
+        .last { $0.exampleFile == here.exampleFile && (try? $0.editedCopy()) != nil }
+        guard let edited else { return }
+        workbench.send(
+            .notice(tr("This is the original. For the copy that you changed, type open \(edited.address)."), .aside))
     }
 
     private func goBack() {
@@ -251,7 +275,7 @@ package final class Tutorial {
         let trace = try workbench.record(work.material.exampleLaunch().applying(settings))
         if phase == .reading, trace.ending.outcome != .interrupted {
             workbench.note(trace, asRunOf: step, in: lesson)
-            explanation = workbench.showing(step.closing, own: trace, in: lesson)
+            stepRun = trace
             if let prediction = step.prediction { mark(guess, of: prediction, against: trace) }
             phase = step.closing.isEmpty ? .over : .ran
         }
@@ -271,6 +295,7 @@ package final class Tutorial {
         guard step.exercise == nil else { return try work.grade() }
         try work.material.createFile()
         dropTypedProgramIfExampleChanged()
+        workbench.forgetLastRun()
         // It comes last, where a long run cannot push it out of sight.
         defer { work.announceCopy(command: "run") }
         let launch = try work.material.exampleLaunch().replacingSource(with: work.file.read()).applying(settings)

@@ -50,7 +50,7 @@ struct LessonFormatTests {
 
     @Test(arguments: [
         ("print(\"b\")", "print(\"z\")", 7, "not in a.swift"), ("print(\"b\")", "print(\"c\")", 7, "more than once"),
-        ("format=1", "format=2 other=x", 2, "format 2"), ("id=one", "id=../x", 5, "not a value"),
+        ("format=1", "format=3 other=x", 2, "format 3"), ("id=one", "id=../x", 5, "not a value"),
         ("<!-- is \"a\" -->", "", 15, "no mark"), ("2 < 1", "2 < 9", 19, "no pair"),
         ("finished-early?", "early", 21, "not a value"), ("(a.swift", "(../a.swift", 21, "outside"),
     ])
@@ -58,6 +58,23 @@ struct LessonFormatTests {
         let fault = #expect(throws: LessonFault.self) { try parse(sample.swapping(old, for: new)) }
         #expect(fault?.line == line)
         #expect(fault?.cause.contains(cause) == true)
+    }
+
+    @Test func luckIsEveryPairThatNothingOrders() throws {
+        let prediction = try #require(
+            try Course(folder: .builtIn).lessons[2].steps.first { $0.id == "narrow" }?.prediction)
+        func finish(_ op: String) -> Event { Event(.kvo(Change(.did, "isFinished", value: true)), op: op) }
+        let run = [
+            finish("Sum#1"), Event(.output("2 + 3 = 5", .stdout)), finish("Sum#2"),
+            Event(.output("10 + 7 = 17", .stdout)),
+        ]
+        #expect(prediction.mark(nil, against: Trace(run)).luckyPairs == [[3, 0], [3, 1]])
+    }
+
+    @Test func inFormatOneTheCommentsOfLaterFormatsMeanNothing() throws {
+        let comments = ["picture of the queue", "timeline", "finding this hard?", "rows are wide", "experiment"]
+        let step = try parse(sample + comments.map { "\n\n<!-- \($0) -->" }.joined()).steps[0]
+        #expect(step.closing.isEmpty && step.experiments.isEmpty)
     }
 
     @Test func anOrderAcceptsEveryLegalAnswer() throws {

@@ -7,8 +7,10 @@ import Trace
 /// Puts a base class through the scenarios, each in a process of its own.
 package struct Checker: Sendable {
     package let convention: Convention
-    /// How the names of the files that it adds begin.
-    package static let filePrefix: String = "check-"
+    private static let subjectFile = "check-subject.swift"
+    private static let scenariosFile = "check-scenarios.swift"
+    /// What to call the files that it adds, where there is little room.
+    package static let shortNames: [String: String] = [subjectFile: "subject", scenariosFile: "scenarios"]
 
     /// The user's sources, then the subclass and the scenarios.
     package let program: Program
@@ -17,9 +19,9 @@ package struct Checker: Sendable {
         convention = try Convention(of: base.sources, overrides: overrides)
         var program = base
         program.sources += [
-            SourceFile(name: "\(Self.filePrefix)subject.swift", text: convention.source),
+            SourceFile(name: Self.subjectFile, text: convention.source),
             SourceFile(
-                name: "\(Self.filePrefix)scenarios.swift", text: Embedded.text(at: "Resources/scenarios.swift") ?? ""),
+                name: Self.scenariosFile, text: Embedded.text(at: "Resources/scenarios.swift") ?? ""),
         ]
         program.entryFile = program.sources.count - 1
         self.program = program

@@ -8,14 +8,12 @@ package struct CourseVerifier: Sendable {
     private static let lessonsAtOnce = 4
 
     private let folder: Folder
-    private let isOneLesson: Bool
     private let lessons: [(id: String, folder: Folder)]
     private let layoutFaults: Verifier.LayoutCheck
 
     /// With an `id`, only that lesson is verified.
     package init(_ folder: Folder, only id: String?, layoutFaults: @escaping Verifier.LayoutCheck) throws(Failure) {
         self.folder = folder
-        isOneLesson = id != nil || folder.contains("lesson.md")
         self.layoutFaults = layoutFaults
         lessons = try Course.requireLessons(in: folder).filter { id == nil || $0.id == id }
         guard !lessons.isEmpty else { throw Failure(tr("There is no lesson \"\(id ?? "")\".")) }
@@ -35,8 +33,8 @@ package struct CourseVerifier: Sendable {
             for (lesson, faults) in zip(batch, results) { report(lesson.id, faults) }
             failed += results.count { !$0.isEmpty }
         }
-        // Tracks name steps, so they can be read only once all the lessons can.
-        guard failed == 0, !isOneLesson else { return (lessons.count - failed, failed) }
+        // Tracks name steps, so they can be read only once the lessons can. A lesson's own folder has no others.
+        guard failed == 0, !folder.contains("lesson.md") else { return (lessons.count - failed, failed) }
         let trackFaults = trackFaults()
         if folder.contains(Course.tracksFile) || !trackFaults.isEmpty { report(Course.tracksFile, trackFaults) }
         return (lessons.count, trackFaults.count)

@@ -35,7 +35,7 @@ package struct Verifier: Sendable {
         let (runs, runFaults) = try makeRuns()
         let found = try parallelMap(proofs, width: 2) { try $0() }.flatMap(\.self)
         let shown = lesson.showing(runs)
-        return layoutFaults(shown, "lesson.md") + runFaults + exhibitFaults(in: shown) + found
+        return layoutFaults(shown, "lesson.md") + needFaults + runFaults + exhibitFaults(in: shown) + found
             + Language.all.flatMap { translationFaults($0, runs: runs) }
     }
 
@@ -66,6 +66,15 @@ package struct Verifier: Sendable {
         return (runs, faults)
     }
 
+    /// Steps of other lessons are checked with the tracks.
+    private var needFaults: [LessonFault] {
+        lesson.steps.enumerated().flatMap { index, step in
+            step.needs.filter { !$0.contains("/") && !lesson.steps[..<index].map(\.id).contains($0) }.map {
+                lesson.fault(need: $0, of: step)
+            }
+        }
+    }
+
     private func exhibitFaults(in shown: Lesson) -> [LessonFault] {
         shown.steps.flatMap(\.exhibits).compactMap { exhibit in
             exhibit.shortfall.map {
@@ -79,9 +88,17 @@ package struct Verifier: Sendable {
     private func typedSwiftCompiles(atStep index: Int) throws -> [LessonFault] {
         try catching(lesson.folder["lesson.md"].path, at: lesson.steps[index].line) {
             let example = try lesson.folder.source(lesson.file(atStep: index))
-            let typed = SourceFile(name: "input 1", text: lesson.steps[index].typed.joined())
-            let unit = try TypedUnit(TypedSource(typed.text, name: typed.name), in: TypedScope(example: example))
-            _ = try builder.build(unit, of: Program(title: typed.name, sources: [example, typed]), after: [:]) { _ in }
+            var program = Program(example)
+            var scope = TypedScope(example: example)
+            var folders: [Int: String] = [:]
+            for text in lesson.steps[index].typed {
+                let input = SourceFile(name: "input \(program.sources.count)", text: text)
+                program.sources.append(input)
+                let unit = try TypedUnit(TypedSource(text, name: input.name), in: scope)
+                let compiled = try builder.build(unit, of: program, after: folders) { _ in }
+                folders[unit.source] = compiled.folder
+                scope = unit.scope(after: TypedOutcome(), of: compiled.prepared)
+            }
             return []
         }
     }

@@ -118,6 +118,8 @@ package final class Console {
         let standIns: [Character: Character] = [
             "‘": "'", "’": "'", "“": "\"", "”": "\"", "–": "-", "—": "-", "…": "~", "·": "-", "×": "x", "→": ">",
             "\u{A0}": " ",
+            // Lessons name the marks of a timeline.
+            "╌": "~", "░": "-", "█": "#", "✓": "F",
         ]
         return string.utf8.allSatisfy { $0 < 0x80 } ? string : String(string.map { standIns[$0] ?? $0 })
     }

@@ -14,8 +14,8 @@ struct RowPacer {
         self.secondsPerRow = secondsPerRow
     }
 
-    /// No row has come for a while.
-    var isQuiet: Bool { Clock.now > nextRow + 0.5 }
+    /// Whether no row has come for so long.
+    func isQuiet(for seconds: Double) -> Bool { Clock.now > nextRow + seconds }
 
     mutating func hurry() {
         secondsPerRow = 0

@@ -11,9 +11,11 @@ extension Exhibit {
             _ = log.render(Event(.begin(beginning)), in: layout)
             return events.flatMap { log.render($0.event, isMarked: $0.isMarked, in: layout) }
         case .finding: return events.compactMap(\.event.finding).flatMap { $0.renderBriefly(of: beginning, in: layout) }
-        case .timeline(let only, _):
+        case .timeline(let only, _, let drawsWork):
             let timelines = runs.compactMap { try? Timeline($0) }.map { timeline in
-                timeline.keeping { label in only.isEmpty || only.contains { Exhibit.isLabel(label, of: $0) } }
+                timeline.keeping(work: drawsWork) { label in
+                    only.isEmpty || only.contains { Exhibit.isLabel(label, of: $0) }
+                }
             }
             return TimelineView(timelines, in: layout).renderBriefly()
         }

@@ -52,9 +52,12 @@ extension StepView {
     private func remarkOnLuck(_ marking: Marking, of prediction: Prediction) -> String? {
         guard case .order = prediction.form else { return marking.isLuck ? tr("Which of them you get is luck.") : nil }
         guard !marking.luckyPairs.isEmpty else { return tr("All of that order is guaranteed.") }
-        let pairs = marking.luckyPairs.map { pair in
-            tr("\"\(prediction.texts[pair[0]].string)\" before \"\(prediction.texts[pair[1]].string)\"")
+        func quoted(_ item: Int) -> String { "\"\(prediction.texts[item].string)\"" }
+        let sentences = marking.happened.compactMap { earlier -> String? in
+            let later = marking.luckyPairs.filter { $0[0] == earlier }.map { quoted($0[1]) }
+            return later.isEmpty
+                ? nil : tr("It was luck that \(quoted(earlier)) came before \(later.joined(separator: ", ")).")
         }
-        return tr("Another run may differ in: \(pairs.joined(separator: ", ")). The rest is guaranteed.")
+        return (sentences + [tr("The rest is guaranteed.")]).joined(separator: " ")
     }
 }

@@ -74,7 +74,7 @@ package struct Slide {
         StepView(layout).notes(step?.notes ?? "")
     }
 
-    /// The parts revealed so far. With `mustFit`, a slide that is too tall keeps only its heading, log and explanation.
+    /// The parts revealed so far. With `mustFit`, an explanation takes the place of what it has no room or need for.
     package func render(in layout: Layout, mustFit: Bool) -> [Text] {
         let view = StepView(layout)
         guard var step else {
@@ -88,8 +88,9 @@ package struct Slide {
         }
         guard revealed.contains(.explanation) else { return lines }
         let closing = [""] + view.render(explanation)
-        guard mustFit, lines.count + closing.count >= layout.height else { return lines + closing }
-        if change != nil || !explanation.exhibits.isEmpty {
+        let repeatsRun = !explanation.exhibits.isEmpty
+        guard mustFit, repeatsRun || lines.count + closing.count >= layout.height else { return lines + closing }
+        if change != nil || repeatsRun {
             return lines.prefix(1) + [""] + view.render([change].compactMap(\.self) + explanation)
         }
         // The log stays, since the explanation refers to it. Its findings are dropped to make room.

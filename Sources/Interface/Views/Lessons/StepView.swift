@@ -72,11 +72,9 @@ package struct StepView {
             return lines.flatMap { $0.wrapped(to: width, first: "    ") }
         case .excerpt(let excerpt):
             return CodeView(excerpt.source.text).render(excerpt.ranges, marked: excerpt.marked, in: layout)
-        case .typed(let source):
-            return CodeView(source).lines.flatMap { line in
-                // An indented line, or one that closes a bracket, goes on with the input above it.
-                let goesOn = line.string.first.map(" })]".contains) ?? true
-                return line.wrapped(to: width, first: goesOn ? "    " : Text("  > ", .warning))
+        case .typed(let inputs):
+            return inputs.flatMap { CodeView($0).lines.enumerated() }.flatMap { index, line in
+                line.wrapped(to: width, first: index == 0 ? Text("  > ", .warning) : "    ")
             }
         case .change(let old, let new): return diff(from: old, to: new, contextLines: 1, in: layout)
         case .exhibit(let exhibit): return exhibit.render(in: layout)

@@ -159,8 +159,7 @@ package struct LogView {
     /// `12`, or with several files `main:12`.
     private func shortName(of place: Place) -> String {
         guard let fileName = beginning.fileName(of: place) else { return "\(place.line)" }
-        // The files that check writes all begin alike, and the rest tells them apart.
-        let stem = String(fileName.prefix { $0 != "." }.trimmingPrefix(Checker.filePrefix))
+        let stem = Checker.shortNames[fileName] ?? String(fileName.prefix { $0 != "." })
         return "\(shorten(stem, to: Self.longestFileName)):\(place.line)"
     }
 

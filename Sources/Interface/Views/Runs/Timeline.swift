@@ -60,10 +60,12 @@ package struct Timeline {
         }
     }
 
-    /// With only the lanes of some operations.
-    func keeping(_ isKept: (_ label: String) -> Bool) -> Timeline {
+    /// With only the lanes of some operations, and perhaps without their work.
+    func keeping(work: Bool, _ isKept: (_ label: String) -> Bool) -> Timeline {
         var timeline = self
-        timeline.lanes = lanes.filter { isKept($0.label) }
+        timeline.lanes = lanes.filter { isKept($0.label) }.map {
+            Lane(label: $0.label, stages: $0.stages, works: work ? $0.works : [])
+        }
         return timeline
     }
 

@@ -7,7 +7,7 @@ enum Line {
     case empty
     /// Also one that is misspelt, or that does not work at this prompt.
     case command(name: String, words: [String])
-    /// A command that would throw the typed program away, and is also the name of something in it.
+    /// A command that could throw the typed program away, and is also the name of something in it.
     case ambiguous(name: String)
     case answer(String, options: [String])
     case swift(String)
@@ -33,9 +33,10 @@ enum Line {
         let isClearlySwift = line.first == "\"" || goesOnAsSwift(line)
         let isCommand = oplab.command(named: name)?.about.scope.contains(session.setting) == true
         if isCommand, !isClearlySwift {
-            let endsProgram = ([RestartCommand.about.name, QuitCommand.about.name] + QuitCommand.about.aliases)
-                .contains(line)
-            return endsProgram && (try? session.typed().knows(line)) == true ? .ambiguous(name: line) : asCommand
+            let mayEndProgram = [RestartCommand.about, QuitCommand.about, BackCommand.about].contains {
+                ([$0.name] + $0.aliases).contains(line)
+            }
+            return mayEndProgram && (try? session.typed().knows(line)) == true ? .ambiguous(name: line) : asCommand
         }
 
         let answer = text.split(separator: " --", maxSplits: 1).first.map(String.init) ?? text

@@ -11,7 +11,7 @@ struct NextCommand: Command {
 
 struct BackCommand: Command {
     static let about: About = About(
-        "back", Message("Go back a step"), scope: [.tutorial], aliases: ["prev", "previous"])
+        "back", Message("Go back a step"), scope: [.tutorial], aliases: ["prev"])
 
     func run(in session: Session) throws -> ExitStatus { try session.perform(.back) }
 }

@@ -16,7 +16,7 @@ struct ExplainCommand: Command {
 
     func run(in session: Session) throws -> ExitStatus {
         let name = words.isEmpty ? nil : words.joined(separator: " ")
-        let lastRun = session.workbench.isTypedAtHand ? try session.typed().trace() : session.workbench.traces.last
+        let lastRun = session.workbench.isTypedAtHand ? try session.typed().trace() : session.workbench.explainedTrace
         let wanted = name?.lowercased().replacing(" ", with: "-") ?? lastRun?.findings.first?.code
         if let kind = FindingKind.all.first(where: { $0.code == wanted }) {
             return session.show(Story(kind: kind, blocks: try kind.story()))

@@ -1,21 +1,17 @@
 import Analysis
 import Course
 import Messages
-import Runner
 import Trace
+import Views
 
 /// An exercise as a speaker goes through it with the room.
-package struct Debrief {
+struct Debrief {
     private let exercise: Exercise
-    private let builder: Builder
 
-    package init(_ exercise: Exercise, builder: Builder) {
-        self.exercise = exercise
-        self.builder = builder
-    }
+    init(_ exercise: Exercise) { self.exercise = exercise }
 
     /// The starter, its failing run, each hint, the solution and its passing run. A page is made when it is asked for.
-    package func pages(in layout: Layout) throws -> [() throws -> [Text]] {
+    func pages(in layout: Layout) throws -> [() throws -> [Text]] {
         let starter = try exercise.folder.source("starter.swift")
         let solution = try exercise.folder.source("solution.swift")
         func page(_ title: String, _ body: @escaping () throws -> [Text]) -> () throws -> [Text] {
@@ -28,16 +24,19 @@ package struct Debrief {
             page(tr("The starter")) { CodeView(starter.text).render(in: layout) },
             page(tr("Why it fails")) { try grading(of: starter, in: layout) },
         ] + hints.indices.map { last in page(tr("Hints")) { Array(hints[...last].joined()) } } + [
-            page(tr("A solution")) { diff(from: starter, to: solution, in: layout) },
+            page(tr("A solution")) {
+                diff(
+                    from: exercise.withoutInstructions(starter), to: exercise.withoutInstructions(solution), in: layout)
+            },
             page(tr("Its run")) { try grading(of: solution, in: layout) },
         ]
     }
 
     /// What a learner would see for this answer.
-    package func grading(of answer: SourceFile, in layout: Layout) throws -> [Text] {
+    func grading(of answer: SourceFile, in layout: Layout) throws -> [Text] {
         let view = ExerciseView(layout)
         var passed: [(scenario: Exercise.Scenario, trace: Trace)] = []
-        let failed = try Grader(exercise, builder: builder).grade(answer) { passed.append(($0, $1)) }
+        let failed = try Grader(exercise).grade(answer) { passed.append(($0, $1)) }
         let rows = passed.flatMap { view.row(.pass, $0.scenario) }
         return rows + (failed.map(view.render) ?? view.passed(passed[0].scenario, trace: passed[0].trace))
     }

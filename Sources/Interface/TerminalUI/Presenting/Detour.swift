@@ -1,0 +1,68 @@
+import Analysis
+import Course
+import Messages
+import Platform
+import Tutorial
+import Views
+
+/// What a speaker can show of a step beside its own slide.
+struct Detour {
+    let material: StepMaterial
+    let projector: Projector
+    /// Reveals another slide, with its run. Returns whether the speaker went on from its end.
+    let present: (Slide, Launch) throws -> Bool
+
+    private var layout: Layout { projector.console.layout }
+
+    func showSource() throws {
+        // After an edit or an answer, the lines of the run are those of the changed file.
+        let ran = projector.slide.trace.beginning.sources
+        projector.showAside(
+            try (ran.isEmpty ? material.sources() : ran).flatMap {
+                [StepView(layout).heading($0.name)] + CodeView($0.text).render(in: layout)
+            })
+    }
+
+    func showAnswers() throws {
+        for page in try material.step.exercise.map(Debrief.init)?.pages(in: layout) ?? [] {
+            guard try projector.showAside(page()) else { return }
+        }
+        if !material.step.typed.isEmpty, try !projector.showAside(typedRun()) { return }
+        for (index, experiment) in material.step.experiments.enumerated() {
+            let answer = Slide(experiment, number: index + 1, of: material.step, address: material.address)
+            guard try present(answer, Launch(experiment, of: material.lesson)) else { return }
+        }
+    }
+
+    /// The step's inputs as a learner would see them run, each once the one before has come to rest.
+    private func typedRun() throws -> [Text] {
+        let longestWait = 2.0
+        var log = LogView()
+        var lines = [StepView(layout).heading(tr("Typed at the prompt"))]
+        let workbench = Workbench { if case .typed(let event) = $0 { lines += log.render(event, in: layout) } }
+        let typed = TypedProgram(example: try material.original(), on: workbench)
+        for input in material.step.typed {
+            lines += StepView(layout).render([.typed([input])])
+            _ = try typed.enter(input)
+            let limit = Clock.now + longestWait
+            while typed.isBusy, Clock.now < limit {
+                try Cancellation.sleep(0.01)
+                try typed.pump()
+            }
+        }
+        return lines
+    }
+
+    /// Opens the speaker's copy in their editor, and then runs or grades it.
+    func edit() throws {
+        let line = try material.createFile()
+        try projector.console.outsideFullScreen { try Editor.open(material.file.path, at: line, sparingOutput: false) }
+        let copy = try material.file.read()
+        if let exercise = material.step.exercise {
+            projector.showAside(try Debrief(exercise).grading(of: copy, in: layout))
+            return
+        }
+        let edited = Slide(edit: copy, of: try material.original(), in: material.step, address: material.address)
+        _ = try present(edited, material.exampleLaunch().replacingSource(with: copy))
+    }
+}
