@@ -147,6 +147,6 @@ struct VerifyTests {
             "wrong-fine.swift:1: This answer passes",
             #"lesson.ko.md:\d+: The translation of this step is stale"#, #"lesson.ko.md:\d+: The step differs"#,
         ]
-        for pattern in expected { #expect(result.said.contains(try Regex(pattern)), "\(pattern)") }
+        for pattern in expected { #expect(result.said.contains(try Regex(pattern)), "\(pattern) in \(result.said)") }
     }
 }

@@ -44,10 +44,10 @@ package struct Cache: Sendable {
     /// The entry's folder, if it is there and whole.
     func existing(_ name: String) -> String? {
         let entry = "\(folder)/\(name)"
+        // The time of last use decides what is pruned. It is set first, so that a whole entry stays whole.
+        utimes(entry, nil)
         guard let recorded = try? Files.text(at: "\(entry)/\(Self.manifest)"), recorded == Self.describe(entry)
         else { return nil }
-        // The time of last use decides what is pruned.
-        utimes(entry, nil)
         return entry
     }
 
@@ -88,16 +88,17 @@ package struct Cache: Sendable {
         let entries = Files.names(in: folder).filter { $0.contains("-") && $0 != ModuleCache.name }.map { name in
             let entry = "\(folder)/\(name)"
             let size = Files.names(in: entry).compactMap { Files.status("\(entry)/\($0)")?.st_size }.reduce(0, +)
-            return (
-                path: entry, size: max(Int(size), Self.leastEntryBytes), used: Files.status(entry)?.st_mtim.tv_sec ?? 0
-            )
+            return (path: entry, size: max(Int(size), Self.leastEntryBytes), used: Self.timeOfUse(of: entry))
         }
         var total = 0
         for entry in entries.sorted(by: { $0.used > $1.used }) {
             total += entry.size
-            if total > limit { Files.remove(entry.path) }
+            // Another oplab may have begun to use it while the list was being made.
+            if total > limit, Self.timeOfUse(of: entry.path) == entry.used { Files.remove(entry.path) }
         }
     }
+
+    private static func timeOfUse(of entry: String) -> Int { Files.status(entry)?.st_mtim.tv_sec ?? 0 }
 
     /// The manifest of an entry: a checksum of each of its files.
     private static func describe(_ entry: String) -> String {

@@ -55,8 +55,11 @@ extension StepView {
         func quoted(_ item: Int) -> String { "\"\(prediction.texts[item].string)\"" }
         let sentences = marking.happened.compactMap { earlier -> String? in
             let later = marking.luckyPairs.filter { $0[0] == earlier }.map { quoted($0[1]) }
-            return later.isEmpty
-                ? nil : tr("It was luck that \(quoted(earlier)) came before \(later.joined(separator: ", ")).")
+            guard let last = later.last else { return nil }
+            let others = later.dropLast().joined(separator: ", ")
+            return others.isEmpty
+                ? tr("It was luck that \(quoted(earlier)) came before \(last).")
+                : tr("It was luck that \(quoted(earlier)) came before \(others) and \(last).")
         }
         return (sentences + [tr("The rest is guaranteed.")]).joined(separator: " ")
     }
