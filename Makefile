@@ -17,7 +17,7 @@ test: packages
 	swift test $(SWIFT_FLAGS) --skip Packaging
 
 test-packaging: packages
-	@Scripts/install-packages git patchelf
+	@Scripts/install-packages git patchelf libicu-dev
 	swift test $(SWIFT_FLAGS) --filter Packaging
 
 snapshots: packages
@@ -40,7 +40,7 @@ uninstall:
 		share/bash-completion/completions/oplab share/zsh/site-functions/_oplab
 
 dist: build
-	@Scripts/install-packages patchelf
+	@Scripts/install-packages patchelf libicu-dev
 	Scripts/dist $(OPLAB) dist
 
 bench: build

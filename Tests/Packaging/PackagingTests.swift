@@ -34,6 +34,7 @@ struct PackagingTests {
         }
 
         let unpacked = "\(sandbox.home)/far/" + (try #require(Files.names(in: "\(sandbox.home)/far").first))
+        try expectANoticeForEachLibrary(in: unpacked)
         sandbox.binary = "\(unpacked)/bin/oplab"
         sandbox.environment["PATH"] = "/nowhere"
         sandbox.environment["XDG_CACHE_HOME"] = "\(sandbox.home)/empty"
@@ -52,6 +53,23 @@ struct PackagingTests {
             loaded.filter {
                 !$0.hasPrefix(unpacked) && !$0.contains(/\/(ld-linux|lib(c|m|dl|pthread|rt|util|resolv)\.so)/)
             } == [])
+    }
+
+    private func expectANoticeForEachLibrary(in archive: String) throws {
+        let rows = try Files.text(at: "\(archive)/licences/README.md")
+            .matches(of: /\| (\S+) \| \[\S+\]\((\S+)\) \| (?:`apt-get source \S+=\S+`|https:\S+) \|/)
+        #expect(
+            Set(rows.map { String($0.1) }) == Set(Files.names(in: "\(archive)/lib/oplab")).subtracting(["examples"]))
+        for row in rows {
+            #expect(try Files.text(at: "\(archive)/licences/\(row.2)").lowercased().contains("copyright"), "\(row.1)")
+        }
+        #expect(try Files.text(at: "\(archive)/licences/common-licenses/LGPL-2.1").contains("LESSER GENERAL PUBLIC"))
+    }
+
+    @Test func aLibraryOfUnknownOriginIsNotShipped() throws {
+        let library = try sandbox.write("libstray.so", "")
+        let result = try sandbox.run(["\(repository)/Scripts/collect-licences", "licences", library])
+        #expect(result.status == 1 && result.said.contains("libstray.so is from no Debian package"))
     }
 
     @Test func aPackageDependsOnTheLibraryAlone() throws {
