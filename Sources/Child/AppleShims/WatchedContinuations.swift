@@ -4,16 +4,20 @@
 @_silgen_name("oplab_note_suspended") private func noteSuspended() -> Int64
 @_silgen_name("oplab_note_resumed") private func noteResumed(_ number: Int64)
 
+/// What a continuation was resumed with may be sent on. Swift 6.0 does not see that unless it passes through this.
+private struct Resumed<Value>: @unchecked Sendable { let value: Value }
+
 public func withCheckedContinuation<Value>(
     isolation: isolated (any Actor)? = #isolation, function: String = #function,
     _ body: (CheckedContinuation<Value, Never>) -> Void
 ) async -> sending Value {
     var number: Int64 = 0
     defer { noteResumed(number) }
-    return await _Concurrency.withCheckedContinuation(isolation: isolation, function: function) { continuation in
+    let value = await _Concurrency.withCheckedContinuation(isolation: isolation, function: function) { continuation in
         number = noteSuspended()
         body(continuation)
     }
+    return Resumed(value: value).value
 }
 
 public func withCheckedThrowingContinuation<Value>(
@@ -22,11 +26,14 @@ public func withCheckedThrowingContinuation<Value>(
 ) async throws -> sending Value {
     var number: Int64 = 0
     defer { noteResumed(number) }
-    return try await _Concurrency.withCheckedThrowingContinuation(isolation: isolation, function: function) {
+    let value = try await _Concurrency.withCheckedThrowingContinuation(
+        isolation: isolation, function: function
+    ) {
         continuation in
         number = noteSuspended()
         body(continuation)
     }
+    return Resumed(value: value).value
 }
 
 public func withUnsafeContinuation<Value>(
@@ -34,10 +41,11 @@ public func withUnsafeContinuation<Value>(
 ) async -> sending Value {
     var number: Int64 = 0
     defer { noteResumed(number) }
-    return await _Concurrency.withUnsafeContinuation(isolation: isolation) { continuation in
+    let value = await _Concurrency.withUnsafeContinuation(isolation: isolation) { continuation in
         number = noteSuspended()
         body(continuation)
     }
+    return Resumed(value: value).value
 }
 
 public func withUnsafeThrowingContinuation<Value>(
@@ -45,8 +53,10 @@ public func withUnsafeThrowingContinuation<Value>(
 ) async throws -> sending Value {
     var number: Int64 = 0
     defer { noteResumed(number) }
-    return try await _Concurrency.withUnsafeThrowingContinuation(isolation: isolation) { continuation in
+    let value = try await _Concurrency.withUnsafeThrowingContinuation(isolation: isolation) {
+        continuation in
         number = noteSuspended()
         body(continuation)
     }
+    return Resumed(value: value).value
 }

@@ -36,7 +36,7 @@ extension CompileFailure {
     fileprivate func render(in layout: Layout) -> [Text] {
         // An obstacle explains all the errors, so one of them is enough.
         let shown = messages.prefix(obstacle == nil ? Self.mostErrors : 1)
-        let errors = shown.flatMap { message -> [Text] in
+        let errors: [Text] = shown.flatMap { message -> [Text] in
             guard let place = message.place else { return Failure(message.text).render(in: layout) }
             let source = program.sources[place.file]
             let label = Text("\(source.name):\(place.line):\(message.column): ", .strong) + errorLabel
@@ -44,7 +44,8 @@ extension CompileFailure {
             let pointer =
                 quoted.count == 1
                 ? Self.pointer(at: message.column, in: source, line: place.line, under: quoted[0]) : []
-            return (label + Text(message.text)).hanging(in: layout) + quoted.prefix(Self.mostQuotedRows) + pointer
+            let heading: [Text] = (label + Text(message.text)).hanging(in: layout)
+            return heading + Array(quoted.prefix(Self.mostQuotedRows)) + pointer
         }
         if let obstacle { return errors + obstacle.render(in: layout) }
         let omitted = messages.count - shown.count

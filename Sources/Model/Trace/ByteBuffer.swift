@@ -48,7 +48,8 @@ struct ByteBuffer: ~Copyable {
     @inline(never)
     private mutating func grow(to capacity: Int) {
         let larger = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: capacity)
-        _ = larger.initialize(fromContentsOf: storage[..<count])
+        // For a mutable buffer, Swift 6.0 picks an overload that its libraries do not export.
+        _ = larger.initialize(fromContentsOf: UnsafeBufferPointer(rebasing: storage[..<count]))
         storage.deallocate()
         storage = larger
     }

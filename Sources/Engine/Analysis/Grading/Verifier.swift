@@ -28,8 +28,8 @@ package struct Verifier: Sendable {
         var files = Set(quoted.filter { !$0.contains("/") })
         files.formUnion(lesson.steps.compactMap(\.example?.file) + [lesson.mainFile])
         var proofs: [Proof] = files.sorted().map { file in { try buildsCleanly(file) } }
-        proofs += lesson.steps.indices.filter { !lesson.steps[$0].typed.isEmpty }.map { index in
-            { try typedSwiftCompiles(atStep: index) }
+        for index in lesson.steps.indices where !lesson.steps[index].typed.isEmpty {
+            proofs.append { try typedSwiftCompiles(atStep: index) }
         }
         proofs += lesson.steps.compactMap(\.exercise).flatMap(proofs(of:))
         let (runs, runFaults) = try makeRuns()
@@ -173,9 +173,11 @@ package struct Verifier: Sendable {
         let lacksWrong = fault(
             line: exercise.line, tr("The exercise has no known wrong answer."),
             fix: tr("Add a wrong-NAME.swift to its folder."))
-        return (["starter.swift"] + exercise.answers(beginning: "solution") + wrong).map { file in
+        var proofs: [Proof] = (["starter.swift"] + exercise.answers(beginning: "solution") + wrong).map { file in
             { try catching(exercise.folder[file].path) { try gradesAsStated(file, of: exercise) } }
-        } + [{ wrong.isEmpty ? [lacksWrong] : [] }]
+        }
+        if wrong.isEmpty { proofs.append { [lacksWrong] } }
+        return proofs
     }
 
     /// A solution must pass, a wrong answer must fail, and the starter must fail for its stated reason.

@@ -82,12 +82,10 @@ struct Compilation {
     }
 
     private func runFrontend(_ flags: [String]) throws -> ChildProcess.Result {
-        let plugins = "\(toolchain.root)/lib/swift/host"
         let command: [[String]] = [
             [toolchain.tool("swift-frontend")], frontendFlags, flags, prepared.files.map(\.name),
             ["-module-name", module?.name ?? "main", "-swift-version", "\(program.languageMode)"],
-            ["-in-process-plugin-server-path", "\(plugins)/libSwiftInProcPluginServer.so"],
-            ["-plugin-path", "\(plugins)/plugins"],
+            toolchain.macroFlags,
             (libraries + (module?.importFolders ?? [])).flatMap { ["-I", $0] },
             prepared.implicitImports.flatMap { ["-import-module", $0] },
         ]

@@ -36,6 +36,13 @@ package struct Toolchain: Sendable {
             .first(where: Files.exists) ?? "swiftrt.o"
     }
 
+    /// Tells the frontend where the standard macros are. Swift 6.0 loads them itself, and has no server for it.
+    var macroFlags: [String] {
+        let server = "\(root)/lib/swift/host/libSwiftInProcPluginServer.so"
+        let serverFlags = Files.exists(server) ? ["-in-process-plugin-server-path", server] : []
+        return serverFlags + ["-plugin-path", "\(root)/lib/swift/host/plugins"]
+    }
+
     private static func find() -> Toolchain? {
         guard let swiftc = Environment.find("swiftc") else { return nil }
         return Toolchain(root: Files.folder(of: Files.folder(of: Files.resolve(swiftc)))) ?? asking(swiftc)

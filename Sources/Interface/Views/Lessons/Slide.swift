@@ -90,11 +90,12 @@ package struct Slide {
         let closing = [""] + view.render(explanation)
         let repeatsRun = !explanation.exhibits.isEmpty
         guard mustFit, repeatsRun || lines.count + closing.count >= layout.height else { return lines + closing }
+        let heading = Array(lines.prefix(1))
         if change != nil || repeatsRun {
-            return lines.prefix(1) + [""] + view.render([change].compactMap(\.self) + explanation)
+            return heading + [""] + view.render([change].compactMap(\.self) + explanation)
         }
         // The log stays, since the explanation refers to it. Its findings are dropped to make room.
-        return lines.prefix(1) + log(trace.events.filter { $0.finding == nil }, in: layout) + closing
+        return heading + log(trace.events.filter { $0.finding == nil }, in: layout) + closing
     }
 
     private func log(_ events: some Sequence<Event>, in layout: Layout) -> [Text] {
