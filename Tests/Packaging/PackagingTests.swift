@@ -6,7 +6,7 @@ import Testing
 @testable import TestSupport
 
 /// These clone the repository, so they test what is committed.
-@Suite(.enabled(if: Files.exists("\(repository)/.git"), "needs a git checkout"))
+@Suite(.enabled(if: Files.exists(repository + "/.git"), "needs a git checkout"))
 struct PackagingTests {
     let sandbox: Sandbox
     let url = "file://\(repository)"

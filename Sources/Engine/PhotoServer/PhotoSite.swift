@@ -32,8 +32,8 @@ struct PhotoSite {
         }
     }
 
-    /// Two good links, two that fail, and a string that is no URL.
-    private var photos: [String] { ["town", "harbour", "missing", "corrupt"].map(link(to:)) + [""] }
+    /// Two good links, two that fail, and a string that is no URL. An empty one would not do: Swift 6.0 accepts it.
+    private var photos: [String] { ["town", "harbour", "missing", "corrupt"].map(link(to:)) + ["http://[broken"] }
 
     /// A link for each title.
     private var gallery: [String: String] {

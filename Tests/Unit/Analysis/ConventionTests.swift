@@ -17,7 +17,8 @@ private func convention(members: String) throws -> Convention {
 private let finish = "func finish() { state = 2 }"
 
 struct ConventionTests {
-    @Test(arguments: [
+    // Swift 6.0 crashes on an interpolation inside @Test.
+    static let starts: [(String, String)] = [
         (finish, "main()"),
         ("override func start() { execute() }\nfunc execute() {}\n\(finish)", "execute()"),
         ("override func start() { Task { [weak self] in self?.run() } }\nfunc run()\n{}\n\(finish)", "run()"),
@@ -27,7 +28,9 @@ struct ConventionTests {
         ("override func main() { run { } }\nfunc run(\nthen done: @escaping ()\n-> Void\n) {}", "run(then:)"),
         ("init(work: @escaping (_ done: @escaping () -> Void) -> Void) {}", "a closure"),
         ("init(handlers: Table<Int, (Job) -> Void> = .init()) {}\n\(finish)", "main()"),
-    ])
+    ]
+
+    @Test(arguments: starts)
     func theStartIsWorkedOut(_ members: String, _ start: String) throws {
         #expect(try convention(members: members).start.text == start)
     }

@@ -28,7 +28,7 @@ struct EvidenceTests {
         ("-let greeting", "-let other", "not in a.swift"),
     ])
     func aFaultInTheNewPartsIsNamed(_ old: String, _ new: String, _ cause: String) {
-        let fault = #expect(throws: LessonFault.self) { try course { $0.swapping(old, for: new) } }
+        let fault = thrown(LessonFault.self) { try course { $0.swapping(old, for: new) } }
         #expect(fault?.cause.contains(cause) == true)
     }
 

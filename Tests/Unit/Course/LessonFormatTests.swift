@@ -55,7 +55,7 @@ struct LessonFormatTests {
         ("finished-early?", "early", 21, "not a value"), ("(a.swift", "(../a.swift", 21, "outside"),
     ])
     func aFaultNamesItsLine(_ old: String, _ new: String, _ line: Int, _ cause: String) {
-        let fault = #expect(throws: LessonFault.self) { try parse(sample.swapping(old, for: new)) }
+        let fault = thrown(LessonFault.self) { try parse(sample.swapping(old, for: new)) }
         #expect(fault?.line == line)
         #expect(fault?.cause.contains(cause) == true)
     }

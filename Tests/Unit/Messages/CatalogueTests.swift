@@ -48,7 +48,9 @@ struct CatalogueTests {
         #expect(TemplateCollector.templates(in: source) == ["Say \"{1}\" {2}", "inner", "plain"])
     }
 
-    @Test(arguments: Language.all.filter { $0 != .english })
+    static let translatedLanguages = Language.all.filter { $0 != .english }
+
+    @Test(arguments: translatedLanguages)
     func everyMessageIsTranslatedAndNoneIsLeftOver(in language: Language) throws {
         let paths = try FileManager.default.subpathsOfDirectory(atPath: "\(repository)/Sources").filter {
             $0.hasSuffix(".swift") && !$0.contains("/Embedded/")

@@ -27,7 +27,7 @@ struct MessageTests {
     func aLanguageIsKnownByItsCodeLocaleAndNames(_ name: String) throws { #expect(try Language(named: name) == korean) }
 
     @Test func anUnknownLanguageListsTheKnownOnes() {
-        let failure = #expect(throws: Failure.self) { try Language(named: "xx") }
+        let failure = thrown(Failure.self) { try Language(named: "xx") }
         #expect(failure?.fix?.contains("en, ") == true)
     }
 
