@@ -68,7 +68,7 @@ package struct Doctor {
         guard verdict.succeeded, recorder.trace.events.count(where: { $0.change != nil && $0.place != nil }) == 8 else {
             throw Failure(
                 tr("A test operation ran, but oplab did not see the 8 notifications that it should send."),
-                fix: tr("Check that the disk is not full and that swiftc is Swift 6.3 or later."))
+                fix: tr("Check that the disk is not full and that swiftc is Swift 6.0.3 or later."))
         }
         return Result(.ok, tr("One operation ran, and sent its 8 notifications."))
     }

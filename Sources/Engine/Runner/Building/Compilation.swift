@@ -85,7 +85,7 @@ struct Compilation {
         let command: [[String]] = [
             [toolchain.tool("swift-frontend")], frontendFlags, flags, prepared.files.map(\.name),
             ["-module-name", module?.name ?? "main", "-swift-version", "\(program.languageMode)"],
-            toolchain.macroFlags,
+            toolchain.frontendFlags(languageMode: program.languageMode),
             (libraries + (module?.importFolders ?? [])).flatMap { ["-I", $0] },
             prepared.implicitImports.flatMap { ["-import-module", $0] },
         ]

@@ -142,6 +142,6 @@ extension Builder {
         guard !result.succeeded else { return }
         throw Failure(
             tr("The Swift toolchain could not build oplab's support code:") + "\n" + result.output.prefix(1500),
-            fix: tr("Check that the disk is not full and that swiftc is Swift 6.3 or later."))
+            fix: tr("Check that the disk is not full and that swiftc is Swift 6.0.3 or later."))
     }
 }

@@ -36,11 +36,13 @@ package struct Toolchain: Sendable {
             .first(where: Files.exists) ?? "swiftrt.o"
     }
 
-    /// Tells the frontend where the standard macros are. Swift 6.0 loads them itself, and has no server for it.
-    var macroFlags: [String] {
+    /// The frontend's flags that differ between versions of Swift.
+    func frontendFlags(languageMode: Int) -> [String] {
+        let plugins = ["-plugin-path", "\(root)/lib/swift/host/plugins"]
         let server = "\(root)/lib/swift/host/libSwiftInProcPluginServer.so"
-        let serverFlags = Files.exists(server) ? ["-in-process-plugin-server-path", server] : []
-        return serverFlags + ["-plugin-path", "\(root)/lib/swift/host/plugins"]
+        if Files.exists(server) { return ["-in-process-plugin-server-path", server] + plugins }
+        // Swift 6.0 loads macros with no server, and has to be asked for the isolation checks of the Swift 6 mode.
+        return plugins + (languageMode >= 6 ? ["-enable-actor-data-race-checks"] : [])
     }
 
     private static func find() -> Toolchain? {
