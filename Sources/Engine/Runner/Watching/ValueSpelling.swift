@@ -1,3 +1,4 @@
+import SwiftSource
 import Trace
 
 extension TypedValue {
@@ -32,7 +33,7 @@ extension TypedValue {
                 rest = rest.drop { $0 == " " }
                 arguments.append(sugared(&rest))
             } while rest.popFirst() == ","
-            let name = String(text.reversed().prefix { $0.isLetter || $0.isNumber || $0 == "_" }.reversed())
+            let name = String(text.reversed().prefix(while: isInName).reversed())
             text = text.dropLast(name.count) + spelling(of: name, arguments)
         }
         return text

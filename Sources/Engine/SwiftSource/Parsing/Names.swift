@@ -13,6 +13,9 @@ package func isPlainIdentifier(_ name: String) -> Bool {
         && name.isValidSwiftIdentifier(for: .variableName) && !contextualKeywords.contains(name)
 }
 
+/// Whether a character can be part of a plain name.
+package func isInName(_ character: Character) -> Bool { character.isLetter || character.isNumber || character == "_" }
+
 /// Whether a word is made of the characters of operators.
 package func isOperator(_ word: some StringProtocol) -> Bool {
     !word.isEmpty && word.allSatisfy("=+-*/%<>!&|^~?.".contains)

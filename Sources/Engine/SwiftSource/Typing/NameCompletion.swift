@@ -9,7 +9,7 @@ extension TypedScope {
         if before.last == "." {
             names = memberNames(of: Self.lastName(in: before.dropLast().trimmingSuffix(of: "?!")))
         } else {
-            let written = text.dropLast(typed.count).split { !Self.isInName($0) }.map(String.init)
+            let written = text.dropLast(typed.count).split { !isInName($0) }.map(String.init)
             let isOverriding = ["func", "var"].contains(written.last) && written.dropLast().last == "override"
             names = isOverriding ? memberNames(of: "") : topLevelNames + written
         }
@@ -60,10 +60,6 @@ extension TypedScope {
         else { return nil }
         if case .optional(let wrapped) = variable.type?.form { return wrapped.name }
         return variable.type?.name ?? variable.initialValue?.words.first
-    }
-
-    private static func isInName(_ character: Character) -> Bool {
-        character.isLetter || character.isNumber || character == "_"
     }
 
     private static func lastName(in text: Substring) -> String {

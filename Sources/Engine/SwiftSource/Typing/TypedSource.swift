@@ -28,7 +28,9 @@ package struct TypedSource: Sendable {
     /// It has nothing but comments.
     package var isEmpty: Bool { items.isEmpty }
 
-    func text(in range: Range<Int>) -> String { String(decoding: Array(text.utf8)[range], as: UTF8.self) }
+    func text(in range: Range<Int>) -> String {
+        String(decoding: text.utf8.dropFirst(range.lowerBound).prefix(range.count), as: UTF8.self)
+    }
 
     /// The text with spaces in place of all but these items, so that each stays at its line and column.
     func text(keeping kept: [Int]) -> String {

@@ -68,7 +68,7 @@ enum Line {
     /// Whether it begins with a word that Swift could make nothing of.
     private static func beginsWithUnknownWord(_ line: String, in session: Session) -> Bool {
         let word = String(line.prefix { !$0.isWhitespace })
-        let name = String(word.prefix { $0.isLetter || $0.isNumber || $0 == "_" })
+        let name = String(word.prefix(while: isInName))
         let isFileOrLesson = word.hasSuffix(".swift") || word.contains("-") && session.library.lessonIDs.contains(word)
         let isHyphenated = word.allSatisfy { $0.isLetter || $0 == "-" }
         let rest = line.dropFirst(word.count).drop(while: \.isWhitespace)
