@@ -2,6 +2,7 @@ import Messages
 import PhotoServer
 import Platform
 import Runner
+import Trace
 
 /// Checks that this machine can run the course. A check that fails throws a `Failure` that says how to mend it.
 package struct Doctor {
@@ -20,16 +21,22 @@ package struct Doctor {
         }
     }
 
+    /// What the sanitizer is tried on.
+    static let trialProgram: Program = Program(SourceFile(name: "doctor.swift", text: "print(1)\n"))
+
     private let workbench: Workbench
 
     package init(on workbench: Workbench) { self.workbench = workbench }
 
     package func compiler() throws -> Result {
-        if let toolchain = Toolchain.installed { return Result(.ok, try toolchain.version()) }
-        guard Cache.bundled != nil else { throw Toolchain.missing }
-        return Result(
-            .warn, tr("None found. The examples and play work without one. edit, exercises and your own code need it."),
-            fix: Toolchain.missing.fix)
+        if Environment.find("swiftc") == nil, Cache.bundled != nil {
+            return Result(
+                .warn,
+                tr("None found. The examples and play work without one. edit, exercises and your own code need it."),
+                fix: Toolchain.missing.fix)
+        }
+        _ = try Toolchain.required()
+        return Result(.ok, try Toolchain.supportedVersion())
     }
 
     package func libraries() throws -> Result {
@@ -68,9 +75,20 @@ package struct Doctor {
         guard verdict.succeeded, recorder.trace.events.count(where: { $0.change != nil && $0.place != nil }) == 8 else {
             throw Failure(
                 tr("A test operation ran, but oplab did not see the 8 notifications that it should send."),
-                fix: tr("Check that the disk is not full and that swiftc is Swift 6.0.3 or later."))
+                fix: tr("Check that the disk is not full and that Swift is installed whole."))
         }
         return Result(.ok, tr("One operation ran, and sent its 8 notifications."))
+    }
+
+    /// One run under Thread Sanitizer. Only races need it, so its failure is a warning.
+    package func sanitizer() throws -> Result {
+        let executable = try workbench.build(Self.trialProgram, sanitize: true)
+        do {
+            for case .note(let note) in try executable.trace().events.map(\.kind) { return Result(.warn, note.text) }
+        } catch let failure as Failure {
+            return Result(.warn, failure.cause, fix: failure.fix)
+        }
+        return Result(.ok, tr("Thread Sanitizer starts, and can name lines."))
     }
 
     package func cache(for library: CourseLibrary) throws -> Result {

@@ -43,6 +43,12 @@ final class Sandbox {
         return "\(home)/\(name)"
     }
 
+    /// Puts a shell script first on PATH.
+    func install(_ name: String, _ script: String) throws {
+        chmod(try write("bin/\(name)", "#!/bin/sh\n\(script)\n"), 0o755)
+        environment["PATH"] = "\(home)/bin:" + (Environment.value("PATH") ?? "")
+    }
+
     func oplab(_ arguments: String..., input: String = "") throws -> Result {
         try run([binary] + arguments, input: input)
     }

@@ -1,13 +1,9 @@
 // Tells oplab which thread took a fatal signal. That thread's slot then says where the program was.
 #include "internal.h"
-#include <execinfo.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/mman.h>
 
 enum { signal_stack_size = 1 << 16 };
-/// How many callers of the crash handler to search for the check that trapped.
-enum { trap_search_depth = 6 };
 
 /// One for each slot, used again by each thread that gets the slot.
 static void *signal_stacks[wire_thread_limit];
@@ -19,16 +15,17 @@ void crashes_give_signal_stack(uint32_t slot_index) {
     syscall(SYS_sigaltstack, &(stack_t){.ss_sp = signal_stacks[slot_index], .ss_size = signal_stack_size}, NULL);
 }
 
-/// Whether the trap is libdispatch's for being on the wrong queue, which Swift's check of the main actor uses too.
-static bool is_queue_check_failing(void) {
-    void *callers[trap_search_depth];
-    for (int index = 0, count = backtrace(callers, trap_search_depth); index < count; index++) {
-        Dl_info info;
-        if (dladdr(callers[index], &info) && info.dli_sname && strstr(info.dli_sname, "dispatch_assert_queue"))
-            return true;
-    }
-    return false;
+/// Makes one of libdispatch's checks of which queue the thread is on. It traps if it fails. Swift's check of the main
+/// actor uses them too.
+static void check_queue(void (*check)(void *), void *queue) {
+    this_thread.checks_queue = true;
+    check(queue);
+    this_thread.checks_queue = false;
 }
+
+void dispatch_assert_queue(void *queue) { check_queue(REAL(dispatch_assert_queue), queue); }
+void dispatch_assert_queue_not(void *queue) { check_queue(REAL(dispatch_assert_queue_not), queue); }
+void dispatch_assert_queue_barrier(void *queue) { check_queue(REAL(dispatch_assert_queue_barrier), queue); }
 
 /// Notes the first thread to crash, then lets the signal end the process as it would have.
 static void note_crash(int number) {
@@ -36,8 +33,7 @@ static void note_crash(int number) {
     bool is_shared_slot = channel && slot >= channel->threads && slot < channel->threads + wire_thread_limit;
     signal(number, SIG_DFL);
     if (is_shared_slot && !channel->crashed_slot) channel->crashed_slot = (uint32_t)(slot - channel->threads) + 1;
-    if (channel && (number == SIGILL || number == SIGTRAP) && is_queue_check_failing())
-        channel->crashed_on_wrong_queue = true;
+    if (channel && this_thread.checks_queue) channel->crashed_on_wrong_queue = true;
     raise(number);
 }
 

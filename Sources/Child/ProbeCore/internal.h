@@ -57,6 +57,8 @@ typedef struct {
     int64_t reported_sync;
     /// It is the one that a schedule held.
     bool was_held;
+    /// It is inside a check of which queue it is on, so a crash now is that check's.
+    volatile bool checks_queue;
     /// How many of the probe's locks it holds or is taking, and a bit for each signal that waits until that is none.
     volatile int locks_held;
     volatile uint64_t deferred_signals;

@@ -13,7 +13,8 @@ static void call_handler(int number, siginfo_t *info, void *context) {
 /// A handler's statements send records, so it cannot run while its own thread holds a lock of the probe's. A fault
 /// cannot wait, since it would only happen again.
 static void run_handler(int number, siginfo_t *info, void *context) {
-    bool is_fault = number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE;
+    bool is_trap = number == SIGILL || number == SIGTRAP;  // On x86-64, and on arm64.
+    bool is_fault = is_trap || number == SIGSEGV || number == SIGBUS || number == SIGFPE;
     if (this_thread.locks_held > 0 && !is_fault) this_thread.deferred_signals |= 1ULL << (number - 1);
     else call_handler(number, info, context);
 }

@@ -24,7 +24,7 @@ WireThread *probe_thread(void) {
     if (!channel) return &unshared_slot;
     probe_lock(&slots_lock);
     uint32_t index = 0;
-    while (index < channel->slots_used && channel->threads[index].tid) index++;
+    while (index < channel->slots_used && __atomic_load_n(&channel->threads[index].tid, __ATOMIC_ACQUIRE)) index++;
     WireThread *slot = index < wire_thread_limit ? &channel->threads[index] : &unshared_slot;
     *slot = (WireThread){.tid = (int32_t)syscall(SYS_gettid), .number = ++threads_seen};
     if (index == channel->slots_used && index < wire_thread_limit)

@@ -83,6 +83,7 @@ package final class Run {
             title: program.title, timeout: timeout, sources: program.sources, operationCode: regions)
         emit(Event(.begin(beginning)))
         for note in executable.notes { emit(Event(.note(note))) }
+        if executable.isSanitized, let note = SanitizerLog.note { emit(Event(.note(note))) }
     }
 
     package var ledger: Ledger { diagnosis.ledger }
@@ -278,6 +279,7 @@ package final class Run {
 
     private func conclude(after exit: ChildProcess.Exit) throws -> Verdict {
         guard wire_start_time(reader.wire) != 0 else {
+            if let sanitizerLog, reader.loadFailure == nil { throw sanitizerLog.failureToStart }
             throw Failure(
                 tr("The compiled program could not be loaded: \(reader.loadFailure ?? "\(exit)")"),
                 fix: tr("Run oplab doctor."))

@@ -6,7 +6,6 @@
 #include <signal.h>
 #include <spawn.h>
 #include <sys/statvfs.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -71,15 +70,4 @@ int system_pipe(int ends[2]) { return pipe2(ends, O_CLOEXEC); }
 bool system_is_noexec(const char *path) {
     struct statvfs status;
     return statvfs(path, &status) == 0 && (status.f_flag & ST_NOEXEC);
-}
-
-SystemCall system_call_kind(long number) {
-    switch (number) {
-    case SYS_futex: return SystemCallFutex;
-#ifdef SYS_epoll_wait
-    case SYS_epoll_wait:
-#endif
-    case SYS_ppoll: case SYS_epoll_pwait: case SYS_rt_sigsuspend: return SystemCallPoll;
-    default: return SystemCallOther;
-    }
 }

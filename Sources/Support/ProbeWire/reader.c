@@ -60,7 +60,13 @@ int wire_thread_count(WireReader *reader) {
     return used < wire_thread_limit ? (int)used : wire_thread_limit;
 }
 
-WireThread wire_thread(WireReader *reader, int slot) { return reader->channel.threads[slot % wire_thread_limit]; }
+WireThread wire_thread(WireReader *reader, int slot) {
+    // The copy must fall between the two looks at the kernel that show the thread asleep throughout.
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    WireThread copy = reader->channel.threads[slot % wire_thread_limit];
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    return copy;
+}
 
 int wire_crashed_slot(WireReader *reader) {
     uint32_t slot = reader->channel.crashed_slot;

@@ -1,4 +1,3 @@
-import CSystem
 import Glibc
 import Platform
 
@@ -50,11 +49,9 @@ package struct KernelThread: Equatable {
         guard let fields = call?.split(whereSeparator: \.isWhitespace), !fields.isEmpty else { return .hidden }
         guard let number = Int(fields[0]) else { return nil }
         let arguments = fields.dropFirst().compactMap { UInt($0.dropFirst("0x".count), radix: 16) }
-        switch system_call_kind(number) {
-        case .futex: return futexWait(arguments)
-        case .poll: return .poll
-        default: return .other
-        }
+        guard let calls = SystemCalls.ofKernel else { return .hidden }
+        if number == calls.futex { return futexWait(arguments) }
+        return calls.polls.contains(number) ? .poll : .other
     }
 
     /// Reads the arguments of `futex(address, operation, value, timeout)`.
@@ -80,6 +77,24 @@ package struct KernelThread: Equatable {
         let futexOwner = words[0] & 0x3FFF_FFFF
         return [mutexOwner, futexOwner]
     }
+}
+
+/// The numbers by which /proc names system calls. They are the kernel's, and not those that oplab was built with: under
+/// emulation, as with an x86-64 container on an Arm Mac, the two differ.
+private struct SystemCalls {
+    let read: Int
+    let futex: Int
+    /// ppoll, epoll_pwait and rt_sigsuspend, and epoll_wait where there is one.
+    let polls: [Int]
+
+    private static let x86 = SystemCalls(read: 0, futex: 202, polls: [271, 281, 130, 232])
+    private static let arm64 = SystemCalls(read: 63, futex: 98, polls: [73, 22, 133])
+
+    /// A thread that reads its own `syscall` file is in `read`, whose number tells the processors apart.
+    static let ofKernel: SystemCalls? = {
+        let number = text("/proc/thread-self/syscall").flatMap { Int($0.prefix(while: \.isNumber)) }
+        return [x86, arm64].first { $0.read == number }
+    }()
 }
 
 /// Bytes of memory that a process is using, and has asked for.

@@ -85,7 +85,9 @@ package final class Workbench {
             let program: Program
             let sanitize: Bool
         }
-        var jobs = [Job(program: Playground.program, sanitize: false)]
+        var jobs = [
+            Job(program: Playground.program, sanitize: false), Job(program: Doctor.trialProgram, sanitize: true),
+        ]
         for lesson in course.lessons {
             for launch in try lesson.allExamples.map({ try Launch($0, of: lesson) })
                 + lesson.plannedRuns().map(\.launch)

@@ -86,7 +86,7 @@ package struct Builder: Sendable {
             guard let entry = cache.existing(name) else { throw NotBundled() }
             return entry
         }
-        guard let toolchain = Toolchain.installed else { throw Toolchain.missing }
+        let toolchain = try Toolchain.required()
         return try cache.entry(name) { try build($0, toolchain) }
     }
 

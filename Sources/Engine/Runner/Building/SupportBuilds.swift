@@ -42,6 +42,8 @@ extension Builder {
 
     func probe(announce: (Product) -> Void) throws -> String {
         try entry("probe", []) { folder, toolchain in
+            // Everything else is built after the probe, so this is the one place that has to ask.
+            try Toolchain.supportedVersion()
             announce(.probe)
             let texts = Self.probeFolders.flatMap { folder in
                 Embedded.paths(in: folder).compactMap { Embedded.text(at: "\(folder)/\($0)") }
@@ -142,6 +144,6 @@ extension Builder {
         guard !result.succeeded else { return }
         throw Failure(
             tr("The Swift toolchain could not build oplab's support code:") + "\n" + result.output.prefix(1500),
-            fix: tr("Check that the disk is not full and that swiftc is Swift 6.0.3 or later."))
+            fix: tr("Check that the disk is not full and that Swift is installed whole."))
     }
 }

@@ -4,12 +4,15 @@ import Messages
 import Platform
 import Processes
 
-/// The Swift installation that compiles programs.
+/// The Swift installation that compiles programs. All that differs between its versions and processors is here.
 package struct Toolchain: Sendable {
     /// The folder that holds `bin` and `lib`.
     package let root: String
     /// Changes when the compiler does.
     let identity: String
+
+    /// Scripts/swift-packages has the same limit, for a machine on which oplab is not built yet.
+    package static let oldestVersion: String = "6.0.3"
 
     package static let installed: Toolchain? = find()
 
@@ -19,9 +22,35 @@ package struct Toolchain: Sendable {
             fix: tr("Install Swift from https://www.swift.org/install and add its bin folder to PATH."))
     }
 
-    /// The first line of what the compiler says of itself.
-    package func version() throws -> String {
-        String(try ChildProcess.run([tool("swiftc"), "--version"]).output.prefix { $0 != "\n" })
+    /// The line in which the swiftc on PATH gives its version. Throws if there is none, or if it is too old.
+    @discardableResult
+    package static func supportedVersion() throws -> String {
+        guard let swiftc = Environment.find("swiftc") else { throw missing }
+        let said = try ChildProcess.run([swiftc, "--version"]).output
+        guard let match = said.firstMatch(of: /Swift version (\d+(?:\.\d+)*).*/) else {
+            throw Failure(tr("\(swiftc) does not say which version of Swift it is."), fix: missing.fix)
+        }
+        func numbers(_ version: some StringProtocol) -> [Int] { version.split(separator: ".").compactMap { Int($0) } }
+        if numbers(match.1).lexicographicallyPrecedes(numbers(oldestVersion)) {
+            throw Failure(
+                tr("\(swiftc) is Swift \(String(match.1)), and oplab needs \(oldestVersion) or later."),
+                fix: missing.fix)
+        }
+        return String(match.0)
+    }
+
+    /// The installed toolchain, or else the reason why there is none that will do.
+    package static func required() throws -> Toolchain {
+        if let installed { return installed }
+        try supportedVersion()
+        throw missing
+    }
+
+    /// The program that gives Thread Sanitizer's reports their lines. Debian's toolchain leaves it to the llvm package.
+    package static var symbolizer: String? {
+        let name = "llvm-symbolizer"
+        let places = [installed?.tool(name), Cache.bundled.map { "\(Files.folder(of: $0.folder))/\(name)" }]
+        return places.compactMap(\.self).first { $0.contains("/") && Files.exists($0) }
     }
 
     var libraries: String { "\(root)/lib/swift/linux" }
@@ -36,8 +65,19 @@ package struct Toolchain: Sendable {
             .first(where: Files.exists) ?? "swiftrt.o"
     }
 
-    /// The frontend's flags that differ between versions of Swift.
-    func frontendFlags(languageMode: Int) -> [String] {
+    /// The frontend's flags that differ between processors, and between versions of Swift.
+    func frontendFlags(languageMode: Int) -> [String] { processorFlags + versionFlags(languageMode: languageMode) }
+
+    private var processorFlags: [String] {
+        #if arch(arm64)
+            // Atomics would otherwise call helpers in libgcc.a, which only a compiler's driver knows where to find.
+            ["-Xcc", "-mno-outline-atomics"]
+        #else
+            []
+        #endif
+    }
+
+    private func versionFlags(languageMode: Int) -> [String] {
         let plugins = ["-plugin-path", "\(root)/lib/swift/host/plugins"]
         let server = "\(root)/lib/swift/host/libSwiftInProcPluginServer.so"
         if Files.exists(server) { return ["-in-process-plugin-server-path", server] + plugins }

@@ -8,9 +8,11 @@ import Trace
 final class SanitizerLog {
     private let folder: String
 
-    fileprivate static var symbolizer: String? {
-        Toolchain.installed?.tool("llvm-symbolizer")
-            ?? Cache.bundled.map { Files.folder(of: $0.folder) + "/llvm-symbolizer" }
+    /// What the user should know of the reports, if anything.
+    static var note: Message? {
+        guard Toolchain.symbolizer == nil else { return nil }
+        return Message(
+            "There is no llvm-symbolizer, so a race is reported without its lines. Debian has it in the package llvm.")
     }
 
     init() throws(Failure) {
@@ -23,7 +25,7 @@ final class SanitizerLog {
     /// The variables that make the child's sanitizer write its reports here, in the form that `races` reads.
     var environment: [String: String] {
         let options: [String?] = [
-            Self.symbolizer.map { "external_symbolizer_path='\($0)'" },
+            Toolchain.symbolizer.map { "external_symbolizer_path='\($0)'" },
             "log_path='\(folder)/log'",
             // The sanitizer cannot see reference counts, so it would take many a `free` for a race.
             "ignore_interceptors_accesses=1",
@@ -34,9 +36,20 @@ final class SanitizerLog {
         return ["TSAN_OPTIONS": options.compactMap { $0 }.joined(separator: " ")]
     }
 
+    private var log: String { Files.names(in: folder).compactMap { try? Files.text(at: "\(folder)/\($0)") }.joined() }
+
+    /// For a child that ended before any code of oplab's ran in it.
+    var failureToStart: Failure {
+        let reason = log.split(separator: "\n").first.map { " (\($0))" } ?? ""
+        return Failure(
+            tr("Thread Sanitizer cannot start here, so races cannot be looked for.") + reason,
+            fix: tr(
+                "It must be allowed to turn off address randomization, and to reserve any amount of memory. Start a container with --security-opt seccomp=unconfined, and set no ulimit -v."
+            ))
+    }
+
     /// An event for each reported race in which both accesses are the program's own.
     func races(in executable: Executable) -> [Event] {
-        let log = Files.names(in: folder).compactMap { try? Files.text(at: "\(folder)/\($0)") }.joined()
         let reports = log.split(separator: "WARNING: ThreadSanitizer: ", omittingEmptySubsequences: false).dropFirst()
         return reports.compactMap { Self.race(in: $0, of: executable) }
     }
@@ -81,7 +94,7 @@ private struct Access {
     /// The check of an `inout` access has no line of its own. It comes just before the call that makes the access.
     private static func place(justAfter frame: Substring, of executable: Executable) -> Place? {
         let fields = frame.split(separator: " ")
-        guard let symbolizer = SanitizerLog.symbolizer, !frame.contains("<compiler-generated>"), fields.count > 1,
+        guard let symbolizer = Toolchain.symbolizer, !frame.contains("<compiler-generated>"), fields.count > 1,
             let offset = Int(fields[1].dropFirst("0x".count), radix: 16)
         else { return nil }
         let following = stride(from: offset, to: offset + bytesSearched, by: 4).map(String.init)

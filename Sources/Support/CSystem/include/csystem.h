@@ -40,10 +40,3 @@ bool system_window_size(int descriptor, int *columns, int *rows);
 bool system_use_utf8(void);
 /// How many columns a character takes, or -1 if it cannot be printed.
 int system_character_width(uint32_t character);
-
-/// The kinds of system call in which a sleeping thread may be found.
-typedef enum __attribute__((enum_extensibility(closed))) SystemCall {
-    SystemCallOther, SystemCallFutex, SystemCallPoll
-} SystemCall;
-/// Classifies a system call's number, which differs between processors.
-SystemCall system_call_kind(long number);

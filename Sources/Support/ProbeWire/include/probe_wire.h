@@ -8,6 +8,11 @@
 //
 // The control channel goes the other way. A program that lives on is sent one input at a time, and answers in the ring.
 //
+// arm64 may reorder plain accesses, where x86-64 does not. So a count that hands over other memory (`written`, `read`,
+// `slots_used`, `inputs_sent`, `sample_requests`, a slot's `tid`) is stored with release and loaded with acquire. The
+// rest of a slot is plain: oplab relies on it only while the kernel has that thread asleep, and going to sleep is a
+// full barrier.
+//
 // Times are in nanoseconds since the program's first line. Operations, operation queues, threads and pieces of work
 // are each numbered from 1, so 0 means none. A "place" is a file and a line in one number, or 0 for none.
 #pragma once
@@ -16,8 +21,8 @@
 
 /// An enum that Swift imports as one. It is open because the program can write any value to this memory.
 #define WIRE_ENUM(name, type) enum __attribute__((enum_extensibility(open))) name : type
-/// Starts a new cache line, so that one process's writes do not slow the other's.
-#define WIRE_OWN_CACHE_LINE __attribute__((aligned(64)))
+/// Starts a new cache line, so that one process's writes do not slow the other's. Apple's processors have the longest.
+#define WIRE_OWN_CACHE_LINE __attribute__((aligned(128)))
 
 enum {
     /// The file descriptor on which the child receives the memory.

@@ -17,6 +17,7 @@ struct DoctorCommand: Command {
             ("terminal", tr("terminal"), { window(of: session.terminal) }),
             ("folders", tr("folders"), { try doctor.folders(work: session.workFolder) }),
             ("run", tr("traced run"), doctor.tracedRun),
+            ("sanitizer", tr("sanitizer"), doctor.sanitizer),
             ("cache", tr("cache"), { try doctor.cache(for: session.library) }),
         ]
         var status = ExitStatus.success

@@ -1,0 +1,49 @@
+import Platform
+import Runner
+import Testing
+
+@testable import TestSupport
+
+/// What oplab and its Makefile say of a toolchain that will not do.
+struct ToolchainTests {
+    let sandbox: Sandbox
+
+    init() throws { sandbox = try Sandbox() }
+
+    func useCompiler(saying version: String) throws {
+        try sandbox.install("swiftc", "echo 'Swift version \(version) (swift-\(version)-RELEASE)'")
+        try sandbox.install("swift", "touch \"$HOME/built\"")
+    }
+
+    @Test(arguments: ["5.6.5", "5.10", "6.0", "6.0.2"])
+    func anOldCompilerIsNamedBeforeAnythingIsBuilt(_ version: String) throws {
+        try useCompiler(saying: version)
+        let sentence = "swiftc is Swift \(version), and oplab needs \(Toolchain.oldestVersion) or later."
+
+        let make = try sandbox.shell("MAKEFLAGS= make -s -C '\(repository)' run")
+        #expect(make.status != 0 && !Files.exists("\(sandbox.home)/built"))
+        #expect(make.errors.split(separator: "\n").filter { !$0.hasPrefix("make") }.count == 1)
+        #expect(make.said.contains(sentence))
+
+        let run = try sandbox.oplab("run", try sandbox.write("a.swift", "print(1)"))
+        #expect(run.status == 2 && run.said.contains(sentence) && !run.said.contains("Building"))
+        let doctor = try sandbox.oplab("doctor")
+        #expect(doctor.status == 1 && doctor.said.contains("compiler \(sandbox.home)/bin/" + sentence))
+    }
+
+    @Test(arguments: ["6.0.3", "6.1", "6.10", "10.0"])
+    func aNewEnoughCompilerNeedsNoPackage(_ version: String) throws {
+        try useCompiler(saying: version)
+        let result = try sandbox.run(["\(repository)/Scripts/swift-packages"])
+        #expect(result.status == 0 && result.said == "")
+        #expect(try sandbox.oplab("doctor").said.contains("oplab needs") == false)
+    }
+
+    @Test func aSanitizerThatCannotStartIsNoCleanRun() throws {
+        try sandbox.write("a.swift", "print(1)")
+        // It reserves terabytes at its start, and oplab and the compiler need far less than this.
+        let result = try sandbox.shell("ulimit -v 64000000; \"$0\" run a.swift --sanitize")
+        #expect(result.status == 2)
+        #expect(result.said.contains("Thread Sanitizer cannot start") && result.said.contains("seccomp=unconfined"))
+    }
+}
