@@ -1,36 +1,18 @@
+# This keeps to make 3.81, which is what a Mac has.
 PACKAGES := libedit-dev libcmark-dev libpng-dev libmicrohttpd-dev
+DIST_PACKAGES := patchelf libicu-dev libc++1
 SOURCES := Package.swift Plugins Sources Tests Lessons Resources
+SHELL_SCRIPTS := $(addprefix Scripts/,collect-licences container launcher swift-packages test-platforms toolchain-folder)
 PREFIX ?= /usr/local
 # Not every shell expands the ~ in PREFIX=~/.local.
 TARGET := $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
-OPLAB := .build/release/oplab
+USE_CONTAINER := $(if $(filter Linux,$(shell uname -s)),no,yes)
+LINUX_TARGETS := test-packaging test-platforms snapshots verify lint format dist bench picture packages
 
-.PHONY: run build test test-packaging snapshots verify lint format install uninstall dist bench picture packages
+.PHONY: run build test install uninstall $(LINUX_TARGETS)
 
 run: build
 	@$(OPLAB)
-
-build: packages
-	swift build -c release --product oplab
-
-test: packages
-	swift test $(SWIFT_FLAGS) --skip Packaging
-
-test-packaging: packages
-	@Scripts/install-packages git patchelf libicu-dev
-	swift test $(SWIFT_FLAGS) --filter Packaging
-
-snapshots: packages
-	OPLAB_RECORD=1 swift test $(SWIFT_FLAGS) --filter ScreenTests
-
-verify: packages
-	swift run $(SWIFT_FLAGS) oplab verify Lessons --lang en
-
-lint:
-	swift format lint --strict --parallel --recursive $(SOURCES)
-
-format:
-	swift format --in-place --parallel --recursive $(SOURCES)
 
 install: build
 	Scripts/install $(OPLAB) "$(TARGET)"
@@ -39,8 +21,53 @@ uninstall:
 	cd "$(TARGET)" && rm -f bin/oplab share/man/man1/oplab.1 \
 		share/bash-completion/completions/oplab share/zsh/site-functions/_oplab
 
+ifeq ($(USE_CONTAINER),yes)
+
+OPLAB := Scripts/launcher
+
+build:
+	@Scripts/container
+
+test:
+	@Scripts/container make test SWIFT_FLAGS="$(SWIFT_FLAGS)"
+
+$(LINUX_TARGETS):
+	@echo "make $@ needs Linux. Open this folder in its dev container, and run it there." >&2; exit 1
+
+else
+
+OPLAB := .build/release/oplab
+
+build: packages
+	swift build -c release --product oplab
+
+test: packages
+	swift test $(SWIFT_FLAGS) --skip Packaging
+
+test-packaging: packages
+	@Scripts/install-packages git $(DIST_PACKAGES)
+	swift test $(SWIFT_FLAGS) --filter Packaging
+
+test-platforms: dist
+	@Scripts/install-packages podman mmdebstrap tmux
+	Scripts/test-platforms "dist/oplab-$$($(OPLAB) --version | cut -d ' ' -f 2)-linux-$$(uname -m).tar.gz"
+
+snapshots: packages
+	OPLAB_RECORD=1 swift test $(SWIFT_FLAGS) --filter ScreenTests
+
+verify: packages
+	swift run $(SWIFT_FLAGS) oplab verify Lessons --lang en
+
+lint:
+	@Scripts/install-packages shellcheck
+	swift format lint --strict --parallel --recursive $(SOURCES)
+	shellcheck $(SHELL_SCRIPTS)
+
+format:
+	swift format --in-place --parallel --recursive $(SOURCES)
+
 dist: build
-	@Scripts/install-packages patchelf libicu-dev
+	@Scripts/install-packages $(DIST_PACKAGES)
 	Scripts/dist $(OPLAB) dist
 
 bench: build
@@ -54,4 +81,6 @@ picture: build
 		"file://$(CURDIR)/.build/picture.html#finding"
 
 packages:
-	@Scripts/install-packages $(PACKAGES)
+	@swift=$$(Scripts/swift-packages) && Scripts/install-packages $$swift $(PACKAGES)
+
+endif

@@ -1,0 +1,75 @@
+import Foundation
+import Platform
+import Testing
+
+@testable import TestSupport
+
+/// What make and the launcher ask of Docker or Podman, which are stand-ins here. `make test-platforms` uses a real one.
+struct ContainerTests {
+    let sandbox: Sandbox
+
+    init() throws {
+        sandbox = try Sandbox()
+        try sandbox.install("uname", "echo Darwin")
+        sandbox.environment["OPLAB_ENGINE"] = "\(sandbox.home)/bin/podman \(sandbox.home)/bin/docker"
+        sandbox.environment["MAKEFLAGS"] = ""
+    }
+
+    /// An engine that prints the words of its `run`, one a line.
+    func install(engine: String, isRunning: Bool = true, hasImage: Bool = true) throws {
+        try sandbox.install(
+            engine,
+            "\(isRunning) || exit 1; case $1 in image) \(hasImage) ;; build) echo built ;; run) printf '%s\\n' \"$@\" ;; esac"
+        )
+    }
+
+    func make(_ target: String) throws -> Sandbox.Result { try sandbox.shell("make -s -C '\(repository)' \(target)") }
+
+    func launch(in folder: String, _ words: String = "") throws -> Sandbox.Result {
+        try sandbox.shell("mkdir -p '\(folder)' && cd '\(folder)' && '\(repository)/Scripts/launcher' \(words)")
+    }
+
+    @Test(arguments: ["run", "test"])
+    func withNoEngineMakeSaysWhatToInstall(_ target: String) throws {
+        let result = try make(target)
+        #expect(result.status != 0 && result.said.contains("Install Docker Desktop"))
+    }
+
+    @Test func anEngineThatIsStoppedIsNamedOrPassedOver() throws {
+        try install(engine: "podman", isRunning: false)
+        #expect(try make("run").said.contains("podman is installed but does not answer"))
+        #expect(try launch(in: ".").said.contains("neither Docker nor Podman is running"))
+        try install(engine: "docker")
+        let result = try make("test")
+        #expect(result.errors.contains(/^oplab needs Linux, so this uses .*docker.*\nbuilt/))
+        #expect(result.output.contains("oplab-checkout\nmake\ntest\n"))
+    }
+
+    @Test func aMissingImageSaysHowToBuildIt() throws {
+        try install(engine: "docker", hasImage: false)
+        let result = try launch(in: ".")
+        #expect(result.status == 2 && result.said.contains("Run make build"))
+    }
+
+    @Test func theLauncherPassesWordsAsTheyAreAndSharesEachFolderOnce() throws {
+        try install(engine: "docker")
+        let elsewhere = "/dev/shm/oplab-test-\(uniqueName()) $(x)"
+        defer { Files.remove(elsewhere) }
+        let words = try launch(in: elsewhere, "run 'my file.swift' '$(x)' ''").output.components(separatedBy: "\n")
+        func values(of option: String) -> [String] { zip(words, words.dropFirst()).filter { $0.0 == option }.map(\.1) }
+        let home = sandbox.home
+        #expect(words.suffix(5) == ["run", "my file.swift", "$(x)", "", ""])
+        #expect(
+            Set(values(of: "--volume")) == Set([home, "/tmp", elsewhere].map { "\(Files.resolve($0)):\($0)" }))
+        #expect(values(of: "--workdir") == [elsewhere])
+        #expect(values(of: "--user") == ["\(getuid()):\(getgid())"])
+        #expect(values(of: "--env").contains("LANG") && !words.contains("--tty"))
+    }
+
+    @Test(arguments: ["/", "/usr"])
+    func aFolderThatWouldHideTheContainersOwnIsRefused(_ folder: String) throws {
+        try install(engine: "docker")
+        let result = try launch(in: folder)
+        #expect(result.status == 2 && result.said.contains("cannot be shared"))
+    }
+}
