@@ -3,30 +3,44 @@
 ARG BASE=debian:13
 
 FROM ${BASE} AS tools
-# ncurses-term describes the host's terminal to libedit, and tini passes signals on and reaps orphans.
+# locales-all, ncurses-term and tzdata know the host's locale, terminal and time zone. tini passes signals on.
+# What is written outside the shared folders is lost with the container, so only the cache may be written to.
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        swiftlang swiftlang-dev g++ llvm libedit-dev libcmark-dev libpng-dev libmicrohttpd-dev \
-        git make nano ncurses-term tini \
-    && rm -rf /var/lib/apt/lists/*
-RUN useradd --create-home --shell /bin/bash learner \
-    && install -d -o learner -g learner /src /src/.build /var/cache/oplab
-ENV LANG=C.UTF-8 TMPDIR=/var/tmp
+        swiftlang swiftlang-dev g++ llvm libedit-dev libcmark-dev libpng-dev libmicrohttpd-dev libjs-codemirror \
+        bubblewrap git make nano locales-all ncurses-term tzdata tini \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --create-home --shell /bin/bash learner \
+    && install -d -o learner -g learner /src /src/.build /var/cache/learner /var/cache/learner/tmp \
+    && chmod 755 /var/tmp
+ENV LANG=C.UTF-8 XDG_CACHE_HOME=/var/cache/learner TMPDIR=/var/cache/learner/tmp
 ENTRYPOINT ["tini", "--"]
-
-FROM tools AS checkout
 USER learner
 WORKDIR /src
+
+FROM tools AS checkout
 COPY --chown=learner:learner . .
 
-FROM checkout AS built
+# This takes only what the build reads, so that a change to anything else does not start it again.
+FROM tools AS built
+COPY --chown=learner:learner Package.swift Makefile ./
+COPY --chown=learner:learner Scripts/install Scripts/install-packages Scripts/swift-packages Scripts/
+COPY --chown=learner:learner Plugins Plugins
+COPY --chown=learner:learner Tests Tests
+COPY --chown=learner:learner Resources Resources
+COPY --chown=learner:learner Lessons Lessons
+COPY --chown=learner:learner Sources Sources
 RUN make install PREFIX=/home/learner/installed
 
 FROM tools AS oplab
 COPY --from=built --chown=root:root /home/learner/installed /usr/local
-USER learner
-WORKDIR /home/learner
-ENV XDG_CACHE_HOME=/var/cache
 # The doctor compiles every example. The launcher runs oplab with the host's user id, which must be able to add to them.
-RUN oplab doctor && chmod -R a+rwX /var/cache/oplab
+RUN oplab doctor && chmod -R a+rwX /var/cache/learner
 CMD ["oplab"]
+
+# Some of the Makefile's targets install packages of their own.
+FROM oplab AS dev
+USER root
+RUN apt-get update && apt-get install -y --no-install-recommends sudo && chmod 1777 /var/tmp \
+    && echo 'learner ALL=(root) NOPASSWD: ALL' >/etc/sudoers.d/learner
+USER learner

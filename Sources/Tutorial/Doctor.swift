@@ -82,8 +82,8 @@ package struct Doctor {
 
     /// One run under Thread Sanitizer. Only races need it, so its failure is a warning.
     package func sanitizer() throws -> Result {
-        let executable = try workbench.build(Self.trialProgram, sanitize: true)
         do {
+            let executable = try workbench.build(Self.trialProgram, sanitize: true)
             for case .note(let note) in try executable.trace().events.map(\.kind) { return Result(.warn, note.text) }
         } catch let failure as Failure {
             return Result(.warn, failure.cause, fix: failure.fix)

@@ -66,6 +66,17 @@ struct ContainerTests {
         #expect(values(of: "--env").contains("LANG") && !words.contains("--tty"))
     }
 
+    @Test func aLinkOrAnArgumentThatLeadsElsewhereIsFollowed() throws {
+        try install(engine: "docker")
+        let elsewhere = "/dev/shm/oplab-test-\(uniqueName())"
+        defer { Files.remove(elsewhere) }
+        for name in ["work", "pages"] { try Files.makeFolder("\(elsewhere)/\(name)") }
+        symlink("\(elsewhere)/work", "\(sandbox.home)/oplab-work")
+        let output = try launch(in: ".", "export /etc/passwd --output \(elsewhere)/pages/a.html").output
+        for name in ["work", "pages"] { #expect(output.contains("\n\(elsewhere)/\(name):\(elsewhere)/\(name)\n")) }
+        #expect(!output.contains(":/etc"))
+    }
+
     @Test(arguments: ["/", "/usr"])
     func aFolderThatWouldHideTheContainersOwnIsRefused(_ folder: String) throws {
         try install(engine: "docker")

@@ -11,7 +11,9 @@ struct ToolchainTests {
     init() throws { sandbox = try Sandbox() }
 
     func useCompiler(saying version: String) throws {
+        sandbox.environment["XDG_CACHE_HOME"] = "\(sandbox.home)/cache"
         try sandbox.install("swiftc", "echo 'Swift version \(version) (swift-\(version)-RELEASE)'")
+        try sandbox.install("swift-frontend", "touch \"$HOME/built\"")
         try sandbox.install("swift", "touch \"$HOME/built\"")
     }
 
@@ -36,7 +38,9 @@ struct ToolchainTests {
         try useCompiler(saying: version)
         let result = try sandbox.run(["\(repository)/Scripts/swift-packages"])
         #expect(result.status == 0 && result.said == "")
-        #expect(try sandbox.oplab("doctor").said.contains("oplab needs") == false)
+        #expect(try sandbox.oplab("doctor").said.contains("pass compiler Swift version \(version)"))
+        Files.remove("\(sandbox.home)/bin/swift-frontend")
+        #expect(try sandbox.oplab("doctor").said.contains("it has no swift-frontend"))
     }
 
     @Test func aSanitizerThatCannotStartIsNoCleanRun() throws {

@@ -81,8 +81,10 @@ static void announce_due(void *work_id) { emit_work(WireKindDue, (int64_t)work_i
 /// Announces that `work` is due once the group empties. It uses a serial queue, which gets a thread even when the pool
 /// is full.
 static void announce_when_empty(void *group, ProbeWork work) {
-    static void *announcer;
-    if (!announcer) announcer = dispatch_queue_create("oplab", NULL);
+    static void *shared;
+    void *announcer = __atomic_load_n(&shared, __ATOMIC_ACQUIRE);
+    // Two threads may each make one, which does no harm.
+    if (!announcer) __atomic_store_n(&shared, announcer = dispatch_queue_create("oplab", NULL), __ATOMIC_RELEASE);
     INSIDE_DISPATCH(REAL(dispatch_group_notify_f)(group, announcer, (void *)work.id, announce_due));
 }
 

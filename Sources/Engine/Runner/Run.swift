@@ -279,7 +279,7 @@ package final class Run {
 
     private func conclude(after exit: ChildProcess.Exit) throws -> Verdict {
         guard wire_start_time(reader.wire) != 0 else {
-            if let sanitizerLog, reader.loadFailure == nil { throw sanitizerLog.failureToStart }
+            if let sanitizerLog, reader.loadFailure == nil { throw sanitizerLog.failureToStart(exit) }
             throw Failure(
                 tr("The compiled program could not be loaded: \(reader.loadFailure ?? "\(exit)")"),
                 fix: tr("Run oplab doctor."))

@@ -1,5 +1,7 @@
 /// Bytes that are appended a few at a time. `Array.append(contentsOf:)` takes several times as long for pieces so short.
-struct ByteBuffer: ~Copyable {
+///
+/// As a noncopyable struct it would be freed twice by what Swift 6.0 builds for release.
+final class ByteBuffer {
     private var storage = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: 0)
     private var count = 0
 
@@ -12,16 +14,16 @@ struct ByteBuffer: ~Copyable {
         read(UnsafeBufferPointer(rebasing: storage[..<count]))
     }
 
-    mutating func removeAll() { count = 0 }
+    func removeAll() { count = 0 }
 
     @inline(__always)
-    mutating func append(_ piece: UnsafeBufferPointer<UInt8>) {
+    func append(_ piece: UnsafeBufferPointer<UInt8>) {
         guard let source = piece.baseAddress else { return }
         UnsafeMutableRawPointer(makeRoom(for: piece.count)).copyMemory(from: source, byteCount: piece.count)
     }
 
     /// Appends a number in decimal, with zeros in front to make at least `padding` digits.
-    mutating func append(digitsOf number: UInt, padding: Int = 1) {
+    func append(digitsOf number: UInt, padding: Int = 1) {
         var length = 1
         var rest = number / 10
         while rest > 0 {
@@ -39,14 +41,14 @@ struct ByteBuffer: ~Copyable {
 
     /// Lengthens the buffer, and returns where the new bytes go.
     @inline(__always)
-    private mutating func makeRoom(for length: Int) -> UnsafeMutablePointer<UInt8> {
+    private func makeRoom(for length: Int) -> UnsafeMutablePointer<UInt8> {
         if count + length >= storage.count { grow(to: (count + length + 1) * 2) }
         count += length
         return storage.baseAddress! + (count - length)
     }
 
     @inline(never)
-    private mutating func grow(to capacity: Int) {
+    private func grow(to capacity: Int) {
         let larger = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: capacity)
         // For a mutable buffer, Swift 6.0 picks an overload that its libraries do not export.
         _ = larger.initialize(fromContentsOf: UnsafeBufferPointer(rebasing: storage[..<count]))

@@ -1,11 +1,12 @@
 /// Writes JSON Lines straight into bytes. `JSONEncoder` would be the slowest part of a run with a million events.
 ///
-/// Each `add` writes one field of the current object, and writes nothing when its value is nil.
-package struct JSONWriter: ~Copyable {
+/// Each `add` writes one field of the current object, and writes nothing when its value is nil. A copy would share
+/// its bytes, so pass it as `inout`.
+package struct JSONWriter {
     /// A larger number, counted in millionths, could overflow.
     private static let largestNumber = 1e12
 
-    private var buffer = ByteBuffer()
+    private let buffer = ByteBuffer()
     private var needsComma = false
 
     package init() {}

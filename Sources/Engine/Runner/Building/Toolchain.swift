@@ -43,7 +43,7 @@ package struct Toolchain: Sendable {
     package static func required() throws -> Toolchain {
         if let installed { return installed }
         try supportedVersion()
-        throw missing
+        throw Failure(tr("The Swift toolchain on PATH is not whole: it has no swift-frontend."), fix: missing.fix)
     }
 
     /// The program that gives Thread Sanitizer's reports their lines. Debian's toolchain leaves it to the llvm package.

@@ -38,9 +38,9 @@ final class SanitizerLog {
 
     private var log: String { Files.names(in: folder).compactMap { try? Files.text(at: "\(folder)/\($0)") }.joined() }
 
-    /// For a child that ended before any code of oplab's ran in it.
-    var failureToStart: Failure {
-        let reason = log.split(separator: "\n").first.map { " (\($0))" } ?? ""
+    /// For a child that ended before the program's first line.
+    func failureToStart(_ exit: ChildProcess.Exit) -> Failure {
+        let reason = " (\(log.split(separator: "\n").first ?? "\(exit)"))"
         return Failure(
             tr("Thread Sanitizer cannot start here, so races cannot be looked for.") + reason,
             fix: tr(

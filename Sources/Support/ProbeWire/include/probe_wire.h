@@ -9,9 +9,9 @@
 // The control channel goes the other way. A program that lives on is sent one input at a time, and answers in the ring.
 //
 // arm64 may reorder plain accesses, where x86-64 does not. So a count that hands over other memory (`written`, `read`,
-// `slots_used`, `inputs_sent`, `sample_requests`, a slot's `tid`) is stored with release and loaded with acquire. The
-// rest of a slot is plain: oplab relies on it only while the kernel has that thread asleep, and going to sleep is a
-// full barrier.
+// `slots_used`, `inputs_sent`, `sample_requests`) is stored with release and loaded with acquire, and so is the zero that
+// frees a slot. A slot is otherwise plain: oplab relies on it only while the kernel has that thread asleep, and going to
+// sleep is a full barrier.
 //
 // Times are in nanoseconds since the program's first line. Operations, operation queues, threads and pieces of work
 // are each numbered from 1, so 0 means none. A "place" is a file and a line in one number, or 0 for none.

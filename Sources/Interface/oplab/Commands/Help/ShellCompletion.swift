@@ -14,7 +14,11 @@ struct ShellCompletion {
             \(cases.joined(separator: "\n"))
                     *) words='\(firstWords.joined(separator: " "))' ;;
                 esac
-                mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word"; [ -z "$files" ] || compgen -f -- "$word")
+                # A Mac's bash has no mapfile.
+                local match
+                COMPREPLY=()
+                while IFS= read -r match; do COMPREPLY+=("$match"); done \\
+                    < <(compgen -W "$words" -- "$word"; [ -z "$files" ] || compgen -f -- "$word")
             }
             complete -o filenames -o default -F _oplab oplab
 
