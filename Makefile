@@ -1,5 +1,5 @@
 # This keeps to make 3.81, which is what a Mac has.
-PACKAGES := libedit-dev libcmark-dev libpng-dev libmicrohttpd-dev
+PACKAGES := libedit-dev libcmark-dev libpng-dev libmicrohttpd-dev libjs-codemirror bubblewrap
 DIST_PACKAGES := patchelf libicu-dev libc++1
 SOURCES := Package.swift Plugins Sources Tests Lessons Resources
 SHELL_SCRIPTS := $(addprefix Scripts/,collect-licences container launcher swift-packages test-platforms toolchain-folder)
@@ -7,7 +7,7 @@ PREFIX ?= /usr/local
 # Not every shell expands the ~ in PREFIX=~/.local.
 TARGET := $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
 USE_CONTAINER := $(if $(filter Linux,$(shell uname -s)),no,yes)
-LINUX_TARGETS := test-packaging test-platforms snapshots verify lint format dist bench picture packages
+LINUX_TARGETS := test-packaging test-platforms snapshots verify lint lint-pages format dist bench picture packages
 
 .PHONY: run build test install uninstall $(LINUX_TARGETS)
 
@@ -62,6 +62,10 @@ lint:
 	@Scripts/install-packages shellcheck
 	swift format lint --strict --parallel --recursive $(SOURCES)
 	shellcheck $(SHELL_SCRIPTS)
+
+lint-pages:
+	eslint --max-warnings 0 Resources/page
+	tsc --checkJs --allowJs --noEmit --strict --target es2023 --module es2022 Resources/page/*.js
 
 format:
 	swift format --in-place --parallel --recursive $(SOURCES)

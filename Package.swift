@@ -60,7 +60,8 @@ let support: [Target] = [
     module("Platform", in: "Support", imports: ["CSystem", "Messages"]),
     module("Processes", in: "Support", imports: ["CSystem", "Messages", "Platform"]),
     cModule("ProbeWire", in: "Support"),
-    cModule("CPhotoServer", in: "Support"),
+    cModule("CHTTP", in: "Support"),
+    module("HTTP", in: "Support", imports: ["CHTTP", "Messages", "Platform"]),
     cModule("CEditLine", in: "Support", links: ["edit"]),
     .systemLibrary(name: "CMark", path: "Sources/Support/CMark", providers: [.apt(["libcmark-dev"])]),
 ]
@@ -82,7 +83,7 @@ let model: [Target] = [
 
 let engine: [Target] = [
     module("SwiftSource", in: "Engine", imports: ["Messages"], linking: [parserLink]),
-    module("PhotoServer", in: "Engine", imports: ["CLabPhotos", "CPhotoServer", "Messages", "Platform"]),
+    module("PhotoServer", in: "Engine", imports: ["CLabPhotos", "HTTP", "Messages", "Platform"]),
     module(
         "Runner", in: "Engine",
         imports: [
@@ -108,7 +109,16 @@ let interface: [Target] = [
             "Analysis", "CSystem", "Course", "Diagnosis", "Messages", "Platform", "Runner", "SwiftSource", "Trace",
             "Tutorial",
         ]),
-    module("Web", in: "Interface", imports: ["Course", "Diagnosis", "Embedded", "Messages", "Trace", "Views"]),
+    module(
+        "Web", in: "Interface",
+        imports: ["Course", "Diagnosis", "Embedded", "Messages", "Platform", "Trace", "Tutorial", "Views"]),
+    module(
+        "Server", in: "Interface",
+        imports: [
+            "CSystem", "Course", "Diagnosis", "Embedded", "HTTP", "Messages", "Platform", "Processes", "Runner",
+            "Trace",
+            "Tutorial", "Web",
+        ]),
     module(
         "JSONLines", in: "Interface",
         imports: ["Analysis", "Course", "Diagnosis", "Messages", "Trace", "Tutorial", "Views"]),
@@ -122,7 +132,7 @@ let interface: [Target] = [
     .executableTarget(
         name: "oplab",
         dependencies: [
-            "Analysis", "Course", "Diagnosis", "JSONLines", "Messages", "Platform", "Runner", "SwiftSource",
+            "Analysis", "Course", "Diagnosis", "JSONLines", "Messages", "Platform", "Runner", "Server", "SwiftSource",
             "TerminalUI", "Trace", "Tutorial", "Views", "Web",
         ], path: "Sources/Interface/oplab", swiftSettings: settings, plugins: ["CheckImports"]),
 ]

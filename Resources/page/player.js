@@ -1,122 +1,159 @@
-// @ts-check
-// Steps through the runs on this page. All text is already in the markup, and is only ever copied as text.
-"use strict";
+// Steps through a run. All text is already in the markup, and is only ever copied as text.
+import { all, find, onKey, one } from "./dom.js";
 
-/** @type {(root: ParentNode, selector: string) => HTMLElement[]} */
-const all = (root, selector) => Array.from(root.querySelectorAll(selector));
+/** While it plays, each stop is shown for as long as the run took, within these milliseconds. */
+const shortestPause = 300;
+const longestPause = 1200;
 
 /**
  * Scrolls a pane, and never the page.
- * @param {HTMLElement} pane
- * @param {HTMLElement} element
- * @returns {void}
+ * @type {(pane: HTMLElement, element: HTMLElement) => void}
  */
 function centre(pane, element) {
   pane.scrollTop += element.getBoundingClientRect().top - pane.getBoundingClientRect().top - pane.clientHeight / 2;
 }
 
-/**
- * @param {HTMLElement} player
- * @returns {(key: string) => boolean} Acts on a key, and says whether it was one of the player's.
- */
-function animate(player) {
-  /** @type {(selector: string) => HTMLElement} */
-  const part = (selector) => all(player, selector)[0];
-  const stops = all(player, "tr[data-t]");
-  const slider = /** @type {HTMLInputElement} */ (part("input"));
-  const duration = Number(player.dataset.duration);
-  let position = 0;
+/** @type {WeakMap<Element, Player>} */
+const players = new WeakMap();
 
-  /** @type {(stop: HTMLElement) => HTMLElement | undefined} */
-  const lineOf = (stop) => part(`.code[data-file="${Number(stop.dataset.file)}"] [data-line="${Number(stop.dataset.line)}"]`);
+export class Player {
+  /**
+   * The one for a `.player` element, which is brought to life when it is first asked for.
+   * @type {(element: HTMLElement) => Player}
+   */
+  static of = (element) => players.get(element) ?? new Player(element);
 
-  /** @returns {void} */
-  function markThreads() {
-    /** @type {Map<string, HTMLElement>} */
-    const latest = new Map();
-    for (const stop of stops.slice(0, position + 1)) {
-      for (const thread of (stop.dataset.left ?? "").split(" ")) latest.delete(thread);
-      if (stop.dataset.thread && stop.dataset.line) latest.set(stop.dataset.thread, stop);
-    }
-    for (const mark of all(player, ".code b:not(:empty)")) mark.textContent = "";
-    for (const [thread, stop] of latest) {
-      const mark = lineOf(stop)?.firstElementChild;
-      if (mark) mark.textContent = mark.textContent ? `${thread},${mark.textContent}` : `${thread}▸`;
-    }
+  /** @param {HTMLElement} element */
+  constructor(element) {
+    this.element = element;
+    /** The index of the current stop, or -1 until stepping begins. */
+    this.position = -1;
+    /** The timer of the next stop, while it plays. */
+    this.timer = 0;
+    this.slider = /** @type {HTMLInputElement} */ (one("input", element));
+    players.set(element, this);
+    this.slider.addEventListener("input", () => this.go(Number(this.slider.value)));
+    const overlay = one(".overlay", element);
+    overlay.addEventListener("pointerdown", (event) => this.scrub(event));
+    overlay.addEventListener("pointermove", (event) => this.scrub(event));
+    element.addEventListener("click", (event) => {
+      const target = /** @type {HTMLElement} */ (event.target).closest("[data-key], tr[data-t]");
+      if (!(target instanceof HTMLElement)) return;
+      if (target.dataset.key) this.press(target.dataset.key);
+      else this.go(this.stops.indexOf(target));
+    });
   }
 
-  /** @type {(target: number) => void} */
-  function go(target) {
-    if (!(target in stops)) return;
-    position = target;
-    const stop = stops[position];
-    for (const old of all(player, ".here")) old.classList.remove("here");
-    stops.forEach((row, index) => row.classList.toggle("future", index > position));
-    const row = stops.slice(0, position + 1).findLast((row) => !row.classList.contains("statement"));
-    for (const [pane, element] of [[part(".log"), row], [part(".sources"), lineOf(stop)]]) {
-      element?.classList.add("here");
-      if (pane && element) centre(pane, element);
-    }
-    markThreads();
-    slider.value = String(position);
-    part("output").textContent = `${position + 1}/${stops.length}`;
-    part(".cursor").style.left = `${(Number(stop.dataset.t) / duration) * 100}%`;
-    part(".now strong").textContent = (stop.dataset.thread ? `[${stop.dataset.thread}] ` : "") + stop.lastElementChild?.textContent;
-    part(".now span").textContent = stop.dataset.meaning ?? "";
+  /** @returns {HTMLElement[]} A live run gains more as it goes. */
+  get stops() {
+    return all("tr[data-t]", this.element);
   }
 
-  /** @type {(kind: string) => number} */
-  const next = (kind) => stops.findIndex((stop, index) => index > position && stop.classList.contains(kind));
-
-  /** @type {Record<string, () => number>} */
-  const moves = {
-    ArrowRight: () => position + 1,
-    ArrowLeft: () => position - 1,
-    n: () => next("kvo"),
-    p: () => stops.findLastIndex((stop, index) => index < position && stop.classList.contains("kvo")),
-    f: () => (next("finding") < 0 ? stops.findIndex((stop) => stop.classList.contains("finding")) : next("finding")),
-    Home: () => 0,
-    End: () => stops.length - 1,
-  };
-
-  /** @type {(key: string) => boolean} */
-  function press(key) {
-    if (!Object.hasOwn(moves, key)) return false;
-    go(moves[key]());
+  /** @type {(key: string) => boolean} Acts on a key, and says whether it was one of the player's. */
+  press(key) {
+    const stops = this.stops;
+    /** @type {(kind: string, after: number) => number} */
+    const next = (kind, after) => stops.findIndex((stop, index) => index > after && stop.classList.contains(kind));
+    /** @type {Record<string, () => number>} */
+    const moves = {
+      ArrowRight: () => this.position + 1,
+      ArrowLeft: () => this.position - 1,
+      n: () => next("kvo", this.position),
+      p: () => stops.findLastIndex((stop, index) => index < this.position && stop.classList.contains("kvo")),
+      f: () => next("finding", next("finding", this.position) < 0 ? -1 : this.position),
+      Home: () => 0,
+      End: () => stops.length - 1,
+    };
+    if (key === " " && this.timer) this.pause();
+    else if (key === " ") this.play(this.position === stops.length - 1 ? -1 : this.position);
+    else if (Object.hasOwn(moves, key)) this.go(moves[key]());
+    else return false;
     return true;
   }
 
-  /** @type {(event: PointerEvent) => void} */
-  function scrub(event) {
-    const box = part(".overlay").getBoundingClientRect();
-    const time = ((event.clientX - box.left) / box.width) * duration;
-    if (event.buttons) go(Math.max(stops.findLastIndex((stop) => Number(stop.dataset.t) <= time), 0));
+  /** @type {(after: number) => void} Goes on by itself through all but the plain statements. */
+  play(after) {
+    const stops = this.stops;
+    /** @type {(start: number) => number} */
+    const following = (start) => stops.findIndex((stop, index) => index > start && !stop.matches(".statement"));
+    const current = following(after);
+    this.go(current);
+    const coming = stops[following(current)];
+    if (current < 0 || !coming || !this.element.isConnected) return;
+    const gap = (Number(coming.dataset.t) - Number(stops[current].dataset.t)) * 1000;
+    this.timer = setTimeout(() => this.play(current), Math.min(Math.max(gap, shortestPause), longestPause));
+    one("[data-key=' ']", this.element).setAttribute("aria-pressed", "true");
   }
 
-  slider.max = String(stops.length - 1);
-  slider.addEventListener("input", () => go(Number(slider.value)));
-  part(".overlay").addEventListener("pointerdown", scrub);
-  part(".overlay").addEventListener("pointermove", scrub);
-  stops.forEach((stop, index) => stop.addEventListener("click", () => go(index)));
-  for (const button of all(player, "button")) button.addEventListener("click", () => press(button.dataset.key ?? ""));
-  go(0);
-  // An address that ends in #finding or #12 opens at that place.
-  if (location.hash === "#finding") press("f");
-  else if (/^#\d+$/.test(location.hash)) go(Number(location.hash.slice(1)) - 1);
-  return press;
+  /** @type {() => void} */
+  pause() {
+    clearTimeout(this.timer);
+    this.timer = 0;
+    one("[data-key=' ']", this.element).setAttribute("aria-pressed", "false");
+  }
+
+  /** @type {(event: PointerEvent) => void} */
+  scrub(event) {
+    if (!event.buttons) return;
+    const box = one(".overlay", this.element).getBoundingClientRect();
+    const scale = Number(one(".timeline", this.element).style.getPropertyValue("--scale"));
+    const time = ((event.clientX - box.left) / box.width) * scale;
+    this.go(Math.max(this.stops.findLastIndex((stop) => Number(stop.dataset.t) <= time), 0));
+  }
+
+  /** @type {(target: number) => void} */
+  go(target) {
+    this.pause();
+    const stops = this.stops;
+    if (!(target in stops)) return;
+    this.position = target;
+    const stop = stops[target];
+    this.element.classList.add("stepping");
+    for (const old of all(".here", this.element)) old.classList.remove("here");
+    stops.forEach((row, index) => row.classList.toggle("future", index > target));
+    const past = stops.slice(0, target + 1);
+    this.point(".log", past.findLast((row) => !row.matches(".quiet")));
+    this.point(".sources", this.lineOf(stop));
+    this.markThreads(past);
+    this.slider.max = String(stops.length - 1);
+    this.slider.value = String(target);
+    one("output", this.element).textContent = `${target + 1}/${stops.length}`;
+    one(".cursor", this.element).style.setProperty("--from", stop.dataset.t ?? "0");
+    one(".now strong", this.element).textContent = (stop.dataset.thread ? `[${stop.dataset.thread}] ` : "") + stop.dataset.what;
+    one(".now span", this.element).textContent = stop.dataset.meaning ?? "";
+    this.element.dispatchEvent(new Event("stepped", { bubbles: true }));
+  }
+
+  /** @type {(pane: string, element: HTMLElement | null | undefined) => void} */
+  point(pane, element) {
+    if (!element) return;
+    element.classList.add("here");
+    centre(one(pane, this.element), element);
+  }
+
+  /** @type {(stop: HTMLElement) => HTMLElement | null} */
+  lineOf(stop) {
+    return find(`[data-file="${Number(stop.dataset.file)}"] > [data-line="${Number(stop.dataset.line)}"]`, this.element);
+  }
+
+  /** @type {(past: HTMLElement[]) => void} Puts each thread's name at the line that it has reached. */
+  markThreads(past) {
+    /** @type {Map<string, HTMLElement>} */
+    const latest = new Map();
+    for (const stop of past) {
+      for (const thread of (stop.dataset.left ?? "").split(" ")) latest.delete(thread);
+      if (stop.dataset.thread && stop.dataset.line) latest.set(stop.dataset.thread, stop);
+    }
+    for (const mark of all(".sources b:not(:empty)", this.element)) mark.textContent = "";
+    for (const [thread, stop] of latest) {
+      const mark = this.lineOf(stop)?.firstElementChild;
+      if (mark) mark.textContent = mark.textContent ? `${thread},${mark.textContent}` : `${thread}▸`;
+    }
+  }
 }
 
-const players = new Map(all(document, ".player").map((player) => [player, animate(player)]));
-
-document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  // With Korean input on, a letter's key sends Hangul.
-  const key = /^Key/.test(event.code) && !/^[a-z]$/i.test(event.key) ? event.code.slice(3).toLowerCase() : event.key;
-  if (key === "t") {
-    const style = document.documentElement.style;
-    const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    style.colorScheme = isDark ? "light" : "dark";
-  }
-  const player = /** @type {HTMLElement} */ (document.activeElement?.closest(".player") ?? all(document, "body > .player")[0]);
-  if (players.get(player)?.(key)) event.preventDefault();
+// A page that is nothing but a player needs no click before its keys work.
+onKey((key, target) => {
+  const element = target.closest(".player") ?? find("body > .player");
+  return element instanceof HTMLElement && Player.of(element).press(key);
 });

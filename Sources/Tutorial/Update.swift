@@ -78,6 +78,9 @@ package struct RunStyle {
 
     package static var usual: RunStyle { RunStyle() }
 
+    /// For a run that is one of several, whose findings are shown together.
+    package static var withoutVerdict: RunStyle { RunStyle(showsVerdict: false) }
+
     package static func countingDown(to timeout: Double) -> RunStyle { RunStyle(timeout: timeout) }
 }
 

@@ -5,6 +5,14 @@ struct Row: Encodable {
     /// Six hexadecimal digits a pixel, with each cell's top pixel before its bottom one.
     var pixels: String = ""
     var text: String = ""
+    /// The pictures that begin in this row, each a PNG in base 64.
+    var pictures: [String]?
+}
+
+/// The pictures for a `Row`, or nil where oplab can show nothing finer than cells.
+func encodedIfWanted(_ images: @autoclosure () -> [Image]) -> [String]? {
+    guard getenv("OPLAB_FULL_PICTURES") != nil else { return nil }
+    return images().map { $0.png.base64EncodedString() }
 }
 
 /// Asks oplab to draw. A transient drawing is replaced by the next.
@@ -36,6 +44,14 @@ extension Image {
         }
     }
 
+    /// The picture with so many pixels across.
+    func shrunk(toWidth newWidth: Int) -> Image {
+        let newHeight = max(height * newWidth / width, 1)
+        return Image(width: newWidth, height: newHeight) { x, y in
+            average(columns: part(x, of: newWidth, in: width), rows: part(y, of: newHeight, in: height))
+        }
+    }
+
     /// One of `count` equal parts of a length, never empty.
     private func part(_ index: Int, of count: Int, in length: Int) -> Range<Int> {
         let start = index * length / count
@@ -50,6 +66,7 @@ public func show(before: Image, after: Image, named name: String) {
     func cells(of image: Image) -> [String] { image.cells(columns: 36, rows: 12) }
     let blackCell = "000000" + "000000"
     var rows = zip(cells(of: before), cells(of: after)).map { Row(pixels: $0 + blackCell + $1) }
+    rows[0].pictures = encodedIfWanted([before, after])
     if let folder = ProcessInfo.processInfo.environment["OPLAB_PICTURES"] {
         rows.append(Row(text: save(before: before, after: after, named: name, in: folder)))
     }

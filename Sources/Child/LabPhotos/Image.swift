@@ -21,6 +21,13 @@ public struct Image: Sendable, Equatable {
         pixels = Array(UnsafeBufferPointer(start: decoded, count: self.width * self.height * Self.bytesPerPixel))
     }
 
+    init(width: Int, height: Int, colour: (_ x: Int, _ y: Int) -> SIMD3<Float>) {
+        self.width = width
+        self.height = height
+        pixels = Array(repeating: 0, count: width * height * Self.bytesPerPixel)
+        for y in 0..<height { for x in 0..<width { self[x, y] = colour(x, y) } }
+    }
+
     /// The picture as a PNG file.
     public var png: Data {
         var length = 0
@@ -54,9 +61,7 @@ public struct Image: Sendable, Equatable {
 
     /// A picture of the same size, with the colour that `colour` gives at each point.
     func mapPixels(_ colour: (_ x: Int, _ y: Int) -> SIMD3<Float>) -> Image {
-        var result = self
-        for y in 0..<height { for x in 0..<width { result[x, y] = colour(x, y) } }
-        return result
+        Image(width: width, height: height, colour: colour)
     }
 }
 

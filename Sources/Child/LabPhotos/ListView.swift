@@ -35,6 +35,7 @@ public final class ListView {
     /// How long the keys must pause for a drag to end.
     private static let keyPauseSeconds = 0.7
     private static let thumbnailColumns = 12
+    private static let thumbnailPixels = 90
     private static let titleColumns = 16
     /// Dark grey, for both pixels of each cell.
     private static let blankThumbnail = String(repeating: "303030", count: thumbnailColumns * 2)
@@ -127,7 +128,8 @@ public final class ListView {
         let thumbnail = cell.image?.cells(columns: Self.thumbnailColumns, rows: 1).first ?? Self.blankThumbnail
         let number = "\(row)".count < 2 ? " \(row)" : "\(row)"
         let title = cell.title.padding(toLength: Self.titleColumns, withPad: " ", startingAt: 0)
-        rows[row] = Row(pixels: thumbnail, text: "\(number)  \(title) \(cell.status)")
+        let pictures = encodedIfWanted(cell.image.map { [$0.shrunk(toWidth: Self.thumbnailPixels)] } ?? [])
+        rows[row] = Row(pixels: thumbnail, text: "\(number)  \(title) \(cell.status)", pictures: pictures)
     }
 
     private func redraw(transient: Bool = true) {

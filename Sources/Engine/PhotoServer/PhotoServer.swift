@@ -1,29 +1,27 @@
-import CPhotoServer
-import FoundationEssentials
-import Glibc
+import HTTP
 import Messages
 import Platform
 
 /// Serves the photo lessons' pictures and lists on a loopback port, for as long as it is kept.
 package final class PhotoServer {
-    private let server: OpaquePointer
-
-    package init() throws(Failure) {
-        let handler: HTTPHandler = { path, port in
-            PhotoSite(address: loopbackAddress(port: port)).reply(to: String(cString: path!))
-        }
-        guard let server = http_start(handler) else {
-            throw Failure(
-                tr("Cannot start the photo lessons' web server."),
-                fix: tr("Install the Debian package \("libmicrohttpd12")."))
-        }
-        self.server = server
-    }
-
-    deinit { http_stop(server) }
+    private static let limits = HTTPServer.Limits(
+        bodyBytes: 0, connections: 1000, connectionsFromOneAddress: 1000, idleSeconds: 0)
+    /// How often a delay looks whether the server is stopping, in seconds.
+    private static let delayStep = 0.005
 
     /// The server's URL, with no slash at the end.
-    package var address: String { loopbackAddress(port: http_port(server)) }
-}
+    package let address: String
+    private let server: HTTPServer
 
-private func loopbackAddress(port: UInt16) -> String { "http://127.0.0.1:\(port)" }
+    package init() throws(Failure) {
+        let listener = try Listener(host: "127.0.0.1", port: 0)
+        address = "http://127.0.0.1:\(listener.port)"
+        let site = PhotoSite(address: address)
+        server = try HTTPServer(on: listener, limits: Self.limits) { request in
+            let (response, delay) = site.reply(to: request.path)
+            let due = Clock.now + delay
+            while Clock.now < due, !request.isServerStopping { Descriptor.wait(for: [], seconds: Self.delayStep) }
+            return response
+        }
+    }
+}

@@ -1,12 +1,14 @@
-import CPhotoServer
 import FoundationEssentials
-import Glibc
+import HTTP
 import Platform
 
 /// What the photo server answers: two lists, and a picture for any name.
 ///
 /// The pictures named `missing`, `corrupt` and `stalled` fail in those ways, so that lessons can handle it.
 struct PhotoSite {
+    /// An answer, and the seconds to wait before giving it.
+    typealias Reply = (response: HTTPResponse, delay: Double)
+
     /// In alphabetical order, so that an index here is also a row of the sorted list.
     private static let galleryTitles = """
         Alder Aspen Bay Birch Brook Cedar Cliff Cove Dale Dune Elm Fern Fjord Glen Grove Harbour Heath Isle Juniper \
@@ -24,7 +26,7 @@ struct PhotoSite {
     /// The server's own URL, which the lists' links begin with.
     let address: String
 
-    func reply(to path: String) -> HTTPReply {
+    func reply(to path: String) -> Reply {
         switch path {
         case "/Photos.plist": propertyList(photos)
         case "/Gallery.plist": propertyList(gallery)
@@ -45,37 +47,24 @@ struct PhotoSite {
 
     private func link(to name: String) -> String { "\(address)/photos/\(name.lowercased()).png" }
 
-    private func picture(at path: String) -> HTTPReply {
+    private func picture(at path: String) -> Reply {
         let name = String(Files.name(of: path).dropLast(".png".count))
         guard path == "/photos/\(name).png", name != "missing" else {
-            let message = Array("There is no such picture.\n".utf8)
-            return HTTPReply(status: 404, type: "text/plain", body: message, delay: Self.shortestDelay)
+            return (HTTPResponse(status: 404, text: "There is no such picture.\n"), Double(Self.shortestDelay) / 1000)
         }
         let seed = UInt64(fingerprint([name]).suffix(Self.seedDigits), radix: 16) ?? 0
         let png = Townscape(seed: seed).png
         let body = name == "corrupt" ? Array(png.prefix(Self.corruptLength)) : png
         let delay = Self.shortestDelay + UInt32(seed % Self.delaySpread)
-        var reply = HTTPReply(status: 200, type: "image/png", body: body, delay: delay)
-        reply.stalls = name == "stalled"
-        return reply
+        var response = HTTPResponse(type: "image/png", body: body)
+        response.stalls = name == "stalled"
+        return (response, Double(delay) / 1000)
     }
 
-    private func propertyList(_ value: some Encodable) -> HTTPReply {
+    private func propertyList(_ value: some Encodable) -> Reply {
         let encoder = PropertyListEncoder()
         encoder.outputFormat = .xml
         let data = try? encoder.encode(value)
-        return HTTPReply(status: 200, type: "application/xml", body: Array(data ?? Data()), delay: 0)
-    }
-}
-
-extension HTTPReply {
-    /// Copies the body into memory that the server frees. The spare byte keeps an empty body from being NULL.
-    fileprivate init(status: UInt32, type: StaticString, body: [UInt8], delay: UInt32) {
-        let copy = malloc(body.count + 1).assumingMemoryBound(to: UInt8.self)
-        copy.update(from: body, count: body.count)
-        let contentType = UnsafeRawPointer(type.utf8Start).assumingMemoryBound(to: CChar.self)
-        self.init(
-            status: status, content_type: contentType, body: copy, length: body.count, delay_milliseconds: delay,
-            stalls: false)
+        return (HTTPResponse(type: "application/xml", body: Array(data ?? Data())), 0)
     }
 }

@@ -12,8 +12,11 @@ import Trace
 package final class Run {
     /// In seconds.
     private enum Interval {
-        /// The longest sleep between two looks at the child, and so the longest that an event waits to be shown.
+        /// The sleep between two looks at the child.
         static let poll = 0.001
+        /// The same once it has been quiet for a while, and so the longest that an event waits to be shown.
+        static let quietPoll = 0.004
+        static let quiet = 0.03
         static let memoryCheck = 0.02
         /// An observer that takes longer than this to draw was held up by its reader.
         static let stall = 0.2
@@ -39,11 +42,13 @@ package final class Run {
     private var sanitizerLog: SanitizerLog?
     private var server: PhotoServer?
     private let pausedAtStart = Clock.paused
-    /// Time spent waiting for whoever reads the output, such as a pager, which is not the program's own.
+    /// Time that is not the program's own: spent waiting for whoever reads the output, or for a processor.
     private var timeStalled = 0.0
     /// What `elapsed` would have been when the latest input was sent.
     private var inputStart = 0.0
     private var eventCount = 0
+    private var lastEventTime = 0.0
+    private var crowding = Crowding()
     private var nextMemoryCheck = 0.0
     private var wasHeld = false
 
@@ -133,6 +138,7 @@ package final class Run {
     func send(_ input: String) {
         reader.input = input.isEmpty ? nil : .running
         inputStart += elapsed
+        crowding = Crowding(startingFrom: ProcessUse(child.id))
         watchdog.startOver()
         wire_send_input(reader.wire, input)
     }
@@ -177,7 +183,9 @@ package final class Run {
         if let heldSince = reader.heldSince, Clock.now - heldSince > Watchdog.holdLimit { reader.releaseHold() }
         let isDrained = reader.isDrained
         if reader.input != .awaited, let verdict = judge(isDrained: isDrained, sawEvents: sawEvents) { return verdict }
-        if isDrained, waits { Descriptor.wait(for: pipes.map(\.reader.raw), seconds: Interval.poll) }
+        if sawEvents { lastEventTime = Clock.now }
+        let pause = Clock.now - lastEventTime > Interval.quiet ? Interval.quietPoll : Interval.poll
+        if isDrained, waits { Descriptor.wait(for: pipes.map(\.reader.raw), seconds: pause) }
         return nil
     }
 
@@ -188,6 +196,9 @@ package final class Run {
             reader.requestExitHandlers()
         }
         if isDrained, watchdog.judgement == .stuck, !options.countsDown { return stop(.hung) }
+        if elapsed > options.timeout, watchdog.judgement != .stuck, let use = ProcessUse(child.id) {
+            timeStalled += crowding.takeLostTime(of: use, timeout: options.timeout)
+        }
         return elapsed > options.timeout ? stop(.hung) : nil
     }
 

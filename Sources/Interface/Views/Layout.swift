@@ -3,6 +3,9 @@ package struct Layout: Sendable {
     /// Prose is hard to read in longer lines than this, however wide the window.
     private static let widestProse = 100
 
+    /// For a browser, which wraps lines and draws rules itself.
+    package static let flowing: Layout = Layout(width: 1 << 24, height: 1 << 24, hasColour: true)
+
     package var width: Int
     package var height: Int
     /// Draw with ASCII only.
@@ -20,13 +23,17 @@ package struct Layout: Sendable {
     package var lineWidth: Int { width - 1 }
 
     /// The columns that running text may fill.
-    package var proseWidth: Int { min(lineWidth, Self.widestProse) }
+    package var proseWidth: Int { isFlowing ? lineWidth : min(lineWidth, Self.widestProse) }
+
+    private var isFlowing: Bool { width == Self.flowing.width }
 
     /// A drawing character, or its stand-in when only ASCII may be used.
     package func symbol(_ drawn: String, or ascii: String) -> String { isPlain ? ascii : drawn }
 
     /// A horizontal line of so many columns.
-    func rule(_ columns: Int) -> String { String(repeating: symbol("─", or: "-"), count: max(columns, 0)) }
+    func rule(_ columns: Int) -> String {
+        isFlowing ? "" : String(repeating: symbol("─", or: "-"), count: max(columns, 0))
+    }
 
     /// The vertical line, and the space after it, that stands in front of a quote, code or printed text.
     var marginBar: Text { Text(symbol("│ ", or: "| "), .faint) }

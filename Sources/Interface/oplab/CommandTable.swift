@@ -29,7 +29,10 @@ var commandGroups: [(title: Message, commands: [any Command.Type])] {
         ),
         (
             Message("Teaching"),
-            [PresentCommand.self, HandoutCommand.self, ReportCommand.self, NewLessonCommand.self, VerifyCommand.self]
+            [
+                ServeCommand.self, PresentCommand.self, HandoutCommand.self, ReportCommand.self, NewLessonCommand.self,
+                VerifyCommand.self,
+            ]
         ),
         (
             Message("The rest"),

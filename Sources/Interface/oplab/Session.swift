@@ -5,6 +5,7 @@ import Platform
 import TerminalUI
 import Trace
 import Tutorial
+import Web
 
 /// In what language and form things are shown.
 struct Presentation {
@@ -31,6 +32,8 @@ final class Session {
     /// Set while all that is printed has to make one trace.
     var joinedTrace: JoinedTrace?
     var hasQuit: Bool = false
+    /// Set when a page of `oplab serve` takes the terminal's place.
+    var worker: PageWorker?
     /// The renderer of the command that is running.
     private(set) var renderer: any Renderer
     private var openTutorial: Tutorial?
@@ -41,15 +44,15 @@ final class Session {
         folder: Environment.stateFolder, name: library.progressName,
         warn: { [unowned self] in renderer.warn($0.sentence) })
 
-    private(set) lazy var workbench: Workbench = Workbench(picturesFolder: workFolder.pictures) { [unowned self] in
+    private(set) lazy var workbench: Workbench = Workbench(picturesFolder: isInRoom ? nil : workFolder.pictures) {
+        [unowned self] in
         for update in joinedTrace?.join($0) ?? [$0] { renderer.render(update) }
     }
 
     init(lessons: Folder, presentation: Presentation) {
         self.presentation = presentation
         library = CourseLibrary(folder: lessons)
-        workFolder = WorkFolder(
-            path: [Environment.workFolder, library.packName].compactMap(\.self).joined(separator: "/"))
+        workFolder = library.workFolder(in: Environment.workFolder)
         renderer = TextRenderer(terminal, isAtPrompt: false)
     }
 
@@ -57,7 +60,15 @@ final class Session {
 
     var isJSON: Bool { renderer is JSONRenderer }
 
-    /// A person is at the keyboard, and is being shown text.
+    /// The lines come from a pipe or a file.
+    var isScript: Bool { worker == nil && !terminal.reader.isInteractive }
+
+    /// What is shown goes to a screen, and not down a pipe.
+    var isWatched: Bool { worker != nil || terminal.console.isTerminal }
+
+    private var isInRoom: Bool { worker?.kind == .room }
+
+    /// A person is at the terminal's keyboard, and is being shown text.
     var isInteractive: Bool { terminal.reader.isInteractive && !isJSON }
 
     func tutorial() throws -> Tutorial {
@@ -76,13 +87,15 @@ final class Session {
         let chosen = chosen ?? presentation
         let outer = renderer
         defer { renderer = outer }
-        if chosen.isJSON {
+        if let worker {
+            renderer = PageRenderer(for: worker)
+        } else if chosen.isJSON {
             renderer = JSONRenderer(terminal, isAtPrompt: isAtPrompt)
         } else {
             renderer = isAtPrompt ? promptRenderer : TextRenderer(terminal, isAtPrompt: false)
         }
         terminal.setPlain(chosen.isPlain)
-        workbench.isAttended = isInteractive
+        workbench.isAttended = isInteractive || worker != nil
         return Language.$current.withValue(chosen.language) { reportingFailure(body) }
     }
 
@@ -122,6 +135,21 @@ final class Session {
 
     /// Reads a line. Under `--json` no prompt is shown.
     func read(prompt: String, by rules: PromptRules = PromptRules()) -> LineReader.Input {
-        terminal.reader.read(prompt: isJSON ? nil : prompt, by: rules)
+        worker?.read(prompt: prompt, by: rules) ?? terminal.reader.read(prompt: isJSON ? nil : prompt, by: rules)
+    }
+
+    /// Leaves something to the page, if there is one, and says whether there is.
+    func pageTakes(_ request: PageRequest) -> Bool {
+        worker?.page.ask(request)
+        return worker != nil
+    }
+
+    /// For a command that writes a file, which in a room would be lost with the sandbox.
+    func requireLastingFiles() throws(Failure) {
+        guard isInRoom else { return }
+        throw Failure(
+            tr("A room keeps only the files in the editor."),
+            fix: tr(
+                "Your name, at the top, has them and your progress to download. save by itself shows what you typed."))
     }
 }

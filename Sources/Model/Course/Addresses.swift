@@ -12,6 +12,9 @@ extension Course {
     /// The name that a step is saved under, such as `naive-queue/recap`. It stays the same when steps move.
     package func key(_ position: Position) -> String { "\(lessons[position.lesson].id)/\(self[position].id)" }
 
+    /// The step that has exactly this key.
+    package func position(ofKey key: String) -> Position? { positions.first { self.key($0) == key } }
+
     /// Finds `4`, `4.3`, `naive-queue`, `naive-queue.3` or `naive-queue/recap`.
     package func position(_ address: String) throws(Failure) -> Position { try locate(address).position }
 

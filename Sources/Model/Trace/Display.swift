@@ -5,6 +5,9 @@ package struct Display: Sendable, Equatable, Decodable {
         /// Two pixels a cell, the top one first, each as six hexadecimal digits.
         package var pixels: String
         package var text: String
+        /// The pictures that begin in this row, each a PNG in base 64. Only a run for a browser has them, and they are
+        /// not saved with its trace.
+        package var pictures: [String]?
 
         /// The colours of each cell, as 0xRRGGBB.
         package var cells: [(top: UInt32, bottom: UInt32)] {

@@ -3,8 +3,10 @@
 #include "csystem.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,7 +14,9 @@
 /// Arranges for `descriptors` to become the child's 0, 1, 2 and so on.
 static void add_descriptors(posix_spawn_file_actions_t *actions, const int *descriptors, int count) {
     // Each goes to a spare number first, since its present number may be one that another is about to take.
-    enum { first_spare = 200 };
+    int first_spare = count;
+    for (int index = 0; index < count; index++)
+        if (descriptors[index] >= first_spare) first_spare = descriptors[index] + 1;
     for (int index = 0; index < count; index++) {
         if (descriptors[index] >= 0) posix_spawn_file_actions_adddup2(actions, descriptors[index], first_spare + index);
         else posix_spawn_file_actions_addopen(actions, first_spare + index, "/dev/null", O_RDWR, 0);
@@ -66,6 +70,13 @@ bool system_reap(pid_t child, bool waits, int *status, int *signal) {
 }
 
 int system_pipe(int ends[2]) { return pipe2(ends, O_CLOEXEC); }
+
+void system_run_when_idle(pid_t thread) { sched_setscheduler(thread, SCHED_IDLE, &(struct sched_param){0}); }
+
+void system_allow_most_descriptors(void) {
+    struct rlimit limit;
+    if (!getrlimit(RLIMIT_NOFILE, &limit)) setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
 
 bool system_is_noexec(const char *path) {
     struct statvfs status;

@@ -41,6 +41,25 @@ package final class Descriptor {
         return count > 0 || wasInterrupted ? bytes : nil
     }
 
+    /// Reads a line at a time until the end, or until `body` returns false or a line is longer than `limit` bytes.
+    package func readLines(limit: Int, _ body: (ArraySlice<UInt8>) -> Bool) {
+        let longestWait = 60.0
+        var unread: [UInt8] = []
+        while unread.count <= limit {
+            Self.wait(for: [raw], seconds: longestWait)
+            guard let bytes = readAvailable() else { return }
+            var lineStart = 0
+            var searched = unread.count
+            unread += bytes
+            while let end = unread[searched...].firstIndex(of: UInt8(ascii: "\n")) {
+                guard end - lineStart <= limit, body(unread[lineStart..<end]) else { return }
+                lineStart = end + 1
+                searched = lineStart
+            }
+            unread.removeFirst(lineStart)
+        }
+    }
+
     /// Waits until one can be read, a signal comes, or the time is up. Returns whether one can be read.
     @discardableResult
     package static func wait(for descriptors: [Int32], seconds: Double) -> Bool {

@@ -27,6 +27,12 @@ package enum Files {
     /// Whether it is on a file system that is mounted `noexec`.
     package static func forbidsRunning(_ path: String) -> Bool { system_is_noexec(path) }
 
+    /// How many more bytes its file system can hold, or nil if that is not known.
+    package static func freeBytes(at path: String) -> Int? {
+        var status = statvfs()
+        return statvfs(path, &status) == 0 ? Int(status.f_bavail) * Int(status.f_frsize) : nil
+    }
+
     /// What `stat` says of the path, or nil if that fails.
     package static func status(_ path: String) -> stat? {
         var status = stat()

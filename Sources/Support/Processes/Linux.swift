@@ -32,11 +32,11 @@ package struct KernelThread: Equatable {
     /// Nil if the thread has ended.
     package init?(id: Int32, of process: pid_t) {
         let folder = "/proc/\(process)/task/\(id)"
-        guard let state = Self.state(inStat: text("\(folder)/stat")) else { return nil }
+        guard let state = Self.state(inStat: procText("\(folder)/stat")) else { return nil }
         let isSleepingOrDead = state == "S" || state == "Z"
         self.id = id
-        wait = isSleepingOrDead ? Self.wait(from: text("\(folder)/syscall")) : nil
-        progress = text("\(folder)/schedstat") ?? ""
+        wait = isSleepingOrDead ? Self.wait(from: procText("\(folder)/syscall")) : nil
+        progress = procText("\(folder)/schedstat") ?? ""
     }
 
     /// The letter for a thread's state. It follows the name, which is in brackets and may hold brackets itself.
@@ -92,14 +92,14 @@ private struct SystemCalls {
 
     /// A thread that reads its own `syscall` file is in `read`, whose number tells the processors apart.
     static let ofKernel: SystemCalls? = {
-        let number = text("/proc/thread-self/syscall").flatMap { Int($0.prefix(while: \.isNumber)) }
+        let number = procText("/proc/thread-self/syscall").flatMap { Int($0.prefix(while: \.isNumber)) }
         return [x86, arm64].first { $0.read == number }
     }()
 }
 
 /// Bytes of memory that a process is using, and has asked for.
 package func memoryUse(of process: pid_t) -> (resident: Int, reserved: Int) {
-    let pages = text("/proc/\(process)/statm")?.split(whereSeparator: \.isWhitespace).compactMap { Int($0) } ?? []
+    let pages = procText("/proc/\(process)/statm")?.split(whereSeparator: \.isWhitespace).compactMap { Int($0) } ?? []
     let residentField = 1
     let dataField = 5
     guard pages.count > dataField else { return (resident: 0, reserved: 0) }
@@ -111,6 +111,6 @@ package func memoryUse(of process: pid_t) -> (resident: Int, reserved: Int) {
 package var executablePath: String { Files.resolve("/proc/self/exe") }
 
 /// The contents of a file in /proc, or nil if it has gone or may not be read.
-private func text(_ path: String) -> String? {
+func procText(_ path: String) -> String? {
     (try? Files.bytes(at: path)).map { String(decoding: $0, as: UTF8.self) }
 }

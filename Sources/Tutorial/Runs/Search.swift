@@ -53,7 +53,7 @@ package struct Search {
                     continue
                 }
                 workbench.send(.activity(scenario.title + "..."))
-                if showsRuns { workbench.send(.runStyle(RunStyle(showsVerdict: false))) }
+                if showsRuns { workbench.send(.runStyle(.withoutVerdict)) }
                 let trace = try (scenario.needsSanitizer ? sanitized : plain).trace(
                     checker.options(for: scenario, timeout: timeout), observer: showsRuns ? workbench.observer : nil)
                 try Cancellation.check()

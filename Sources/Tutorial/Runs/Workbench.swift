@@ -12,6 +12,10 @@ package final class Workbench {
     package let send: (Update) -> Void
     /// A person is there, to scroll a list and to wait for the next example.
     package var isAttended: Bool = false
+    /// It is off where every example is compiled already.
+    package var compilesAhead: Bool = true
+    /// Called before anything is compiled or run. Where a machine is shared, it returns when that may begin.
+    package var awaitTurn: () throws -> Void = {}
     /// The last two runs that were recorded.
     package private(set) var traces: [Trace] = []
     /// The last of those, until the learner moves on to another step.
@@ -20,6 +24,8 @@ package final class Workbench {
     package private(set) var explainedTrace: Trace?
     /// Swift has been typed since then, so that is what the views take when they are given no name.
     package internal(set) var isTypedAtHand: Bool = false
+    /// The key of an exercise whose grading has begun and not passed. Whoever counts those sets it back to nil.
+    package var failedExercise: String?
     let builder: Builder
     /// The runs that the steps of one lesson have made, by step id.
     private var stepRuns: (lesson: String, traces: [String: Trace]) = ("", [:])
@@ -70,7 +76,7 @@ package final class Workbench {
 
     /// Compiles the next two examples while the learner reads. A failure shows when one of them is run.
     package func compileAhead(_ course: Course, at positions: [Course.Position]) {
-        guard isAttended else { return }
+        guard isAttended, compilesAhead else { return }
         let coming = positions.lazy.compactMap { position in
             course[position].example.flatMap { try? Launch($0, of: course.lessons[position.lesson]) }
         }
@@ -105,6 +111,12 @@ package final class Workbench {
             }
         }
         return jobs.count
+    }
+
+    /// Compiles the probe and the libraries, and with them the modules that any program imports.
+    package func compileSupport() throws {
+        let text = "import AsyncOperations\nimport LabPhotos\nimport os\nimport Synchronization\nprint(1)\n"
+        _ = try build(Program(SourceFile(name: "support.swift", text: text)), sanitize: true)
     }
 
     /// The runs of a lesson's examples and experiments.
@@ -163,6 +175,7 @@ package final class Workbench {
         throws
         -> Built
     {
+        try awaitTurn()
         let compiling = Update.activity(tr("Compiling \(title)..."))
         send(compiling)
         defer { send(.activity(nil)) }

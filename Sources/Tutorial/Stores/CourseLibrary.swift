@@ -21,6 +21,11 @@ package final class CourseLibrary {
     /// What the progress file is called.
     package var progressName: String { packName.map { "pack-\($0)" } ?? "progress" }
 
+    /// Where the files for these lessons go, within a learner's folder.
+    package func workFolder(in folder: String) -> WorkFolder {
+        WorkFolder(path: [folder, packName].compactMap(\.self).joined(separator: "/"))
+    }
+
     package var lessonIDs: [String] { Course.lessonFolders(in: folder).map(\.id) }
 
     /// The course in the current language.

@@ -14,10 +14,10 @@ package struct WorkFolder: Sendable {
     package var forTalks: WorkFolder { WorkFolder(path: "\(path)/talks") }
 
     /// The learner's file for a step, by the step's key.
-    func file(for key: String) -> WorkFile { WorkFile(stem: "\(path)/\(key)") }
+    package func file(for key: String) -> WorkFile { WorkFile(stem: "\(path)/\(key)") }
 }
 
-/// The learner's copy of one step's example or exercise. Only `replace` ever overwrites it.
+/// The learner's copy of one step's example or exercise. Only the learner's own saving overwrites it with no backup.
 package struct WorkFile: Sendable {
     fileprivate let stem: String
 
@@ -31,10 +31,16 @@ package struct WorkFile: Sendable {
 
     /// Starts afresh, and gives the name of the backup that now holds the learner's version.
     func replace(with original: SourceFile) throws -> String {
+        let backup = try keepBackup(of: Files.bytes(at: path))
+        try Files.write(original.text, to: path)
+        return backup
+    }
+
+    /// Writes a version beside the file, and gives its name.
+    package func keepBackup(of bytes: [UInt8]) throws -> String {
         var number = 1
         while Files.exists(backup(number)) { number += 1 }
-        try Files.write(Files.bytes(at: path), to: backup(number))
-        try Files.write(original.text, to: path)
+        try Files.write(bytes, to: backup(number))
         return Files.name(of: backup(number))
     }
 

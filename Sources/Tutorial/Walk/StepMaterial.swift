@@ -1,5 +1,6 @@
 import Analysis
 import Course
+import Messages
 import Trace
 
 /// The code that a step is about, and someone's own copy of it.
@@ -26,9 +27,20 @@ package struct StepMaterial {
     /// Makes the copy if there is none, and gives the line of it that the step is about.
     @discardableResult
     package func createFile() throws -> Int? {
-        let original = try original()
-        try file.createIfMissing(from: original)
-        return step.excerpts.first { $0.source.name == original.name }?.ranges.first?.lowerBound
+        try file.createIfMissing(from: original())
+        return try line()
+    }
+
+    /// The line of the original that the step is about.
+    package func line() throws -> Int? {
+        let name = try original().name
+        return step.excerpts.first { $0.source.name == name }?.ranges.first?.lowerBound
+    }
+
+    /// Starts the copy afresh, keeps a backup, and gives a sentence that says so.
+    package func reset() throws -> String {
+        guard file.exists else { return tr("You have no copy of this step's file yet.") }
+        return tr("Done. Your version is in \(try file.replace(with: original())).")
     }
 
     /// The copy of the example, if it has been changed.

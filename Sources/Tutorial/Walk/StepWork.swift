@@ -39,13 +39,7 @@ package struct StepWork {
         if copy != nil { announceCopy(command: "code") }
     }
 
-    func reset() throws {
-        guard file.exists else {
-            return workbench.send(.notice(tr("You have no copy of this step's file yet."), .plain))
-        }
-        let backup = try file.replace(with: material.original())
-        workbench.send(.notice(tr("Done. Your version is in \(backup)."), .plain))
-    }
+    func reset() throws { workbench.send(.notice(try material.reset(), .plain)) }
 
     /// Runs the exercise's scenarios on the learner's file.
     func grade() throws -> ExitStatus {
@@ -53,8 +47,10 @@ package struct StepWork {
         try material.createFile()
         // If the answer does not compile, the views must not go on showing an earlier attempt.
         workbench.forgetLastRun()
+        workbench.failedExercise = key
         var runs: [(scenario: Exercise.Scenario, trace: Trace)] = []
         guard let failed = try firstFailure(of: file.read(), in: exercise, passed: { runs.append(($0, $1)) }) else {
+            workbench.failedExercise = nil
             store.update { [key] in $0.leave(key, as: .done) }
             workbench.keep(runs[0].trace)
             workbench.send(.exercisePassed(runs[0].scenario, runs[0].trace))
@@ -70,6 +66,7 @@ package struct StepWork {
     private func firstFailure(of answer: SourceFile, in exercise: Exercise, passed: (Exercise.Scenario, Trace) -> Void)
         throws -> Grader.FailedScenario?
     {
+        try workbench.awaitTurn()
         let grading = Update.activity(tr("Grading \(answer.name)..."))
         workbench.send(grading)
         defer { workbench.send(.activity(nil)) }

@@ -15,6 +15,7 @@ package final class Console {
     private let onFailure: (Int32) -> Void
     private var status: [Text] = []
     private var collected: [Text]?
+    private var fixedLayout: Layout?
 
     /// `onFailure` is given the error number of a write that failed.
     package init(descriptor: Int32, onFailure: @escaping (Int32) -> Void) {
@@ -23,7 +24,15 @@ package final class Console {
         isTerminal = isatty(descriptor) == 1 && Environment.value("TERM") != "dumb"
     }
 
+    /// The lines that `body` writes to a console with this layout, which writes nothing.
+    package static func lines(in layout: Layout, _ body: (Console) -> Void) -> [Text] {
+        let console = Console(descriptor: -1) { _ in }
+        console.fixedLayout = layout
+        return console.collecting { body(console) }
+    }
+
     package var layout: Layout {
+        if let fixedLayout { return fixedLayout }
         var columns = Environment.value("COLUMNS").flatMap { Int32($0) } ?? 80
         var rows: Int32 = 24
         _ = system_window_size(descriptor, &columns, &rows)

@@ -49,7 +49,7 @@ final class Projector {
             let shown = pacer.eventsDue(in: slide.trace, layout: console.layout)
             let countdown =
                 pacer.isQuiet(for: launch.options.countsDown ? Self.quiet.expected : Self.quiet.other)
-                ? secondsLeft.map(LogView.countdown) : nil
+                ? secondsLeft.map { LogView.countdown(left: $0) } : nil
             guard shown != slide.shownEvents || countdown != slide.status else { return }
             slide.shownEvents = shown
             slide.status = countdown

@@ -74,7 +74,7 @@ final class LiveLog {
 
     private func countDown(at elapsed: Double) {
         // A countdown that cannot be rubbed out again waits longer before it begins.
-        let quietFirst = console.isTerminal ? 0.7 : 1.8
+        let quietFirst = console.isTerminal ? LogView.quietBeforeCountdown : 1.8
         guard !isOver, style.timeout.isFinite, elapsed - lastRowTime > quietFirst else { return }
         let text = LogView.countdown(left: style.timeout - elapsed)
         guard !console.isTerminal else { return console.show(status: text) }

@@ -115,17 +115,6 @@ package final class TextRenderer: Renderer {
     package func warn(_ text: String) { failures.say(text, .warning) }
 }
 
-extension Style {
-    fileprivate init(_ tone: Tone) {
-        switch tone {
-        case .plain: self = .plain
-        case .aside: self = .faint
-        case .good: self = .good
-        case .warning: self = .warning
-        }
-    }
-}
-
 extension Choices {
     /// The line that ends every response: what can be typed next.
     fileprivate var sentence: String {

@@ -65,7 +65,7 @@ extension Course {
     }
 
     /// How the learner left each step of a lesson, with nil for one not yet left.
-    private func states(ofLesson index: Int, _ progress: LearnerProgress) -> [LearnerProgress.State?] {
+    package func states(ofLesson index: Int, _ progress: LearnerProgress) -> [LearnerProgress.State?] {
         keys(ofLesson: index).map { progress.steps[$0] }
     }
 }

@@ -28,7 +28,12 @@ package struct ExerciseView {
         let trace = failed.trace
         var lines = [""] + log(of: trace)
         for finding in failed.findings { lines += [""] + finding.render(of: trace.beginning, in: layout) }
-        lines += [""] + row(.fail, failed.scenario)
+        return lines + [""] + verdict(on: failed)
+    }
+
+    /// The scenario that an answer failed, and why if no finding says so.
+    package func verdict(on failed: Grader.FailedScenario) -> [Text] {
+        var lines = row(.fail, failed.scenario)
         if let shortfall = failed.shortfall, failed.findings.isEmpty {
             lines += Text(shortfall).wrapped(to: layout.proseWidth, first: .spaces(Score.subjectColumn))
         }

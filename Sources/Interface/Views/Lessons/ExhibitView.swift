@@ -11,13 +11,17 @@ extension Exhibit {
             _ = log.render(Event(.begin(beginning)), in: layout)
             return events.flatMap { log.render($0.event, isMarked: $0.isMarked, in: layout) }
         case .finding: return events.compactMap(\.event.finding).flatMap { $0.renderBriefly(of: beginning, in: layout) }
-        case .timeline(let only, _, let drawsWork):
-            let timelines = runs.compactMap { try? Timeline($0) }.map { timeline in
-                timeline.keeping(work: drawsWork) { label in
-                    only.isEmpty || only.contains { Exhibit.isLabel(label, of: $0) }
-                }
+        case .timeline: return TimelineView(timelines, in: layout).renderBriefly()
+        }
+    }
+
+    /// Those that it draws, with only the lanes that it names.
+    package var timelines: [Timeline] {
+        guard case .timeline(let only, _, let drawsWork) = kind else { return [] }
+        return runs.compactMap { try? Timeline($0) }.map { timeline in
+            timeline.keeping(work: drawsWork) { label in
+                only.isEmpty || only.contains { Exhibit.isLabel(label, of: $0) }
             }
-            return TimelineView(timelines, in: layout).renderBriefly()
         }
     }
 }

@@ -70,7 +70,7 @@ package struct RoomReport {
     /// A wrong guess, in the words of the chosen option if the course still has it, and otherwise as its numbers.
     private static func mistake(_ guess: LearnerProgress.Guess, at key: String, in course: Course) -> Mistake {
         var answer = guess.answer.map(String.init).joined(separator: " ")
-        guard let position = course.positions.first(where: { course.key($0) == key }) else {
+        guard let position = course.position(ofKey: key) else {
             return Mistake(subject: key, detail: answer)
         }
         if case .choice(let options) = course[position].prediction?.form, let number = guess.answer.first,

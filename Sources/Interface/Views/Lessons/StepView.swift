@@ -20,7 +20,7 @@ package struct StepView {
             + render([experiment.change] + experiment.reason)
     }
 
-    static func answerTitle(_ number: Int, of count: Int) -> String {
+    package static func answerTitle(_ number: Int, of count: Int) -> String {
         count == 1 ? tr("The answer") : tr("Answer \(number) of \(count)")
     }
 

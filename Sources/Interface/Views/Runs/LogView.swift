@@ -4,6 +4,17 @@ import Trace
 
 /// Turns a run's events, one at a time, into the rows of the live log and the report below it.
 package struct LogView {
+    /// One thing in the log, which a terminal and a page each lay out in their own way.
+    package enum Entry {
+        case row(LogRow)
+        /// Text among the rows.
+        case lines([Text])
+        case display(Display)
+        case finding(Finding)
+        /// Text on how the run ended.
+        case conclusion([Text])
+    }
+
     /// Past this many, notifications would only scroll by unread.
     private static let notificationLimit = 2000
     private static let phaseWidth = 5
@@ -14,19 +25,34 @@ package struct LogView {
     private let shownKeys: [String]?
     private var beginning = Beginning(title: "")
     private var hasHeader = false
-    private var marksRows = false
     private var notificationCount = 0
     /// The program's own work that had not begun when the run ended.
     private var droppedWork: [(work: Pending, place: Place?)] = []
 
     /// Kept back until it is known whether a finding tells of the crash.
-    private var crashReport: [Text]?
+    private var crashReport: [Entry]?
 
     /// `shownKeys` limits the notifications to the `did` of those keys, and `["none"]` hides them all.
     package init(shownKeys: [String]? = nil) { self.shownKeys = shownKeys }
 
-    /// The rows for the next event of the run. Many events have none.
-    package mutating func render(_ event: Event, in layout: Layout) -> [Text] {
+    /// The lines for the next event of the run. Many events have none. A marked row has an arrow in front.
+    package mutating func render(_ event: Event, isMarked: Bool = false, in layout: Layout) -> [Text] {
+        entries(for: event, in: layout).flatMap { entry -> [Text] in
+            switch entry {
+            case .row(let row):
+                let columns = LogColumns(layout)
+                let header = hasHeader ? [] : columns.render(.titles).map { $0.styled(.faint) }
+                hasHeader = true
+                return header + columns.render(row, isMarked: isMarked)
+            case .lines(let lines), .conclusion(let lines): return lines
+            case .display(let display): return display.render(in: layout)
+            case .finding(let finding): return [""] + finding.render(of: beginning, in: layout)
+            }
+        }
+    }
+
+    /// What the next event of the run adds to the log.
+    package mutating func entries(for event: Event, in layout: Layout) -> [Entry] {
         switch event.kind {
         case .begin(let beginning):
             self.beginning = beginning
@@ -35,47 +61,45 @@ package struct LogView {
             beginning.add(event)
             notificationCount = 0
             return []
-        case .value(let value): return Self.lines(of: value, after: Text(value.type, .type) + " = ", in: layout)
+        case .value(let value):
+            return [.lines(Self.lines(of: value, after: Text(value.type, .type) + " = ", in: layout))]
         case .thrown(let error):
             let label = Text(tr("Threw \(error.type)") + ": ", .bad)
-            return Self.lines(of: error, after: label, in: layout) + beginning.quote(event.place, in: layout)
+            return [.lines(Self.lines(of: error, after: label, in: layout) + beginning.quote(event.place, in: layout))]
         case .note(let message): return remark(message.text, in: layout)
-        case .kvo(let change): return render(change, of: event, in: layout)
+        case .kvo(let change): return entries(for: change, of: event, in: layout)
         case .output(let text, let channel):
             let tag = Text(channel == .stdout ? "" : "(\(channel.rawValue)) ", .faint)
-            return row(event, tag + Text(text, .strong), isPrinted: true, in: layout)
-        case .operation(let call): return render(call, of: event, in: layout)
-        case .hold(let hold):
-            return row(event, Text(hold.action == .held ? tr("held here") : tr("let go"), .warning), in: layout)
-        case .unsent(let unsent):
-            return hidesNotifications ? [] : row(event, Text(unsent.summary, .warning), in: layout)
-        case .display(let display): return display.transient ? [] : display.render(in: layout)
+            return row(event, tag + Text(text, .strong), isPrinted: true)
+        case .operation(let call): return entries(for: call, of: event)
+        case .hold(let hold): return row(event, Text(hold.action == .held ? tr("held here") : tr("let go"), .warning))
+        case .unsent(let unsent): return hidesNotifications ? [] : row(event, Text(unsent.summary, .warning))
+        case .display(let display): return display.transient ? [] : [.display(display)]
         case .pending(let work):
             if work.library != true, work.via != .continuation { droppedWork.append((work, event.place)) }
             return []
         case .crash(let crash):
-            crashReport = [""] + render(crash, of: event, in: layout)
+            crashReport = [.conclusion([""] + render(crash, of: event, in: layout))]
             return []
         case .finding(let finding):
             // These two say all that the report of the crash would.
             if finding.code == "crashed" || finding.code == "wrong-thread" { crashReport = nil }
-            return (crashReport.take() ?? []) + [""] + finding.render(of: beginning, in: layout)
+            return (crashReport.take() ?? []) + [.finding(finding)]
         case .end(let ending):
-            return (crashReport.take() ?? []) + summary(ending, at: event.time ?? 0).wrapped(to: layout.proseWidth)
+            let lines = summary(ending, at: event.time ?? 0).wrapped(to: layout.proseWidth)
+            return (crashReport.take() ?? []) + [.conclusion(lines)]
         default: return []
         }
     }
 
-    /// The same, with an arrow in front if it is marked.
-    mutating func render(_ event: Event, isMarked: Bool, in layout: Layout) -> [Text] {
-        marksRows = isMarked
-        return render(event, in: layout)
-    }
+    /// The seconds for which a run is quiet before it counts down, where the countdown can be rubbed out again.
+    package static let quietBeforeCountdown: Double = 0.7
 
-    /// The line that shows, while a run is quiet, how many seconds are left until its timeout.
-    package static func countdown(left: Double) -> Text {
-        let wholeSeconds = max(Int(left.rounded(.up)), 0)
-        return Text("  " + tr("Nothing is happening. Timeout in \(wholeSeconds) s; Ctrl-C stops the run."), .faint)
+    /// What shows, while a run is quiet, how many seconds are left until its timeout.
+    package static func countdown(left: Double, mentionsControlC: Bool = true) -> Text {
+        let seconds = max(Int(left.rounded(.up)), 0)
+        guard mentionsControlC else { return Text(tr("Nothing is happening. Timeout in \(seconds) s.")) }
+        return Text("  " + tr("Nothing is happening. Timeout in \(seconds) s; Ctrl-C stops the run."), .faint)
     }
 
     private var hidesNotifications: Bool { shownKeys == ["none"] }
@@ -88,13 +112,13 @@ package struct LogView {
         return tr("Notifications shown: only \(shown).")
     }
 
-    private mutating func render(_ change: Change, of event: Event, in layout: Layout) -> [Text] {
+    private mutating func entries(for change: Change, of event: Event, in layout: Layout) -> [Entry] {
         if let shownKeys, change.phase == .will || !shownKeys.map(Key.documented).contains(Key.documented(change.key)) {
             return []
         }
         notificationCount += 1
         switch notificationCount {
-        case ..<Self.notificationLimit: return row(event, Self.text(of: change), in: layout)
+        case ..<Self.notificationLimit: return row(event, Self.text(of: change))
         case Self.notificationLimit:
             return remark(tr("Further notifications are not shown. --json has them all."), in: layout)
         default: return []
@@ -102,10 +126,10 @@ package struct LogView {
     }
 
     /// A cancel or a start by hand has a row for as long as notifications do.
-    private mutating func render(_ call: OperationCall, of event: Event, in layout: Layout) -> [Text] {
+    private func entries(for call: OperationCall, of event: Event) -> [Entry] {
         guard notificationCount < Self.notificationLimit, !hidesNotifications else { return [] }
-        if call.action == .cancel { return row(event, Text(tr("cancel() called"), .faint), in: layout) }
-        return call.byHand == true ? row(event, Text(tr("start() by hand"), .faint), in: layout) : []
+        if call.action == .cancel { return row(event, Text(tr("cancel() called"), .faint)) }
+        return call.byHand == true ? row(event, Text(tr("start() by hand"), .faint)) : []
     }
 
     private static func text(of change: Change) -> Text {
@@ -126,24 +150,17 @@ package struct LogView {
         return lines.prefix(mostValueRows) + [Text("  " + tr("It goes on. print shows all of it."), .faint)]
     }
 
-    private func remark(_ text: String, in layout: Layout) -> [Text] {
-        Text(text, .faint).wrapped(to: layout.proseWidth, first: "  ")
+    private func remark(_ text: String, in layout: Layout) -> [Entry] {
+        [.lines(Text(text, .faint).wrapped(to: layout.proseWidth, first: "  "))]
     }
 
-    /// An event's row, below the titles of the columns if it is the first.
-    private mutating func row(_ event: Event, _ content: Text, isPrinted: Bool = false, in layout: Layout) -> [Text] {
-        let columns = LogColumns(layout)
+    private func row(_ event: Event, _ content: Text, isPrinted: Bool = false) -> [Entry] {
         let time = event.time ?? 0
-        let row = LogColumns.Row(
+        let row = LogRow(
             time: decimal(time, places: time < 100 ? 3 : 1), thread: event.thread.map(threadName) ?? "",
-            operation: isPrinted ? "" : event.op ?? "", margin: isPrinted ? layout.marginBar : "", content: content,
-            origin: origin(of: event), isMarked: marksRows)
-        guard !hasHeader else { return columns.render(row) }
-        hasHeader = true
-        let titles = LogColumns.Row(
-            time: tr("time"), thread: tr("thread"), operation: tr("operation"), content: Text(tr("notification")),
-            origin: tr("line"))
-        return columns.render(titles).map { $0.styled(.faint) } + columns.render(row)
+            operation: isPrinted ? "" : event.op ?? "", content: content, origin: origin(of: event),
+            isPrinted: isPrinted)
+        return [.row(row)]
     }
 
     /// The line that an event came from, or who sent a notification that the program's own code did not.

@@ -34,29 +34,39 @@ package struct Timeline {
     /// The least time that a scale covers, so that nothing is divided by zero.
     package static let shortestScale: Double = 0.001
 
-    package let title: String
-    package let ending: Ending
-    package let duration: Double
+    package private(set) var title: String = ""
+    package private(set) var ending: Ending = Ending(.interrupted)
+    package private(set) var duration: Double = 0
     package private(set) var lanes: [Lane] = []
     /// The operations that findings name.
-    package let blamed: Set<String>
+    package private(set) var blamed: Set<String> = []
     /// Where each operation's lane is, by its label.
     private var laneIndices: [String: Int] = [:]
     /// Where each piece of work is, by its id.
     private var workIndices: [Int: (lane: Int, span: Int)] = [:]
 
+    /// That of a run which has yet to begin.
+    package init() {}
+
     /// Throws only when it is asked to stop.
     package init(_ trace: Trace) throws {
-        title = trace.beginning.title
-        ending = trace.ending
-        duration = trace.duration
-        blamed = Set(trace.findings.compactMap(\.op))
         let lifecycle = Lifecycle()
         for event in trace.events {
             try Cancellation.check()
-            let time = event.time ?? 0
-            for (op, stage) in lifecycle.apply(event) { record(stage, of: op, at: time) }
-            if let work = event.work { record(work, of: event.op, at: time) }
+            add(event, following: lifecycle)
+        }
+    }
+
+    /// Takes in the run's next event, and passes it on to `lifecycle`, which has had the earlier ones.
+    package mutating func add(_ event: Event, following lifecycle: Lifecycle) {
+        duration = event.time ?? duration
+        for (op, stage) in lifecycle.apply(event) { record(stage, of: op, at: event.time ?? 0) }
+        switch event.kind {
+        case .begin(let beginning): title = beginning.title
+        case .work(let work): record(work, of: event.op, at: event.time ?? 0)
+        case .finding(let finding): if let op = finding.op { blamed.insert(op) }
+        case .end(let ending): self.ending = ending
+        default: break
         }
     }
 

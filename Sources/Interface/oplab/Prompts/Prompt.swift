@@ -13,7 +13,7 @@ struct Prompt {
 
     /// Reads until the learner leaves. Gives the worst status of any input, and that of the typed program's end.
     func run() -> (inputs: ExitStatus, program: ExitStatus) {
-        let isScript = !session.terminal.reader.isInteractive
+        let isScript = session.isScript
         var worst = ExitStatus.success
         reading: while !session.hasQuit {
             var status = ExitStatus.success

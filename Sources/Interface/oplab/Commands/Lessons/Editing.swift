@@ -16,6 +16,7 @@ struct EditCommand: Command {
         "edit", Message("Change a copy of the example or exercise, then run it"), scope: [.tutorial])
 
     func run(in session: Session) throws -> ExitStatus {
+        if session.pageTakes(.edit) { return .success }
         let work = try session.tutorial().work
         try Editor.open(work.file.path, at: work.material.createFile(), sparingOutput: session.isJSON)
         return try session.perform(.runWorkFile)
@@ -26,6 +27,7 @@ struct ResetCommand: Command {
     static let about: About = About("reset", Message("Start this step's file afresh, keeping a backup"))
 
     func run(in session: Session) throws -> ExitStatus {
+        if session.pageTakes(.reset) { return .success }
         let file = try session.tutorial().work.file
         guard file.exists else { return try session.perform(.reset) }
         session.renderer.render(.notice(tr("Start \(file.shownPath) afresh? Your version is kept beside it."), .plain))

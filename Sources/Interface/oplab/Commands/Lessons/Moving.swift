@@ -74,6 +74,9 @@ struct QuitCommand: Command {
         "quit", Message("Leave; your place is saved"), scope: .anyPrompt, aliases: ["exit", "q"])
 
     func run(in session: Session) throws -> ExitStatus {
+        guard session.worker == nil else {
+            return session.note(Message("Your place is saved. Close this page to leave."))
+        }
         session.hasQuit = true
         return .success
     }

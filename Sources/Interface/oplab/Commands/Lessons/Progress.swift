@@ -23,6 +23,7 @@ struct ProgressCommand: Command {
     }
 
     private func export(in session: Session) throws -> ExitStatus {
+        try session.requireLastingFiles()
         let name = name ?? Environment.value("USER") ?? Environment.userName
         let stem = String(name.prefix(40).map { $0.isLetter || $0.isNumber ? $0 : "-" })
         guard let path = output.path(orArgument: file, default: "oplab-progress-\(stem).json") else {

@@ -20,6 +20,7 @@ struct SaveCommand: Command {
     @Argument("[FILE]", completing: [.paths]) var path: String?
 
     func run(in session: Session) throws -> ExitStatus {
+        if path != nil { try session.requireLastingFiles() }
         try session.typed().save(to: path.map(Environment.expandingHome))
         return .success
     }

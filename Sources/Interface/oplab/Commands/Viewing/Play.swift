@@ -34,15 +34,15 @@ private struct PlayPrompt {
     }
 
     func run() throws -> ExitStatus {
-        let reader = session.terminal.reader
+        session.worker?.page.offerOnly(tr("Leave free play"), typing: "quit")
         if !session.isJSON {
             let welcome = tr("Free play, on a real queue. Try: new a manual, add a, finish a. Type help for the rest.")
             session.renderer.render(.notice(welcome, .aside))
         }
-        let status = Keyboard.markingPastes(session.isInteractive) { readMoves(isScript: !reader.isInteractive) }
+        let status = Keyboard.markingPastes(session.isInteractive) { readMoves(isScript: session.isScript) }
         let wasInterrupted = status == .interrupted
         // A script's last moves are seen through, and a person who types quit wants to leave.
-        let isLeaving = reader.isInteractive || session.isAtPrompt
+        let isLeaving = !session.isScript || session.isAtPrompt
         let verdict = try play.end(atOnce: isLeaving || wasInterrupted, showingVerdict: !isLeaving)
         return isLeaving && !wasInterrupted ? .success : verdict.exitStatus
     }
@@ -92,7 +92,9 @@ private struct PlayPrompt {
             play.keepRunSoFar()
             if Dispatcher(session: session).runLine(word, Array(arguments)) == .interrupted { throw Interruption() }
         case ("restart", 0): try play.perform(.restart)
-        case ("swift", 0...1): try play.perform(.program(path: arguments.first.map(Environment.expandingHome)))
+        case ("swift", 0...1):
+            if !arguments.isEmpty { try session.requireLastingFiles() }
+            try play.perform(.program(path: arguments.first.map(Environment.expandingHome)))
         case ("help", _), ("?", _): session.renderer.show(MoveList(usages: usages))
         default:
             throw usages.first { $0.word == word }?.misuse

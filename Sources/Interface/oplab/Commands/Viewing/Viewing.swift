@@ -40,7 +40,10 @@ struct StepCommand: Command {
     let running: RunningOptions = RunningOptions()
 
     func run(in session: Session) throws -> ExitStatus {
-        let screen = StepperScreen(try targets(in: session).trace(names, with: running.settings), on: session.terminal)
+        let trace = try targets(in: session).trace(names, with: running.settings)
+        session.worker?.page.show(trace)
+        if session.pageTakes(.step) { return .success }
+        let screen = StepperScreen(trace, on: session.terminal)
         try Cancellation.check()
         if session.isInteractive {
             screen.runFullScreen()
@@ -59,8 +62,7 @@ struct ReplayCommand: Command {
 
     func run(in session: Session) throws -> ExitStatus {
         let trace = try trace(in: session)
-        let isWatched = session.terminal.console.isTerminal
-        try Keyboard.withoutEcho { try session.workbench.replay(trace, speed: isWatched ? speed ?? 1 : nil) }
+        try Keyboard.withoutEcho { try session.workbench.replay(trace, speed: session.isWatched ? speed ?? 1 : nil) }
         return trace.verdict.exitStatus
     }
 

@@ -1,6 +1,7 @@
 import Course
 import Messages
 import Platform
+import Server
 import TerminalUI
 import Trace
 import Tutorial
@@ -8,7 +9,7 @@ import Views
 
 struct ReportCommand: Command {
     static let about: About = About(
-        "report", Message("Sum up the progress files that learners handed in"), scope: [.commandLine])
+        "report", Message("Sum up a room, or the progress files that learners handed in"), scope: [.commandLine])
 
     @Arguments("FILE...", completing: [.paths]) var paths: [String]
     @Option("format", .oneOf(["table", "csv"]), Message("What to print (default table)")) var format: String?
@@ -16,7 +17,7 @@ struct ReportCommand: Command {
 
     func run(in session: Session) throws -> ExitStatus {
         var collector = HandInCollector()
-        for path in paths { try collector.read(path) }
+        for path in paths.flatMap({ RoomFolder.handIns(in: $0) ?? [$0] }) { try collector.read(path) }
         for skipped in collector.skipped {
             session.renderer.warn(Failure(tr("Left out: \(skipped.cause)"), fix: skipped.fix).sentence)
         }

@@ -1,5 +1,4 @@
 import Embedded
-import Messages
 
 /// Lets a page load nothing from elsewhere. Pages that were written earlier are recognised by this line too.
 private let securityPolicy = """
@@ -11,25 +10,17 @@ package func isPage(opening: String) -> Bool {
     opening.hasPrefix("<!DOCTYPE html>") && opening.split(whereSeparator: \.isNewline).contains { $0 == securityPolicy }
 }
 
+/// The modules that a page with no server needs, as one. Each comes after those that it imports.
+private var script: String {
+    let modules = ["dom", "timeline", "player", "prediction", "recorded"].map {
+        Embedded.text(at: "Resources/page/\($0).js") ?? ""
+    }
+    return modules.joined().split(separator: "\n").filter { !$0.hasPrefix("import ") }.joined(separator: "\n")
+}
+
 /// One self-contained HTML page. `body` is markup, in which all that came from a user has been through `html(_:)`.
 package func page(title: String, body: String) -> String {
-    """
-    <!DOCTYPE html>
-    <html lang="\(Language.current.code)">
-    <head>
-    <meta charset="utf-8">
-    <meta name="viewport" content="width=device-width, initial-scale=1">
-    \(securityPolicy)
-    <title>\(html(title))</title>
-    <style>
-    \(Embedded.text(at: "Resources/page/page.css") ?? "")</style>
-    </head>
-    <body>
-    \(body)
-    <script>
-    \(Embedded.text(at: "Resources/page/player.js") ?? "")</script>
-    </body>
-    </html>
-
-    """
+    document(
+        title: title, head: "\(securityPolicy)\n<style>\n\(Embedded.text(at: "Resources/page/page.css") ?? "")</style>",
+        body: "<body>\n\(body)\n<script type=\"module\">\n\(script)\n</script>\n</body>")
 }

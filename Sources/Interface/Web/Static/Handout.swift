@@ -1,11 +1,15 @@
 import Course
 import Messages
 import Trace
-import Views
+import Tutorial
 
 /// The course as static pages, for those with only a browser.
 package struct Handout {
+    /// More items than this have too many orders to hold a marking for each, and only the run's order is shown.
+    private static let mostItemsMarked = 6
+
     private let course: Course
+    private let text = LessonMarkup(isLive: false)
 
     package init(_ course: Course) { self.course = course }
 
@@ -33,7 +37,7 @@ package struct Handout {
                 return "<a href=\"\(html(target))\" title=\"\(html(course[position].title))\">\(position.address)</a>"
             }
             return
-                "<div><dt><code>\(html(term.name))</code> \(links.joined(separator: " "))</dt><dd>\(markup(term.meaning))</dd></div>"
+                "<div><dt><code>\(html(term.name))</code> \(links.joined(separator: " "))</dt><dd>\(text.markup(term.meaning))</dd></div>"
         }
         let title = tr("The terms on one page")
         return Web.page(
@@ -82,14 +86,16 @@ package struct Handout {
         "<a href=\"\(html(fileName(of: lesson)))\">\(prefix)\(html(lesson.title))</a>"
     }
 
-    /// A step's text, run and exercise. A run that answers a prediction is folded away.
+    /// A step's text, run and exercise. A run that answers a prediction is folded away until there is a guess.
     private func markup(_ step: Step, trace: Trace?) throws -> String {
-        var parts = [markup(step.opening)]
+        var parts = [text.markup(step.opening)]
         if let trace {
-            let run = try Player(trace).markup + markup(step.closing)
+            var style = RunStyle.usual
+            style.shownKeys = step.example?.shownKeys
+            let run = try Player(trace, style: style).markup + text.markup(step.closing)
             if let prediction = step.prediction {
-                parts.append(question(prediction))
-                parts.append(folded(tr("Guess, then see the run"), answer(to: prediction, in: trace) + run))
+                parts.append(prediction.markup)
+                parts.append(folded(tr("Run without a guess"), markings(of: prediction, against: trace) + run))
             } else {
                 parts.append(run)
             }
@@ -100,77 +106,39 @@ package struct Handout {
 
     /// The hint, and then the change with its run and the reason, each folded away.
     private func markup(_ experiment: Experiment, trace: Trace) throws -> String {
-        folded(tr("A hint"), markup(experiment.hint))
-            + folded(
-                tr("The answer"), markup([experiment.change]) + (try Player(trace).markup) + markup(experiment.reason))
+        let answer = try text.markup([experiment.change]) + Player(trace).markup + text.markup(experiment.reason)
+        return folded(tr("A hint"), text.markup(experiment.hint)) + folded(tr("The answer"), answer)
     }
 
     /// The starter, with the given file, the hints and a solution folded away below it.
     private func markup(_ exercise: Exercise) throws -> String {
-        var parts = [code(try exercise.folder.text("starter.swift"))]
-        if let given = exercise.given { parts.append(folded(given.name, code(given.text))) }
-        for (index, hint) in exercise.hints.enumerated() {
-            parts.append(folded(tr("Hint \(index + 1) of \(exercise.hints.count):"), "<p>\(markup(hint))</p>"))
+        func file(_ source: SourceFile) -> String {
+            code(source.text) + "<p><code>\(html(source.name))</code> \(downloadLink(for: source))</p>"
         }
-        parts.append(folded(tr("A solution"), code(try exercise.folder.text("solution.swift"))))
+        var parts = [file(try exercise.folder.source("starter.swift"))]
+        if let given = exercise.given { parts.append(folded(given.name, file(given))) }
+        for (index, hint) in exercise.hints.enumerated() {
+            let title = tr("Hint \(index + 1) of \(exercise.hints.count):")
+            parts.append(folded(title, "<p>\(LessonMarkup.markup(hint))</p>"))
+        }
+        parts.append(folded(tr("A solution"), file(try exercise.folder.source("solution.swift"))))
         return parts.joined(separator: "\n")
     }
 
-    private func question(_ prediction: Prediction) -> String {
-        let numbering = if case .choice = prediction.form { "a" } else { "1" }
-        return "<p><strong>\(html(tr("Predict:")))</strong> \(markup(prediction.question))</p>"
-            + "<ol type=\"\(numbering)\">\(listItems(prediction.texts.map(markup)))</ol>"
-    }
-
-    /// What the run gave, and the reason for each option or guarantee.
-    private func answer(to prediction: Prediction, in trace: Trace) -> String {
-        let happened = prediction.mark(nil, against: trace).happened.map(prediction.label).joined(separator: " ")
-        let reasons: [String] =
+    /// The marking of no guess, and of each possible one. The page shows one of them, so it needs no logic of its own.
+    private func markings(of prediction: Prediction, against trace: Trace) -> String {
+        let indices = Array(prediction.texts.indices)
+        let guesses: [[Int]] =
             switch prediction.form {
-            case .choice(let options):
-                options.enumerated().map { index, option in "\(prediction.label(index))) \(markup(option.reason))" }
-            case .order(_, let guarantees): guarantees.map { markup($0.reason) }
+            case .choice: indices.map { [$0] }
+            case .order: indices.count <= Self.mostItemsMarked ? Self.orders(of: indices) : []
             }
-        return "<p><strong>\(html(tr("The run gave \(happened).")))</strong></p><ul>\(listItems(reasons))</ul>"
+        let markings = guesses.map { prediction.markup(of: prediction.mark($0, against: trace)) }
+        return prediction.markup(of: prediction.mark(nil, against: trace)) + "<div hidden>\(markings.joined())</div>"
     }
 
-    private func listItems(_ items: [String]) -> String { items.map { "<li>\($0)</li>" }.joined() }
-
-    /// Markup that is hidden until its summary is clicked.
-    private func folded(_ summary: String, _ content: String) -> String {
-        "<details><summary>\(html(summary))</summary>\(content)</details>"
-    }
-
-    private func code(_ source: String, _ ranges: [ClosedRange<Int>]? = nil) -> String {
-        "<div class=\"code\">\(CodeView(source).html(ranges))</div>"
-    }
-
-    private func markup(_ blocks: [Block]) -> String {
-        blocks.map { block in
-            switch block {
-            case .paragraph(let prose): "<p>\(markup(prose))</p>"
-            case .heading(let prose): "<h3>\(markup(prose))</h3>"
-            case .quote(let blocks): "<blockquote>\(markup(blocks))</blockquote>"
-            case .list(let items, isOrdered: true): "<ol>\(listItems(items.map(markup)))</ol>"
-            case .list(let items, isOrdered: false): "<ul>\(listItems(items.map(markup)))</ul>"
-            case .code(let source, _): code(source)
-            case .excerpt(let excerpt): code(excerpt.source.text, excerpt.ranges)
-            case .typed(let inputs): code(inputs.joined(separator: "\n"))
-            case .exhibit(let exhibit) where exhibit.kind == .picture: ""
-            case .change, .exhibit: asOnTerminal(block)
-            }
-        }.joined(separator: "\n")
-    }
-
-    private func asOnTerminal(_ block: Block) -> String {
-        let lines = StepView(Layout(hasColour: true)).render([block])
-        return "<div class=\"code screen\">\(lines.map { "<div>\(html($0))</div>" }.joined())</div>"
-    }
-
-    private func markup(_ prose: Prose) -> String {
-        let tags: [Prose.Role: String] = [.strong: "strong", .emphasis: "em", .code: "code"]
-        return prose.pieces.map { piece in
-            tags[piece.role].map { "<\($0)>\(html(piece.text))</\($0)>" } ?? html(piece.text)
-        }.joined()
+    private static func orders(of items: [Int]) -> [[Int]] {
+        guard items.count > 1 else { return [items] }
+        return items.flatMap { first in orders(of: items.filter { $0 != first }).map { [first] + $0 } }
     }
 }

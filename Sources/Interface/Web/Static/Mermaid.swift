@@ -27,7 +27,7 @@ private struct SequenceDiagram {
     /// The queue of each operation, by its label.
     private var queues: [String: String] = [:]
     private var lines: [String] = []
-    private var declarations = ["participant program as \(escaped(tr("program")))"]
+    private var declarations = ["participant program as \(mermaidText(tr("program")))"]
     private var hasLeftOutEvents = false
     private var findingsLeftOut = 0
 
@@ -82,11 +82,11 @@ private struct SequenceDiagram {
     private mutating func addMessage(_ text: String, from sender: String?, to receiver: String?, isDotted: Bool = false)
     {
         let arrow = isDotted ? "-->>" : "->>"
-        lines.append("\(id(of: sender))\(arrow)\(id(of: receiver)): \(escaped(text))")
+        lines.append("\(id(of: sender))\(arrow)\(id(of: receiver)): \(mermaidText(text))")
     }
 
     private mutating func addNote(_ text: String, over label: String?) {
-        lines.append("Note over \(id(of: label)): \(escaped(text))")
+        lines.append("Note over \(id(of: label)): \(mermaidText(text))")
     }
 
     /// The id of a participant, which is added if it is new. No label stands for the program itself.
@@ -95,7 +95,7 @@ private struct SequenceDiagram {
         if let index = participants.firstIndex(of: label) { return Self.id(at: index) }
         let id = Self.id(at: participants.count)
         participants.append(label)
-        declarations.append("participant \(id) as \(escaped(label))")
+        declarations.append("participant \(id) as \(mermaidText(label))")
         return id
     }
 
@@ -103,7 +103,7 @@ private struct SequenceDiagram {
 }
 
 /// Anything that Mermaid or HTML could take for syntax becomes an entity code. A very long text is cut short.
-private func escaped(_ text: String) -> String {
+private func mermaidText(_ text: String) -> String {
     // Unicode has a visible symbol for each control code, in the same order from here on.
     let firstControlPicture: UInt32 = 0x2400
     let mostScalars = 500

@@ -1,0 +1,186 @@
+// The live page. Every control sends the server a line, as if typed at oplab's prompt, and the server answers with
+// patches of markup. So nothing here knows of lessons, marking or grading.
+import { all, find, onClick, onKey, one, switchTheme } from "./dom.js";
+import { focusEditor, openFile, resetFile, showPins, showSteppedLine, synchronize } from "./editor.js";
+import { showList } from "./list.js";
+import { Player } from "./player.js";
+import { onGuess, showMarking } from "./prediction.js";
+import { continueInput, onLine } from "./prompt.js";
+import { Refusal, ask, pause, request, showRefusal, stored } from "./server.js";
+import { drawTimeline } from "./timeline.js";
+
+/** @typedef {{ area: string, markup: string, adds: boolean }} Patch */
+
+/** A lesson's text can hold a timeline too, so these are looked for inside the run. */
+const areasOfRun = ["outcome", "lanes", "clock", "sources", "rows", "pictures", "reports"];
+
+const contents = /** @type {HTMLDialogElement} */ (one("#contents"));
+/** Lines reach the server in the order in which they were given. */
+let sending = Promise.resolve(true);
+
+/** @type {(name: string) => HTMLElement | null} */
+const findArea = (name) => find(`${areasOfRun.includes(name) ? "[data-area=run] " : ""}[data-area=${name}]`);
+const currentStep = () => find("[data-area=step] [data-step]")?.dataset.step ?? "";
+const isBusy = () => document.body.dataset.state !== "ready";
+
+/** @type {(line: string) => Promise<boolean>} Says whether the server took it. */
+function enter(line) {
+  showRefusal("");
+  const isMove = /^:(back|skip|open|lang)\b/.test(line);
+  sending = sending.then(async () => {
+    // Running anything but the text on the screen would mislead.
+    if (!(await synchronize()) && /^:?(run|explore)\b/.test(line)) return false;
+    if (isMove && isBusy()) await ask("/stop", true);
+    return Boolean(await ask("/line", line));
+  });
+  return sending;
+}
+
+/** @type {(element: HTMLElement | null, block?: ScrollLogicalPosition) => void} */
+const reveal = (element, block = "nearest") => element?.scrollIntoView({ block });
+
+/** @type {() => void} */
+function showStep() {
+  document.title = `${find("[data-area=step] h1")?.textContent ?? ""} · oplab`;
+  if (currentStep()) openFile(currentStep());
+  one(".reading").scrollTop = 0;
+  window.scrollTo(0, 0);
+  one(".tally").replaceChildren();
+}
+
+/** @type {(changed: Set<string>) => void} */
+function showRun(changed) {
+  const player = find("[data-area=run] .player");
+  if (changed.has("run")) showSteppedLine(null);
+  if (!player) return;
+  const isFollowing = Player.of(player).position < 0;
+  if (isFollowing && (changed.has("run") || changed.has("rows"))) {
+    one(".log", player).scrollTop = one(".log", player).scrollHeight;
+  }
+  if (changed.has("run")) reveal(one(".output"));
+  if (changed.has("run") || changed.has("reports")) reveal(find(".reports > :first-child", player));
+}
+
+/** @type {(name: string) => void} Does what a command would do in a terminal of its own. */
+function carryOut(name) {
+  const player = find("[data-area=run] .player");
+  if (name === "edit") focusEditor();
+  if (name === "reset") resetFile();
+  if (name === "continueInput") continueInput();
+  if (name === "step" && player) {
+    player.focus();
+    Player.of(player).go(0);
+  }
+}
+
+/** @type {() => void} */
+function showState() {
+  const { state, language } = find("[data-area=state] [data-state]")?.dataset ?? {};
+  document.body.dataset.state = state ?? "busy";
+  if (language && language !== document.documentElement.lang) synchronize().then(() => location.reload());
+}
+
+/** @type {() => void} Enter always goes on, as in the terminal, unless the learner has put the focus elsewhere. */
+function keepFocus() {
+  const focused = document.activeElement;
+  const isLost = !(focused instanceof HTMLElement) || focused === document.body || focused.matches(":disabled") || !focused.offsetParent;
+  if (isLost && !isBusy()) find("[data-area=choices] button")?.focus({ preventScroll: true });
+}
+
+/** @type {(patches: Patch[], isFresh: boolean) => void} `isFresh` is for the patches that fill a page from nothing. */
+function apply(patches, isFresh) {
+  if (isFresh) for (const area of all("[data-area]")) area.replaceChildren();
+  for (const { area, markup, adds } of patches) {
+    const element = findArea(area);
+    if (!adds) element?.replaceChildren();
+    element?.insertAdjacentHTML("beforeend", markup);
+  }
+  const changed = new Set(patches.map((patch) => patch.area));
+  const filled = new Set(patches.filter((patch) => patch.markup).map((patch) => patch.area));
+  if (changed.has("state")) showState();
+  if (changed.has("step")) showStep();
+  all(".timeline").forEach(drawTimeline);
+  showRun(changed);
+  if (changed.has("list")) showList();
+  if (["run", "reports", "results"].some((name) => changed.has(name))) showPins();
+  const [question, marking] = [find("[data-area=step] .prediction"), find("[data-area=explanation] .marking")];
+  if (question && marking) showMarking(question, marking);
+  if (filled.has("results")) reveal(find("[data-area=results] > :last-child"));
+  // A step with no run has its whole text at once, which is read from the top.
+  const said = changed.has("step") ? [] : ["explanation", "hints", "answer"].filter((name) => filled.has(name));
+  for (const name of said) reveal(findArea(name), "start");
+  if (find("[data-invites]")?.dataset.invites === currentStep()) findArea("invitation")?.replaceChildren();
+  if (filled.has("request") && !isFresh) carryOut(find("[data-request]")?.dataset.request ?? "");
+  keepFocus();
+}
+
+/** @type {() => Promise<never>} Asks for what has changed, over and over. The server answers when something has. */
+async function follow() {
+  let seen = { id: "", last: 0 };
+  let wasRefused = false;
+  for (;;) {
+    try {
+      const { value } = await request(`/changes?id=${seen.id}&after=${seen.last}`);
+      const isFresh = value.id !== seen.id;
+      seen = value;
+      if (wasRefused) showRefusal("");
+      wasRefused = false;
+      apply(value.patches, isFresh);
+    } catch (error) {
+      wasRefused ||= error instanceof Refusal;
+      await pause(error instanceof Refusal ? 3000 : 1000);
+    }
+  }
+}
+
+/** @type {() => Promise<void>} */
+async function openContents() {
+  one("div", contents).innerHTML = (await ask("/contents")) ?? "";
+  contents.showModal();
+  const current = find(".current", contents);
+  current?.closest("details")?.toggleAttribute("open", true);
+  current?.focus();
+}
+
+onClick("[data-types]", (button) => {
+  // A second click on Next, while the first is running, must not pass over what that shows.
+  if (isBusy() && button.closest("[data-area=choices], .editor")) return;
+  contents.close();
+  enter(button.dataset.types ?? "");
+});
+onGuess((labels) => isBusy() || enter(labels));
+onLine(enter);
+onClick("#stop", () => ask("/stop", true));
+onClick("#open-contents", openContents);
+onClick("#theme", () => stored.set("theme", switchTheme()));
+onClick(".decline", () => findArea("invitation")?.replaceChildren());
+onClick("#invite", async () => showRefusal((await ask("/invite", currentStep())) ?? ""));
+onClick("#show-tally", async () => {
+  one(".tally").innerHTML = (await ask(`/tally?step=${encodeURIComponent(currentStep())}`)) ?? "";
+  reveal(one(".tally"), "center");
+});
+
+// The letter or number of an answer chooses it.
+onKey((key, target) => {
+  const button = all(".prediction:not(.answered) button").find((option) => option.dataset.label === key);
+  if (contents.open || target.closest(".player") || !button) return false;
+  button.click();
+  return true;
+});
+document.addEventListener("keydown", (event) => {
+  if (!(event.ctrlKey || event.metaKey) || !["Enter", "."].includes(event.key)) return;
+  event.preventDefault();
+  one(event.key === "Enter" ? ".editor .primary" : "#stop").click();
+});
+// The run's own copy of the source is shown only for a line that the editor does not have.
+document.addEventListener("stepped", (event) => {
+  const player = /** @type {HTMLElement} */ (event.target);
+  const line = find(".sources .here", player);
+  const isInEditor = showSteppedLine(line);
+  if (!line || isInEditor || player.classList.contains("shows-sources")) return;
+  player.classList.add("shows-sources");
+  Player.of(player).point(".sources", line);
+});
+
+document.documentElement.style.colorScheme = stored.get("theme") ?? "";
+follow();

@@ -1,0 +1,59 @@
+// The line at which Swift and commands are typed, with its history.
+import { one } from "./dom.js";
+import { stored } from "./server.js";
+
+const mostRemembered = 100;
+
+const field = /** @type {HTMLTextAreaElement} */ (one("#line"));
+const storageKey = `prompt ${document.body.dataset.drafts}`;
+/** @type {{ history: string[], text: string }} */
+const saved = stored.get(storageKey) ?? { history: [], text: "" };
+/** Which line of the history is shown. One past its end is the line being typed. */
+let place = saved.history.length;
+
+/** @type {(text: string) => void} */
+function show(text) {
+  if (field.value !== text) field.value = text;
+  field.rows = Math.min(text.split("\n").length, 8);
+  if (place === saved.history.length) saved.text = text;
+  stored.set(storageKey, saved);
+}
+
+/** @type {(offset: number) => void} */
+function recall(offset) {
+  place = Math.min(Math.max(place + offset, 0), saved.history.length);
+  show(saved.history[place] ?? saved.text);
+}
+
+/** @type {() => void} Puts the last input back, to be finished on further lines. */
+export function continueInput() {
+  const unfinished = saved.history.pop() ?? "";
+  place = saved.history.length;
+  show(`${unfinished}\n${field.value}`);
+}
+
+/** @type {(enter: (line: string) => Promise<boolean>) => void} `enter` says whether the server took the line. */
+export function onLine(enter) {
+  const form = /** @type {HTMLFormElement} */ (field.form);
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    const line = field.value;
+    if (line.trim()) saved.history = [...saved.history, line].slice(-mostRemembered);
+    place = saved.history.length;
+    show("");
+    if (!(await enter(line)) && !field.value) show(line);
+  });
+  field.addEventListener("input", () => show(field.value));
+  field.addEventListener("keydown", (event) => {
+    // Enter also ends a syllable of Korean.
+    if (event.isComposing || event.shiftKey || event.ctrlKey || event.metaKey) return;
+    const isOnFirstLine = !field.value.slice(0, field.selectionStart).includes("\n");
+    const isOnLastLine = !field.value.slice(field.selectionEnd).includes("\n");
+    if (event.key === "Enter") form.requestSubmit();
+    else if (event.key === "ArrowUp" && isOnFirstLine) recall(-1);
+    else if (event.key === "ArrowDown" && isOnLastLine) recall(1);
+    else return;
+    event.preventDefault();
+  });
+  show(saved.text);
+}

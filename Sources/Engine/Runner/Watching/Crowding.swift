@@ -1,0 +1,29 @@
+import Processes
+
+/// Measures the time that other programs took from a run, so that a busy machine does not turn slow into hung.
+struct Crowding {
+    /// Less than this many seconds is no more than any machine takes.
+    private static let leastLoss = 0.1
+    /// A run is given at most so many timeouts more.
+    private static let mostTimeouts = 2.0
+
+    private let processorSecondsAtStart: Double
+    private let waitAtStart: Double
+    private var secondsGiven = 0.0
+
+    /// `use` is for a program that has been running already.
+    init(startingFrom use: ProcessUse? = nil) {
+        processorSecondsAtStart = use?.processorSeconds ?? 0
+        waitAtStart = use?.secondsKeptWaiting ?? 0
+    }
+
+    /// The seconds to add to a run that has reached its timeout. Each is given once.
+    mutating func takeLostTime(of use: ProcessUse, timeout: Double) -> Double {
+        // A program's threads also keep each other waiting, so time in which it had a processor is not lost.
+        let timeWithoutProcessor = timeout + secondsGiven - (use.processorSeconds - processorSecondsAtStart)
+        let lost = min(use.secondsKeptWaiting - waitAtStart, timeWithoutProcessor, timeout * Self.mostTimeouts)
+        guard lost - secondsGiven > Self.leastLoss else { return 0 }
+        defer { secondsGiven = lost }
+        return lost - secondsGiven
+    }
+}

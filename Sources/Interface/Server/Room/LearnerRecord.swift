@@ -1,0 +1,100 @@
+import Course
+import Diagnosis
+import Messages
+import Platform
+
+/// What a room keeps of one person, in a folder that only the server writes to.
+final class LearnerRecord: Sendable {
+    /// The file learner.json. The name and the progress are beside it, in the form that a learner hands in.
+    private struct Details: Codable, Equatable {
+        let secret: String
+        var language: String
+        /// How often each exercise has been failed, by its step's key.
+        var failures: [String: Int] = [:]
+    }
+
+    static let handInName: String = "progress.json"
+    static let workName: String = "work"
+    private static let detailsName = "learner.json"
+
+    let folder: String
+    let name: String
+    private let course: Course
+    private let saved: Monitor<(details: Details, progress: LearnerProgress)>
+
+    /// For someone who has just joined.
+    init(name: String, in folder: String, course: Course) throws {
+        self.folder = folder
+        self.name = name
+        self.course = course
+        let details = Details(secret: newSecret(), language: Language.current.code)
+        saved = Monitor((details, LearnerProgress()))
+        try Files.makeFolder("\(folder)/\(Self.workName)")
+        try write(LearnerProgress())
+        try write(details)
+    }
+
+    init(contentsOf folder: String, course: Course) throws {
+        self.folder = folder
+        self.course = course
+        let handIn = try HandIn(contentsOf: "\(folder)/\(Self.handInName)")
+        let path = "\(folder)/\(Self.detailsName)"
+        guard let details = decoded(Details.self, from: try Files.bytes(at: path)) else {
+            throw Failure(tr("\(path) is damaged."))
+        }
+        name = handIn.name
+        saved = Monitor((details, handIn.progress))
+    }
+
+    var secret: String { saved.current.details.secret }
+    var language: Language { Language(locale: saved.current.details.language) ?? .english }
+    var failures: [String: Int] { saved.current.details.failures }
+    var progress: LearnerProgress { saved.current.progress }
+
+    /// Takes in what a worker reports, as far as the course could have given it.
+    func update(with reported: LearnerProgress, language: Language, failedStep: String?) throws {
+        try saved.change { saved in
+            var details = saved.details
+            details.language = language.code
+            if let failedStep, let position = course.position(ofKey: failedStep), course[position].exercise != nil {
+                details.failures[failedStep, default: 0] += 1
+            }
+            let progress = reported == saved.progress ? reported : saved.progress.taking(reported, within: course)
+            let earlier = saved
+            saved = (details, progress)
+            if progress != earlier.progress { try write(progress) }
+            if details != earlier.details { try write(details) }
+        }
+    }
+
+    private func write(_ progress: LearnerProgress) throws {
+        try Files.write(readableJSON(HandIn(name: name, progress: progress)), to: "\(folder)/\(Self.handInName)")
+    }
+
+    private func write(_ details: Details) throws {
+        try Files.write(readableJSON(details), to: "\(folder)/\(Self.detailsName)")
+    }
+}
+
+extension LearnerProgress {
+    /// With what `reported` says of the course's own steps, questions and findings, and nothing else of it.
+    func taking(_ reported: LearnerProgress, within course: Course) -> LearnerProgress {
+        let knownCodes = FindingKind.all.map(\.code).sorted()
+        var progress = self
+        for position in course.positions {
+            let key = course.key(position)
+            let step = course[position]
+            if reported.current == key { progress.current = key }
+            if let state = reported.steps[key] { progress.leave(key, as: state) }
+            if let count = reported.hints[key] {
+                progress.hints[key] = min(max(count, 0), step.exercise?.hints.count ?? step.experiments.count)
+            }
+            if let codes = reported.findings[key] { progress.findings[key] = knownCodes.filter(codes.contains) }
+            guard let guess = reported.predictions[key], let count = step.prediction?.texts.count else { continue }
+            if guess.answer.count <= count, guess.answer.allSatisfy((1...count).contains) {
+                progress.predictions[key] = predictions[key] ?? guess
+            }
+        }
+        return progress
+    }
+}

@@ -1,0 +1,127 @@
+import Dispatch
+import FoundationEssentials
+import Glibc
+import Messages
+import Platform
+import Processes
+
+/// Shares a room's processors, and holds each sandbox to its limits. It sees the sandboxes only through the kernel.
+///
+/// Turns are granted in the order in which they were asked for. Most runs mostly sleep, so a turn takes up one of the
+/// places only while it is computing. One that has computed for long gives its place up, and yields to all the others.
+final class Supervisor {
+    /// What has been seen of one sandbox since its latest line.
+    struct Meter {
+        /// A sandbox that uses more than this share of a processor is computing.
+        private static let computingShare = 0.25
+
+        private(set) var lastLook = -Double.infinity
+        private(set) var secondsUsed = 0.0
+        private(set) var isComputing = false
+        private var total: Double?
+
+        var isHeavy: Bool { secondsUsed > ServerLimits.heavySeconds }
+
+        /// `newTotal` is all the processor time of its processes. It falls when one ends that nobody collects.
+        mutating func record(_ newTotal: Double, at time: Double) {
+            let used = max(newTotal - (total ?? newTotal), 0)
+            secondsUsed += used
+            isComputing = used > (time - lastLook) * Self.computingShare
+            total = newTotal
+            lastLook = time
+        }
+
+        /// It is taken to be computing until it has been looked at again.
+        mutating func beginTurn(at time: Double) {
+            isComputing = true
+            lastLook = time
+        }
+
+        mutating func beginLine() { secondsUsed = 0 }
+    }
+
+    /// Seconds between looks at a sandbox.
+    private enum Interval {
+        static let inTurn = 0.1
+        /// Its typed program may be alive.
+        static let betweenTurns = 0.5
+    }
+
+    /// How many turns may be computing at once. With more, each would only be slower.
+    private let places: Int
+    private var meters: [pid_t: (meter: Meter, lineCount: Int)] = [:]
+
+    private init() { places = ProcessInfo.processInfo.activeProcessorCount * 2 }
+
+    /// Watches the seats on a thread of its own, and looks at once when the bell is rung.
+    static func start(bell: Monitor<Int>, until end: Cancellation, seats: @escaping @Sendable () -> [Seat]) {
+        DispatchQueue(label: "supervisor").async {
+            Cancellation.$current.withValue(end) {
+                let supervisor = Supervisor()
+                var rings = 0
+                while !Cancellation.isRequested {
+                    rings = bell.wait(seconds: Interval.inTurn / 2) { $0 != rings }
+                    supervisor.look(at: seats())
+                }
+            }
+        }
+    }
+
+    private func look(at seats: [Seat]) {
+        let now = Clock.now
+        let active = seats.compactMap { seat in seat.activity.map { (seat: seat, activity: $0) } }
+        let living = Set(active.map(\.activity.process))
+        meters = meters.filter { living.contains($0.key) }
+        var line: [(seat: Seat, process: pid_t, since: Double)] = []
+        var freePlaces = places
+        for (seat, activity) in active {
+            let meter = measure(seat, activity, at: now)
+            switch activity.turn {
+            case .wanted(let since): line.append((seat, activity.process, since))
+            case .running where meter.isComputing && !meter.isHeavy: freePlaces -= 1
+            case .running, .none: break
+            }
+        }
+        freePlaces = max(freePlaces, 0)
+        for (index, waiter) in line.sorted(by: { $0.since < $1.since }).enumerated() {
+            guard index < freePlaces else {
+                waiter.seat.showPlaceInLine(index - freePlaces + 1)
+                continue
+            }
+            meters[waiter.process]?.meter.beginTurn(at: now)
+            waiter.seat.grantTurn()
+        }
+    }
+
+    private func measure(_ seat: Seat, _ activity: Seat.Activity, at now: Double) -> Meter {
+        var (meter, lineCount) = meters[activity.process] ?? (Meter(), activity.lineCount)
+        if lineCount != activity.lineCount { meter.beginLine() }
+        defer { meters[activity.process] = (meter, activity.lineCount) }
+        let isInTurn = if case .running = activity.turn { true } else { false }
+        guard now - meter.lastLook >= (isInTurn || meter.isComputing ? Interval.inTurn : Interval.betweenTurns) else {
+            return meter
+        }
+        let processes = ProcessUse.tree(from: activity.process)
+        meter.record(processes.map(\.processorSeconds).reduce(0, +), at: now)
+        if meter.isHeavy {
+            for process in processes where !activity.ownProcesses.contains(process.id) { process.runOnlyWhenIdle() }
+        }
+        if let limit = Self.passedLimit(
+            memory: processes.map(\.memoryBytes).reduce(0, +), meter, activity.turn, at: now)
+        {
+            seat.endWorker(because: Message("Your program passed the room's limit of \(limit)."))
+        } else if seat.secondsSinceHeard > ServerLimits.absenceSeconds {
+            seat.endWorker(because: nil)
+        }
+        return meter
+    }
+
+    static func passedLimit(memory: Int, _ meter: Meter, _ turn: Seat.Turn, at now: Double) -> Message? {
+        if memory > ServerLimits.memoryBytes { return Message("\(ServerLimits.memoryBytes >> 30) GB of memory") }
+        if meter.secondsUsed > ServerLimits.processorSeconds {
+            return Message("\(seconds(ServerLimits.processorSeconds)) of computing")
+        }
+        guard case .running(let since) = turn, now - since > ServerLimits.turnSeconds else { return nil }
+        return Message("\(seconds(ServerLimits.turnSeconds)) for one run")
+    }
+}

@@ -1,0 +1,159 @@
+import Course
+import HTTP
+import Messages
+import Platform
+import Web
+
+/// The course in each language.
+typealias Courses = [Language: Course]
+
+/// What differs between serving oneself and serving a room.
+protocol Host: Sendable {
+    /// The seat that a secret opens.
+    func seat(for secret: String) -> Seat?
+    /// Where someone who has just given this secret is sent.
+    func landing(for secret: String) -> String
+    func page(for seat: Seat) -> CoursePage
+    func progress(of seat: Seat) -> LearnerProgress
+    /// Answers a request that has no secret.
+    func respond(toStranger request: HTTPRequest) throws -> HTTPResponse
+    /// Answers a request that is not one of those that every seat has.
+    func respond(to request: HTTPRequest, from seat: Seat) throws -> HTTPResponse
+    /// Ends every worker.
+    func close()
+}
+
+/// Checks each request, finds whose it is, and answers it.
+final class Site: Sendable {
+    private static let securityHeaders = [
+        // Styles may be inline for the bars of a timeline, and for the pages of those who have no cookie yet.
+        "Content-Security-Policy":
+            "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; connect-src 'self'; "
+            + "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+        "Cross-Origin-Resource-Policy": "same-origin",
+        "Referrer-Policy": "same-origin",
+        "X-Content-Type-Options": "nosniff",
+    ]
+
+    private let address: Address
+    private let host: any Host
+    private let courses: Courses
+    private let assets: Assets
+    private let bodyLimit: Int
+    /// For someone whose browser asks for none that oplab has.
+    private let usualLanguage = Language.current
+    private let strangers = Monitor(AddressBuckets(ServerLimits.requestsOfStrangers))
+
+    init(at address: Address, host: any Host, courses: Courses, assets: Assets, bodyLimit: Int) {
+        self.address = address
+        self.host = host
+        self.courses = courses
+        self.assets = assets
+        self.bodyLimit = bodyLimit
+    }
+
+    func respond(to request: HTTPRequest) -> HTTPResponse {
+        let seat = request.cookie(address.cookieName).flatMap(host.seat)
+        var response = Language.$current.withValue(seat?.language ?? preferredLanguage(of: request)) {
+            do {
+                return try answer(request, from: seat)
+            } catch {
+                return Self.response(refusing: request, for: error)
+            }
+        }
+        response.headers.merge(Self.securityHeaders) { own, _ in own }
+        return response
+    }
+
+    private func preferredLanguage(of request: HTTPRequest) -> Language {
+        let wanted = request.header("Accept-Language")?.split(separator: ",") ?? []
+        return wanted.lazy.compactMap { Language(locale: String($0)) }.first ?? usualLanguage
+    }
+
+    private static func response(refusing request: HTTPRequest, for error: any Error) -> HTTPResponse {
+        let refusal = error as? Refusal
+        let sentence = refusal?.message.text ?? (error as? Failure)?.sentence ?? "\(error)"
+        let isForPerson = request.header("Accept")?.contains("text/html") == true
+        var response = HTTPResponse(
+            status: refusal?.status ?? 500, type: isForPerson ? "text/html" : "text/plain",
+            text: isForPerson ? refusalPage(sentence) : sentence)
+        if refusal == .tooManyConnections { response.headers["Connection"] = "close" }
+        return response
+    }
+
+    private func answer(_ request: HTTPRequest, from seat: Seat?) throws -> HTTPResponse {
+        guard !request.isOneTooMany else { throw Refusal.tooManyConnections }
+        try address.check(request)
+        let isWithinRate = seat?.admitsRequest() ?? strangers.change { $0.take(for: request.peer, at: Clock.now) }
+        guard isWithinRate else { throw Refusal.tooFast }
+        guard !request.isTooLarge else { throw Refusal.tooLarge(limit: bodyLimit) }
+        // The secret moves from the address, where a projector or a history would show it, into a cookie.
+        if request.method == "GET", let secret = request.query("secret"), host.seat(for: secret) != nil {
+            return .redirect(to: host.landing(for: secret), setting: address.cookie(holding: secret))
+        }
+        guard let seat else { return try host.respond(toStranger: request) }
+        return try request.method == "GET" ? read(request, from: seat) : change(request, from: seat)
+    }
+
+    private func read(_ request: HTTPRequest, from seat: Seat) throws -> HTTPResponse {
+        switch request.path {
+        case "/":
+            seat.attend()
+            return HTTPResponse(type: "text/html", text: host.page(for: seat).markup)
+        case "/changes":
+            let after = request.query("after").flatMap { Int($0) } ?? 0
+            return .json(try seat.changes(for: request.query("id"), after: after) { request.isServerStopping })
+        case "/file":
+            let step = request.query("step") ?? ""
+            return .json(try seat.files.contents(at: step, isFirst: request.query("first") != nil))
+        case "/contents": return .json(courses[.current].map { contents(of: $0, host.progress(of: seat)) })
+        case let path where path.hasPrefix("/static/"): return try assets.response(for: Files.name(of: path))
+        default: return try host.respond(to: request, from: seat)
+        }
+    }
+
+    private func change(_ request: HTTPRequest, from seat: Seat) throws -> HTTPResponse {
+        guard request.method == "POST" else { throw Refusal.malformed }
+        switch request.path {
+        case "/line": try seat.enter(request.value(String.self))
+        case "/stop": seat.stop()
+        case "/scroll":
+            let mostRows = 100
+            seat.send(.scroll(rows: min(max(try request.value(Int.self), -mostRows), mostRows)))
+        case "/finish-scrolling": seat.send(.finishScrolling)
+        case "/file":
+            let edit = try request.value(LearnerFiles.Edit.self)
+            let (contents, isConflict) = try seat.files.save(edit)
+            seat.noteChange(ofFileAt: edit.step)
+            return .json(contents, status: isConflict ? 409 : 200)
+        case "/reset":
+            let step = try request.value(String.self)
+            let contents = try seat.files.reset(at: step)
+            seat.noteChange(ofFileAt: step)
+            return .json(contents)
+        default: return try host.respond(to: request, from: seat)
+        }
+        return .json(true)
+    }
+}
+
+extension HTTPRequest {
+    /// Its body, which is JSON.
+    func value<Value: Decodable>(_ type: Value.Type) throws(Refusal) -> Value {
+        guard let value = decoded(type, from: body) else { throw .malformed }
+        return value
+    }
+}
+
+extension HTTPResponse {
+    static func json(_ value: some Encodable, status: Int = 200) -> HTTPResponse {
+        HTTPResponse(status: status, type: "application/json", body: jsonLine(value))
+    }
+
+    static func redirect(to path: String, setting cookie: String) -> HTTPResponse {
+        var response = HTTPResponse(status: 303, text: "")
+        response.headers["Location"] = path
+        response.headers["Set-Cookie"] = cookie
+        return response
+    }
+}

@@ -1,0 +1,99 @@
+import Dispatch
+import Glibc
+import Messages
+import Platform
+import Processes
+import Web
+
+/// A worker's process, and the pipes to it.
+final class Worker: Sendable {
+    private struct State {
+        var child: ChildProcess?
+        var input: Descriptor?
+        var unwrittenOrders = 0
+        var isStopped = false
+    }
+
+    /// A worker with more orders than this waiting for it has stopped reading.
+    private static let mostUnwrittenOrders = 1000
+
+    private let state = Monitor(State())
+    /// A write may block, and must not hold up the request that asked for it.
+    private let writing = DispatchQueue(label: "orders")
+
+    /// Nil until it has started.
+    var processID: pid_t? { state.current.child?.id }
+
+    /// Starts it, with its first orders, on a thread of its own, which then hands over each report. `ended` comes last.
+    ///
+    /// Anything but a well-formed report of safe markup, within `limit` bytes, ends the worker.
+    func start(
+        _ launch: WorkerLaunch, orders: [Order], limit: Int, receive: @escaping @Sendable (Report) -> Void,
+        ended: @escaping @Sendable (Failure?) -> Void
+    ) {
+        // A sandbox dies with the thread that started it, so that thread must be the one that stays.
+        DispatchQueue(label: "reports").async { [self] in
+            do throws(Failure) {
+                let reports = try spawn(launch)
+                orders.forEach(send)
+                reports.readLines(limit: limit) { line in
+                    guard let report = decoded(Report.self, from: line), report.isSafe else { return false }
+                    receive(report)
+                    return true
+                }
+                stop()
+                ended(nil)
+            } catch {
+                ended(error)
+            }
+        }
+    }
+
+    func send(_ order: Order) {
+        let backlog = state.change { state in
+            state.unwrittenOrders += 1
+            return state.unwrittenOrders
+        }
+        guard backlog <= Self.mostUnwrittenOrders else { return stop() }
+        writing.async { [state] in
+            if let input = state.current.input { _ = Descriptor.write(jsonLine(order), to: input.raw) }
+            state.change { $0.unwrittenOrders -= 1 }
+        }
+    }
+
+    /// Kills it and all that it started.
+    func stop() {
+        state.change { state in
+            state.isStopped = true
+            state.child?.stop()
+        }
+    }
+
+    /// Gives the pipe of its reports.
+    private func spawn(_ launch: WorkerLaunch) throws(Failure) -> Descriptor {
+        let orders = try Descriptor.pipe()
+        let reports = try Descriptor.pipe()
+        let child = try ChildProcess(
+            launch.command, environment: launch.kind.environment,
+            descriptors: [orders.reader.raw, reports.writer.raw, nil])
+        state.change { state in
+            state.child = child
+            state.input = orders.writer
+            if state.isStopped { child.stop() }
+        }
+        return reports.reader
+    }
+}
+
+/// How to start a worker.
+struct WorkerLaunch: Sendable {
+    let command: [String]
+    let kind: WorkerKind
+}
+
+extension Report {
+    var isSafe: Bool {
+        guard case .patches(let patches) = self else { return true }
+        return patches.allSatisfy { !$0.area.isServers && isSafeMarkup($0.markup) }
+    }
+}

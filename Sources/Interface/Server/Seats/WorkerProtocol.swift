@@ -1,0 +1,55 @@
+import Course
+import FoundationEssentials
+import Web
+
+// Each learner's tutorial runs in a worker: a copy of oplab that reads orders on its standard input, and writes reports
+// on its standard output, one JSON value a line.
+
+/// How a worker is to behave. It finds this in its environment.
+package enum WorkerKind: String, Sendable {
+    /// It shares the user's progress and files.
+    case own
+    /// It is in a sandbox, where the server gives it copies of them.
+    case room
+
+    package static let variable: String = "OPLAB_WORKER"
+
+    var environment: [String: String] { [Self.variable: rawValue, "OPLAB_FULL_PICTURES": "1"] }
+}
+
+/// From the server to a worker.
+package enum Order: Codable, Sendable {
+    /// The first order. `progress` is for a worker in a room.
+    case begin(language: String, progress: LearnerProgress?)
+    /// The text of the learner's file for a step, by the step's key.
+    case file(step: String, text: String)
+    /// As if typed at the prompt. The next one comes only after `Report.ready`.
+    case line(String)
+    /// The answer to `Report.wantsTurn`.
+    case go
+    /// As Ctrl-C.
+    case stop
+    case scroll(rows: Int)
+    case finishScrolling
+}
+
+/// From a worker to the server. In a room, a learner's program could have written it.
+package enum Report: Codable, Sendable {
+    case patches([Patch])
+    /// It is about to compile or run something.
+    case wantsTurn
+    /// It waits for a line. `failedStep` is set if the last one graded an exercise, which failed.
+    case ready(language: String, progress: LearnerProgress, failedStep: String?)
+}
+
+/// An order or a report, with its newline.
+package func jsonLine(_ value: some Encodable) -> [UInt8] {
+    let encoder = JSONEncoder()
+    encoder.outputFormatting = .withoutEscapingSlashes
+    return Array((try? encoder.encode(value)) ?? Data()) + [UInt8(ascii: "\n")]
+}
+
+/// Nil for bytes that are anything else.
+package func decoded<Value: Decodable>(_ type: Value.Type, from bytes: some Sequence<UInt8>) -> Value? {
+    try? JSONDecoder().decode(type, from: Data(bytes))
+}

@@ -1,0 +1,138 @@
+import Course
+import Messages
+import Trace
+import Views
+
+/// The page that a learner works in. Its areas are empty, and patches fill them.
+package struct CoursePage {
+    package enum Viewer {
+        /// Someone at their own machine.
+        case owner
+        /// `returnAddress` opens their work again from anywhere.
+        case learner(name: String, returnAddress: String)
+        /// The instructor's own place in the course, for the room to see.
+        case projector(joinAddress: String, code: String)
+    }
+
+    private let viewer: Viewer
+    /// Keeps one person's unsaved text apart from another's in a shared browser.
+    private let draftKey: String
+
+    package init(for viewer: Viewer, draftKey: String) {
+        self.viewer = viewer
+        self.draftKey = draftKey
+    }
+
+    package var markup: String {
+        let isProjector = if case .projector = viewer { true } else { false }
+        let body = """
+            \(bar)<div class="alerts">\(alerts)</div>
+            <main>
+            <div class="reading"><article>\(area(.step))<div class="tally"></div></article>
+            <article class="talk" aria-live="polite">\(area(.explanation))\(area(.hints))\(area(.answer))</article>
+            <footer><div data-area="notices" role="status"></div>\(area(.choices))</footer></div>
+            <div class="working">\(editor)<div class="output" tabindex="-1">\(list)<div data-area="results" role="log"></div>\(area(.run))</div>\(prompt)</div>
+            </main>
+            <div hidden>\(area(.gallery))\(area(.request))</div>
+            <dialog id="contents" aria-label="\(html(tr("All lessons")))"><form method="dialog"><button>\(html(tr("Close")))</button></form><div></div></dialog>
+            """
+        return servedPage(
+            title: "oplab", script: "course",
+            attributes: attribute("data-drafts", draftKey)
+                + attribute("class", isProjector ? "course projector" : "course"),
+            body: body)
+    }
+
+    private func area(_ area: Area) -> String { "<div data-area=\"\(area.rawValue)\"></div>" }
+
+    private func button(_ title: String, id: String) -> String { "<button id=\"\(id)\">\(html(title))</button>" }
+
+    private var bar: String {
+        let languages = Language.all.filter { $0 != .current }.map { language in
+            let name = Language.$current.withValue(language) { tr("English") }
+            return "<button lang=\"\(language.code)\" data-types=\":lang \(language.code)\">\(html(name))</button>"
+        }
+        let moves = Web.button("‹ " + tr("Back"), typing: ":back") + Web.button(tr("Skip") + " ›", typing: ":skip")
+        return """
+            <header class="bar"><strong>oplab</strong>\(button(tr("Lessons"), id: "open-contents"))\(moves)\
+            <span class="viewer">\(viewerMarkup)</span>\(languages.joined())\
+            <button id="theme" aria-label="\(html(tr("Light or dark")))" title="\(html(tr("Light or dark")))">◐</button></header>
+            """
+    }
+
+    private var viewerMarkup: String {
+        switch viewer {
+        case .owner: return ""
+        case .learner(let name, let returnAddress):
+            let content = """
+                <div><p><a href="/download" download>\(html(tr("Download my files and progress")))</a></p>\
+                <p>\(html(tr("To go on in another browser, open this address there. Keep it to yourself.")))</p>\
+                <p><code>\(html(returnAddress))</code></p></div>
+                """
+            return folded(name, content)
+        case .projector(let joinAddress, let code):
+            return "<span class=\"join\">\(html(joinAddress)) <b>\(html(code))</b></span>"
+                + button(tr("Invite everyone here"), id: "invite") + button(tr("Show the guesses"), id: "show-tally")
+        }
+    }
+
+    private var alerts: String {
+        """
+        <div data-area="invitation" role="status"></div><div data-area="trouble" role="alert"></div>\
+        <p id="refusal" role="alert"></p>\
+        <p id="offline" role="alert" hidden>\(html(tr("The connection is lost, and is being tried again. Your text is kept.")))</p>
+        """
+    }
+
+    private var editor: String {
+        let states = [
+            attribute("data-saved", tr("saved")), attribute("data-unsaved", tr("not saved yet")),
+            attribute("data-label", tr("Swift editor. Escape leaves it, and Control-Enter runs.")),
+        ]
+        let conflict = tr("This file was changed elsewhere. Choose one version. The other is kept as a backup.")
+        return """
+            <section class="editor"\(states.joined())><header><code id="file-name"></code><span id="save-state" role="status"></span>\
+            \(Web.button(tr("Run"), typing: ":run", kind: "primary"))\(Web.button(tr("Explore"), typing: ":explore"))\
+            \(button(tr("Reset"), id: "reset"))\(button(tr("Download"), id: "download"))</header>
+            <p id="conflict" role="alert" hidden>\(html(conflict)) \(button(tr("Keep this one"), id: "keep-mine"))\
+            \(button(tr("Take the other"), id: "take-theirs"))</p>
+            <div id="code"></div><div id="given"></div></section>
+            <div class="progress"><span data-area="state" role="status"></span><span data-area="status"></span>\(button(tr("Stop"), id: "stop"))</div>
+            """
+    }
+
+    private var list: String {
+        let advice = tr("Scroll with the arrow keys, the wheel or a finger.")
+        return """
+            <section class="list" tabindex="0" aria-label="\(html(advice))">\(area(.list))<p>\
+            <button data-scroll="-1" aria-label="\(html(tr("Up")))">↑</button><button data-scroll="1" aria-label="\(html(tr("Down")))">↓</button>\
+            \(button(tr("I have seen enough"), id: "finish-scrolling")) \(html(advice))</p></section>
+            """
+    }
+
+    private var prompt: String {
+        """
+        <form class="prompt"><label for="line" data-area="prompt"></label>\
+        <textarea id="line" rows="1" autocapitalize="off" autocomplete="off" autocorrect="off" spellcheck="false" \
+        placeholder="\(html(tr("Type Swift, or a command such as help")))"></textarea><button>\(html(tr("Enter")))</button></form>
+        """
+    }
+}
+
+/// Every step, with how the learner left it.
+package func contents(of course: Course, _ progress: LearnerProgress) -> String {
+    course.lessons.enumerated().map { number, lesson in
+        let states = course.states(ofLesson: number, progress)
+        let steps = lesson.steps.enumerated().map { index, step in
+            let position = Course.Position(lesson: number, step: index)
+            let title = "\(position.address) \(step.title)" + (states[index] == .done ? " ✓" : "")
+            let kind = course.key(position) == progress.current ? "current" : ""
+            return "<li>\(button(title, typing: ":open \(position.address)", kind: kind))</li>"
+        }
+        let title = "\(number + 1). \(lesson.title) (\(states.count { $0 == .done })/\(states.count))"
+        return folded(title, "<ul>\(steps.joined())</ul>")
+    }.joined()
+}
+
+/// The file that an exercise gives beside the learner's, folded away.
+package func markup(ofGiven source: SourceFile) -> String { folded(source.name, code(source.text)) }

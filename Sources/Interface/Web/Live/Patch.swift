@@ -1,0 +1,44 @@
+/// A part of the live page that can be changed by itself. It is the element with this `data-area`.
+package enum Area: String, Codable, Sendable, CaseIterable {
+    // The step, and what is said about it.
+    case step, explanation, hints, answer, notices, choices
+    // The run, and the parts of its player.
+    case run, outcome, lanes, clock, sources, rows, pictures, reports
+    /// A list that is being scrolled, and the pictures that its frames refer to.
+    case list, gallery
+    /// What the last line gave, beside any run.
+    case results
+    case status, prompt
+    /// Something that only the page can do. See `PageRequest`.
+    case request
+    // Only the server writes to these.
+    case state, trouble, invitation
+
+    /// The area that holds it, and so replaces it when it is set.
+    package var parent: Area? {
+        [.outcome, .lanes, .clock, .sources, .rows, .pictures, .reports].contains(self) ? .run : nil
+    }
+
+    package var isServers: Bool { [.state, .trouble, .invitation].contains(self) }
+}
+
+/// A change to one area.
+package struct Patch: Codable, Sendable, Equatable {
+    package let area: Area
+    package let markup: String
+    /// It goes after what is there, and not in its place.
+    package let adds: Bool
+
+    package static func set(_ area: Area, _ markup: String = "") -> Patch {
+        Patch(area: area, markup: markup, adds: false)
+    }
+
+    package static func add(_ area: Area, _ markup: String) -> Patch { Patch(area: area, markup: markup, adds: true) }
+}
+
+/// What a command asks the page to do, where a terminal would open an editor or take over the screen.
+package enum PageRequest: String, Sendable {
+    case edit, reset, step
+    /// The Swift that was sent is unfinished, and goes back in the prompt for more lines.
+    case continueInput
+}

@@ -1,0 +1,73 @@
+/// Whether markup keeps to what the live page is made of, none of which can run a script, load anything or lead away.
+///
+/// A learner's program shares its sandbox with the process that writes this markup, so the server takes none on trust.
+/// It allows one spelling only, which leaves a browser no other way to read it.
+package func isSafeMarkup(_ markup: String) -> Bool {
+    var rest = Array(markup.utf8)[...]
+    while let start = rest.firstIndex(of: UInt8(ascii: "<")) {
+        rest = rest[(start + 1)...]
+        let isClosing = rest.take("/")
+        guard allowedTags.contains(rest.takeName()) else { return false }
+        while !isClosing, rest.take(" ") {
+            guard takeAttribute(from: &rest) else { return false }
+        }
+        guard rest.take(">") else { return false }
+    }
+    return true
+}
+
+private let allowedTags: Set<String> = [
+    "b", "blockquote", "button", "code", "details", "div", "em", "h1", "h2", "h3", "header", "i", "img", "input", "li",
+    "ol", "output", "p", "path", "section", "span", "strong", "summary", "svg", "table", "tbody", "td", "text", "th",
+    "thead", "tr", "ul",
+]
+
+/// Those that may have any value.
+private let plainAttributes: Set<String> = [
+    "alt", "aria-label", "aria-live", "class", "colspan", "d", "min", "role", "tabindex", "title", "value", "viewBox",
+    "x",
+    "y",
+]
+
+private func takeAttribute(from rest: inout ArraySlice<UInt8>) -> Bool {
+    let name = rest.takeName()
+    guard rest.take("=") else { return name == "hidden" }
+    guard rest.take("\"") else { return false }
+    let value = rest.prefix { $0 != UInt8(ascii: "\"") && $0 != UInt8(ascii: "<") }
+    rest = rest.dropFirst(value.count)
+    guard rest.take("\"") else { return false }
+    switch name {
+    case "src": return value.starts(with: pngAddressPrefix.utf8)
+    case "type": return value.elementsEqual("range".utf8)
+    case "fill": return value.allSatisfy("#0123456789abcdef".utf8.contains)
+    case "style": return value.split(separator: UInt8(ascii: ";")).allSatisfy(isTime)
+    default: return plainAttributes.contains(name) || name.hasPrefix("data-")
+    }
+}
+
+/// The only style there is: where a bar of a timeline begins or ends.
+private func isTime(_ declaration: ArraySlice<UInt8>) -> Bool {
+    ["--from:", "--to:"].contains { name in
+        declaration.starts(with: name.utf8)
+            && declaration.dropFirst(name.utf8.count).allSatisfy(".0123456789".utf8.contains)
+    }
+}
+
+extension ArraySlice<UInt8> {
+    fileprivate mutating func take(_ character: Unicode.Scalar) -> Bool {
+        guard first == UInt8(ascii: character) else { return false }
+        removeFirst()
+        return true
+    }
+
+    fileprivate mutating func takeName() -> String {
+        let name = prefix { byte in
+            switch Unicode.Scalar(byte) {
+            case "a"..."z", "A"..."Z", "0"..."9", "-": true
+            default: false
+            }
+        }
+        self = dropFirst(name.count)
+        return String(decoding: name, as: UTF8.self)
+    }
+}

@@ -1,0 +1,28 @@
+import Course
+import Messages
+
+// What the server itself puts on a learner's page.
+extension Patch {
+    /// A page that is in another language than this loads itself again.
+    package static func ready(in language: Language) -> Patch {
+        .set(.state, "<i data-state=\"ready\" data-language=\"\(html(language.code))\"></i>")
+    }
+
+    package static let busy: Patch = .set(.state, "<i data-state=\"busy\"></i>")
+
+    package static func waiting(atPlace place: Int) -> Patch {
+        .set(.state, "<span data-state=\"waiting\">\(html(tr("Waiting for a turn: number \(place) in line.")))</span>")
+    }
+
+    package static func trouble(_ sentence: String) -> Patch { .set(.trouble, "<p>\(html(sentence))</p>") }
+
+    package static func invitation(to position: Course.Position, of course: Course) -> Patch {
+        let step = "\(position.address) \(course[position].title)"
+        let accept = button(tr("Go there"), typing: ":open \(position.address)", kind: "primary")
+        let decline = "<button class=\"decline\">\(html(tr("Not now")))</button>"
+        let attributes = attribute("data-invites", course.key(position))
+        return .set(
+            .invitation, "<p\(attributes)>\(html(tr("The instructor invites you to \(step)."))) \(accept)\(decline)</p>"
+        )
+    }
+}

@@ -1,0 +1,205 @@
+import Diagnosis
+import FoundationEssentials
+import Messages
+import Platform
+import Trace
+import Tutorial
+import Views
+
+/// A run as markup that Resources/page/player.js brings to life: timeline, scrubber, source, log and findings.
+///
+/// It takes a run an event at a time. An export asks for `markup` at the end, and a live page for its changes as it goes.
+package final class Player {
+    // These keep the page of a huge run small enough for a browser.
+    private static let mostLogBytes = 2 << 20
+    private static let mostQuietStops = 5000
+    private static let mostPictures = 6
+    private static let longestNarration = 300
+
+    private let style: RunStyle
+    private let offersDownloads: Bool
+    private let lifecycle = Lifecycle()
+    private var timeline = Timeline()
+    private var log: LogView
+    private var beginning = Beginning(title: "")
+    private var sourceLines: [[Substring]] = []
+    /// The markup of each area that only grows, and how many bytes of it a page has been given.
+    private var areas: [Area: (markup: String, bytesSent: Int)] = [:]
+    private var sentLanes = ""
+    private var quietStopCount = 0
+    private var pictureCount = 0
+    /// The threads that have left the program's code since the last stop. The player removes their marks.
+    private var departedThreads: [String] = []
+    private(set) var isOver: Bool = false
+    /// An event has come since a page was last brought up to date.
+    private(set) var hasChanged: Bool = false
+
+    init(style: RunStyle = .usual, offersDownloads: Bool = false) {
+        self.style = style
+        self.offersDownloads = offersDownloads
+        log = LogView(shownKeys: style.shownKeys)
+    }
+
+    /// Throws only when it is asked to stop.
+    package convenience init(_ trace: Trace, style: RunStyle = .usual, offersDownloads: Bool = true) throws {
+        self.init(style: style, offersDownloads: offersDownloads)
+        for event in trace.events {
+            try Cancellation.check()
+            add(event)
+        }
+    }
+
+    /// The time of its latest event.
+    var time: Double { timeline.duration }
+    /// For when it stands still.
+    var stoppedClock: String { Timeline.clock(scale: timeline.scale) }
+
+    func add(_ event: Event) {
+        var event = event
+        if !style.showsLines { event.place = nil }
+        hasChanged = true
+        timeline.add(event, following: lifecycle)
+        switch event.kind {
+        case .begin(let beginning):
+            self.beginning = beginning
+            if style.showsLines { beginning.sources.forEach(addSource) }
+        case .input(let source, _):
+            beginning.add(event)
+            addSource(source)
+            append(wideRow(typedInput(source.text)), to: .rows)
+        case .end: isOver = true
+        default: break
+        }
+        var row: LogRow?
+        for entry in log.entries(for: event, in: .flowing) {
+            switch entry {
+            case .row(let logRow): row = logRow
+            case .lines(let lines): if !isLogFull { append(wideRow(paragraphs(lines)), to: .rows) }
+            case .display(let display): addPicture(display)
+            case .finding(let finding): if style.showsVerdict { append(finding.markup(of: beginning), to: .reports) }
+            case .conclusion(let lines): if style.showsVerdict { append(paragraphs(lines), to: .reports) }
+            }
+        }
+        addStop(for: event, row: row)
+    }
+
+    /// The whole player, as one `section`.
+    package var markup: String {
+        func area(_ area: Area, as tag: String = "div") -> String {
+            "<\(tag) class=\"\(area.rawValue)\" data-area=\"\(area.rawValue)\">\(areas[area]?.markup ?? "")</\(tag)>"
+        }
+        let slider = "<input type=\"range\" min=\"0\" value=\"0\" aria-label=\"\(html(tr("position in the run")))\">"
+        let keys = tr(
+            "Keys: space plays, left and right step, n and p go to a notification, f to the finding, Home and End.")
+        return """
+            <section class="player" tabindex="0"\(attribute("aria-label", beginning.title))>
+            <header><h2>\(html(beginning.title))</h2><span data-area="outcome">\(outcome)</span></header>
+            \(timeline.markup())\(Timeline.legend)
+            <div class="controls">\(buttons)\(slider)<output></output></div>
+            <p class="now" aria-live="polite"><strong></strong> <span></span></p>
+            <div class="panes">\(area(.sources))<div class="log"><table>\(LogRow.header)\(area(.rows, as: "tbody"))</table></div></div>
+            \(area(.pictures))\(area(.reports))
+            <p class="keys">\(html(keys))</p>
+            </section>
+            """
+    }
+
+    /// Brings a page up to date: one that shows this player already, or with `whole` one that does not.
+    func takeChanges(whole: Bool) -> [Patch] {
+        var patches = whole ? [Patch.set(.run, markup)] : []
+        for (area, content) in areas where content.bytesSent < content.markup.utf8.count {
+            let added = String(Substring(content.markup.utf8.dropFirst(content.bytesSent)))
+            if !whole { patches.append(.add(area, added)) }
+            areas[area]?.bytesSent = content.markup.utf8.count
+        }
+        let lanes = timeline.lanesMarkup
+        if !whole, lanes != sentLanes { patches.append(.set(.lanes, lanes)) }
+        if !whole, isOver { patches.append(.set(.outcome, outcome)) }
+        sentLanes = lanes
+        hasChanged = false
+        return patches
+    }
+
+    private var outcome: String {
+        guard isOver else { return "" }
+        let outcome = timeline.ending.outcome
+        return "<span class=\"outcome \(outcome.rawValue)\">\(html("\(outcome.title), \(seconds(time))"))</span>"
+    }
+
+    private func append(_ markup: String, to area: Area) { areas[area, default: ("", 0)].markup += markup }
+
+    private func addSource(_ source: SourceFile) {
+        let attributes = "data-file=\"\(sourceLines.count)\" data-source=\"\(source.version)\""
+        let title = html(source.name) + (offersDownloads ? " " + downloadLink(for: source) : "")
+        append(
+            "<div class=\"code\" \(attributes)><h3>\(title)</h3>\n\(CodeView(source.text).html())</div>", to: .sources)
+        sourceLines.append(source.lines)
+    }
+
+    private func addPicture(_ display: Display) {
+        pictureCount += 1
+        if pictureCount <= Self.mostPictures { append(display.markup(), to: .pictures) }
+    }
+
+    /// Each button does what its key does.
+    private var buttons: String {
+        func button(_ symbol: String, key: String, title: String) -> String {
+            "<button data-key=\"\(key)\" aria-label=\"\(html(title))\" title=\"\(html(title))\">\(html(symbol))</button>"
+        }
+        return [
+            button(tr("Play"), key: " ", title: tr("play or pause")),
+            button("«", key: "p", title: tr("previous notification")),
+            button("‹", key: "ArrowLeft", title: tr("back")),
+            button("›", key: "ArrowRight", title: tr("forward")),
+            button("»", key: "n", title: tr("next notification")),
+        ].joined()
+    }
+
+    private var isLogFull: Bool { areas[.rows]?.markup.utf8.count ?? 0 > Self.mostLogBytes }
+
+    /// A place at which stepping stops, with what the player needs to know of it in `data-` attributes. One that the log
+    /// has no row for is hidden.
+    private func addStop(for event: Event, row: LogRow?) {
+        // Findings and the end belong to no thread, and are stops however many came before.
+        let hasRoom = !isLogFull && (row != nil || quietStopCount < Self.mostQuietStops)
+        guard hasRoom || event.finding != nil || isOver else { return }
+        let thread = event.thread.map(threadName) ?? ""
+        guard let narration = event.narration else {
+            if event.kind.name == .statement { departedThreads.append(thread) }
+            return
+        }
+        let attributes = [
+            attribute("class", event.kind.name.rawValue + (row == nil ? " quiet" : "")),
+            attribute("data-t", decimal(time, places: 6)),
+            attribute("data-thread", thread),
+            attribute("data-file", event.place.map { "\($0.file)" } ?? ""),
+            attribute("data-line", event.place.map { "\($0.line)" } ?? ""),
+            attribute("data-what", String(narration.what.prefix(Self.longestNarration))),
+            attribute("data-meaning", narration.meaning),
+            attribute("data-left", departedThreads.joined(separator: " ")),
+        ]
+        let wasFull = isLogFull
+        append("<tr\(attributes.joined())>\(row?.cells(quoting: line(at: event.place)) ?? "")</tr>\n", to: .rows)
+        if isLogFull, !wasFull { append(wideRow(html(tr("Later events are left out."))), to: .rows) }
+        if row == nil { quietStopCount += 1 }
+        departedThreads = []
+    }
+
+    private func line(at place: Place?) -> String {
+        guard let place, sourceLines.indices.contains(place.file), case let lines = sourceLines[place.file],
+            lines.indices.contains(place.line - 1)
+        else { return "" }
+        return String(lines[place.line - 1])
+    }
+}
+
+/// Swift as it stands at a prompt.
+func typedInput(_ text: String) -> String {
+    "<span class=\"typed\">\(CodeView(text).lines.map { html($0) }.joined(separator: "\n"))</span>"
+}
+
+/// A link that saves a file which the page itself holds.
+func downloadLink(for source: SourceFile) -> String {
+    let address = "data:text/x-swift;base64," + Data(source.text.utf8).base64EncodedString()
+    return "<a download=\"\(html(Files.name(of: source.name)))\" href=\"\(address)\">\(html(tr("Download")))</a>"
+}
