@@ -49,7 +49,7 @@ test-packaging: packages
 	swift test $(SWIFT_FLAGS) --filter Packaging
 
 test-platforms: dist
-	@Scripts/install-packages podman mmdebstrap tmux
+	@Scripts/install-packages podman mmdebstrap tmux curl
 	Scripts/test-platforms "dist/oplab-$$($(OPLAB) --version | cut -d ' ' -f 2)-linux-$$(uname -m).tar.gz"
 
 snapshots: packages

@@ -149,6 +149,7 @@ let testTiers: [Target] = [
     tests("TestSupport", at: "TestSupport", imports: ["Course", "Platform", "Processes", "Trace"]),
     unitTests(of: "Messages", imports: ["Platform", "SwiftSource"]),
     unitTests(of: "Platform", imports: ["Messages"]),
+    unitTests(of: "HTTP"),
     unitTests(of: "Trace", imports: ["Messages"]),
     unitTests(of: "Diagnosis", imports: ["Messages", "Trace"]),
     unitTests(of: "Course", imports: ["Messages", "Platform", "Trace", "Views"]),
@@ -157,12 +158,14 @@ let testTiers: [Target] = [
     unitTests(of: "Analysis", imports: ["Messages", "Trace"]),
     unitTests(of: "Tutorial", imports: ["Course", "Messages", "Platform", "Runner", "Trace"]),
     unitTests(of: "Views"),
+    unitTests(of: "Web"),
+    unitTests(of: "Server", imports: ["Course", "Messages", "Platform", "Tutorial", "Web"]),
     unitTests(of: "AsyncOperations"),
     tests(
         "EndToEnd", at: "EndToEnd",
         imports: [
-            "Course", "Diagnosis", "Messages", "Platform", "Processes", "Runner", "TestSupport", "Trace", "Views",
-            "Web",
+            "Course", "Diagnosis", "HTTP", "Messages", "Platform", "Processes", "Runner", "TestSupport", "Trace",
+            "Views", "Web",
         ]),
     tests("Packaging", at: "Packaging", imports: ["Course", "Platform", "Processes", "Runner", "TestSupport"]),
 ]

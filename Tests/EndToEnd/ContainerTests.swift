@@ -77,6 +77,25 @@ struct ContainerTests {
         #expect(!output.contains(":/etc"))
     }
 
+    @Test(arguments: [
+        ("serve", "127.0.0.1:8642:8642"), ("--lang ko serve --port=9000 --host 10.0.0.2", "127.0.0.1:9000:9000"),
+        ("serve --room", "127.0.0.1:8642:8642"), ("serve --room --host=10.0.0.2 --port 80", "10.0.0.2:80:80"),
+        ("serve --host workshop.local --room", "8642:8642"),
+    ])
+    func servePublishesItsPortAndOnlyARoomBeyondLoopback(_ words: String, _ published: String) throws {
+        try install(engine: "docker")
+        let output = try launch(in: ".", words).output
+        #expect(output.contains("--publish\n\(published)\n"))
+        #expect(output.contains("systempaths=unconfined") == words.contains("--room"))
+    }
+
+    @Test func onlyServeWithAPortOfItsOwnIsPublished() throws {
+        try install(engine: "docker")
+        #expect(try !launch(in: ".", "help serve").output.contains("--publish"))
+        let result = try launch(in: ".", "serve --port 0")
+        #expect(result.status == 2 && result.said.contains("--port 8080"))
+    }
+
     @Test(arguments: ["/", "/usr"])
     func aFolderThatWouldHideTheContainersOwnIsRefused(_ folder: String) throws {
         try install(engine: "docker")

@@ -92,7 +92,7 @@ struct ReplTests {
             result.said.contains("Declared again with it: Job.")
                 && result.said.contains("Job#2 did isFinished true input 6:5"))
         #expect(result.said.contains("Tried 1 of") && result.status == 2)
-        #expect(try Files.text(at: "\(sandbox.home)/run.html").contains("<h3>input 6</h3>"))
+        #expect(try Files.text(at: "\(sandbox.home)/run.html").contains("<h3>input 6 "))
     }
 
     @Test func oneTraceGoesOnThroughACrashAndARestart() throws {

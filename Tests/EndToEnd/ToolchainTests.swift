@@ -30,7 +30,8 @@ struct ToolchainTests {
         let run = try sandbox.oplab("run", try sandbox.write("a.swift", "print(1)"))
         #expect(run.status == 2 && run.said.contains(sentence) && !run.said.contains("Building"))
         let doctor = try sandbox.oplab("doctor")
-        #expect(doctor.status == 1 && doctor.said.contains("compiler \(sandbox.home)/bin/" + sentence))
+        #expect(
+            doctor.status == 1 && doctor.said.contains("FAIL compiler") && doctor.said.contains("is Swift \(version),"))
     }
 
     @Test(arguments: ["6.0.3", "6.1", "6.10", "10.0"])

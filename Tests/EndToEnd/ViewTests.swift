@@ -125,29 +125,4 @@ struct ViewTests {
                 "\(line)")
         }
     }
-
-    @Test(.enabled(if: Environment.find("chromium") != nil, "needs Chromium, which .ci/run installs"))
-    func thePageWorksInABrowser() throws {
-        let path = "\(sandbox.home)/page.html"
-        #expect(try sandbox.oplab("export", try hostileTrace(), "--output", path).status == 0)
-        let driver = """
-            <script>
-            const seen = ["n", "ArrowRight", "f", "t"].map((key) => {
-              document.dispatchEvent(new KeyboardEvent("keydown", { key }));
-              return document.querySelector(".now strong").textContent.slice(-14);
-            });
-            document.title = [seen[0], seen[2], document.documentElement.style.colorScheme, document.images.length].join("|");
-            </script>
-            """
-        let page = try Files.text(at: path)
-        #expect(!page.contains("http://") && !page.contains("https://"))
-        try Files.write(page + driver, to: path)
-        let flags = [
-            "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
-            "--disable-component-update", "--dump-dom",
-        ]
-        let document = try sandbox.run([try #require(Environment.find("chromium"))] + flags + ["file://" + path]).output
-        #expect(document.contains("<title>ll isExecuting|ever finished.|dark|0</title>"))
-        #expect(document.contains("&lt;/script&gt;&lt;img"))
-    }
 }

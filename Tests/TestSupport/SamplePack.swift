@@ -1,3 +1,6 @@
+/// A pack of one lesson, `mine`, with a prediction at the step `first` and an exercise at `double`.
+let releasedPack = "\(repository)/Tests/Released/pack"
+
 extension Sandbox {
     /// Writes a pack of one quick lesson, with evidence, an experiment and a long source, and gives its folder.
     func writeSamplePack(editing edit: (String) -> String = { $0 }) throws -> String {

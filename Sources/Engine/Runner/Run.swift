@@ -197,7 +197,8 @@ package final class Run {
         }
         if isDrained, watchdog.judgement == .stuck, !options.countsDown { return stop(.hung) }
         if elapsed > options.timeout, watchdog.judgement != .stuck, let use = ProcessUse(child.id) {
-            timeStalled += crowding.takeLostTime(of: use, timeout: options.timeout)
+            timeStalled += crowding.takeLostTime(
+                computed: use.processorSeconds, keptWaiting: use.secondsKeptWaiting, timeout: options.timeout)
         }
         return elapsed > options.timeout ? stop(.hung) : nil
     }

@@ -116,7 +116,7 @@ bool system_mark_pastes(bool marks) {
 
 bool system_is_interrupted(void) { return is_interrupted; }
 
-void system_clear_interrupt(void) { is_interrupted = false; }
+void system_set_interrupted(bool value) { is_interrupted = value; }
 
 uint32_t system_redraw_count(void) { return redraw_count; }
 

@@ -17,11 +17,11 @@ struct Crowding {
         waitAtStart = use?.secondsKeptWaiting ?? 0
     }
 
-    /// The seconds to add to a run that has reached its timeout. Each is given once.
-    mutating func takeLostTime(of use: ProcessUse, timeout: Double) -> Double {
+    /// The seconds to add to a run that has reached its timeout, from its process's totals. Each is given once.
+    mutating func takeLostTime(computed: Double, keptWaiting: Double, timeout: Double) -> Double {
         // A program's threads also keep each other waiting, so time in which it had a processor is not lost.
-        let timeWithoutProcessor = timeout + secondsGiven - (use.processorSeconds - processorSecondsAtStart)
-        let lost = min(use.secondsKeptWaiting - waitAtStart, timeWithoutProcessor, timeout * Self.mostTimeouts)
+        let timeWithoutProcessor = timeout + secondsGiven - (computed - processorSecondsAtStart)
+        let lost = min(keptWaiting - waitAtStart, timeWithoutProcessor, timeout * Self.mostTimeouts)
         guard lost - secondsGiven > Self.leastLoss else { return 0 }
         defer { secondsGiven = lost }
         return lost - secondsGiven

@@ -53,7 +53,9 @@ struct Bubblewrap {
     /// Lets the sandboxes read what has been compiled. Those of root belong to another user, and the compiler closes its
     /// folders to others.
     func shareCache() throws {
-        if getuid() == 0 { _ = try ChildProcess.run([Environment.find("chmod") ?? "chmod", "-R", "go+rX", cache.folder]) }
+        if getuid() == 0 {
+            _ = try ChildProcess.run([Environment.find("chmod") ?? "chmod", "-R", "go+rX", cache.folder])
+        }
     }
 
     /// The command that runs `inner` in a new sandbox.

@@ -82,15 +82,22 @@ final class Supervisor {
             case .running, .none: break
             }
         }
-        freePlaces = max(freePlaces, 0)
-        for (index, waiter) in line.sorted(by: { $0.since < $1.since }).enumerated() {
-            guard index < freePlaces else {
-                waiter.seat.showPlaceInLine(index - freePlaces + 1)
+        for (waiter, place) in zip(line, Self.placesInLine(since: line.map(\.since), free: freePlaces)) {
+            guard place == 0 else {
+                waiter.seat.showPlaceInLine(place)
                 continue
             }
             meters[waiter.process]?.meter.beginTurn(at: now)
             waiter.seat.grantTurn()
         }
+    }
+
+    /// For each who has waited since one of these times, their place in line, or 0 if it is their turn.
+    static func placesInLine(since times: [Double], free: Int) -> [Int] {
+        var places = Array(repeating: 0, count: times.count)
+        let waiting = times.indices.sorted { times[$0] < times[$1] }.dropFirst(max(free, 0))
+        for (ahead, index) in waiting.enumerated() { places[index] = ahead + 1 }
+        return places
     }
 
     private func measure(_ seat: Seat, _ activity: Seat.Activity, at now: Double) -> Meter {

@@ -165,6 +165,7 @@ final class Seat: Sendable {
             state.endReason = state.endReason ?? reason
             guard reason == nil else { return state.worker }
             state.lastHeard = -.infinity
+            defer { show(.ready(in: state.language)) }
             return forgetWorker(&state)
         }
         worker?.stop()
@@ -269,7 +270,7 @@ final class Seat: Sendable {
                 ? Message("It has been started again. Your files and your place are kept.")
                 : Message("Reload the page to try again.")
             show(Language.$current.withValue(state.language) { .trouble(Message(joining: [reason, sequel]).text) })
-            if restarts { startWorkerIfNeeded(&state) }
+            if restarts, !state.isClosed { startWorkerIfNeeded(&state) } else { show(.ready(in: state.language)) }
         }
         bell?.change { $0 += 1 }
     }
@@ -284,7 +285,6 @@ final class Seat: Sendable {
         screen.change { screen in
             for area in Area.allCases where !area.isServers && area != .step { screen.apply(.set(area)) }
         }
-        show(.ready(in: state.language))
         return state.worker.take()
     }
 }

@@ -12,6 +12,9 @@ package enum ControlC {
 
     static var wasPressed: Bool { system_is_interrupted() }
 
+    /// For a page's Stop button. A signal would not do, since Dispatch's threads block them.
+    package static func press() { system_set_interrupted(true) }
+
     /// Call once what was interrupted has stopped.
-    package static func forget() { system_clear_interrupt() }
+    package static func forget() { system_set_interrupted(false) }
 }

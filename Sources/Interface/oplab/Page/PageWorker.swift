@@ -125,7 +125,7 @@ final class PageWorker {
             Descriptor(STDIN_FILENO).readLines(limit: .max) { line in
                 guard let order = decoded(Order.self, from: line) else { return false }
                 switch order {
-                case .stop: raise(SIGINT)
+                case .stop: ControlC.press()
                 case .go: inbox.change { $0.hasTurn = true }
                 case .scroll, .finishScrolling: inbox.change { $0.scrolls.append(order) }
                 case .begin, .file, .line:

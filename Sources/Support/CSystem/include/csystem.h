@@ -26,9 +26,9 @@ void system_install_signal_handlers(void);
 void system_restore_terminal(void);
 /// Asks the terminal to mark where a paste begins and ends, or to stop. Returns whether it did before.
 bool system_mark_pastes(bool marks);
-/// Whether Ctrl-C has been pressed since system_clear_interrupt.
+/// Whether Ctrl-C has been pressed, until it is set otherwise.
 bool system_is_interrupted(void);
-void system_clear_interrupt(void);
+void system_set_interrupted(bool value);
 /// How often the window has changed size or oplab has been resumed: either calls for a redraw.
 uint32_t system_redraw_count(void);
 /// Nanoseconds spent stopped by Ctrl-Z.

@@ -1,0 +1,144 @@
+import Foundation
+import Platform
+import Processes
+import Testing
+
+@testable import TestSupport
+
+/// `oplab serve` for oneself: its guards, and what it shares with the terminal.
+struct ServeTests {
+    let sandbox: Sandbox
+    let served: Served
+    let owner: Visitor
+
+    init() throws {
+        sandbox = try Sandbox()
+        served = try Served(sandbox, "--lessons", releasedPack)
+        owner = try served.visitor(opening: served.url)
+    }
+
+    @Test func itListensOnLoopbackOnly() throws {
+        let port = String(format: ":%04X ", Int(served.port))
+        let sockets = try sandbox.shell("cat /proc/net/tcp*").output.split(separator: "\n")
+        let listening = sockets.filter { $0.contains(port + "0") && $0.contains(" 0A ") }
+        #expect(listening.count == 1 && listening.allSatisfy { $0.contains(" 0100007F" + port) })
+        for option in [["--host", "localhost"], ["--certificate", "a.pem"]] {
+            let refused = try sandbox.run([sandbox.binary, "serve", "--port", "0"] + option)
+            #expect(refused.status == 2 && refused.said.contains("Add --room"))
+        }
+    }
+
+    @Test func everyRequestNeedsTheSecretOrItsCookie() throws {
+        let stranger = Visitor(port: served.port)
+        for cookie in ["", "oplab-\(served.port)=", String(owner.cookie.dropLast())] {
+            stranger.cookie = cookie
+            for path in ["/", "/?secret=", "/?secret=0", "/changes", "/static/course.js", "/file?step=mine/first"] {
+                #expect(try stranger.get(path).status == 401, "\(path)")
+            }
+            #expect(try stranger.post("/line", ":next").status == 401)
+        }
+        let opened = try stranger.get("/?" + #require(URL(string: served.url)?.query()))
+        #expect(opened.headers["location"] == "/")
+        #expect(opened.headers["set-cookie"]?.contains("HttpOnly; SameSite=Lax") == true)
+        #expect(try stranger.get("/static/course.js").status == 200)
+    }
+
+    @Test func anotherSitesHostOrOriginIsRefusedEvenWithTheCookie() throws {
+        #expect(try owner.request("GET", "/", headers: ["Host": "rebound.example:\(served.port)"]).status == 403)
+        for origin in ["", "null", "http://elsewhere.example", "http://127.0.0.1:1"] {
+            #expect(try owner.request("POST", "/line", headers: ["Origin": origin], body: "\":next\"").status == 403)
+        }
+        let local = "localhost:\(served.port)"
+        #expect(
+            try owner.request("POST", "/stop", headers: ["Host": local, "Origin": "http://" + local]).status == 200)
+    }
+
+    @Test func everyAnswerHasAContentPolicy() throws {
+        for reply in try [owner.get("/"), owner.get("/nothing"), Visitor(port: served.port).get("/")] {
+            let policy = try #require(reply.headers["content-security-policy"])
+            #expect(policy.hasPrefix("default-src 'none'; script-src 'self';") && policy.contains("ancestors 'none'"))
+        }
+    }
+
+    @Test func noRequestCanNameAPath() throws {
+        try sandbox.write("private.swift", "mine alone")
+        for path in ["/file?step=../private", "/static/../../private.swift", "/file?step=\(sandbox.home)/private"] {
+            #expect(try owner.get(path).status == 404, "\(path)")
+        }
+        #expect(try owner.post("/file", ["step": "../private", "text": "", "base": ""]).status == 404)
+        #expect(try Files.text(at: "\(sandbox.home)/private.swift") == "mine alone")
+    }
+
+    @Test func aLargeOrMalformedRequestIsRefusedWithItsReason() throws {
+        let large = try owner.post("/line", String(repeating: "a", count: 5 << 20))
+        #expect(large.status == 413 && large.text.contains("limit of 4096 KB"))
+        #expect(try owner.request("POST", "/line", body: "{").status == 400)
+        #expect(try owner.request("PUT", "/line", body: "\"\"").status == 400)
+    }
+
+    @Test func aFloodOfRequestsIsRefusedAndOthersAreStillServed() throws {
+        let connection = try Connection(port: served.port)
+        let statuses = try (0..<5000).lazy.map { _ in try connection.request("GET", "/").status }
+        #expect(statuses.contains(429))
+        #expect(try owner.get("/").status == 200)
+    }
+
+    @Test func connectionsAndOpenPagesAreLimited() throws {
+        let changes = try #require(owner.get("/changes").json as? [String: Any])
+        let path = "/changes?id=\(changes["id"] ?? "")&after=1000000"
+        let pages = try (0...16).map { _ in try Connection(port: served.port) }
+        for page in pages { page.send("GET", path, headers: owner.headers) }
+        try waitUntil("one is refused") { pages.contains(where: \.hasReply) }
+        #expect(try pages.first(where: \.hasReply)?.reply().text.contains("too many pages") == true)
+
+        var held: [Connection] = []
+        repeat {
+            held.append(try Connection(port: served.port))
+        } while try held.count < 120 && held[held.count - 1].request("GET", "/").status == 401
+        #expect(held.count <= 101)
+        #expect(try owner.get("/").text.contains("as many connections as it can take"))
+        held = []
+        try waitUntil("it takes connections again") { try owner.get("/").status == 200 }
+    }
+
+    @Test func progressAndFilesAreThoseOfTheTerminal() throws {
+        try owner.enter("b", ":next")
+        let step = "mine/double"
+        try owner.save(Files.text(at: "\(releasedPack)/01-mine/exercises/double/solution.swift"), at: step)
+        let terminal = try sandbox.oplab("--lessons", releasedPack, input: "run\n\n")
+        #expect(terminal.said.contains("Passed"))
+        #expect(try owner.get("/contents").text.contains("(2/3)"))
+    }
+
+    @Test(arguments: ["mine", "theirs"])
+    func anEditMadeElsewhereIsNeverOverwritten(_ choice: String) throws {
+        let step = "mine/double"
+        try owner.save("// first", at: step)
+        let file = try owner.file(at: step)
+        let path = try #require(file["path"] as? String).swapping("~", for: sandbox.home)
+        try Files.write("// theirs", to: path)
+        var edit = ["step": step, "text": "// mine", "base": file["version"]]
+        #expect(try owner.post("/file", edit).status == 409 && Files.text(at: path) == "// theirs")
+        edit["keep"] = choice
+        #expect(try owner.post("/file", edit).status == 200 && Files.text(at: path) == "// \(choice)")
+        let folder = Files.folder(of: path)
+        #expect(
+            try Set(Files.names(in: folder).map { try Files.text(at: "\(folder)/\($0)") }) == ["// mine", "// theirs"])
+    }
+
+    @Test(arguments: [SIGINT, SIGKILL])
+    func nothingOutlivesTheServer(_ signal: Int32) throws {
+        try owner.save("import Foundation\nwhile true { print(\"alive\"); sleep(1) }", at: "mine/first")
+        try owner.begin(":run --timeout 600")
+        try owner.follow(until: "it runs") { owner["rows"].contains("alive") }
+        let processes = ProcessUse.tree(from: served.process.id).map { Int($0.id) }
+        #expect(processes.count >= 3)
+        kill(served.process.id, signal)
+        try waitUntil("all have ended") { !processes.contains(where: isAlive) }
+    }
+
+    @Test func aPortThatIsTakenIsNamed() throws {
+        let result = try sandbox.oplab("serve", "--port", "\(served.port)")
+        #expect(result.status == 2 && result.said.contains("Choose another with --port"))
+    }
+}

@@ -1,0 +1,87 @@
+import Foundation
+import Platform
+import Testing
+
+/// Asks of `oplab serve` what its page would, and keeps the cookie and the markup of each area.
+final class Visitor {
+    let port: UInt16
+    var cookie = ""
+    private var areas: [String: String] = [:]
+    private var seen = (id: "", last: 0)
+
+    init(port: UInt16) { self.port = port }
+
+    subscript(area: String) -> String { areas[area, default: ""] }
+
+    /// All the markup that the page has.
+    var everything: String { areas.values.joined() }
+    var isReady: Bool { self["state"].contains("ready") }
+    var headers: [String: String] { ["Cookie": cookie, "Origin": "http://127.0.0.1:\(port)"] }
+
+    func get(_ path: String) throws -> Reply { try request("GET", path) }
+
+    @discardableResult
+    func post(_ path: String, _ value: Any = true) throws -> Reply { try request("POST", path, body: jsonText(value)) }
+
+    func join(code: String, name: String) throws -> Reply {
+        let encoded = name.addingPercentEncoding(withAllowedCharacters: .alphanumerics) ?? ""
+        return try request("POST", "/join", body: "code=\(code)&name=\(encoded)")
+    }
+
+    func request(_ method: String, _ path: String, headers extra: [String: String] = [:], body: String = "") throws
+        -> Reply
+    {
+        let all = headers.merging(extra) { _, given in given }.filter { !$0.value.isEmpty }
+        let reply = try Connection(port: port).request(method, path, headers: all, body: body)
+        if let given = reply.headers["set-cookie"] { cookie = String(given.prefix { $0 != ";" }) }
+        return reply
+    }
+
+    /// Takes in changes until something holds.
+    func follow(until what: String, _ holds: () -> Bool) throws {
+        try waitUntil("\(what), in \(areas)") {
+            guard !holds() else { return true }
+            try takeChanges()
+            return holds()
+        }
+    }
+
+    func waitUntilReady() throws { try follow(until: "it is ready") { isReady } }
+
+    /// Sends a line, and does not wait for it.
+    func begin(_ line: String) throws {
+        try #require(post("/line", line).status == 200)
+        areas["state"] = nil
+    }
+
+    func enter(_ lines: String...) throws {
+        for line in lines {
+            try begin(line)
+            try waitUntilReady()
+        }
+    }
+
+    /// The fields of a step's file.
+    func file(at step: String) throws -> [String: Any] {
+        try #require(get("/file?step=\(step)").json as? [String: Any])
+    }
+
+    @discardableResult
+    func save(_ text: String, at step: String) throws -> Reply {
+        try post("/file", ["step": step, "text": text, "base": file(at: step)["version"]])
+    }
+
+    private func takeChanges() throws {
+        let reply = try get("/changes?id=\(seen.id)&after=\(seen.last)")
+        // A flood of changes can use up the allowance of requests, which the page also just waits for.
+        guard reply.status != 429 else { return }
+        let changes = try #require(reply.json as? [String: Any], "\(reply.text)")
+        if changes["id"] as? String != seen.id { areas = [:] }
+        seen = (try #require(changes["id"] as? String), try #require(changes["last"] as? Int))
+        for patch in try #require(changes["patches"] as? [[String: Any]]) {
+            let area = try #require(patch["area"] as? String)
+            if area == "run" { for part in ["outcome", "rows", "reports"] { areas[part] = nil } }
+            areas[area] = (patch["adds"] as? Bool == true ? self[area] : "") + (patch["markup"] as? String ?? "")
+        }
+    }
+}

@@ -1,0 +1,70 @@
+import Course
+import Messages
+import Platform
+import Testing
+import Tutorial
+import Web
+
+@testable import Server
+@testable import TestSupport
+
+/// A seat whose worker is a stand-in, which reports whatever a test has it report.
+struct SeatTests {
+    let sandbox: Sandbox
+
+    init() throws { sandbox = try Sandbox() }
+
+    /// Its worker reports these lines, and then keeps its orders in a file.
+    func seat(reporting lines: [[UInt8]]) throws -> Seat {
+        try Files.write(lines.flatMap(\.self), to: "\(sandbox.home)/reports")
+        let script = "cat \"$0/reports\"; cat >\"$0/orders\""
+        let files = LearnerFiles(
+            in: WorkFolder(path: sandbox.home), course: try Course(folder: .builtIn), isInRoom: true)
+        let launch = WorkerLaunch(command: ["/bin/sh", "-c", script, sandbox.home], kind: .room)
+        return Seat(launch: launch, language: .english, files: files, record: nil, bell: Monitor(0))
+    }
+
+    func markup(of seat: Seat) throws -> String {
+        try seat.changes(for: nil, after: 0) { true }.patches.map(\.markup).joined()
+    }
+
+    @Test(arguments: ["script", "area", "garbage", "flood"])
+    func aReportThatCannotBeTrustedEndsTheWorkerAndIsNotShown(_ kind: String) throws {
+        let flood = Patch.add(.results, String(repeating: "forged ", count: 1 << 17))
+        let forgeries = [
+            "script": [jsonLine(Report.patches([.set(.step, "<img src=\"x\" onerror=\"forged()\">")]))],
+            "area": [jsonLine(Report.patches([.set(.invitation, "forged")]))],
+            "garbage": [Array("forged\n".utf8)],
+            "flood": Array(repeating: jsonLine(Report.patches([flood])), count: 20),
+        ]
+        let seat = try seat(reporting: #require(forgeries[kind]))
+        defer { seat.close() }
+        try waitUntil("the worker has ended") { try markup(of: seat).contains("Reload the page") }
+        let isShown = try markup(of: seat).contains("forged")
+        #expect(!isShown && seat.activity == nil)
+    }
+
+    @Test func aRunWaitsForItsTurnAndShowsItsPlace() throws {
+        let seat = try seat(reporting: [jsonLine(Report.wantsTurn)])
+        defer { seat.close() }
+        func orders() -> String { (try? Files.text(at: "\(sandbox.home)/orders")) ?? "" }
+        seat.attend()
+        try waitUntil("it wants a turn") {
+            seat.activity.map { $0.turn != .none } == true && orders().contains("begin")
+        }
+        seat.showPlaceInLine(3)
+        #expect(try markup(of: seat).contains("number 3 in line") && !orders().contains("\"go\""))
+        seat.grantTurn()
+        try waitUntil("it is told to go") { orders().contains("\"go\"") }
+        #expect(try !markup(of: seat).contains("in line"))
+    }
+
+    @Test func onlySoManyLinesMayWaitAndAWorkerThatWillNotStopIsEnded() throws {
+        let seat = try seat(reporting: [])
+        defer { seat.close() }
+        for _ in 1...8 { try seat.enter(":run") }
+        #expect(thrown(Refusal.self) { try seat.enter(":run") } == .stillBusy)
+        seat.stop()
+        try waitUntil("it is ended") { try markup(of: seat).contains("did not stop when it was told to") }
+    }
+}

@@ -1,0 +1,59 @@
+import Course
+import Messages
+import Testing
+
+@testable import Server
+
+/// How a room shares its processors, and slows those who ask too much.
+struct SharingTests {
+    @Test func turnsGoToThoseWhoAskedFirst() {
+        #expect(Supervisor.placesInLine(since: [3, 1, 4, 2], free: 2) == [1, 0, 2, 0])
+        #expect(Supervisor.placesInLine(since: [3, 1], free: -1) == [2, 1])
+    }
+
+    @Test func aRunThatSleepsTakesNoPlaceAndOneThatSpinsBecomesHeavy() {
+        var meter = Supervisor.Meter()
+        meter.record(10, at: 0)
+        meter.record(10.01, at: 1)
+        #expect(!meter.isComputing)
+        meter.record(12, at: 3)
+        #expect(meter.isComputing && !meter.isHeavy)
+        meter.record(14, at: 5)
+        #expect(meter.isHeavy)
+        meter.beginLine()
+        #expect(!meter.isHeavy)
+    }
+
+    @Test func eachLimitOfTimeIsNamed() {
+        var meter = Supervisor.Meter()
+        meter.record(0, at: 0)
+        #expect(Supervisor.passedLimit(memory: 0, meter, .wanted(since: 0), at: 500) == nil)
+        #expect(Supervisor.passedLimit(memory: 0, meter, .running(since: 0), at: 181)?.text == "180 s for one run")
+        meter.record(121, at: 100)
+        #expect(Supervisor.passedLimit(memory: 0, meter, .none, at: 100)?.text == "120 s of computing")
+    }
+
+    @Test func aBucketAllowsItsBurstAndThenItsRateForEachAddress() {
+        var buckets = AddressBuckets(TokenBucket.Rate(burst: 3, perSecond: 0.5))
+        #expect(
+            [0, 0, 0, 0, 1, 2, 2].map { buckets.take(for: "a", at: $0) } == [
+                true, true, true, false, false, true, false,
+            ])
+        #expect(buckets.hasToken(for: "b", at: 2))
+    }
+
+    @Test func onlyWhatTheCourseCouldHaveGivenIsKeptOfReportedProgress() throws {
+        let course = try Course(folder: .builtIn)
+        let (question, exercise) = ("forgotten-finish/hang", "forgotten-finish/every-path")
+        var reported = LearnerProgress()
+        reported.current = "../elsewhere"
+        reported.steps = [question: .done, "<b>": .done]
+        reported.hints[exercise] = .max
+        reported.findings[exercise] = ["<img>", "never-finished"]
+        reported.predictions[question] = .init(answer: [99], right: true)
+        let kept = LearnerProgress().taking(reported, within: course)
+        #expect(kept.current == nil && kept.steps == [question: .done] && kept.predictions.isEmpty)
+        #expect(kept.findings == [exercise: ["never-finished"]])
+        #expect(try kept.hints[exercise] == course[course.position(exercise)].exercise?.hints.count)
+    }
+}
