@@ -1,0 +1,188 @@
+"""Puts a room under the load of simulated learners, on loopback. Scripts/bench prints what this measures."""
+import contextlib
+import http.client
+import itertools
+import json
+import math
+import random
+import re
+import signal
+import statistics
+import subprocess
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+LESSONS: Path = Path(__file__).resolve().parent.parent / "Lessons"
+PAUSE_SECONDS: float = 20
+TURNS_EACH: int = 6
+LONE_ROUNDS: int = 9
+# Longer than the server lets a run take, so that the benchmark ends even if the server does not answer.
+PATIENCE_SECONDS: float = 240
+
+
+class Task(NamedTuple):
+    step: str
+    # The text to hand in, or None for the step's own.
+    answer: str | None
+    # The area of the page in which the first row comes, and what that row's markup holds.
+    first_row: tuple[str, str]
+    right_result: str
+
+
+RUN: Task = Task("state-tracking/four-notifications", None, ("rows run", "<tr class="), "outcome completed")
+GRADE: Task = Task(
+    "forgotten-finish/every-path",
+    (LESSONS / "04-forgotten-finish/exercises/every-path/solution.swift").read_text(),
+    ("results", "pass"),
+    "Passed.",
+)
+
+
+class Attempt(NamedTuple):
+    task: Task
+    seconds_to_first_row: float
+    is_right: bool
+
+
+class Load(NamedTuple):
+    lone: list[Attempt]
+    steady: list[Attempt]
+    all_at_once: list[Attempt]
+    peak_megabytes: float
+
+
+class Learner:
+    """Asks of the server what a page asks, and like a page it is always waiting for changes."""
+
+    edits: Iterator[int] = itertools.count()
+
+    def __init__(self, url: str, code: str, name: str) -> None:
+        self.host: str = urlsplit(url).netloc
+        self.headers: dict[str, str] = {"Origin": f"http://{self.host}"}
+        self.connection = http.client.HTTPConnection(self.host, timeout=PATIENCE_SECONDS)
+        self.connection.request("POST", "/join", f"code={code}&name={name}", self.headers)
+        reply = self.connection.getresponse()
+        reply.read()
+        self.headers["Cookie"] = reply.headers["Set-Cookie"].split(";")[0]
+        self.news = threading.Condition()
+        # Each patch since the last line: when it came, its area and its markup.
+        self.patches: list[tuple[float, str, str]] = []
+        threading.Thread(target=self.follow, daemon=True).start()
+        self.wait_until_ready()
+
+    def ask(self, connection: http.client.HTTPConnection, path: str, body: object = None) -> Any:
+        connection.request("GET" if body is None else "POST", path, body and json.dumps(body), self.headers)
+        reply = connection.getresponse()
+        if reply.status != 200:
+            raise RuntimeError(f"{path} was refused: {reply.read().decode()}")
+        return json.load(reply)
+
+    def follow(self) -> None:
+        connection = http.client.HTTPConnection(self.host, timeout=PATIENCE_SECONDS)
+        changes: dict[str, Any] = {"id": "", "last": 0}
+        with contextlib.suppress(OSError, http.client.HTTPException):
+            while True:
+                changes = self.ask(connection, f"/changes?id={changes['id']}&after={changes['last']}")
+                with self.news:
+                    self.patches += [(time.perf_counter(), patch["area"], patch["markup"]) for patch in changes["patches"]]
+                    self.news.notify()
+
+    def wait_until_ready(self) -> None:
+        def is_ready() -> bool:
+            return any(area == "state" and '"ready"' in markup for _, area, markup in self.patches)
+
+        with self.news:
+            if not self.news.wait_for(is_ready, PATIENCE_SECONDS):
+                raise RuntimeError("The room did not answer a learner.")
+
+    def enter(self, line: str) -> None:
+        with self.news:
+            self.patches = []
+        self.ask(self.connection, "/line", line)
+        self.wait_until_ready()
+
+    def prepare(self, task: Task) -> None:
+        """Edits the file, so that the run to come is not in the cache."""
+        # The server may have closed it as idle.
+        self.connection.close()
+        self.enter(f":open {task.step}")
+        file = self.ask(self.connection, f"/file?step={task.step}")
+        text = f"{task.answer or file['text']}// edit {next(self.edits)}\n"
+        self.ask(self.connection, "/file", {"step": task.step, "text": text, "base": file["version"]})
+
+    def run(self, task: Task) -> Attempt:
+        start = time.perf_counter()
+        self.enter(":run")
+        areas, sign = task.first_row
+        rows = (moment for moment, area, markup in self.patches if area in areas.split() and sign in markup)
+        is_right = any(task.right_result in markup for _, _, markup in self.patches)
+        return Attempt(task, next(rows, math.inf) - start, is_right)
+
+    def attempt(self, task: Task) -> Attempt:
+        self.prepare(task)
+        return self.run(task)
+
+    def keep_working(self, seed: int) -> list[Attempt]:
+        """Runs and grades by turns, once in each pause, at a moment of chance."""
+        chance = random.Random(seed)
+        start = time.perf_counter()
+        attempts: list[Attempt] = []
+        for turn in range(TURNS_EACH):
+            time.sleep(max(start + (turn + chance.random()) * PAUSE_SECONDS - time.perf_counter(), 0))
+            attempts.append(self.attempt((RUN, GRADE)[(seed + turn) % 2]))
+        return attempts
+
+
+def kilobytes(path: str, field: str) -> int:
+    with contextlib.suppress(OSError):
+        if found := re.search(rf"^{field}: +(\d+)", Path(path).read_text(), re.MULTILINE):
+            return int(found[1])
+    return 0
+
+
+def family(process: str) -> list[str]:
+    children: list[str] = []
+    with contextlib.suppress(OSError):
+        for listing in Path(f"/proc/{process}/task").glob("*/children"):
+            children += listing.read_text().split()
+    return [process] + [member for child in children for member in family(child)]
+
+
+def peak_megabytes(server: int, over: threading.Event) -> float:
+    """Counts each process's share of its pages, and the growth of disks in memory, where sandboxes keep their files."""
+    disks_before = kilobytes("/proc/meminfo", "Shmem")
+    peak = 0
+    while not over.wait(2):
+        processes = sum(kilobytes(f"/proc/{process}/smaps_rollup", "Pss") for process in family(str(server)))
+        peak = max(peak, processes + kilobytes("/proc/meminfo", "Shmem") - disks_before)
+    return peak / 1024
+
+
+def measure_room(oplab: str, folder: Path, count: int) -> Load:
+    command = [oplab, "serve", "--room", str(folder), "--port", "0", "--json", "--lang", "en"]
+    over = threading.Event()
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server, ThreadPoolExecutor(count + 1) as pool:
+        try:
+            room = next(event for event in map(json.loads, server.stdout or []) if event["event"] == "listening")
+            memory = pool.submit(peak_megabytes, server.pid, over)
+            first = Learner(room["url"], room["code"], "0")
+            lone = [first.attempt(task) for _ in range(LONE_ROUNDS + 1) for task in (RUN, GRADE)][2:]
+            learners = [first, *pool.map(lambda name: Learner(room["url"], room["code"], str(name)), range(1, count))]
+            steady = list(itertools.chain.from_iterable(pool.map(Learner.keep_working, learners, range(count))))
+            list(pool.map(lambda learner: learner.prepare(RUN), learners))
+            all_at_once = list(pool.map(lambda learner: learner.run(RUN), learners))
+        finally:
+            over.set()
+            server.send_signal(signal.SIGINT)
+    return Load(lone, steady, all_at_once, memory.result())
+
+
+def waits(load: Load, task: Task) -> tuple[float, float]:
+    """Seconds to the first row: the 95th percentile under load, and a lone learner's median."""
+    lone, loaded = ([one.seconds_to_first_row for one in attempts if one.task == task] for attempts in load[:2])
+    return sorted(loaded)[math.ceil(len(loaded) * 0.95) - 1], statistics.median(lone)
