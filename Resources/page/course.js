@@ -119,6 +119,8 @@ async function follow() {
   let seen = { id: "", last: 0 };
   let wasRefused = false;
   for (;;) {
+    // A browser allows six connections to one server, which hidden pages must not use up.
+    if (document.hidden) await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
     try {
       const { value } = await request(`/changes?id=${seen.id}&after=${seen.last}`);
       const isFresh = value.id !== seen.id;

@@ -179,7 +179,9 @@ export async function resetFile() {
   if (!(await synchronize())) return;
   await enqueue(async () => {
     /** @type {{ value: File }} */
-    const { value: file } = await request("/reset", step);
+    const { value: file } = await request("/reset", wantedStep);
+    // A file that could not be read was never loaded.
+    if (step !== wantedStep) await load();
     setBase(file);
     replaceText(file.text);
     showState(file.note);

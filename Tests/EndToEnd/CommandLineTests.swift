@@ -29,7 +29,8 @@ struct CommandLineTests {
         try Files.write(Files.bytes(at: "\(pack)/01-mine/exercises/double/solution.swift"), to: try workFile())
         let commands = try names(in: sandbox.oplab("help", "--json").output)
         try #require(Set(commands).isSuperset(of: arguments.keys))
-        for name in commands.sorted() {
+        // A server does not end by itself. ServeTests reads its JSON.
+        for name in commands.sorted() where name != "serve" {
             _ = try sandbox.oplab("open", "1.2", "--lessons", pack)
             let command = [sandbox.binary, name, "--json", "--lessons", pack] + (arguments[name] ?? [])
             let result = try sandbox.run(command, input: name == "repl" ? "help\n" : "help\ntimeline\n")

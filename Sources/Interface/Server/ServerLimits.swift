@@ -7,6 +7,7 @@ package enum ServerLimits {
 
     static let roomHTTP: HTTPServer.Limits = HTTPServer.Limits(
         bodyBytes: 256 << 10, connections: 900, connectionsFromOneAddress: 700, idleSeconds: 40)
+    /// All of these come from one address, whose own limit must leave room to say why one is refused.
     static let ownHTTP: HTTPServer.Limits = HTTPServer.Limits(
         bodyBytes: 4 << 20, connections: 100, connectionsFromOneAddress: 200, idleSeconds: 40)
     /// How long a request for changes waits for one. It must be less than `idleSeconds`.

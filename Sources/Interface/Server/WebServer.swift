@@ -56,7 +56,11 @@ package final class WebServer {
         let tls = try options?.tls.map { (try Files.text(at: $0.certificate), try Files.text(at: $0.key)) }
         let name = try Self.name(from: options?.host)
         // In a container, or behind a router, the address that browsers use is not one of this machine's.
-        let listener = try Listener(host: Environment.value("OPLAB_LISTEN") ?? name, port: port)
+        let listened = Environment.value("OPLAB_LISTEN") ?? name
+        let listener = try Listener(host: listened, port: port)
+        if listened != name {
+            report(.note(Message("OPLAB_LISTEN is set, so whoever can reach \(listened) can connect."), .warning))
+        }
         let address = Address(host: name, port: listener.port, isSecure: tls != nil)
         let lessons = library.folder.isEmbedded ? nil : Files.resolve(library.folder.path)
         let worker = [executablePath, "serve"] + (lessons.map { ["--lessons", $0] } ?? [])

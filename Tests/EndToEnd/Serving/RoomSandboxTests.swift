@@ -35,8 +35,8 @@ extension RoomTests {
         sandbox.environment["PRIVATE"] = "of the instructor"
         let room = try openRoom()
         let other = try room.learner(named: "Bo")
-        try other.enter("FileManager.default.createFile(atPath: \"/tmp/of-bo\", contents: nil)")
-        #expect(other.everything.contains("true"))
+        let making = "report(\"made\", FileManager.default.createFile(atPath: \"/tmp/of-bo\", contents: nil))"
+        #expect(try reports(of: making, by: other) == ["made=yes"])
         let hostFile = try sandbox.write("private.txt", "")
         let listener = try Listener(host: "127.0.0.1", port: 0)
         _ = try Connection(port: listener.port)
@@ -72,11 +72,23 @@ extension RoomTests {
         let learner = try room.learner(named: "Ada")
         let source = """
             report("disk", canWrite("/tmp/large", megabytes: 40))
+            report("cache", canWrite(String(cString: getenv("XDG_CACHE_HOME")) + "/oplab/large", megabytes: 130))
+            let files = (0..<600).map { _ in open("/dev/null", O_RDONLY) }
+            for file in files { close(file) }
+            report("files", !files.contains(-1))
             var thread = pthread_t()
             report("threads", (0..<500).allSatisfy { _ in pthread_create(&thread, nil, { _ in pause(); return nil }, nil) == 0 })
             exit(0)
             """
-        #expect(try reports(of: source, by: learner) == ["disk=no", "threads=no"])
+        #expect(try reports(of: source, by: learner) == ["disk=no", "cache=no", "files=no", "threads=no"])
+
+        try learner.save(
+            trying + "FileManager.default.createFile(atPath: \"/tmp/kept\", contents: Data(count: 30 << 20))",
+            at: "mine/first")
+        try learner.begin(":run")
+        try learner.follow(until: "it has a new disk") {
+            learner["trouble"].contains("filled the disk") && learner.isReady
+        }
 
         _ = try reports(of: "memset(malloc(1200 << 20), 1, 1200 << 20)\nsleep(600)", by: learner)
         #expect(learner["trouble"].contains("limit of 1 GB of memory"))
@@ -110,6 +122,10 @@ extension RoomTests {
             try learner.begin(":run --timeout 100")
             try learner.follow(until: "it has begun") { learner["rows"].contains("begun") }
         }
+        let idlePolicy: Int32 = 5
+        try waitUntil("a heavy run yields to all others") {
+            ProcessUse.tree(from: room.process.id).contains { sched_getscheduler($0.id) == idlePolicy }
+        }
         try third.enter("b")
         #expect(third["explanation"].contains("Right"))
         try spinner.post("/stop")
@@ -121,7 +137,7 @@ extension RoomTests {
         try waitUntil("all have ended") { !processes.contains(where: isAlive) }
     }
 
-    @Test func moreRunsThanThereAreTurnsAllGetTheirResult() throws {
+    @Test func aClassThatGradesAllAtOnceGetsEveryResult() throws {
         let room = try openRoom()
         let count = min(ProcessInfo.processInfo.activeProcessorCount * 2 + 2, 40)
         let learners = try (1...count).map { try room.learner(named: "Learner \($0)") }

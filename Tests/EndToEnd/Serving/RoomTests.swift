@@ -103,7 +103,10 @@ struct RoomTests {
         #expect(try learner.save(String(repeating: "a", count: 65 << 10), at: "mine/double").text.contains("64 KB"))
         #expect(try learner.post("/line", String(repeating: "a", count: 257 << 10)).status == 413)
         try sandbox.write("room/learners/1/work/backups", String(repeating: "a", count: 4 << 20))
-        #expect(try learner.save("// more", at: "mine/double").status == 507)
+        #expect(try learner.save("// more", at: "mine/double").status == 200)
+        #expect(try learner.post("/reset", "mine/double").status == 507)
+        #expect(try learner.save("// \0", at: "mine/double").status == 422)
+        #expect(try learner.file(at: "mine/double")["text"] as? String == "// more")
     }
 
     @Test(.enabled(if: Environment.find("openssl") != nil, "needs openssl, which .ci/run installs"))
@@ -134,5 +137,7 @@ struct RoomTests {
             let result = try sandbox.oplab("serve", "--room", "room", "--port", "0", "--lessons", releasedPack)
             #expect(result.status == 2 && result.said.contains("does not open") && result.said.contains("namespaces"))
         }
+        sandbox.environment["PATH"] = "/nowhere"
+        #expect(try sandbox.oplab("serve", "--room", "room", "--port", "0").said.contains("package bubblewrap"))
     }
 }

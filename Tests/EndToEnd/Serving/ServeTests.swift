@@ -96,7 +96,9 @@ struct ServeTests {
             held.append(try Connection(port: served.port))
         } while try held.count < 120 && held[held.count - 1].request("GET", "/").status == 401
         #expect(held.count <= 101)
-        #expect(try owner.get("/").text.contains("as many connections as it can take"))
+        // Those that were closed a moment ago may have been counted so far.
+        held += try (0..<8).map { _ in try Connection(port: served.port) }
+        try waitUntil("it refuses") { try owner.get("/").text.contains("as many connections as it can take") }
         held = []
         try waitUntil("it takes connections again") { try owner.get("/").status == 200 }
     }

@@ -59,12 +59,54 @@ struct SeatTests {
         #expect(try !markup(of: seat).contains("in line"))
     }
 
+    @Test func aReadyFromBeforeTheLatestLineDoesNotEndIt() throws {
+        let ready = jsonLine(Report.ready(linesRead: 0, language: "en", progress: LearnerProgress(), failedStep: nil))
+        let seat = try seat(reporting: [
+            jsonLine(Report.wantsTurn), ready, ready, jsonLine(Report.patches([.set(.step, "last")])),
+        ])
+        defer { seat.close() }
+        try seat.enter(":run")
+        try waitUntil("all were received") { try markup(of: seat).contains("last") }
+        #expect(try !markup(of: seat).contains("ready"))
+    }
+
+    @Test func aWorkerIsEndedOnlyWhileItsLearnerIsAway() throws {
+        let seat = try seat(reporting: [])
+        defer { seat.close() }
+        seat.attend()
+        try waitUntil("it has started") { seat.activity != nil }
+        seat.endWorker(ifAwayFor: ServerLimits.absenceSeconds)
+        #expect(seat.activity != nil)
+        seat.endWorker(ifAwayFor: 0)
+        #expect(seat.activity == nil)
+        try waitUntil("a page that asks gets another") { try !markup(of: seat).isEmpty && seat.activity != nil }
+    }
+
+    @Test func aPersonWhoAsksTooFastIsRefused() throws {
+        let seat = try seat(reporting: [])
+        let answers = (0..<100_000).lazy.map { _ in seat.admitsRequest() }
+        #expect(try #require(answers.firstIndex(of: false)) >= 300)
+    }
+
+    @Test func progressThatCouldNotBeWrittenIsWrittenWithTheNextReport() throws {
+        let (course, folder) = (try Course(folder: .builtIn), "\(sandbox.home)/learner")
+        let record = try LearnerRecord(name: "Ada", in: folder, course: course)
+        var progress = LearnerProgress()
+        progress.current = course.key(course.positions[1])
+        Files.remove(folder)
+        try Files.write("in the way", to: folder)
+        #expect(throws: Failure.self) { try record.update(with: progress, language: .english, failedStep: nil) }
+        Files.remove(folder)
+        try record.update(with: progress, language: .english, failedStep: nil)
+        #expect(try LearnerRecord(contentsOf: folder, course: course).progress.current == progress.current)
+    }
+
     @Test func onlySoManyLinesMayWaitAndAWorkerThatWillNotStopIsEnded() throws {
         let seat = try seat(reporting: [])
         defer { seat.close() }
         for _ in 1...8 { try seat.enter(":run") }
         #expect(thrown(Refusal.self) { try seat.enter(":run") } == .stillBusy)
-        seat.stop()
+        seat.stop(patience: 0)
         try waitUntil("it is ended") { try markup(of: seat).contains("did not stop when it was told to") }
     }
 }

@@ -4,8 +4,6 @@ import Processes
 struct Crowding {
     /// Less than this many seconds is no more than any machine takes.
     private static let leastLoss = 0.1
-    /// A run is given at most so many timeouts more.
-    private static let mostTimeouts = 2.0
 
     private let processorSecondsAtStart: Double
     private let waitAtStart: Double
@@ -21,7 +19,7 @@ struct Crowding {
     mutating func takeLostTime(computed: Double, keptWaiting: Double, timeout: Double) -> Double {
         // A program's threads also keep each other waiting, so time in which it had a processor is not lost.
         let timeWithoutProcessor = timeout + secondsGiven - (computed - processorSecondsAtStart)
-        let lost = min(keptWaiting - waitAtStart, timeWithoutProcessor, timeout * Self.mostTimeouts)
+        let lost = min(keptWaiting - waitAtStart, timeWithoutProcessor)
         guard lost - secondsGiven > Self.leastLoss else { return 0 }
         defer { secondsGiven = lost }
         return lost - secondsGiven

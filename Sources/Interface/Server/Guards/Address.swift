@@ -43,3 +43,6 @@ struct Address: Sendable {
 
 /// 128 bits that nobody can guess.
 func newSecret() -> String { (0..<32).map { _ in String(Int.random(in: 0..<16), radix: 16) }.joined() }
+
+/// The hashes are compared first, so the time taken says nothing of how much of a guess was right.
+func isSameSecret(_ guess: String, _ secret: String) -> Bool { guess.hashValue == secret.hashValue && guess == secret }

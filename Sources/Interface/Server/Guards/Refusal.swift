@@ -27,6 +27,9 @@ struct Refusal: Error, Equatable {
         ))
     static let badName: Refusal = Refusal(
         422, Message("Give a name of 1 to \(ServerLimits.nameLength) characters, with no control codes."))
+    static let notText: Refusal = Refusal(
+        422, Message("The text has a NUL character, shown as a red dot, so it is not saved. Delete that character."))
+    static let stillPacking: Refusal = Refusal(429, Message("Your last download is still being made. Wait for it."))
     static let stillBusy: Refusal = Refusal(429, Message("Something is still running. Wait for it, or stop it."))
     static let tooFast: Refusal = Refusal(429, Message("That is too many requests at once. Wait a few seconds."))
     static let tooManyGuesses: Refusal = Refusal(429, Message("Too many wrong codes were tried. Wait a few seconds."))

@@ -21,6 +21,8 @@ final class LearnerRecord: Sendable {
     let name: String
     private let course: Course
     private let saved: Monitor<(details: Details, progress: LearnerProgress)>
+    /// The last write failed, so the disk is behind. It is taken after `saved`.
+    private let isBehind = Monitor(false)
 
     /// For someone who has just joined.
     init(name: String, in folder: String, course: Course) throws {
@@ -59,11 +61,13 @@ final class LearnerRecord: Sendable {
             if let failedStep, let position = course.position(ofKey: failedStep), course[position].exercise != nil {
                 details.failures[failedStep, default: 0] += 1
             }
-            let progress = reported == saved.progress ? reported : saved.progress.taking(reported, within: course)
+            let progress = saved.progress.taking(reported, within: course)
             let earlier = saved
             saved = (details, progress)
-            if progress != earlier.progress { try write(progress) }
-            if details != earlier.details { try write(details) }
+            let wasBehind = isBehind.change { exchange(&$0, with: true) }
+            if wasBehind || progress != earlier.progress { try write(progress) }
+            if wasBehind || details != earlier.details { try write(details) }
+            isBehind.change { $0 = false }
         }
     }
 

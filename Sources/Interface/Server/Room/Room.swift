@@ -12,6 +12,8 @@ final class Room: Host {
         /// By their secrets. A dictionary's look-up says nothing, by its time, of how much of a guess was right.
         var learners: [String: Seat] = [:]
         var invitation: Course.Position?
+        /// The folders of which an archive is being made.
+        var downloads: Set<String> = []
         var wrongCodes = TokenBucket(ServerLimits.wrongCodes)
         var wrongCodesByAddress = AddressBuckets(ServerLimits.wrongCodesFromOneAddress)
     }
@@ -74,7 +76,9 @@ final class Room: Host {
 
     private var course: Course { courses[.current] ?? furniture.course }
 
-    func seat(for secret: String) -> Seat? { roll.current.learners[secret] ?? [instructorSecret: projector][secret] }
+    func seat(for secret: String) -> Seat? {
+        isSameSecret(secret, instructorSecret) ? projector : roll.current.learners[secret]
+    }
 
     func landing(for secret: String) -> String { seat(for: secret) === projector ? "/board" : "/" }
 
@@ -207,6 +211,8 @@ final class Room: Host {
     /// The learner's files and progress, as an archive. No sandbox can write to their folder, so it holds no link.
     private func download(of seat: Seat) throws -> HTTPResponse {
         guard let record = seat.record else { throw Refusal.noSuchThing }
+        guard roll.change({ $0.downloads.insert(record.folder).inserted }) else { throw Refusal.stillPacking }
+        defer { roll.change { _ = $0.downloads.remove(record.folder) } }
         let archive = "\(record.folder)/.download-\(uniqueName())"
         defer { Files.remove(archive) }
         let command = [

@@ -81,6 +81,6 @@ package final class RoomFolder: Sendable {
     /// Whether typed text is the code, whatever its case, spaces and hyphens.
     func isCode(_ typed: String) -> Bool {
         func plain(_ text: String) -> String { text.uppercased().filter { !$0.isWhitespace && $0 != "-" } }
-        return plain(typed).hashValue == plain(code).hashValue && plain(typed) == plain(code)
+        return isSameSecret(plain(typed), plain(code))
     }
 }

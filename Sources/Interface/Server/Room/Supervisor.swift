@@ -117,8 +117,8 @@ final class Supervisor {
             memory: processes.map(\.memoryBytes).reduce(0, +), meter, activity.turn, at: now)
         {
             seat.endWorker(because: Message("Your program passed the room's limit of \(limit)."))
-        } else if seat.secondsSinceHeard > ServerLimits.absenceSeconds {
-            seat.endWorker(because: nil)
+        } else {
+            seat.endWorker(ifAwayFor: ServerLimits.absenceSeconds)
         }
         return meter
     }

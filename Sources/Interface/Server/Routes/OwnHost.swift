@@ -21,10 +21,7 @@ struct OwnHost: Host {
             files: LearnerFiles(in: folder, course: try library.course(), isInRoom: false), record: nil, bell: nil)
     }
 
-    /// The hashes are compared first, so the time taken says nothing of how much of a guess was right.
-    func seat(for secret: String) -> Seat? {
-        secret.hashValue == self.secret.hashValue && secret == self.secret ? seat : nil
-    }
+    func seat(for secret: String) -> Seat? { isSameSecret(secret, self.secret) ? seat : nil }
 
     func landing(for secret: String) -> String { "/" }
 

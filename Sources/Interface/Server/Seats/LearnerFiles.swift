@@ -69,9 +69,10 @@ final class LearnerFiles: Sendable {
             guard current.text != edit.text else { return (current, false) }
             let hasChanged = current.version != edit.base
             if hasChanged, edit.keep == nil { return (current, true) }
-            try requireRoom(for: edit.text)
+            try requireSavable(edit.text)
             var backup: String?
             if hasChanged {
+                try requireRoomForBackup()
                 let other = edit.keep == .mine ? current.text : edit.text
                 backup = try file.keepBackup(of: Array(other.utf8))
             }
@@ -86,7 +87,7 @@ final class LearnerFiles: Sendable {
     func reset(at step: String) throws -> Contents {
         try lock.change { _ in
             let material = try material(at: step)
-            if material.file.exists { try requireRoom(for: material.original().text) }
+            if material.file.exists { try requireRoomForBackup() }
             let note = try material.reset()
             var contents = try contents(at: step)
             contents.note = note
@@ -100,11 +101,15 @@ final class LearnerFiles: Sendable {
         return folder.material(at: position, of: course)
     }
 
-    private func requireRoom(for text: String) throws(Refusal) {
+    private func requireSavable(_ text: String) throws(Refusal) {
         let limit = isInRoom ? ServerLimits.fileBytes : Limits.sourceBytes
         guard text.utf8.count <= limit else { throw .fileTooLarge(limit: limit) }
-        guard isInRoom, Self.bytes(in: folder.path) + text.utf8.count > ServerLimits.folderBytes else { return }
-        throw .folderFull
+        guard !text.utf8.contains(0) else { throw .notText }
+    }
+
+    /// A step has one file of bounded size, so only backups could grow without end.
+    private func requireRoomForBackup() throws(Refusal) {
+        if isInRoom, Self.bytes(in: folder.path) > ServerLimits.folderBytes { throw .folderFull }
     }
 
     /// As the disk counts them, which is never less than a block for a file.

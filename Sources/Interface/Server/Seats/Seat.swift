@@ -35,18 +35,17 @@ final class Seat: Sendable {
         var placeInLine = 0
         var waitingLines: [String] = []
         var lineCount = 0
+        /// How many lines this worker has been sent.
+        var linesSent = 0
         /// The steps whose files have changed since a worker in a room was given them.
         var unsentFiles: Set<String> = []
         /// Why the server ended the worker.
         var endReason: Message?
         var isClosed = false
-        var lastHeard = -Double.infinity
-        var openPolls = 0
+        var presence = Presence()
         var requests = TokenBucket(ServerLimits.requestsOfOnePerson)
     }
 
-    /// A worker that is told to stop and has not, after so many seconds, is replaced.
-    private static let stopPatience = 5.0
     private static let mostWaitingLines = 8
 
     let files: LearnerFiles
@@ -70,7 +69,7 @@ final class Seat: Sendable {
     }
 
     var language: Language { state.current.language }
-    var secondsSinceHeard: Double { state.change { $0.openPolls > 0 ? 0 : Clock.now - $0.lastHeard } }
+    var secondsSinceHeard: Double { state.change { $0.presence.secondsAway(at: Clock.now) } }
 
     // MARK: What a page asks
 
@@ -78,23 +77,22 @@ final class Seat: Sendable {
     func admitsRequest() -> Bool { state.change { $0.requests.take(at: Clock.now) } }
 
     /// Starts the worker, if there is none.
-    func attend() { state.change(startWorkerIfNeeded) }
+    func attend() {
+        state.change { state in
+            state.presence.hear(at: Clock.now)
+            startWorkerIfNeeded(&state)
+        }
+    }
 
     /// The patches that a page lacks. If there are none it waits for some, for a while or until `isOver`.
     func changes(for pageID: String?, after number: Int, isOver: () -> Bool) throws(Refusal) -> Screen.Changes {
         let openPolls = state.change { state in
-            state.openPolls += 1
             // No page has had anything from this server yet, as after a restart.
-            if state.lastHeard == -.infinity { startWorkerIfNeeded(&state) }
-            state.lastHeard = Clock.now
-            return state.openPolls
+            if state.presence.isUnheard { startWorkerIfNeeded(&state) }
+            state.presence.beginPoll(at: Clock.now)
+            return state.presence.openPolls
         }
-        defer {
-            state.change { state in
-                state.openPolls -= 1
-                state.lastHeard = Clock.now
-            }
-        }
+        defer { state.change { $0.presence.endPoll(at: Clock.now) } }
         guard openPolls <= ServerLimits.pagesOfOnePerson else { throw .tooManyPages }
         let end = Clock.now + ServerLimits.pollSeconds
         let slice = 0.25
@@ -111,6 +109,7 @@ final class Seat: Sendable {
         let isTaken = state.change { state in
             guard state.waitingLines.count < Self.mostWaitingLines else { return false }
             state.waitingLines.append(line)
+            state.presence.hear(at: Clock.now)
             show(.set(.trouble))
             startWorkerIfNeeded(&state)
             sendNextLine(&state)
@@ -119,14 +118,14 @@ final class Seat: Sendable {
         guard isTaken else { throw .stillBusy }
     }
 
-    /// Stops what is running, and forgets the lines that wait.
-    func stop() {
+    /// Stops what is running, and forgets the lines that wait. A worker that goes on for `patience` seconds is replaced.
+    func stop(patience: Double = 5) {
         let (worker, line) = state.change { state in
             state.waitingLines = []
             return (state.worker, state.lineCount)
         }
         worker?.send(.stop)
-        DispatchQueue.global().asyncAfter(deadline: .now() + Self.stopPatience) { [self] in
+        DispatchQueue.global().asyncAfter(deadline: .now() + patience) { [self] in
             let now = state.current
             guard now.worker === worker, now.isBusy, now.lineCount == line else { return }
             endWorker(because: Message("The run did not stop when it was told to."))
@@ -159,12 +158,20 @@ final class Seat: Sendable {
         }
     }
 
-    /// Kills the worker. With a reason, the page is told it and another worker takes over at the same step.
-    func endWorker(because reason: Message?) {
+    /// Kills the worker. The page is told why, and another worker takes over at the same step.
+    func endWorker(because reason: Message) {
         let worker = state.change { state in
             state.endReason = state.endReason ?? reason
-            guard reason == nil else { return state.worker }
-            state.lastHeard = -.infinity
+            return state.worker
+        }
+        worker?.stop()
+    }
+
+    /// Kills the worker of someone who has been away for so long. Another starts when they are back.
+    func endWorker(ifAwayFor seconds: Double) {
+        let worker = state.change { state -> Worker? in
+            guard state.presence.secondsAway(at: Clock.now) >= seconds else { return nil }
+            state.presence.forget()
             defer { show(.ready(in: state.language)) }
             return forgetWorker(&state)
         }
@@ -174,7 +181,7 @@ final class Seat: Sendable {
     /// For when the server stops.
     func close() {
         state.change { $0.isClosed = true }
-        endWorker(because: nil)
+        endWorker(ifAwayFor: 0)
     }
 
     // MARK: The worker
@@ -187,6 +194,7 @@ final class Seat: Sendable {
         state.worker = worker
         state.isBusy = true
         state.lineCount += 1
+        state.linesSent = 0
         state.unsentFiles = launch.kind == .room ? files.stepsWithFiles : []
         show(.busy)
         let orders = [Order.begin(language: state.language.code, progress: record?.progress)]
@@ -205,6 +213,7 @@ final class Seat: Sendable {
         state.unsentFiles = []
         state.isBusy = true
         state.lineCount += 1
+        state.linesSent += 1
         show(.busy)
         worker.send(.line(state.waitingLines.removeFirst()))
     }
@@ -232,9 +241,10 @@ final class Seat: Sendable {
                 if bell == nil { grantTurn(&state) }
             }
             bell?.change { $0 += 1 }
-        case .ready(let code, let progress, let failedStep):
-            // One that nobody asked for could only be a forgery, and would cost a write to the disk.
-            guard state.current.isBusy else { return }
+        case .diskIsFull: endWorker(because: Message("Your programs have filled the disk that the room gives you."))
+        case .ready(let linesRead, let code, let progress, let failedStep):
+            // Stop also gets one from a worker that is between lines, and that may cross with the next line.
+            guard state.change({ $0.isBusy && $0.linesSent == linesRead }) else { return }
             let language = Language(locale: code) ?? .english
             do {
                 try record?.update(with: progress, language: language, failedStep: failedStep)

@@ -38,8 +38,10 @@ package enum Report: Codable, Sendable {
     case patches([Patch])
     /// It is about to compile or run something.
     case wantsTurn
+    /// It cannot go on, and another must start with empty disks.
+    case diskIsFull
     /// It waits for a line. `failedStep` is set if the last one graded an exercise, which failed.
-    case ready(language: String, progress: LearnerProgress, failedStep: String?)
+    case ready(linesRead: Int, language: String, progress: LearnerProgress, failedStep: String?)
 }
 
 /// An order or a report, with its newline.

@@ -14,10 +14,14 @@ final class LiveRun {
         static let clock = 1.0
     }
 
+    private enum ListChange {
+        case frame(Display)
+        case removal
+    }
+
     let style: RunStyle
     private let player: Player
-    /// The frame of a list that has not been sent yet. With nil inside, the list is to go.
-    private var frame: Display??
+    private var unsentList: ListChange?
     /// The number of each picture that the page has been given.
     private var pictureNumbers: [String: Int] = [:]
     private var lastEventTime = 0.0
@@ -37,8 +41,8 @@ final class LiveRun {
     func add(_ event: Event) {
         guard style.showsEvents else { return }
         player.add(event)
-        if case .display(let display) = event.kind, display.transient { frame = display }
-        if isOver { frame = .some(nil) }
+        if case .display(let display) = event.kind, display.transient { unsentList = .frame(display) }
+        if isOver { unsentList = .removal }
     }
 
     /// What the page lacks, if it is time to send that. `elapsed` counts against the timeout, and is nil at rest.
@@ -74,8 +78,8 @@ final class LiveRun {
 
     /// A list is drawn again and again, so each of its pictures is sent once and then named by a number.
     private func takeFrame() -> [Patch] {
-        guard let change = frame.take() else { return [] }
-        guard let display = change else { return [.set(.list), .set(.gallery)] }
+        guard let change = unsentList.take() else { return [] }
+        guard case .frame(let display) = change else { return [.set(.list), .set(.gallery)] }
         var patches: [Patch] = []
         let drawing = display.markup { png in
             let number = pictureNumbers[png] ?? pictureNumbers.count

@@ -27,6 +27,7 @@ final class PageWorker {
     private let inbox = Monitor(Inbox())
     private let reports: Int32
     private var hasAskedForTurn = false
+    private var linesRead = 0
 
     private init(_ kind: WorkerKind, in session: Session) {
         self.kind = kind
@@ -80,10 +81,15 @@ final class PageWorker {
         page.endLine(prompt: prompt)
         report(
             .ready(
-                language: session.presentation.language.code, progress: session.progress.progress,
+                linesRead: linesRead, language: session.presentation.language.code, progress: session.progress.progress,
                 failedStep: failedStep))
         let disks = [Environment.home, Environment.cacheFolder].compactMap(Files.freeBytes)
-        if kind == .room, disks.contains(where: { $0 < ServerLimits.leastFreeBytes }) { _exit(1) }
+        if kind == .room, disks.contains(where: { $0 < ServerLimits.leastFreeBytes }) { endForLackOfDisk() }
+    }
+
+    private func endForLackOfDisk() -> Never {
+        report(.diskIsFull)
+        _exit(1)
     }
 
     /// Nil if Stop was pressed while a program that lives on was busy.
@@ -92,9 +98,16 @@ final class PageWorker {
             let isBusy = rules.whileWaiting()
             if !isBusy { page.rest() }
             switch nextOrder(within: isBusy ? 0.004 : 0.1) {
-            case .line(let line): return line
+            case .line(let line):
+                linesRead += 1
+                return line
             case .file(let step, let text):
-                try? Files.write(text, to: session.workFolder.file(for: step).path, durably: false)
+                do {
+                    try Files.write(text, to: session.workFolder.file(for: step).path, durably: false)
+                } catch {
+                    // Going on would run an older text than the one on the page.
+                    endForLackOfDisk()
+                }
             case nil where Cancellation.isRequested && inbox.current.orders.isEmpty:
                 ControlC.forget()
                 if isBusy { return nil }
