@@ -58,7 +58,7 @@ function showRun(changed) {
     one(".log", player).scrollTop = one(".log", player).scrollHeight;
   }
   if (changed.has("run")) reveal(one(".output"));
-  if (changed.has("run") || changed.has("reports")) reveal(find(".reports > :first-child", player));
+  if (changed.has("run") || changed.has("reports")) reveal(find(".reports .report", player));
 }
 
 /** @type {(name: string) => void} Does what a command would do in a terminal of its own. */
@@ -148,6 +148,8 @@ onClick("[data-types]", (button) => {
   // A second click on Next, while the first is running, must not pass over what that shows.
   if (isBusy() && button.closest("[data-area=choices], .editor")) return;
   contents.close();
+  // After a click with the mouse, Enter is to go on, and not to click again.
+  if (button.closest(".bar") && !button.matches(":focus-visible")) button.blur();
   enter(button.dataset.types ?? "");
 });
 onGuess((labels) => isBusy() || enter(labels));
@@ -162,6 +164,12 @@ onClick("#show-tally", async () => {
   reveal(one(".tally"), "center");
 });
 
+// As in the terminal, q leaves the stepping.
+onKey((key, target) => {
+  if (key !== "q" || !target.closest(".player")) return false;
+  find("[data-area=choices] button")?.focus();
+  return true;
+});
 // The letter or number of an answer chooses it.
 onKey((key, target) => {
   const button = all(".prediction:not(.answered) button").find((option) => option.dataset.label === key);

@@ -78,6 +78,7 @@ function showState(note) {
   stored.set(draftKey(), isUnsaved() ? { text: code.getValue(), version: base.version } : null);
   const usual = section.dataset.hasCopy ? section.dataset.saved : "";
   one("#save-state").textContent = note ?? (isUnsaved() ? section.dataset.unsaved : usual) ?? "";
+  one("#save-state").classList.toggle("long", Boolean(note));
 }
 
 /** @type {(text: string) => void} */
@@ -92,7 +93,8 @@ function replaceText(text) {
 /** @type {(file: File) => void} */
 function setBase(file) {
   base = { version: file.version, text: file.text };
-  one("#file-name").textContent = file.path ?? file.name;
+  one("#file-name").textContent = file.name;
+  one("#file-name").title = file.path ?? "";
   section.dataset.name = file.name;
   one("#conflict").hidden = true;
 }

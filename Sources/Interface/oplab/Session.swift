@@ -150,6 +150,7 @@ final class Session {
         throw Failure(
             tr("A room keeps only the files in the editor."),
             fix: tr(
-                "Your name, at the top, has them and your progress to download. save by itself shows what you typed."))
+                "Your name, at the top, has them and your progress to download. To see the Swift that you typed, type save."
+            ))
     }
 }

@@ -14,6 +14,8 @@ package final class Workbench {
     package var isAttended: Bool = false
     /// It is off where every example is compiled already.
     package var compilesAhead: Bool = true
+    /// It is off where the learner's files are on a machine that is not theirs.
+    package var showsPaths: Bool = true
     /// Called before anything is compiled or run. Where a machine is shared, it returns when that may begin.
     package var awaitTurn: () throws -> Void = {}
     /// The last two runs that were recorded.

@@ -21,7 +21,8 @@ package struct StepWork {
     /// Says that the copy is being used, and how to get the original back.
     func announceCopy(command: String) {
         let name = material.exampleFile
-        let notice = tr("This is your copy, \(file.shownPath). For the original, type \(command) \(name), or reset.")
+        let copy = workbench.showsPaths ? file.shownPath : Files.name(of: file.path)
+        let notice = tr("This is your copy, \(copy). For the original, type \(command) \(name), or reset.")
         workbench.send(.notice(notice, .aside))
     }
 

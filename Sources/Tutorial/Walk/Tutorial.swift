@@ -270,7 +270,8 @@ package final class Tutorial {
     private func run(_ settings: RunSettings, guess: [Int]? = nil) throws -> ExitStatus {
         guard step.exercise == nil else { return try work.grade() }
         if (try? work.material.editedCopy()) != nil {
-            workbench.send(.notice(tr("The step is about the original, so that runs now. run runs your copy."), .aside))
+            workbench.send(
+                .notice(tr("The step is about the original, so that runs now. To run your copy, type run."), .aside))
         }
         let trace = try workbench.record(work.material.exampleLaunch().applying(settings))
         if phase == .reading, trace.ending.outcome != .interrupted {

@@ -103,6 +103,14 @@ struct ServeTests {
         try waitUntil("it takes connections again") { try owner.get("/").status == 200 }
     }
 
+    @Test func aHintLeavesTheFailureAndACompileErrorRemovesTheOldRun() throws {
+        try owner.enter(":open mine/double", ":run", ":hint")
+        #expect(owner["results"].contains("FAIL") && !owner["hints"].isEmpty && !owner["run"].isEmpty)
+        try owner.save("let broken =", at: "mine/double")
+        try owner.enter(":run")
+        #expect(owner["results"].contains("error") && !owner["results"].contains("FAIL") && owner["run"].isEmpty)
+    }
+
     @Test func progressAndFilesAreThoseOfTheTerminal() throws {
         try owner.enter("b", ":next")
         let step = "mine/double"

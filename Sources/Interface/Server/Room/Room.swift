@@ -172,22 +172,22 @@ final class Room: Host {
     }
 
     private func respond(toInstructor request: HTTPRequest) throws -> HTTPResponse {
+        let projected = course.resuming(at: progress(of: projector).current)
         switch (request.method, request.path) {
         case ("GET", "/board"):
-            return HTTPResponse(type: "text/html", text: board.page(joinAddress: address.url, code: folder.code))
-        case ("GET", "/board/parts"):
-            return .json(board.parts(projected: course.resuming(at: progress(of: projector).current)))
+            let page = board.page(joinAddress: address.url, code: folder.code, projected: projected)
+            return HTTPResponse(type: "text/html", text: page)
+        case ("GET", "/board/parts"): return .json(board.parts(projected: projected))
         case ("GET", "/tally"): return .json(course.position(ofKey: request.query("step") ?? "").map(board.tally) ?? "")
         case ("POST", "/invite"):
             guard let position = course.position(ofKey: try request.value(String.self)) else {
                 throw Refusal.noSuchThing
             }
-            let count = roll.change { roll in
+            roll.change { roll in
                 roll.invitation = position
                 for seat in roll.learners.values { invite(seat, to: position) }
-                return roll.learners.count
             }
-            return .json(tr("Invited to \(position.address): \(count)."))
+            return .json(tr("Everyone now has a button that leads to \(position.address)."))
         default: throw Refusal.noSuchThing
         }
     }

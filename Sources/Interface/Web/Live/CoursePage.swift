@@ -94,8 +94,8 @@ package struct CoursePage {
             <section class="editor"\(states.joined())><header><code id="file-name"></code><span id="save-state" role="status"></span>\
             \(Web.button(tr("Run"), typing: ":run", kind: "primary"))\(Web.button(tr("Explore"), typing: ":explore"))\
             \(button(tr("Reset"), id: "reset"))\(button(tr("Download"), id: "download"))</header>
-            <p id="conflict" role="alert" hidden>\(html(conflict)) \(button(tr("Keep this one"), id: "keep-mine"))\
-            \(button(tr("Take the other"), id: "take-theirs"))</p>
+            <p id="conflict" role="alert" hidden>\(html(conflict)) \(button(tr("Keep what I see here"), id: "keep-mine"))\
+            \(button(tr("Load the changed file"), id: "take-theirs"))</p>
             <div id="code"></div><div id="given"></div></section>
             <div class="progress"><span data-area="state" role="status"></span><span data-area="status"></span>\(button(tr("Stop"), id: "stop"))</div>
             """

@@ -10,7 +10,11 @@ package final class LivePage {
     /// An error of the compiler's, for the editor to show at its line.
     package typealias Pin = (text: String, place: Place?)
 
-    private let send: ([Patch]) -> Void
+    /// Filling these leaves the last results in place, so that a hint can be read beside the failure.
+    private static let areasBesideResults: Set<Area> = [.hints, .answer, .notices, .request, .choices, .prompt, .clock]
+
+    private let deliver: ([Patch]) -> Void
+    private var areResultsOld = false
     private let text = LessonMarkup(isLive: true)
     private var run = LiveRun(style: .usual)
     /// The typed program lives on through other runs.
@@ -18,10 +22,13 @@ package final class LivePage {
     /// The one that the page has in its run area, unless that holds a recorded run.
     private var shownRun: LiveRun?
 
-    package init(send: @escaping ([Patch]) -> Void) { self.send = send }
+    package init(send: @escaping ([Patch]) -> Void) { deliver = send }
 
     /// Takes away what the last line gave.
-    package func beginLine() { send([.set(.results), .set(.notices), .set(.request)]) }
+    package func beginLine() {
+        send([.set(.notices), .set(.request)])
+        areResultsOld = true
+    }
 
     /// Shows that the next line may come.
     package func endLine(prompt: String) { send([.set(.status), .set(.prompt, html(prompt.trimmed))]) }
@@ -58,6 +65,9 @@ package final class LivePage {
         send([.add(.results, screen(lines) + marks.joined())])
     }
 
+    /// For code that did not compile, which an earlier run must not seem to be the result of.
+    package func removeRun() { if shownRun == nil || shownRun !== typedRun { showRecorded("") } }
+
     /// Shows a run that is over.
     package func show(_ trace: Trace, style: RunStyle = .usual) {
         if let player = try? Player(trace, style: style, offersDownloads: false) { showRecorded(player.markup) }
@@ -67,6 +77,13 @@ package final class LivePage {
 
     /// For a prompt at which the course's choices mean nothing.
     package func offerOnly(_ title: String, typing line: String) { send([.set(.choices, button(title, typing: line))]) }
+
+    private func send(_ patches: [Patch]) {
+        let isNews = patches.contains { !$0.markup.isEmpty && !Self.areasBesideResults.contains($0.area) }
+        guard areResultsOld, isNews else { return deliver(patches) }
+        areResultsOld = false
+        deliver([.set(.results)] + patches)
+    }
 
     private func showRecorded(_ markup: String) {
         shownRun = nil

@@ -61,10 +61,11 @@ package struct Board {
     }
 
     /// The page, whose script asks for `parts` again every few seconds.
-    package func page(joinAddress: String, code: String) -> String {
+    package func page(joinAddress: String, code: String, projected: Course.Position) -> String {
         let groups = course.lessons.enumerated().map { number, lesson in
-            let options = course.positions.filter { $0.lesson == number }.map {
-                "<option value=\"\(html(course.key($0)))\">\(html(title(of: $0)))</option>"
+            let options = course.positions.filter { $0.lesson == number }.map { position in
+                let attributes = attribute("value", course.key(position)) + (position == projected ? " selected" : "")
+                return "<option\(attributes)>\(html(title(of: position)))</option>"
             }
             return "<optgroup label=\"\(html(lesson.title))\">\(options.joined())</optgroup>"
         }
@@ -107,8 +108,10 @@ package struct Board {
             let indices = answer.map { $0 - 1 }.filter(prediction.texts.indices.contains)
             let labels = indices.map(prediction.label).joined(separator: " ")
             let words = indices.count == 1 ? " " + LessonMarkup.markup(prediction.texts[indices[0]]) : ""
-            let mark = same.contains(where: \.right) ? " <span class=\"good\">✓</span>" : ""
-            let meter = "<meter max=\"\(guesses.count)\" value=\"\(same.count)\"></meter>"
+            let isRight = same.contains(where: \.right)
+            let mark = isRight ? " <span class=\"good\">✓</span>" : ""
+            let meter =
+                "<progress\(isRight ? " class=\"right\"" : "") max=\"\(guesses.count)\" value=\"\(same.count)\"></progress>"
             return "<tr><td>\(same.count)</td><td>\(meter)</td><td><b>\(labels)</b>\(words)\(mark)</td></tr>"
         }
         return "<table class=\"guesses\">\(rows.joined())</table>"

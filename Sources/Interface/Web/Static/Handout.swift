@@ -67,7 +67,7 @@ package struct Handout {
             let address = Course.Position(lesson: number, step: index).address
             let heading = "<h2 id=\"\(html(step.id))\">\(address) \(html(step.title))</h2>\n"
             return heading + (try markup(step, trace: runs.steps[step.id]))
-                + (try zip(step.experiments, runs.experiments[step.id] ?? []).map(markup).joined())
+                + (try markup(step.experiments, traces: runs.experiments[step.id] ?? []))
         }
         let article = "<article><h1>\(html(lesson.title))</h1>\n\(steps.joined(separator: "\n"))</article>"
         let navigation = navigation(fromLesson: number)
@@ -104,10 +104,15 @@ package struct Handout {
         return parts.joined(separator: "\n")
     }
 
-    /// The hint, and then the change with its run and the reason, each folded away.
-    private func markup(_ experiment: Experiment, trace: Trace) throws -> String {
-        let answer = try text.markup([experiment.change]) + Player(trace).markup + text.markup(experiment.reason)
-        return folded(tr("A hint"), text.markup(experiment.hint)) + folded(tr("The answer"), answer)
+    /// For each, the hint, and then the change with its run and the reason, folded away.
+    private func markup(_ experiments: [Experiment], traces: [Trace]) throws -> String {
+        try zip(experiments, traces).enumerated().map { index, pair in
+            let (experiment, trace) = pair
+            let number = experiments.count > 1 ? " (\(index + 1)/\(experiments.count))" : ""
+            let answer = try text.markup([experiment.change]) + Player(trace).markup + text.markup(experiment.reason)
+            return folded(tr("A hint") + number, text.markup(experiment.hint))
+                + folded(tr("The answer") + number, answer)
+        }.joined()
     }
 
     /// The starter, with the given file, the hints and a solution folded away below it.

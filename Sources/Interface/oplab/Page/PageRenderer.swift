@@ -23,6 +23,7 @@ final class PageRenderer: Renderer {
 
     func report(_ error: any Error) {
         let failure = error as? CompileFailure
+        if failure != nil { worker.page.removeRun() }
         worker.page.show(
             describe(error, in: .flowing), pins: failure?.messages.map { ($0.text, $0.place) } ?? [],
             in: failure?.program.sources ?? [])

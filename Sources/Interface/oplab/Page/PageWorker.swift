@@ -46,6 +46,7 @@ final class PageWorker {
         session.presentation.language = Language(locale: language) ?? .english
         session.workbench.awaitTurn = worker.awaitTurn
         session.workbench.compilesAhead = kind == .own
+        session.workbench.showsPaths = kind == .own
         _ = session.attempt {
             worker.page.beginLine()
             if let progress { session.progress.update { $0 = progress } }
