@@ -45,6 +45,9 @@ package enum Update {
     case race(Trace, replay: String)
     /// `findings` is nil for a scenario that does not apply to the class.
     case checked(Scenario, findings: [Finding]?)
+    case classChecked(ClassResult, isForXcode: Bool)
+    /// `path` is the whole path of the file that it points into.
+    case findingForXcode(Finding, path: String)
     case checkTotals(errors: Int, warnings: Int)
     case searchEnded(Ending)
 

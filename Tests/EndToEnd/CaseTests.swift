@@ -10,7 +10,7 @@ import Trace
 struct Case: Decodable, CustomTestStringConvertible {
     enum CodingKeys: String, CodingKey, CaseIterable {
         case file, group, command, args, timeout, outcome, clean, errors, output, story, observed, findings, without
-        case `repeat`, lines, says
+        case `repeat`, lines, says, refused
         case neverSays = "never_says"
     }
 
@@ -30,6 +30,7 @@ struct Case: Decodable, CustomTestStringConvertible {
     let `repeat`: Int?
     let lines: [Int]?
     let says: String?
+    let refused: String?
     let neverSays: String?
 
     var testDescription: String { "\(command) \(file) (\(group))" }
@@ -65,6 +66,9 @@ struct CaseTests {
         let timeout = expected.command == "run" ? ["--timeout", "\(expected.timeout ?? 4)"] : []
         let command = [sandbox.binary, expected.command, "\(repository)/Tests/Cases/\(expected.file)", "--json"]
         let result = try sandbox.run(command + timeout + (expected.args ?? []))
+        if let refused = expected.refused {
+            return #expect(result.status == 2 && (result.output + result.errors).contains(refused))
+        }
         let trace = try result.trace
         func steps(_ origin: Change.Origin, printing: Bool) -> [String] {
             trace.events.compactMap {

@@ -16,7 +16,11 @@ private func withWork(_ members: String, calling call: String, in base: String =
 /// A class, how its work starts and how it finishes.
 private let conventions: [(String, String, String)] = [
     (withWork("func perform() async {}", calling: "Task { await perform() }", in: soundBase), "perform()", "finish()"),
-    (soundBase, "main()", "finish()"),
+    (
+        withWork(
+            "struct Ticket { let close: () -> Void\nfunc finish() { close() } }\nfunc run(with ticket: Ticket) {}",
+            calling: "run(with: Ticket(close: finish))"), "run(with:)", "the callback"
+    ),
     (executes, "execute()", "finish()"),
     (
         withWork("var state: Phase { get { lock.withLock { phase } } set { move(to: newValue) } }", calling: "main()"),
@@ -55,10 +59,48 @@ struct CheckTests {
     @Test(arguments: conventions.indices)
     func eachConventionIsWorkedOutAndRuns(_ index: Int) throws {
         let (source, start, finish) = conventions[index]
-        let result = try sandbox.oplab("check", try sandbox.write("Job.swift", source))
+        let result = try sandbox.oplab("check", try sandbox.write("Job.swift", source), "--scenario", "late")
         #expect(result.said.contains("starts in \(start), and finishes by \(finish)."))
         #expect(result.said.contains("Errors: 0. Warnings: 0."))
-        #expect(result.output.ranges(of: "\n  pass ").count == (finish == "returning" ? 8 : 9))
+    }
+
+    @Test func aRunSettlesADoubtfulGuessOrElseTheCandidatesAreNamed() throws {
+        let two = withWork("func stop() { print(1) }\nfunc stopNow() { finish() }", calling: "main()")
+        let settled = try sandbox.oplab("check", try sandbox.write("Job.swift", two), "--scenario", "late")
+        #expect(settled.status == 0 && settled.said.contains("finishes by stopNow()"))
+        let neither = try sandbox.write("Job.swift", two.swapping("{ finish() }", for: "{ print(2) }"))
+        let refused = try sandbox.oplab("check", neither)
+        #expect(refused.status == 2 && refused.said.contains("stop()") && refused.said.contains("stopNow()"))
+    }
+
+    @Test func finishMayBeAnyStatement() throws {
+        let path = try sandbox.write("Job.swift", soundBase)
+        let statement = "if !isFinished { DispatchQueue.main.async { self.finish() } }"
+        #expect(try sandbox.oplab("check", path, "--finish", statement, "--scenario", "late").status == 0)
+    }
+
+    @Test func aCompletionBlockThatIsDroppedIsNoticed() throws {
+        let path = try sandbox.write("Job.swift", withWork("", calling: "completionBlock = nil; main()", in: soundBase))
+        #expect(try sandbox.oplab("check", path, "--scenario", "flags").said.contains("it was given never ran"))
+    }
+
+    @Test func aClassThatWatchesItsOwnReadinessHearsOfItsDependencies() throws {
+        let members = """
+            private var isApproved = false
+            override var isReady: Bool { super.isReady && lock.withLock { isApproved } }
+            func didEnqueue() { addObserver(self, forKeyPath: "isReady", options: [.initial], context: nil) }
+            override func observeValue(
+                forKeyPath: String?, of: Any?, change: [NSKeyValueChangeKey: Any]?, context: UnsafeMutableRawPointer?
+            ) {
+                guard super.isReady, !lock.withLock({ isApproved }) else { return }
+                willChangeValue(forKey: "isReady")
+                lock.withLock { isApproved = true }
+                didChangeValue(forKey: "isReady")
+            }
+            """
+        let path = try sandbox.write("Job.swift", withWork(members, calling: "main()", in: soundBase))
+        let result = try sandbox.oplab("check", path, "--scenario", "dependencies")
+        #expect(result.said.contains("Errors: 0. Warnings: 0."), "\(result.said)")
     }
 
     @Test func aClassThatGuardsItsStateWithABarrierPasses() throws {

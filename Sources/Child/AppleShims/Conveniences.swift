@@ -16,3 +16,8 @@ public final class PlaygroundPage: @unchecked Sendable {
 
     public func finishExecution() -> Never { exit(0) }
 }
+
+/// On Apple's systems a queue is an `NSObject`, and so is equal to itself alone.
+extension DispatchQueue: @retroactive Equatable {
+    public static func == (left: DispatchQueue, right: DispatchQueue) -> Bool { left === right }
+}

@@ -42,6 +42,7 @@ extension Operation {
         guard !probe_local().pointee.quiet else { return Registry.record(of: self).methods.read(.isReady, of: self) }
         let record = Registry.record(of: self)
         announceCancellation(record)
+        announceFinishedDependencies(record)
         let didsBefore = record.methods.inherits(.isReady) ? nil : Registry.lock { record.readyDidCount }
         return read(.isReady, key: .ready) { record, isReady in
             // The queue keeps the answer that it gets last, even one that a did has overtaken.
@@ -65,6 +66,18 @@ extension Operation {
     /// Foundation's `isCancelled`, which a final class reads without going through its table.
     @_silgen_name("__wrap_$s10Foundation9OperationC11isCancelledSbvg")
     public func wrappedIsCancelled() -> Bool { noteCancelledRead(ClassMethods.readInherited(.isCancelled, of: self)) }
+
+    /// Apple's Foundation notifies `isReady` when the last dependency finishes, even if an override still gives false. A
+    /// class with conditions of its own may be observing itself for just that.
+    private func announceFinishedDependencies(_ record: OperationRecord) {
+        guard KeyValueObserving.listener != nil, !record.methods.inherits(.isReady), isCalledByFoundation,
+            probe_thread().pointee.notifying_key != .ready,
+            Registry.lock({ record.hasDependencies && !record.wasReady && !record.areDependenciesAnnounced }),
+            ClassMethods.readInherited(.isReady, of: self), !quietly({ record.methods.read(.isReady, of: self) })
+        else { return }
+        Registry.lock { record.areDependenciesAnnounced = true }
+        KeyValueObserving.notify(self, key: "isReady", isPrior: false)
+    }
 
     /// Reports the first time that a started operation is seen to be cancelled, and passes the value on.
     private func noteCancelledRead(_ isCancelled: Bool) -> Bool {

@@ -78,7 +78,10 @@ extension Operation {
             thread.pointee.notifying_op = record.id
             thread.pointee.notifying_place = thread.pointee.place
             thread.pointee.notifying_key = flag
+            // A getter that the probe reads on its own account may notify, and its will has been reported.
+            let wasQuiet = exchange(&local.pointee.quiet, with: false)
             inFoundation { realDid(key) }
+            local.pointee.quiet = wasQuiet
         }
         if flag == .finished { KeepingAlive.releaseDependents(of: record) }
     }

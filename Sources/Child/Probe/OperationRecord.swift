@@ -38,6 +38,7 @@ final class OperationRecord: @unchecked Sendable {
     var unsentCauses: [String] = []
     /// The value of `isReady` that was last sent.
     var wasReady: Bool = true
+    var areDependenciesAnnounced: Bool = false
     /// A did has been sent for Foundation's own `isCancelled`.
     var isCancelAnnounced: Bool = false
     var wasCancelledBeforeStart: Bool = false

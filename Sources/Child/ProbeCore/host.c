@@ -60,6 +60,7 @@ int oplab_host_main(int count, char **words) {
     argument_count = count;
     arguments = words;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});  // Lessons crash on purpose, and should leave no core files.
+    requests_install();
     channel_open();
     threads_install();
     crashes_install();

@@ -88,6 +88,7 @@ void statements_install(void);
 void output_install(void);
 void sanitizer_install(void);
 void sampler_install(void);
+void requests_install(void);
 void probe_start_clock(void);
 
 /// The host calls this after it has loaded each piece of the program.

@@ -37,13 +37,22 @@ extension JSONWriter {
         case .event(let event), .typed(let event), .typedDropped(let event): write(event)
         case .note(let message, _): write(Event(.note(message)))
         case .searchBegan(let beginning): write(Event(.begin(beginning)))
-        case .finding(let finding, _): write(Event(finding))
+        case .finding(let finding, _), .findingForXcode(let finding, _): write(Event(finding))
         case .race(let trace, _): writeRace(in: trace)
         case .checked(let scenario, let findings):
             event("scenario") { json in
                 json.add("scenario", scenario.rawValue)
                 json.add("result", Score(findings).rawValue)
                 json.add("codes", Set(findings?.map(\.code) ?? []).sorted())
+            }
+        case .classChecked(let result, _):
+            event("class") { json in
+                json.add("class", result.name)
+                json.add("path", result.path)
+                json.add("line", result.line)
+                json.add("result", Score(result.findings).rawValue)
+                json.add("codes", Set(result.findings?.map(\.code) ?? []).sorted())
+                json.add("remark", result.remark)
             }
         case .checkTotals(let errors, let warnings):
             write(Event(.note(Message("Errors: \(errors). Warnings: \(warnings)."))))

@@ -1,5 +1,5 @@
 /// A line of the program.
-package struct Place: Sendable, Hashable, Comparable, Decodable {
+package struct Place: Sendable, Hashable, Comparable, Codable {
     /// An index into the sources that the trace begins with.
     package var file: Int
     package var line: Int

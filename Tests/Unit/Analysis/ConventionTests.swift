@@ -6,7 +6,7 @@ import Trace
 @testable import TestSupport
 
 private func convention(of source: String) throws -> Convention {
-    try Convention(of: [SourceFile(name: "a.swift", text: source)])
+    try Convention(ofBaseClassIn: [SourceFile(name: "a.swift", text: source)])
 }
 
 /// The convention of an operation with these members.
@@ -27,6 +27,14 @@ struct ConventionTests {
         ("#if os(Linux)\noverride func main() { go() }\n@MainActor\nopen\nfunc go() {}\n#endif\n\(finish)", "go()"),
         ("override func main() { run { } }\nfunc run(\nthen done: @escaping ()\n-> Void\n) {}", "run(then:)"),
         ("init(work: @escaping (_ done: @escaping () -> Void) -> Void) {}", "a closure"),
+        ("override func start() { queue.async(execute: run) }\nfunc run() {}\n\(finish)", "run()"),
+        ("override func start() { perform(#selector(Job.work)) }\nfunc work() {}\n\(finish)", "work()"),
+        (
+            "override func start() { go { [weak self] in guard let me = self else { return }; me.run() } }\nfunc run() {}\n\(finish)",
+            "run()"
+        ),
+        ("override func start() { step = 1 }\nvar step = 0 { didSet { run() } }\nfunc run() {}\n\(finish)", "run()"),
+        ("override func start() { step = 1 }\noverride func main() { fatalError() }\n\(finish)", "main()"),
         ("init(handlers: Table<Int, (Job) -> Void> = .init()) {}\n\(finish)", "main()"),
     ]
 
@@ -56,7 +64,7 @@ struct ConventionTests {
     @Test(arguments: [
         "private func finish() { a() }", "}\nprivate extension Job { func finish() { a() }",
         "internal private(set) var finished = false", "var finished: Bool { let set = true; return set }",
-        "typealias A = Result<A, Error>\nfunc finish(_ a: A) { b() }",
+        "typealias A = Result<A, A>\nfunc finish(_ a: A) { b() }",
     ])
     func whatASubclassCannotUseIsNotGuessed(_ members: String) {
         #expect(throws: Failure.self) { try convention(members: members) }
@@ -78,8 +86,8 @@ struct ConventionTests {
                 """
         ).source
         #expect(source.contains("Subject: Job<Int, CheckFailure>,"))
-        #expect(source.contains("override func run(reply argument0: Reply?) throws(CheckFailure) -> Int {"))
-        #expect(source.contains("work { argument0?(.success(0)) }") && source.contains("return 0"))
+        #expect(source.contains("override func run(reply reply: Reply?) throws(CheckFailure) -> Int {"))
+        #expect(source.contains("reply?(.success(0))") && source.contains("return 0"))
     }
 
     @Test func theClassThatOverridesIsFinishedIsChosen() throws {
@@ -93,6 +101,27 @@ struct ConventionTests {
         #expect(try convention(of: source).className == "Job")
     }
 
+    static let kinds: [(String, Bool)] = [
+        ("class Job: Base {}", false),
+        ("class Job: Base { override func main() { fatalError() } }", false),
+        ("class Job: Base { override func main() { load() }\nfunc load() { fatalError() } }", false),
+        ("class Job: Base { override func start() { super.start(); print(name) } }", false),
+        ("class Job: Base { init(_ body: (Job) -> Void) {}\noverride func main() { body(self) } }", false),
+        ("class Job: Base { override func main() { print(1) } }", true),
+        ("class Job: Base { override func start() { super.start(); api.load { self.finish() } } }", true),
+        ("class Job: Base { init(completion: (Job) -> Void) {}\noverride func main() { api.load() } }", true),
+        ("class Job: Operation { override func main() { total = sum(parts) } }", true),
+        ("final class Job: Base {}", true),
+    ]
+
+    @Test(arguments: kinds)
+    func workOfItsOwnIsToldFromRoomForWork(_ source: String, _ hasOwnWork: Bool) throws {
+        let base =
+            "class Base: Operation {\noverride var isFinished: Bool { true }\noverride func start() { main() }\n\(finish) }\n"
+        let hierarchy = try ClassHierarchy([SourceFile(name: "a.swift", text: base + source)])
+        #expect(try OperationClass(named: "Job", in: hierarchy).hasOwnWork == hasOwnWork)
+    }
+
     @Test func aDamagedClassIsReadOrRefused() {
         let pieces = """
             class Job : Operation { } ( ) < > , . \\ = ; -> @objc var func override extension init static get set \
@@ -104,7 +133,7 @@ struct ConventionTests {
             var random = Seeded(state: seed)
             guard let found = try? convention(of: random.mutate(soundBase, inserting: pieces)) else { continue }
             accepted += 1
-            #expect(found.source.contains("Subject: \(found.className)"), "seed \(seed)")
+            #expect(found.source.contains(found.className), "seed \(seed)")
             #expect(!found.start.text.isEmpty && !found.finish.text.isEmpty, "seed \(seed)")
         }
         #expect(accepted > seeds.count / 2 && accepted < seeds.count)

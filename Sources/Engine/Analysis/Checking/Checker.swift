@@ -1,10 +1,9 @@
-import Diagnosis
 import Embedded
 import Messages
 import Runner
 import Trace
 
-/// Puts a base class through the scenarios, each in a process of its own.
+/// The program that puts a class through the scenarios, each in a process of its own.
 package struct Checker: Sendable {
     package let convention: Convention
     private static let subjectFile = "check-subject.swift"
@@ -12,11 +11,14 @@ package struct Checker: Sendable {
     /// What to call the files that it adds, where there is little room.
     package static let shortNames: [String: String] = [subjectFile: "subject", scenariosFile: "scenarios"]
 
-    /// The user's sources, then the subclass and the scenarios.
+    /// The user's sources, then the subject and the scenarios.
     package let program: Program
+    /// The indices of the user's sources.
+    let usersFiles: Range<Int>
 
-    package init(_ base: Program, overrides: Convention.Overrides = Convention.Overrides()) throws(Failure) {
-        convention = try Convention(of: base.sources, overrides: overrides)
+    init(_ base: Program, convention: Convention) {
+        self.convention = convention
+        usersFiles = base.sources.indices
         var program = base
         program.sources += [
             SourceFile(name: Self.subjectFile, text: convention.source),
@@ -27,38 +29,46 @@ package struct Checker: Sendable {
         self.program = program
     }
 
+    var subject: OperationClass { convention.operationClass }
+
     /// What was worked out about the class, for the user to correct if it is wrong.
     package var summary: Message {
-        Message(
+        guard !convention.runsOwnWork else {
+            return Message("Checking \(convention.className). Its own work runs as it is written, with real effects.")
+        }
+        return Message(
             "Checking \(convention.className). Its work starts in \(convention.start), and finishes by \(convention.finish)."
         )
     }
 
-    package func applies(_ scenario: Scenario) -> Bool { scenario != .twice || convention.canFinishTwice }
+    func applies(_ scenario: Scenario) -> Bool {
+        switch (scenario, convention.ending) {
+        case (.twice, .returning), (.twice, nil), (.atOnce, nil): false
+        case (.ownWork, _): convention.runsOwnWork
+        // Its queue has to prepare it.
+        case (.manualStart, _): subject.enqueueCall == nil
+        default: true
+        }
+    }
 
-    package func options(for scenario: Scenario, timeout: Double = RunOptions.defaultTimeout) -> RunOptions {
+    func options(for scenario: Scenario, timeout: Double) -> RunOptions {
+        let traits = [
+            "own-work": convention.runsOwnWork,
+            "own-completion-block": subject.declaration(of: "completionBlock") != nil,
+            "starts-on-main": subject.bodies(of: "start").contains(where: \.member.insistsOnMainThread),
+            "cancels-on-main": subject.insistsOnMainThread(from: ["cancel"]),
+        ]
         var options = RunOptions()
-        options.environment = ["SCENARIO": scenario.rawValue]
+        options.environment = [
+            "SCENARIO": scenario.rawValue, "OPLAB_REPLY": scenario.reply,
+            "SUBJECT": traits.filter(\.value).keys.sorted().joined(separator: " "),
+        ]
         options.timeout = timeout
         return options
     }
 
     /// Whether the fault is in the code that was written for the check, and not in the user's.
-    package func isAtFault(for failure: CompileFailure) -> Bool {
-        failure.messages.allSatisfy { $0.place?.file ?? .max >= program.sources.count - 2 }
-    }
-
-    /// What went wrong in a scenario's run.
-    package static func findings(in trace: Trace, of scenario: Scenario) -> [Finding] {
-        var findings = trace.findings
-        if scenario == .twice, let trap = FinishedTwice.trapped(in: trace) { findings = [trap] }
-        if !scenario.didWorkIfDue(in: trace), !findings.contains(where: \.isError) {
-            findings.append(WorkNeverBegan.inSubject)
-        }
-        return findings.map { finding in
-            var finding = finding
-            finding.scenario = scenario.rawValue
-            return finding
-        }
+    func isAtFault(for failure: CompileFailure) -> Bool {
+        failure.messages.allSatisfy { !usersFiles.contains($0.place?.file ?? .max) }
     }
 }

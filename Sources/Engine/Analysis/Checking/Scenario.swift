@@ -1,17 +1,26 @@
 import Messages
 import Trace
 
-/// A situation that every asynchronous operation meets sooner or later. Resources/scenarios.swift sets each one up.
+/// A situation that every operation meets sooner or later. Resources/scenarios.swift sets each one up.
 package enum Scenario: String, CaseIterable, Sendable {
+    case ownWork = "own-work"
+    case httpError = "http-error"
+    case emptyBody = "empty-body"
+    case failedRequest = "failed-request"
     case late
     case atOnce = "at-once"
     case twice
+    case flags
     case cancelBeforeStart = "cancel-before-start"
     case cancelMidRun = "cancel-mid-run"
     case cancelWaiting = "cancel-waiting"
+    case cancelAnyTime = "cancel-any-time"
     case dependencies
     case manualStart = "manual-start"
     case many
+
+    /// Those in which the class's requests go wrong.
+    static let badReplies: [Scenario] = [.httpError, .emptyBody, .failedRequest]
 
     package init(named name: String) throws(Failure) {
         guard let scenario = Scenario(rawValue: name) else {
@@ -22,22 +31,51 @@ package enum Scenario: String, CaseIterable, Sendable {
 
     /// Whether the work ran, in a scenario where it should. A class that never calls it would otherwise pass them all.
     package func didWorkIfDue(in trace: Trace) -> Bool {
-        [.cancelBeforeStart, .cancelWaiting].contains(self) || trace.printed.contains("work begins")
+        [.cancelBeforeStart, .cancelWaiting, .cancelAnyTime].contains(self) || trace.printed.contains("work begins")
     }
 
     package var needsSanitizer: Bool { self == .many }
 
+    /// How many of `explore`'s schedules it is run under, at most.
+    var schedules: Int {
+        switch self {
+        case .cancelAnyTime: 40
+        case .cancelBeforeStart, .cancelMidRun, .cancelWaiting: 8
+        default: 0
+        }
+    }
+
+    /// The HTTP response to each of the class's requests. With an empty one, the request fails.
+    var reply: String {
+        func response(_ status: String, body: String) -> String {
+            "HTTP/1.1 \(status)\r\nContent-Type: application/json\r\nContent-Length: \(body.utf8.count)\r\n"
+                + "Connection: close\r\n\r\n" + body
+        }
+        return switch self {
+        case .httpError: response("500 Internal Server Error", body: "{}")
+        case .emptyBody: response("200 OK", body: "")
+        case .failedRequest: ""
+        default: response("200 OK", body: "{}")
+        }
+    }
+
     package var title: String {
         switch self {
+        case .ownWork: tr("its own work")
+        case .httpError: tr("a request gets an HTTP error")
+        case .emptyBody: tr("a request gets an empty body")
+        case .failedRequest: tr("a request fails")
         case .late: tr("finishing late")
         case .atOnce: tr("finishing at once")
         case .twice: tr("finishing twice")
+        case .flags: tr("isExecuting and the completion block")
         case .cancelBeforeStart: tr("cancelled before it starts")
         case .cancelMidRun: tr("cancelled mid-run")
         case .cancelWaiting: tr("cancelled while waiting on a dependency")
+        case .cancelAnyTime: tr("cancelled at any statement")
         case .dependencies: tr("dependencies")
         case .manualStart: tr("started by hand")
-        case .many: tr("200 at once, under Thread Sanitizer")
+        case .many: tr("many at once, under Thread Sanitizer")
         }
     }
 }

@@ -11,6 +11,10 @@ package struct Explorer: Sendable {
         package var seed: UInt64 = 1
         package var schedules: Int = 200
         package var seconds: Double = 60
+        /// The sources in which a thread may be held. Nil is all of them.
+        var files: Range<Int>?
+        /// Whether output that depends on the schedule is a fault.
+        var comparesOutput: Bool = true
 
         package init() {}
     }
@@ -59,6 +63,7 @@ package struct Explorer: Sendable {
         if report.hasError { return report }
 
         let candidates = Schedule.candidates(from: plain, seed: bounds.seed)
+            .filter { bounds.files?.contains($0.place.file) ?? true }
         report.candidates = candidates.count
         var remaining = candidates.prefix(bounds.schedules)
         let total = remaining.count
@@ -78,7 +83,7 @@ package struct Explorer: Sendable {
                 outputs.add(trace, under: schedule)
             }
         }
-        if let difference = try outputs.confirmedDifference(within: bounds.seconds / 2) {
+        if bounds.comparesOutput, let difference = try outputs.confirmedDifference(within: bounds.seconds / 2) {
             var finding = OrderDependent.finding(
                 in: difference.trace, printing: difference.lines, otherwise: difference.otherLines)
             finding.schedule = difference.schedule.description

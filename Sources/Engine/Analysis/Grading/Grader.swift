@@ -91,7 +91,7 @@ package struct Grader: Sendable {
         var program = Program(title: answer.name, sources: [answer] + (exercise.given.map { [$0] } ?? []))
         var sanitize = scenario.sanitize
         if scenario.kind == .check {
-            program = try Checker(program).program
+            program = Checker(program, convention: try Convention(ofBaseClassIn: program.sources)).program
             sanitize = try sanitize || Scenario(named: scenario.name).needsSanitizer
         } else {
             program.sources.append(try exercise.folder.source("scenarios.swift"))

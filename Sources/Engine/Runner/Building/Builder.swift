@@ -78,6 +78,21 @@ package struct Builder: Sendable {
         }
     }
 
+    /// What keeps sources with no top-level code from compiling. Unlike a failed build, the answer is cached.
+    package func errors(inLibrary library: Program) throws -> [CompileFailure.Diagnostic] {
+        var program = library
+        program.entryFile = program.sources.count
+        program.sources.append(SourceFile(name: "main.swift", text: ""))
+        let probe = try probe { _ in }
+        let folder = try entry("errors", program.cacheKey) { folder, toolchain in
+            let errors = try compilation(of: program, watched: false, in: folder, toolchain, probe: probe) { _ in }
+                .errors()
+            try Files.write(Array(JSONEncoder().encode(errors)), to: "\(folder)/errors.json", durably: false)
+        }
+        return try JSONDecoder().decode(
+            [CompileFailure.Diagnostic].self, from: Data(Files.bytes(at: "\(folder)/errors.json")))
+    }
+
     /// The folder of a cached build, made by `build` if need be. Its name changes with all that went into it.
     func entry(_ kind: String, _ key: [String], build: (String, Toolchain) throws -> Void) throws -> String {
         let compiler = mode == .normal ? Toolchain.installed?.identity ?? "" : "bundled"

@@ -8,7 +8,7 @@ import Trace
 /// The program has errors of its own.
 package struct CompileFailure: Error, Sendable {
     /// One of the compiler's errors.
-    package struct Diagnostic: Sendable, Equatable {
+    package struct Diagnostic: Sendable, Equatable, Codable {
         package let place: Place?
         package let column: Int
         package let text: String
@@ -75,6 +75,16 @@ struct Compilation {
         try writeSources()
         let result = try runFrontend(["-typecheck", "-warnings-as-errors"])
         guard result.succeeded else { throw failure(result.output) }
+    }
+
+    /// Compiles nothing, and gives the errors that compiling would.
+    func errors() throws -> [CompileFailure.Diagnostic] {
+        try writeSources()
+        defer { for file in prepared.files { unlink("\(folder)/\(file.name)") } }
+        let result = try runFrontend(["-typecheck", "-suppress-warnings"])
+        let errors = messages(in: result.output)
+        guard result.succeeded || !errors.isEmpty else { throw failure(result.output) }
+        return errors
     }
 
     private func writeSources() throws {

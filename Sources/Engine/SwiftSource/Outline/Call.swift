@@ -20,21 +20,30 @@ package struct Call: Sendable {
     /// Where the closures are that it is passed.
     let closures: [Range<Int>]
 
+    /// A method that is handed over to be called, as in `#selector(main)` and `async(execute: self.main)`.
+    init?(passedAs argument: LabeledExprSyntax) {
+        guard let (nameToken, receiver) = Self.callee(argument.expression) else { return nil }
+        let isSelector = argument.parent?.parent?.is(MacroExpansionExprSyntax.self) == true
+        name = nameToken.name
+        self.receiver = isSelector ? .implicit : receiver
+        position = nameToken.byteRange.lowerBound
+        closures = []
+    }
+
     init?(_ call: FunctionCallExprSyntax) {
-        let nameToken: TokenSyntax
-        if let reference = call.calledExpression.as(DeclReferenceExprSyntax.self) {
-            nameToken = reference.baseName
-            receiver = .implicit
-        } else if let access = call.calledExpression.as(MemberAccessExprSyntax.self) {
-            nameToken = access.declName.baseName
-            receiver = access.base.map(Self.receiver) ?? .other
-        } else {
-            return nil
-        }
+        guard let (nameToken, receiver) = Self.callee(call.calledExpression) else { return nil }
+        self.receiver = receiver
         name = nameToken.name
         position = nameToken.byteRange.lowerBound
         let written = call.arguments.compactMap { $0.expression.as(ClosureExprSyntax.self) }
         closures = (written + [call.trailingClosure].compactMap(\.self)).map(\.byteRange)
+    }
+
+    private static func callee(_ expression: ExprSyntax) -> (TokenSyntax, Receiver)? {
+        let unwrapped = expression.as(OptionalChainingExprSyntax.self)?.expression ?? expression
+        if let reference = unwrapped.as(DeclReferenceExprSyntax.self) { return (reference.baseName, .implicit) }
+        guard let access = unwrapped.as(MemberAccessExprSyntax.self) else { return nil }
+        return (access.declName.baseName, access.base.map(receiver) ?? .other)
     }
 
     private static func receiver(_ base: ExprSyntax) -> Receiver {

@@ -4,6 +4,8 @@ import SwiftSyntax
 package struct Code: Sendable {
     /// In the order in which they are written, those in closures too.
     package fileprivate(set) var calls: [Call] = []
+    /// The names that it passes as arguments, any of which may be a method that is called later.
+    package fileprivate(set) var passed: [Call] = []
     /// Its identifiers and keywords in order, without the names of attributes and macros.
     package fileprivate(set) var words: [String] = []
     /// A measure of its length, in which the text of a string counts for one.
@@ -58,6 +60,10 @@ private final class CodeReader: SyntaxVisitor {
     override func visitPost(_ node: MacroExpansionExprSyntax) {
         if let keyPath = KeyPathMacro(node) { code.keyPathMacros.append(keyPath) }
         if let selector = SelectorMacro(node) { code.selectorMacros.append(selector) }
+    }
+
+    override func visitPost(_ node: LabeledExprSyntax) {
+        if let name = Call(passedAs: node) { code.passed.append(name) }
     }
 
     override func visitPost(_ node: FunctionCallExprSyntax) {

@@ -14,7 +14,7 @@ package struct Member: Sendable {
     package let annotations: Annotations
     /// The line of its name.
     package let line: Int
-    /// Of a function or an initializer.
+    /// Of a function, an initializer, or a case with associated values.
     package private(set) var signature: Signature?
     /// The type that is written for a variable, or that an alias with no generic parameters stands for.
     package private(set) var type: WrittenType?
@@ -72,7 +72,11 @@ extension Member {
             if declaration.genericParameterClause == nil { alias.type = WrittenType(declaration.initializer.value) }
             return [alias]
         case .enumCaseDecl(let declaration):
-            return declaration.elements.map { member(.enumCase, named: $0.name) }
+            return declaration.elements.map { element in
+                var enumCase = member(.enumCase, named: element.name)
+                enumCase.signature = element.parameterClause.map(Signature.init)
+                return enumCase
+            }
         default:
             return [member(.other, named: node.asProtocol(NamedDeclSyntax.self)?.name)]
         }

@@ -16,6 +16,11 @@ package struct Outline: Sendable {
     /// What the whole file calls and mentions.
     let code: Code
 
+    package var holdsTests: Bool {
+        types.contains { $0.superclass == "XCTestCase" }
+            || imports.contains { isTestingModule($0.module) } && code.attributes.contains { $0.name == "@Test" }
+    }
+
     /// Parses a file. `name` is for the message, if it cannot be parsed.
     package init(_ source: String, name: String) throws(Failure) {
         self = try read(source, name: name) { Outline($0, text: $1) }

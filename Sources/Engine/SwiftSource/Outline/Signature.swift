@@ -5,6 +5,8 @@ package struct Signature: Sendable {
     package struct Parameter: Sendable {
         /// Nil for `_`.
         package let label: String?
+        /// What the body calls it, which may be `_`.
+        package let name: String
         package let type: WrittenType
         package let hasDefault: Bool
         /// Whether `...` follows its type.
@@ -13,6 +15,7 @@ package struct Signature: Sendable {
 
     package let parameters: [Parameter]
     package let isAsync: Bool
+    package let canThrow: Bool
     /// Nil if none is written.
     package let result: WrittenType?
     /// What stands before the parameters, such as `<Value: Sendable>`.
@@ -24,6 +27,7 @@ package struct Signature: Sendable {
         parameters = signature.parameterClause.parameters.map { parameter in
             Parameter(
                 label: parameter.firstName.tokenKind == .wildcard ? nil : parameter.firstName.text,
+                name: (parameter.secondName ?? parameter.firstName).text,
                 type: WrittenType(parameter.type), hasDefault: parameter.defaultValue != nil,
                 isVariadic: parameter.ellipsis != nil)
         }
@@ -31,5 +35,19 @@ package struct Signature: Sendable {
         result = signature.returnClause.map { WrittenType($0.type) }
         genericClause = Spelling(function.genericParameterClause)
         ending = Spelling(signature.effectSpecifiers, signature.returnClause, function.genericWhereClause)
+        canThrow = signature.effectSpecifiers?.throwsClause != nil
+    }
+
+    init(_ clause: EnumCaseParameterClauseSyntax) {
+        parameters = clause.parameters.map { parameter in
+            Parameter(
+                label: parameter.firstName.flatMap { $0.tokenKind == .wildcard ? nil : $0.text }, name: "_",
+                type: WrittenType(parameter.type), hasDefault: parameter.defaultValue != nil, isVariadic: false)
+        }
+        isAsync = false
+        canThrow = false
+        result = nil
+        genericClause = Spelling()
+        ending = Spelling()
     }
 }

@@ -9,6 +9,7 @@ package struct WrittenType: Sendable, Equatable {
         /// With `?` or `!`.
         case optional(WrittenType)
         case array, dictionary
+        case tuple([WrittenType])
         case function(Function)
         case other
     }
@@ -73,6 +74,8 @@ extension WrittenType {
             return form(of: type.constraint, depth: depth + 1)
         case .tupleType(let type) where type.elements.count <= 1:
             return type.elements.first.map { form(of: $0.type, depth: depth + 1) } ?? .named("Void", arguments: [])
+        case .tupleType(let type):
+            return .tuple(type.elements.map { inner($0.type) })
         default:
             return .other
         }

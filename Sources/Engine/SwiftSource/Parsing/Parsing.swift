@@ -68,11 +68,17 @@ func read<Value: Sendable>(
     _ source: String, name: String, as make: @escaping @Sendable (SourceFileSyntax, String) -> Value
 ) throws(Failure) -> Value {
     guard let text = withoutWebCharacters(source), let value = parse(text, read: { make($0, text) }) else {
-        throw Failure(
+        throw .nestedTooDeeply(name)
+    }
+    return value
+}
+
+extension Failure {
+    package static func nestedTooDeeply(_ name: String) -> Failure {
+        Failure(
             tr("\(name) is nested too deeply to be read."),
             fix: tr("Look for brackets that are opened and never closed."))
     }
-    return value
 }
 
 /// The parser cannot be stopped once it has begun, and on such a text it would go on to fill the memory.

@@ -33,3 +33,11 @@ extension PreparedProgram {
         }
     }
 }
+
+extension Failure {
+    package static func holdsTests(_ name: String) -> Failure {
+        Failure(
+            tr("\(name) holds tests, and oplab would run none of them."),
+            fix: tr("Run them with swift test, or give oplab check the file that has the operation itself."))
+    }
+}

@@ -44,6 +44,11 @@ package struct PreparedProgram: Sendable {
             }
         } else {
             start = try ProgramStart(of: adapter, names: names)
+            if adapter.entryPoint == nil, drafts.allSatisfy(\.outline.topLevelCode.isEmpty),
+                let tests = drafts.first(where: \.outline.holdsTests)
+            {
+                throw Failure.holdsTests(names[tests.index])
+            }
         }
 
         files = Self.files(of: drafts, start: start)

@@ -78,6 +78,9 @@ package final class TextRenderer: Renderer {
         case .finding(let finding, let beginning): console.write([""] + finding.render(of: beginning, in: layout))
         case .race(let trace, let replay): console.write(SearchView(layout).race(in: trace, replay: replay))
         case .checked(let scenario, let findings): console.write(SearchView(layout).row(scenario, findings: findings))
+        case .classChecked(let result, let isForXcode):
+            console.write(SearchView(layout).row(result, isForXcode: isForXcode))
+        case .findingForXcode(let finding, let path): console.write(SearchView(layout).line(of: finding, at: path))
         case .checkTotals(let errors, let warnings):
             console.write(SearchView(layout).totals(errors: errors, warnings: warnings))
         case .searchEnded(let ending): if ending.outcome == .interrupted { report(Interruption()) }

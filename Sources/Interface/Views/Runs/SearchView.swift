@@ -1,6 +1,8 @@
 import Analysis
 import Messages
+import Platform
 import Trace
+import Tutorial
 
 /// What `explore` and `check` show beside their findings.
 package struct SearchView {
@@ -24,9 +26,30 @@ package struct SearchView {
 
     /// A scenario of `check`, with its score and the codes of its findings. `findings` is nil if it was skipped.
     package func row(_ scenario: Scenario, findings: [Finding]?) -> [Text] {
+        Score(findings).row(Text(scenario.title) + codes(of: findings), in: layout)
+    }
+
+    /// A class of a project. For Xcode, one that was not checked is a note at its line, so that it is not taken to pass.
+    package func row(_ result: ClassResult, isForXcode: Bool) -> [Text] {
+        let remark = result.remark.map { ": " + $0.split(separator: "\n").joined(separator: " ") } ?? ""
+        if isForXcode, result.findings == nil {
+            return [Text("\(Files.resolve(result.path)):\(result.line): note: \(result.name)\(remark)")]
+        }
+        let text = Text(result.name, .strong) + codes(of: result.findings) + Text(remark, .faint)
+        return Score(result.findings).row(text, in: layout)
+    }
+
+    /// As a compiler writes an error. It is never wrapped, and its severity is never translated.
+    package func line(of finding: Finding, at path: String) -> [Text] {
+        let sentences = "\(finding.message.text) \(finding.fix.text)"
+        return [
+            Text("\(path):\(finding.place?.line ?? 1): \(finding.severity.rawValue): \(sentences) [\(finding.code)]")
+        ]
+    }
+
+    private func codes(of findings: [Finding]?) -> Text {
         let codes = Set(findings?.map(\.code) ?? []).sorted()
-        let text = Text(scenario.title) + Text(codes.isEmpty ? "" : ": " + codes.joined(separator: ", "), .code)
-        return Score(findings).row(text, in: layout)
+        return Text(codes.isEmpty ? "" : ": " + codes.joined(separator: ", "), .code)
     }
 
     /// The line that sums up the scenarios.

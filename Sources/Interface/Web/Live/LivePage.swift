@@ -150,6 +150,8 @@ package final class LivePage {
             show(trace, style: .withoutVerdict)
             return screen(Array(searches.race(in: trace, replay: replay).drop { $0 == "" }))
         case .checked(let scenario, let findings): return paragraphs(searches.row(scenario, findings: findings))
+        case .classChecked(let result, let isForXcode): return paragraphs(searches.row(result, isForXcode: isForXcode))
+        case .findingForXcode(let finding, let path): return paragraphs(searches.line(of: finding, at: path))
         case .checkTotals(let errors, let warnings):
             return paragraphs(searches.totals(errors: errors, warnings: warnings))
         case .searchEnded(let ending):

@@ -2,9 +2,17 @@ import Messages
 import Trace
 
 /// An override of `cancel()` that leaves the flag unset.
-final class CancelIgnored: Rule {
+package final class CancelIgnored: Rule {
     static let kind: FindingKind = FindingKind(
         code: "cancel-ignored", severity: .warning, meaning: Message("isCancelled is false after cancel()"))
+
+    /// For `check`, which has cancelled an operation that waits for a dependency.
+    package static func stillWaiting(_ label: String) -> Finding {
+        finding(
+            Message("\(label) was cancelled, and went on waiting for its dependency."), op: label,
+            details: [Message("Operation's own isReady turns true on a cancel, so that the queue can let it go.")],
+            fix: Message("Call super.cancel() in any override of cancel(), and use super.isReady in any of isReady."))
+    }
 
     func fault(in operation: History, _ run: Evidence) -> Finding? {
         guard let cancel = operation.cancel, operation.readings[Key.cancelled] == false else { return nil }

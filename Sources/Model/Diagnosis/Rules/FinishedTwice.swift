@@ -59,6 +59,14 @@ package final class FinishedTwice: ObservingRule {
             fix: fallsThrough ? Message("Return after the first finish, so that the rest does not run.") : Self.fix)
     }
 
+    /// For `check`, which has counted.
+    package static func completionRanTwice(of label: String, calledAt place: Place?) -> Finding {
+        finding(
+            Message("The completion block of \(label) ran twice."), op: label, at: place,
+            details: [Message("Operation calls completionBlock by itself, once isFinished is announced.")],
+            fix: Message("Do not call completionBlock."))
+    }
+
     /// For a run that is known to finish an operation twice: the finding, if the second time crashed it.
     package static func trapped(in trace: Trace) -> Finding? {
         guard trace.ending.outcome == .crashed, trace.findings.count == 1,

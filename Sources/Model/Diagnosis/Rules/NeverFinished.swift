@@ -2,10 +2,19 @@ import Messages
 import Trace
 
 /// An operation that will never finish: it has nothing left to do, nobody starts it, or it is never ready.
-final class NeverFinished: Rule {
+package final class NeverFinished: Rule {
     static let kind: FindingKind = FindingKind(
         code: "never-finished", severity: .error,
         meaning: Message("Started, its work is over, and isFinished is still false"))
+
+    /// For `check`, which gave it one. To a caller who waits for that block, the operation never finishes.
+    package static func completionNeverRan(of label: String) -> Finding {
+        var warning = finding(
+            Message("\(label) finished, and the completion block that it was given never ran."), op: label,
+            fix: Message("Leave completionBlock to the caller, or call the one that you replace."))
+        warning.severity = .warning
+        return warning
+    }
 
     func faults(in run: Evidence) -> [Finding] {
         guard run.hadItsChance, !run.outsideHelpMayCome else { return [] }

@@ -2,7 +2,7 @@ import Messages
 import Trace
 
 /// `isExecuting` says something other than what the operation is doing.
-final class WrongFlag: ObservingRule {
+package final class WrongFlag: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "wrong-flag", severity: .warning,
         meaning: Message("isExecuting is false during the work, or true after the finish"))
@@ -19,18 +19,24 @@ final class WrongFlag: ObservingRule {
     func fault(in operation: History, _ run: Evidence) -> Finding? {
         guard operation.isFinishAnnounced else { return nil }
         if let place = unannouncedWork[operation], operation.cancel == nil, !wasEverExecuting(operation) {
-            return Self.finding(
-                Message("isExecuting of \(operation.label) was false all through its work."), op: operation.label,
-                at: place,
-                fix: Message("Make isExecuting true in start(), with its will and did, before the work begins."))
+            return Self.falseDuringWork(of: operation.label, at: place)
         }
         let executing = operation.tally(Key.executing)
         guard run.hadItsChance, executing?.lastValue == true, executing?.openWills == 0,
             operation.readings[Key.executing] != false
         else { return nil }
-        return Self.finding(
-            Message("isExecuting of \(operation.label) was still true after it had finished."), op: operation.label,
-            at: operation.finish?.place,
+        return Self.trueAfterFinish(of: operation.label, at: operation.finish?.place)
+    }
+
+    package static func falseDuringWork(of label: String, at place: Place? = nil) -> Finding {
+        finding(
+            Message("isExecuting of \(label) was false all through its work."), op: label, at: place,
+            fix: Message("Make isExecuting true in start(), with its will and did, before the work begins."))
+    }
+
+    package static func trueAfterFinish(of label: String, at place: Place? = nil) -> Finding {
+        finding(
+            Message("isExecuting of \(label) was still true after it had finished."), op: label, at: place,
             fix: Message("Make isExecuting false, with its will and did, where isFinished becomes true."))
     }
 

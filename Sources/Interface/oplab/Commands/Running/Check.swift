@@ -7,9 +7,12 @@ import Trace
 import Tutorial
 
 struct CheckCommand: Command {
-    static let about: About = About("check", Message("Test an asynchronous base class in several scenarios"))
+    static let about: About = About(
+        "check", Message("Test the operations of a file or a project in several scenarios"),
+        details: Message("A PATH is a Swift file, a folder, a package or an Xcode project."))
 
-    @Arguments("FILE...", completing: [.paths]) var files: [String]
+    @Arguments("PATH...", completing: [.paths]) var paths: [String]
+    @Flag("all", Message("Check every class, and run their own work, with its real effects")) var includesAll: Bool
     @Option("class", .text("NAME"), Message("The class to check")) var className: String?
     @Option("start", .text("METHOD"), Message("The method that holds the work, or closure")) var start: String?
     @Option("finish", .text("CODE"), Message("The statement that finishes, or callback")) var finish: String?
@@ -18,18 +21,22 @@ struct CheckCommand: Command {
         "scenario", .parsed("NAME", by: Scenario.init(named:)), Message("Run one scenario only, and show its trace"))
     var scenario: Scenario?
     @Flag("strict", Message("Exit with status 1 on a warning too")) var isStrict: Bool
+    @Flag("xcode", Message("Print findings as file:line: error:, for Xcode and editors")) var isForXcode: Bool
     let timeout: TimeoutOption = TimeoutOption()
 
     func run(in session: Session) throws -> ExitStatus {
-        let checker = try Checker(
-            Program(paths: files.map(Environment.expandingHome)),
-            overrides: Convention.Overrides(className: className, start: start, finish: finish, arguments: arguments))
-        let verdict = try Keyboard.withoutEcho {
-            try Search(on: session.workbench).check(
-                checker, scenarios: scenario.map { [$0] } ?? Scenario.allCases,
-                timeout: timeout.seconds ?? RunOptions.defaultTimeout,
-                // In JSON, a check is one trace, which cannot hold another.
-                showsRuns: scenario != nil && !session.isJSON)
+        var settings = Check.Settings()
+        settings.overrides = Convention.Overrides(
+            className: className, start: start, finish: finish, arguments: arguments)
+        settings.scenario = scenario
+        settings.timeout = timeout.seconds ?? RunOptions.defaultTimeout
+        // In JSON, a check is one trace, which cannot hold another.
+        settings.showsRuns = scenario != nil && !session.isJSON
+        settings.includesAll = includesAll
+        settings.isForXcode = isForXcode && !session.isJSON
+        let check = Check(on: session.workbench, settings)
+        guard let verdict = try Keyboard.withoutEcho({ try check.run(on: paths.map(Environment.expandingHome)) }) else {
+            return .failure
         }
         return isStrict && verdict.succeeded && !verdict.findings.isEmpty ? .fault : verdict.exitStatus
     }

@@ -3,56 +3,70 @@ import SwiftSource
 import Trace
 
 /// A subclass of `Operation` as its source declares it, with what it inherits from the program's other classes.
-struct BaseClass {
+package struct OperationClass: Sendable {
     /// An instance member of the class, of an extension of it, or of a class above it.
     struct Inherited {
         let member: Member
         /// The path of the class that it belongs to.
         let owner: String
+        let file: Int
         /// Whether it is out of reach for a subclass in another file.
         let isHidden: Bool
+
+        var place: Place { Place(file: file, line: member.line) }
     }
 
-    let name: String
+    package let name: String
+    /// Where it is declared.
+    let place: Place
+    /// Its own path, and then those of the program's classes above it.
+    let lineage: [String]
     let isFinal: Bool
+    let isPrivate: Bool
+    let isOnMainActor: Bool
+    /// What the topmost of those inherits from, which is not the program's.
+    let root: String
     /// The name with a type for each generic parameter, as in `Job<Int>`.
     let specialised: String
     /// Its own first.
     let members: [Inherited]
     let samples: Samples
-    /// The cases of each of the program's enumerations, by its name.
-    let enumCases: [String: [String]]
     private let methods: [String: [Inherited]]
 
-    /// With no name, it is the first class that overrides `isFinished`, or else the first operation of any kind.
-    init(named wanted: String?, in sources: [SourceFile]) throws(Failure) {
-        var outlines: [Outline] = []
-        for source in sources { outlines.append(try Outline(source.text, name: source.name)) }
-        let types = outlines.flatMap(\.types)
-        let hierarchy = ClassHierarchy(types)
-        let operations = hierarchy.operations
-        let asynchronous = operations.first { Self.declaresIsFinished(hierarchy.declarations(of: $0)) }
-        guard let name = wanted ?? asynchronous ?? operations.first, let lineage = hierarchy.lineage(of: name),
-            let declaration = lineage.first
-        else { throw Self.notFound(wanted, among: operations) }
-
+    package init(named name: String, in hierarchy: ClassHierarchy) throws(Failure) {
+        guard let lineage = hierarchy.lineage(of: name), let declaration = lineage.first else {
+            throw Failure.noOperation(named: name, among: hierarchy.operations)
+        }
         self.name = name
+        self.lineage = lineage.map(\.path)
+        let file = hierarchy.declarations(of: name).first { $0.type.kind == .class }?.file ?? 0
+        place = Place(file: file, line: declaration.line)
         isFinal = declaration.annotations.contains("final")
+        isPrivate = declaration.annotations.contains("private", "fileprivate")
+        isOnMainActor = lineage.contains { $0.annotations.contains("@MainActor") }
+        root = lineage.last?.superclass ?? ""
         members = lineage.flatMap { hierarchy.declarations(of: $0.path) }.flatMap(Self.instanceMembers)
         methods = Dictionary(grouping: members.filter { $0.member.kind == .function }, by: \.member.name)
 
         let standIns = declaration.genericParameters.map(Samples.standIn)
         specialised = standIns.isEmpty ? name : "\(name)<\(standIns.joined(separator: ", "))>"
-        samples = Samples(
-            genericParameters: declaration.genericParameters,
-            declarations: types.flatMap(\.members) + outlines.flatMap(\.globals))
-        enumCases = types.filter { $0.kind == .enum }.reduce(into: [:]) { cases, type in
-            cases[type.name] = type.members.filter { $0.kind == .enumCase }.map(\.name)
-        }
+        samples = Samples(for: lineage, among: hierarchy.outlines)
     }
+
+    /// Whether it overrides `isFinished`, or inherits from one of the program's classes that does.
+    var keepsFlags: Bool { declaration(of: "isFinished") != nil }
+
+    /// It has flags, and nothing that would start an operation.
+    package var onlyHoldsFlags: Bool { keepsFlags && method("start") == nil && method("main") == nil }
+
+    /// The nearest member of this name.
+    func declaration(of name: String) -> Inherited? { members.first { $0.member.name == name } }
 
     /// The first method of this name, hidden or not.
     func method(_ name: String) -> Member? { methods[name]?.first?.member }
+
+    /// Its overloads, and those that it overrides, the nearest first.
+    func methods(named name: String) -> [Inherited] { methods[name] ?? [] }
 
     /// Whether a subclass in another file can override the first method of this name.
     func canOverride(_ name: String) -> Bool {
@@ -65,25 +79,19 @@ struct BaseClass {
         members.filter { $0.member.kind == kind && !$0.isHidden }.map(\.member)
     }
 
-    private static func instanceMembers(of type: TypeDeclaration) -> [Inherited] {
+    private static func instanceMembers(of located: ClassHierarchy.Located) -> [Inherited] {
+        let type = located.type
         let isHiddenExtension = type.kind == .extension && type.annotations.contains("private", "fileprivate")
         return type.members.filter { !$0.isStatic }.map { member in
             let isHidden = isHiddenExtension || member.annotations.contains("private", "fileprivate")
-            return Inherited(member: member, owner: type.path, isHidden: isHidden)
+            return Inherited(member: member, owner: type.path, file: located.file, isHidden: isHidden)
         }
     }
+}
 
-    private static func declaresIsFinished(_ types: [TypeDeclaration]) -> Bool {
-        types.flatMap(\.members).contains { $0.name == "isFinished" && !$0.isStatic }
-    }
-
-    private static func notFound(_ wanted: String?, among operations: [String]) -> Failure {
-        let cause =
-            if let wanted {
-                tr("There is no subclass of Operation named \(wanted).")
-            } else {
-                tr("There is no subclass of Operation here.")
-            }
+extension Failure {
+    package static func noOperation(named name: String, among operations: [String]) -> Failure {
+        let cause = tr("There is no subclass of Operation named \(name).")
         if operations.isEmpty { return Failure(cause, fix: tr("Give the file that defines your base class.")) }
         return Failure(cause, fix: tr("Write one like these: \(list(operations))"))
     }

@@ -9,14 +9,17 @@ struct Vocabulary {
 
     private let words: [String]
 
+    static func isNotice(_ name: String) -> Bool {
+        hookPrefixes.contains { prefix in
+            name.hasPrefix(prefix) && name.dropFirst(prefix.count).first?.isUppercase == true
+        }
+    }
+
     func matches(_ name: String) -> Bool { rank(of: name) != nil }
 
     /// Lower for a better match, and nil for none. A name that is one of the words beats any that only has one in it.
     func rank(of name: String) -> Int? {
-        let isHook = Self.hookPrefixes.contains { prefix in
-            name.hasPrefix(prefix) && name.dropFirst(prefix.count).first?.isUppercase == true
-        }
-        if isHook { return nil }
+        if Self.isNotice(name) { return nil }
         let lowercased = name.lowercased()
         if let exact = words.firstIndex(of: lowercased) { return exact }
         let partial = words.firstIndex { word in

@@ -1,0 +1,66 @@
+// For `oplab check`, which must contact no host. With OPLAB_REPLY set, each of URLSession's requests gets that reply.
+//
+// URLSession on Linux is built on libcurl. Answering below it serves every kind of session and task, where a URLProtocol
+// would miss sessions of the program's own, and cannot give a download its file.
+#include "internal.h"
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <stddef.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+
+/// libcurl's numbers, which never change. Its headers need not be installed.
+enum { option_url = 10002, option_proxy = 10004, option_open_socket = 20163, no_socket = -1 };
+
+/// All of an HTTP response. An empty one makes the request fail.
+static const char *reply;
+/// The socket that libcurl has just been given on this thread, and will try to connect.
+static __thread int answered_socket = no_socket;
+
+static int open_answered_socket(void *context, int purpose, void *address) {
+    int ends[2];
+    if (!reply[0] || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return no_socket;
+    // The far end stays open, or sending the request would fail.
+    answered_socket = send(ends[1], reply, strlen(reply), 0) < 0 ? no_socket : ends[0];
+    return answered_socket;
+}
+
+// libcurl can be told that a socket is connected already, but version 7.88 connects it all the same.
+int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t length) {
+    if (socket == no_socket || socket != answered_socket) return REAL(connect)(socket, address, length);
+    answered_socket = no_socket;
+    return 0;
+}
+
+// The real one is variadic, but every option has one value, which travels as a pointer would.
+int curl_easy_setopt(void *request, int option, void *value) {
+    int (*set)(void *, int, ...) = (void *)REAL(curl_easy_setopt);
+    if (!reply || option != option_url) return set(request, option, value);
+    set(request, option_proxy, "");
+    set(request, option_open_socket, open_answered_socket);
+    // This needs neither a look-up nor TLS, and nothing connects to it.
+    return set(request, option_url, "http://127.0.0.1/");
+}
+
+/// Has the kernel refuse network sockets to this process and all that it starts, whichever library asks.
+static void refuse_network_sockets(void) {
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[0])),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AF_UNIX, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENETDOWN),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    struct sock_fprog filter = {.len = sizeof rules / sizeof *rules, .filter = rules};
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+}
+
+void requests_install(void) {
+    reply = getenv("OPLAB_REPLY");
+    if (reply) refuse_network_sockets();
+}

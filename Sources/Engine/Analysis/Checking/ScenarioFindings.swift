@@ -1,0 +1,77 @@
+import Diagnosis
+import Messages
+import Trace
+
+// What a scenario's run shows, beyond what any run does, and which of the user's lines it is about.
+extension Checker {
+    /// What Resources/scenarios.swift prints when it sees each of these.
+    private enum Sign {
+        static let notExecuting = "check: isExecuting is false during the work"
+        static let stillExecuting = "check: isExecuting is true after the finish"
+        static let stillWaiting = "check: cancelled, and still not ready"
+        static let completionSet = "check: it has a completion block"
+        static let completion = "check: the completion block runs"
+    }
+
+    /// The overrides in which to look for the cause of a finding, where the run names none of the user's lines.
+    private static let suspects: [String: [String]] = [
+        "dependency-ignored": ["isReady"], "started-unready": ["isReady"], "wrong-flag": ["isExecuting"],
+        "cancel-ignored": ["cancel", "isCancelled", "isReady"], "work-never-began": ["start"],
+        "ran-cancelled": ["start", "main"], "finished-early": ["start", "main"], "data-race": ["isFinished"],
+        "missing-notification": ["isFinished"],
+    ]
+
+    /// What went wrong in a scenario's run.
+    func findings(in trace: Trace, of scenario: Scenario) -> [Finding] {
+        var findings = trace.findings
+        if scenario == .twice, let trap = FinishedTwice.trapped(in: trace) { findings = [trap] }
+        if !findings.contains(where: \.isError) {
+            findings += observations(in: trace).filter { new in !findings.contains { $0.code == new.code } }
+            if !convention.runsOwnWork, !scenario.didWorkIfDue(in: trace) { findings.append(WorkNeverBegan.inSubject) }
+        }
+        return findings.map { placed($0, in: trace, of: scenario) }
+    }
+
+    /// The finding with its scenario, and at a line of the user's.
+    func placed(_ finding: Finding, in trace: Trace, of scenario: Scenario) -> Finding {
+        var finding = finding
+        finding.scenario = scenario.rawValue
+        guard !isUsers(finding.place) else { return finding }
+        let suspect = Self.suspects[finding.code]?.lazy.compactMap(subject.declaration).first
+        let lastLine = trace.events.last { isUsers($0.place) && (finding.op == nil || $0.op == finding.op) }
+        finding.place = suspect?.place ?? lastLine?.place ?? subject.place
+        return finding
+    }
+
+    func isUsers(_ place: Place?) -> Bool { place.map { usersFiles.contains($0.file) } == true }
+
+    private func observations(in trace: Trace) -> [Finding] {
+        let printed = Set(trace.printed)
+        let completions = trace.events.indices.filter { index in
+            if case .output(Sign.completion, _) = trace.events[index].kind { true } else { false }
+        }
+        var findings: [Finding] = []
+        if printed.contains(Sign.notExecuting) { findings.append(WrongFlag.falseDuringWork(of: subject.name)) }
+        if printed.contains(Sign.stillExecuting) { findings.append(WrongFlag.trueAfterFinish(of: subject.name)) }
+        if printed.contains(Sign.stillWaiting) { findings.append(CancelIgnored.stillWaiting(subject.name)) }
+        if printed.contains(Sign.completionSet), completions.isEmpty, trace.ending.outcome == .completed {
+            findings.append(NeverFinished.completionNeverRan(of: subject.name))
+        }
+        if completions.count > 1 {
+            let call = completions.lazy.compactMap { usersStatement(around: $0, in: trace) }.first
+            findings.append(FinishedTwice.completionRanTwice(of: subject.name, calledAt: call))
+        }
+        return findings
+    }
+
+    /// The innermost of the user's statements that an event happened inside of.
+    private func usersStatement(around index: Int, in trace: Trace) -> Place? {
+        var innerDepth = Int.max
+        for event in trace.events[..<index].reversed() where event.thread == trace.events[index].thread {
+            guard case .statement(_, let depth) = event.kind, depth < innerDepth else { continue }
+            if isUsers(event.place) { return event.place }
+            innerDepth = depth
+        }
+        return nil
+    }
+}

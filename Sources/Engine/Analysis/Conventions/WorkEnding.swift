@@ -1,0 +1,86 @@
+import Messages
+import SwiftSource
+
+/// How the work tells its operation that it is over.
+enum WorkEnding: Equatable {
+    /// By making this call of something that it was passed.
+    case callback(String)
+    case returning(isAsync: Bool)
+    /// By running this code as a method of the operation would.
+    case statement(String)
+
+    /// The ways that there seem to be, the likeliest first, unless `override` gives a statement or says `callback`.
+    ///
+    /// `parameters` are those that the work is passed, and `byReturning` is set if returning would end it.
+    static func guesses(
+        for base: OperationClass, parameters: [(name: String, type: WrittenType)], byReturning: WorkEnding?,
+        override: String?
+    ) throws(Failure) -> [WorkEnding] {
+        if let override, override != "callback" { return [.statement(override)] }
+        if let call = callOfCallback(among: parameters, of: base) { return [.callback(call)] }
+        if let byReturning { return [byReturning] }
+        let statements = override == nil ? base.finishingStatements : []
+        guard statements.isEmpty else { return statements.map(WorkEnding.statement) }
+        let candidates = base.unnamedFinishers
+        throw Failure(
+            tr("Cannot tell how a subclass of \(base.name) finishes.")
+                + (candidates.isEmpty ? "" : " " + tr("The candidates are \(list(candidates)).")),
+            fix: tr("Say how, as in --finish 'state = .finished'. What it uses must not be private."))
+    }
+
+    /// In words for the user.
+    var description: Message {
+        switch self {
+        case .callback: Message("the callback")
+        case .returning: Message("returning")
+        case .statement(let statement): Message(verbatim: statement)
+        }
+    }
+
+    /// The identifiers in its code.
+    var names: [String] {
+        switch self {
+        case .callback(let code), .statement(let code): code.split { !isInName($0) }.map(String.init)
+        case .returning: []
+        }
+    }
+
+    /// Swift for a method of the operation, which begins `work` and hands it a way to finish.
+    func statements(onMainThread: Bool) -> String {
+        let begin = "noteWorkBegins(self); "
+        switch self {
+        case .returning(isAsync: true):
+            return begin + "await withUnsafeContinuation { continuation in work { continuation.resume() } }"
+        case .returning(isAsync: false):
+            return begin + "let over = DispatchSemaphore(value: 0); work { over.signal() }; over.wait()"
+        case .callback(let written), .statement(let written):
+            // The line break ends any comment.
+            var code = names.contains("try") ? "do { \(written)\n} catch {}" : written + "\n"
+            if names.contains("await") {
+                code = "Task { [self] in \(code) }"
+            } else if onMainThread {
+                code = "checkOnMainThread { [self] in \(code) }"
+            }
+            return begin + "work { [self] in \(code) }"
+        }
+    }
+
+    private static func callOfCallback(among parameters: [(name: String, type: WrittenType)], of base: OperationClass)
+        -> String?
+    {
+        let samples = base.samples
+        let calls = parameters.compactMap { name, type -> String? in
+            let callee = name + (samples.isOptional(type) ? "?" : "")
+            guard let closure = samples.closure(type) else {
+                return base.finishingCall(on: type).map { call in
+                    let effects = call.split(separator: " ").prefix { $0 == "try" || $0 == "await" }.map { $0 + " " }
+                    return "\(effects.joined())\(callee).\(call.dropFirst(effects.joined().count))"
+                }
+            }
+            return "\(callee)(\(closure.parameters.map { samples.value(of: $0) ?? "nil" }.joined(separator: ", ")))"
+        }
+        // One that reports progress often comes first.
+        return calls.first { Vocabulary.finishing.matches(String($0.prefix(while: isInName))) }
+            ?? calls.first { !$0.lowercased().contains("progress") } ?? calls.first
+    }
+}

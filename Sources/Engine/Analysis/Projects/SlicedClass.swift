@@ -1,0 +1,55 @@
+import Messages
+import Runner
+import SwiftSource
+import Trace
+
+/// One class of a project, with just the declarations that it needs, in a program that compiles here.
+package struct SlicedClass: Sendable {
+    /// Each round leaves out what did not compile, which may show more. Real projects need two or three.
+    private static let mostRounds = 12
+
+    package let program: Program
+    package let operationClass: OperationClass
+    /// For each of the program's sources, its index among the project's files.
+    package let files: [Int]
+
+    /// It throws a `Failure` that names the one thing in the way.
+    package init(_ subject: ProjectClass, in project: Project, builder: Builder) throws {
+        // The check adds two files.
+        let mostFiles = Limits.sourceFiles - 2
+        var slice = Slice(of: subject, in: project, mostFiles: mostFiles, wanting: Self.mayBeCalledByCheck)
+        for _ in 0..<Self.mostRounds {
+            guard slice.files.count <= mostFiles else {
+                throw Failure(tr("It needs more than the limit of \(Limits.sourceFiles) source files."))
+            }
+            let program = Program(title: subject.name, sources: slice.sources.map(SourceFile.init))
+            let errors = try builder.errors(inLibrary: program).compactMap { error in
+                error.place.map { Slice.CompileError(file: $0.file, line: $0.line, text: error.text) }
+            }
+            if errors.isEmpty {
+                self.program = program
+                operationClass = try OperationClass(named: subject.name, in: ClassHierarchy(program.sources))
+                files = slice.files
+                return
+            }
+            do throws(Slice.Obstacle) {
+                try slice.mend(errors)
+            } catch {
+                throw Failure(error.reason.text + " " + tr("See \(project.files[error.file].path):\(error.line)."))
+            }
+        }
+        throw Failure(tr("It needs too much that does not compile here."))
+    }
+
+    private static func mayBeCalledByCheck(_ name: String) -> Bool {
+        Vocabulary.finishing.rank(of: name).map { $0 < 2 } == true || name.hasPrefix("finish")
+    }
+}
+
+extension Project {
+    /// A class as its own files and its superclasses' declare it, which is enough to tell what kind it is.
+    package func outline(of subject: ProjectClass) throws(Failure) -> OperationClass {
+        let sources = subject.familyFiles.map { SourceFile(name: files[$0].path, text: files[$0].text) }
+        return try OperationClass(named: subject.name, in: ClassHierarchy(sources))
+    }
+}

@@ -1,0 +1,118 @@
+/// The files of an app or a package, and what each name in them stands for.
+///
+/// It knows nothing of targets. Where two declare the same name, a file means the one whose folder is nearest.
+package struct Project: Sendable {
+    /// A declaration: its file, and its index there.
+    struct Address: Hashable, Comparable {
+        let file: Int
+        let index: Int
+
+        static func < (left: Address, right: Address) -> Bool { (left.file, left.index) < (right.file, right.index) }
+    }
+
+    package let files: [ProjectFile]
+    /// The files that are worth parsing for each name, by what they may do with it.
+    let inheritingFiles: [String: [Int]]
+    private let typeFiles: [String: [Int]]
+    private let extendingFiles: [String: [Int]]
+    private let globalFiles: [String: [Int]]
+
+    package init(_ files: [ProjectFile]) {
+        func index(_ names: (Skim) -> Set<String>) -> [String: [Int]] {
+            var index: [String: [Int]] = [:]
+            for (number, file) in files.enumerated() {
+                for name in names(file.skim) { index[name, default: []].append(number) }
+            }
+            return index
+        }
+        self.files = files
+        inheritingFiles = index(\.parents)
+        typeFiles = index(\.types)
+        extendingFiles = index(\.extended)
+        globalFiles = index(\.globals)
+    }
+
+    subscript(address: Address) -> Declaration { files[address.file].declarations[address.index] }
+
+    func types(named name: String) -> [Address] { declarations(in: typeFiles[name]) { $0.isType && $0.name == name } }
+    func declaresType(_ name: String) -> Bool { !types(named: name).isEmpty }
+
+    func extensions(named name: String) -> [Address] {
+        declarations(in: extendingFiles[name]) { $0.kind == .extension && $0.name == name }
+    }
+
+    /// The functions, variables and operators of this name that belong to no type.
+    func globals(named name: String) -> [Address] {
+        declarations(in: globalFiles[name]) { declaration in
+            declaration.parent == nil && [.named, .unnamed].contains(declaration.kind)
+                && declaration.names.contains(name)
+        }
+    }
+
+    func declarations(in candidates: [Int]?, where isWanted: (Declaration) -> Bool) -> [Address] {
+        (candidates ?? []).flatMap { file in
+            let declarations = files[file].declarations
+            return declarations.indices.filter { isWanted(declarations[$0]) }.map { Address(file: file, index: $0) }
+        }
+    }
+
+    func parent(of address: Address) -> Address? {
+        self[address].parent.map { Address(file: address.file, index: $0) }
+    }
+
+    func members(of address: Address) -> [Address] {
+        self[address].members.map { Address(file: address.file, index: $0) }
+    }
+
+    /// The types and extensions around a declaration, the nearest first.
+    func scopes(around address: Address) -> [Address] { Array(sequence(first: address, next: parent).dropFirst()) }
+
+    /// The outermost type that a file means by a name.
+    func globalType(named name: String, in file: Int) -> Address? {
+        let visible = types(named: name).filter { address in
+            self[address].parent == nil && (address.file == file || !self[address].isPrivate)
+        }
+        return nearest(visible, to: file)
+    }
+
+    /// The type that a declaration means by a name, which may have dots.
+    func type(named path: String, in user: Address) -> Address? {
+        let parts = path.split(separator: ".").map(String.init)
+        guard let name = parts.last, parts.first != "Foundation" else { return nil }
+        let scopeNames = parts.count > 1 ? [parts[parts.count - 2]] : scopes(around: user).map { self[$0].name }
+        let nested = types(named: name).filter { address in
+            address != user && parent(of: address).map { scopeNames.contains(self[$0].name) } == true
+        }
+        let global = globalType(named: name, in: user.file)
+        return nearest(nested, to: user.file) ?? (global == user ? nil : global)
+    }
+
+    /// Nil for a type from outside the project.
+    func type(extendedBy address: Address) -> Address? {
+        let name = self[address].name
+        if let global = globalType(named: name, in: address.file) { return global }
+        // A nested type has to be named with a dot, and `extension Result` does not mean `Download.Result`.
+        let header = files[address.file].text.utf8.prefix(self[address].ownRange.upperBound)
+        let isDotted = header.dropFirst(self[address].range.lowerBound).contains(".\(name)".utf8)
+        return isDotted ? nearest(types(named: name), to: address.file) : nil
+    }
+
+    func extensions(of type: Address) -> [Address] {
+        extensions(named: self[type].name).filter { self.type(extendedBy: $0) == type }
+    }
+
+    /// Those of its members are not among them.
+    func mentions(by address: Address) -> [Mention] {
+        let range = self[address].ownRange
+        return files[address.file].mentions.filter { range.contains($0.position) }
+    }
+
+    private func nearest(_ candidates: [Address], to file: Int) -> Address? {
+        guard candidates.count > 1 else { return candidates.first }
+        let path = files[file].path.split(separator: "/")
+        func sharedParts(_ address: Address) -> Int {
+            zip(path, files[address.file].path.split(separator: "/")).prefix { $0 == $1 }.count
+        }
+        return candidates.min { sharedParts($0) > sharedParts($1) }
+    }
+}

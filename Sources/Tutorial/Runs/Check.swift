@@ -1,0 +1,110 @@
+import Analysis
+import Messages
+import Platform
+import Runner
+import SwiftSource
+import Trace
+
+/// The command `check`, for one class. ProjectCheck.swift has it for all the classes of a folder.
+package struct Check {
+    /// What the user asked for.
+    package struct Settings {
+        package var overrides: Convention.Overrides = Convention.Overrides()
+        /// With none, it is all that suit the class.
+        package var scenario: Scenario?
+        package var timeout: Double = RunOptions.defaultTimeout
+        /// In the check of one class, each scenario's events are sent too.
+        package var showsRuns: Bool = false
+        /// Every class is checked, and the work of the concrete ones is run.
+        package var includesAll: Bool = false
+        /// Each finding is one line, in the form of a compiler's errors.
+        package var isForXcode: Bool = false
+
+        package init() {}
+    }
+
+    let workbench: Workbench
+    let settings: Settings
+
+    package init(on workbench: Workbench, _ settings: Settings) {
+        self.workbench = workbench
+        self.settings = settings
+    }
+
+    /// `paths` are files and folders. Gives nil if there was no class that could be checked.
+    package func run(on paths: [String]) throws -> Verdict? {
+        let isProject = settings.includesAll || paths.contains { ProjectFolder.folder(meantBy: $0) != nil }
+        return try isProject ? checkProject(at: paths) : checkFiles(at: paths)
+    }
+
+    private func checkFiles(at paths: [String]) throws -> Verdict {
+        let program = try Program(paths: paths)
+        let hierarchy = try ClassHierarchy(program.sources)
+        if hierarchy.holdsOnlyTests { throw Failure.holdsTests(program.sources[0].name) }
+        var seen: Set<String> = []
+        let sourcePaths = paths.filter { seen.insert(Files.resolve($0)).inserted }
+        guard let name = settings.overrides.className else {
+            let subject = try hierarchy.likeliestClass()
+            let others = hierarchy.usableClasses.map(\.name).filter { $0 != subject.name }
+            let note =
+                others.isEmpty ? nil : Message("Not checked: \(list(others)). Name one with --class, or add --all.")
+            return try check(subject, in: program, from: sourcePaths, note: note)
+        }
+        return try check(OperationClass(named: name, in: hierarchy), in: program, from: sourcePaths)
+    }
+
+    /// Prints the class's scorecard, and then its findings. `paths` are those of the program's sources.
+    func check(_ subject: OperationClass, in program: Program, from paths: [String], note: Message? = nil) throws
+        -> Verdict
+    {
+        let check = try prepare(subject, in: program)
+        return try workbench.search(check.executable) { beginning in
+            for note in [check.checker.summary, check.doubt, note] { note.map { workbench.send(.note($0, .plain)) } }
+            let findings = try runScenarios(of: check, showsRuns: settings.showsRuns, progress: { $0.title + "..." }) {
+                workbench.send(.checked($0, findings: $1))
+            }
+            report(findings, in: beginning, from: paths)
+            return findings
+        }
+    }
+
+    func prepare(_ subject: OperationClass, in program: Program) throws -> ClassCheck {
+        try ClassCheck(
+            subject, in: program, overrides: settings.overrides, timeout: settings.timeout, build: workbench.build)
+    }
+
+    /// Gives each fault once. `done` hears of each scenario, with nil for one that does not apply.
+    func runScenarios(
+        of check: ClassCheck, showsRuns: Bool = false, progress: (Scenario) -> String,
+        done: (Scenario, [Finding]?) -> Void = { _, _ in }
+    ) throws -> [Finding] {
+        var findings: [Finding] = []
+        for scenario in settings.scenario.map({ [$0] }) ?? check.scenarios {
+            workbench.send(.activity(progress(scenario)))
+            if showsRuns { workbench.send(.runStyle(.withoutVerdict)) }
+            let result = try check.run(
+                scenario, observer: showsRuns ? workbench.observer : nil, build: workbench.build)
+            try Cancellation.check()
+            done(scenario, result?.findings)
+            guard let result, !result.findings.isEmpty else { continue }
+            if findings.isEmpty { workbench.keep(result.trace) }
+            // Among many operations the lines are less sure, so that scenario only adds new kinds of fault.
+            findings += result.findings.filter { new in
+                !findings.contains { $0.code == new.code && ($0.fix == new.fix || scenario == .many) }
+            }
+        }
+        return findings
+    }
+
+    func report(_ findings: [Finding], in beginning: Beginning, from paths: [String]) {
+        for finding in findings {
+            if settings.isForXcode, let place = finding.place {
+                workbench.send(.findingForXcode(finding, path: Files.resolve(paths[place.file])))
+            } else {
+                workbench.send(.finding(finding, in: beginning))
+            }
+        }
+        let errors = findings.count(where: \.isError)
+        workbench.send(.checkTotals(errors: errors, warnings: findings.count - errors))
+    }
+}

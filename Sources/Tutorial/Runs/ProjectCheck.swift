@@ -1,0 +1,177 @@
+import Analysis
+import Messages
+import Platform
+import Runner
+import SwiftSource
+import Trace
+
+/// One line of a project's scorecard.
+package struct ClassResult {
+    package let name: String
+    package let path: String
+    package let line: Int
+    /// Nil if it was not checked.
+    package var findings: [Finding]?
+    /// Why it was not, or what is in doubt.
+    package var remark: String?
+}
+
+// `check` for a folder: every operation class in it, each compiled by itself.
+extension Check {
+    private enum Plan {
+        case check(SlicedClass)
+        case skip(reason: String)
+    }
+
+    func checkProject(at paths: [String]) throws -> Verdict? {
+        let title = paths.joined(separator: " ")
+        let folder = try workbench.working(tr("Reading \(title)...")) { try ProjectFolder(paths: paths) }
+        let project = folder.project
+        let classes = project.operationClasses
+        guard !classes.isEmpty else {
+            throw Failure(
+                ([tr("There is no subclass of Operation in \(title). Swift files read: \(project.files.count).")]
+                    + folder.unread.prefix(3).map(\.cause)).joined(separator: "\n"),
+                fix: tr("Give the folder that holds the sources. Tests, builds and dependencies are left out."))
+        }
+        if let name = settings.overrides.className { return try checkClass(named: name, among: classes, in: project) }
+        guard
+            [settings.overrides.start, settings.overrides.finish, settings.overrides.arguments].allSatisfy({ $0 == nil }
+            )
+        else {
+            throw Failure(tr("--start, --finish and --init are about one class."), fix: tr("Name it with --class."))
+        }
+
+        let plans = try plan(classes, in: project)
+        let used = Set(plans.flatMap { if case .check(let sliced) = $0 { sliced.files } else { [Int]() } }).sorted()
+        let sources = used.map { SourceFile(name: project.files[$0].path, text: project.files[$0].text) }
+        var checkedCount = 0
+        let verdict = try workbench.search(Beginning(title: title, sources: sources)) { beginning in
+            for failure in folder.unread { workbench.send(.note(Message("Left out: \(failure.cause)"), .warning)) }
+            workbench.send(
+                .note(Message("Operation classes: \(classes.count). Swift files read: \(project.files.count)."), .plain)
+            )
+            var findings: [Finding] = []
+            for (subject, plan) in zip(classes, plans) {
+                let result = try result(of: subject, in: project, by: plan, sourceFiles: used)
+                workbench.send(.classChecked(result, isForXcode: settings.isForXcode))
+                if result.findings != nil { checkedCount += 1 }
+                // A fault in a base class shows in each of its subclasses.
+                findings += (result.findings ?? []).filter { new in
+                    !findings.contains { $0.code == new.code && $0.place == new.place }
+                }
+            }
+            report(findings, in: beginning, from: sources.map(\.name))
+            workbench.send(
+                .note(
+                    Message("Checked \(checkedCount) of \(classes.count) classes."),
+                    checkedCount == 0 ? .warning : .plain))
+            if plans.contains(where: { if case .skip(Self.hasOwnWork) = $0 { true } else { false } }) {
+                workbench.send(
+                    .note(
+                        Message(
+                            "A class's own work has real effects, so it runs only with --class NAME or --all. Its requests reach no host."
+                        ), .plain))
+            }
+            return findings
+        }
+        return checkedCount == 0 && verdict.ending.outcome == .completed ? nil : verdict
+    }
+
+    private static var hasOwnWork: String { tr("Its own work was not run.") }
+
+    private func checkClass(named name: String, among classes: [ProjectClass], in project: Project) throws -> Verdict {
+        let matches = classes.filter { $0.name == name }
+        guard let subject = matches.first else { throw Failure.noOperation(named: name, among: classes.map(\.name)) }
+        guard matches.count == 1 else {
+            throw Failure(
+                tr("There is a \(name) in each of \(list(matches.map { project.files[$0.file].path }))."),
+                fix: tr("Give the folder of the one that you mean."))
+        }
+        try workbench.buildProbe()
+        let sliced = try workbench.working(tr("Compiling \(name)...")) {
+            do {
+                return try SlicedClass(subject, in: project, builder: workbench.builder)
+            } catch let obstacle as Failure {
+                throw Failure(tr("\(name) cannot run here.") + " " + obstacle.cause, fix: obstacle.fix)
+            }
+        }
+        return try check(sliced.operationClass, in: sliced.program, from: sliced.program.sources.map(\.name))
+    }
+
+    /// Compiling comes first, since a trace begins with the sources that its findings may point into.
+    private func plan(_ classes: [ProjectClass], in project: Project) throws -> [Plan] {
+        try workbench.buildProbe()
+        defer { workbench.send(.activity(nil)) }
+        let batchSize = 4
+        var plans: [Plan] = []
+        while plans.count < classes.count {
+            let batch = Array(classes[plans.count...].prefix(batchSize))
+            workbench.send(.activity(tr("Compiling \(plans.count + 1) of \(classes.count)...")))
+            plans += try parallelMap(batch) {
+                [builder = workbench.builder, includesAll = settings.includesAll] subject in
+                if let ancestor = subject.missingAncestor {
+                    return .skip(reason: tr("It descends from \(ancestor), which is not among the Swift files."))
+                }
+                do {
+                    let outline = try project.outline(of: subject)
+                    if outline.onlyHoldsFlags, classes.contains(where: { $0.descends(from: subject) }) {
+                        return .skip(reason: tr("It only holds the flags, so its subclasses are checked in its place."))
+                    }
+                    if outline.hasOwnWork, !includesAll { return .skip(reason: Self.hasOwnWork) }
+                    let sliced = try SlicedClass(subject, in: project, builder: builder)
+                    return sliced.operationClass.hasOwnWork && !includesAll
+                        ? .skip(reason: Self.hasOwnWork) : .check(sliced)
+                } catch let obstacle as Failure {
+                    return .skip(reason: obstacle.cause)
+                }
+            }
+        }
+        return plans
+    }
+
+    /// `sourceFiles` are the project's files that the trace began with.
+    private func result(of subject: ProjectClass, in project: Project, by plan: Plan, sourceFiles: [Int]) throws
+        -> ClassResult
+    {
+        var result = ClassResult(name: subject.name, path: project.files[subject.file].path, line: subject.line)
+        switch plan {
+        case .skip(let reason): result.remark = reason
+        case .check(let sliced):
+            do {
+                let check = try prepare(sliced.operationClass, in: sliced.program)
+                let findings = try runScenarios(of: check, progress: { "\(subject.name): \($0.title)..." })
+                result.remark = check.doubt.map { Message(joining: [check.checker.summary, $0]).text }
+                result.findings = findings.map { finding in
+                    var finding = finding
+                    if finding.op?.hasPrefix(subject.name) != true {
+                        finding.message = Message(
+                            joining: [Message(verbatim: subject.name), finding.message], separator: ": ")
+                    }
+                    // A schedule counts the files of one class's program, which the trace does not have.
+                    finding.schedule = nil
+                    if let file = finding.place?.file {
+                        finding.place?.file = sourceFiles.firstIndex(of: sliced.files[file]) ?? 0
+                    }
+                    return finding
+                }
+            } catch let obstacle as Failure {
+                result.remark = obstacle.cause
+            } catch let failure as CompileFailure {
+                result.remark = failure.obstacle?.cause ?? tr("It does not compile here: \(failure.messages[0].text).")
+            }
+        }
+        return result
+    }
+}
+
+extension Workbench {
+    fileprivate func working<Made>(_ activity: String, _ make: () throws -> Made) rethrows -> Made {
+        send(.activity(activity))
+        defer { send(.activity(nil)) }
+        return try make()
+    }
+
+    /// Takes its turn and says so if the probe has to be built, which the builds that follow would do in silence.
+    fileprivate func buildProbe() throws { _ = try build(Program(SourceFile(name: "empty.swift", text: ""))) }
+}

@@ -1,0 +1,92 @@
+import Platform
+import Testing
+import Trace
+
+@testable import TestSupport
+
+/// `check` on a folder.
+struct ProjectTests {
+    let sandbox: Sandbox
+
+    init() throws { sandbox = try Sandbox() }
+
+    /// The `class` events, by name.
+    func classes(in result: Sandbox.Result) throws -> [String: (result: String, remark: String)] {
+        try jsonObjects(in: result.output).filter { $0["event"] as? String == "class" }.reduce(into: [:]) {
+            classes, event in
+            classes[event["class"] as? String ?? ""] = (
+                event["result"] as? String ?? "", event["remark"] as? String ?? ""
+            )
+        }
+    }
+
+    @Test func aClassGetsWhatItNeedsAndOneThatCannotRunStopsNoOther() throws {
+        let job = soundBase.swapping("        main()", for: "Kit.Log.shared.note(\"start\".shouted); main()")
+        try sandbox.write("App/Sources/Job.swift", "import Kit\nimport Vendor\n" + job)
+        try sandbox.write(
+            "App/Kit/Log.swift",
+            """
+            import UIKit
+            final class Log {
+                static let shared = Log()
+                func note(_ text: String) {}
+                func note(_ image: UIImage) {}
+                func show() { Vendor.present(Screen()) }
+            }
+            final class Screen: UIViewController {}
+            extension String { var shouted: String { uppercased() } }
+            extension UIView { var shouted: String { "" } }
+            """)
+        try sandbox.write(
+            "App/Sources/Others.swift",
+            """
+            import UIKit
+            struct Photo { let image: UIImage }
+            class Drawing: Job { var photo: Photo? }
+            class Showing: Job { var screen: Screen? }
+            class Bridged: LegacyOperation { override func main() {} }
+            class Saving: Job { override func main() { FileManager.default.createFile(atPath: "saved", contents: nil) } }
+            """)
+        for skipped in ["AppTests/A.swift", ".build/A.swift", "Pods/A.swift"] {
+            try sandbox.write("App/\(skipped)", "class Skipped: Operation {}")
+        }
+        try sandbox.write("App/Sources/Spec.swift", "import XCTest\nclass Skipped: Operation {}")
+        try sandbox.write("App/Sources/Binary.swift", "\0\0\0")
+        try sandbox.write("App/App.xcodeproj/project.pbxproj", "")
+        _ = try sandbox.shell("ln -s .. App/Sources/up")
+
+        let result = try sandbox.oplab("check", "App/App.xcodeproj", "--scenario", "late", "--json")
+        let classes = try classes(in: result)
+        #expect(result.status == 0 && Set(classes.keys) == ["Job", "Drawing", "Showing", "Bridged", "Saving"])
+        #expect(classes.filter { $0.value.result != "skip" }.map { "\($0.key) \($0.value.result)" } == ["Job pass"])
+        let reasons = [
+            "Drawing": "UIImage, which exists on Apple's systems only. See App/Sources/Others.swift:2.",
+            "Showing": "Screen, which is a view", "Bridged": "LegacyOperation", "Saving": "own work was not run",
+        ]
+        for (name, reason) in reasons { #expect(classes[name]?.remark.contains(reason) == true, "\(classes)") }
+        #expect(result.output.contains("Binary.swift is not a text file") && !Files.exists("\(sandbox.home)/saved"))
+        #expect(try sandbox.oplab("check", "App", "--class", "Saving", "--scenario", "own-work").status == 1)
+        #expect(Files.exists("\(sandbox.home)/saved"))
+    }
+
+    @Test func findingsAreAtTheProjectsOwnLinesInTheFormThatXcodeReads() throws {
+        let app = "\(repository)/Tests/Cases/gallery-app"
+        let result = try sandbox.oplab("check", app, "--xcode", "--scenario", "cancel-before-start")
+        let lines = result.output.split(separator: "\n").filter {
+            $0.hasPrefix(Files.resolve(app) + "/Gallery/Operations/")
+        }
+        #expect(result.status == 1 && lines.count == 2)
+        #expect(lines.first?.contains("Thumbnail.swift:4: note: ") == true)
+        #expect(lines.last?.contains(/Job.swift:28: error: .*\[finished-unstarted\]$/) == true)
+    }
+
+    @Test func whenNothingCanBeCheckedTheStatusIs2() throws {
+        try sandbox.write("App/A.swift", "struct A {}")
+        let empty = try sandbox.oplab("check", "App")
+        #expect(empty.status == 2 && empty.said.contains("no subclass of Operation in App"))
+        try sandbox.write("App/B.swift", "class B: Operation { override func main() { print(1) } }")
+        let concrete = try sandbox.oplab("check", "App")
+        #expect(concrete.status == 2 && concrete.said.contains("Checked 0 of 1") && concrete.said.contains("--all"))
+        #expect(try sandbox.oplab("check", "App", "--all", "--scenario", "own-work").status == 0)
+    }
+}
