@@ -93,11 +93,13 @@ private func add(_ operation: Foundation.Operation, then body: @escaping () -> V
                 }
             })
     }
-    // On a serial queue, the cancel comes as soon as start() has returned.
+    // On a serial queue, the cancel comes as soon as start() has returned. The timer is for a start() that takes long.
     let lane = checkQueue.underlyingQueue ?? DispatchQueue(label: "lane")
     checkQueue.underlyingQueue = lane
     add(subject { _ in })
-    lane.async { cancel(kept[0]) }
+    let cancelOnce = { DispatchQueue.main.async { if !kept[0].isCancelled { kept[0].cancel() } } }
+    lane.async { cancelOnce() }
+    later(cancelOnce)
 }
 
 @MainActor private func cancelWhileWaiting() {

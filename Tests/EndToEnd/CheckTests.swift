@@ -68,9 +68,21 @@ struct CheckTests {
         let two = withWork("func stop() { print(1) }\nfunc stopNow() { finish() }", calling: "main()")
         let settled = try sandbox.oplab("check", try sandbox.write("Job.swift", two), "--scenario", "late")
         #expect(settled.status == 0 && settled.said.contains("finishes by stopNow()"))
+        #expect(settled.said.contains("did not run to its end with main() and stop()."))
+        let both = try sandbox.write("Job.swift", two.swapping("{ print(1) }", for: "{ finish() }"))
+        #expect(
+            try sandbox.oplab("check", both, "--scenario", "late").said.contains("could also be main() and stopNow()"))
         let neither = try sandbox.write("Job.swift", two.swapping("{ finish() }", for: "{ print(2) }"))
         let refused = try sandbox.oplab("check", neither)
         #expect(refused.status == 2 && refused.said.contains("stop()") && refused.said.contains("stopNow()"))
+    }
+
+    @Test func testsAreRefusedAndOtherClassesOfAFileAreNamed() throws {
+        let refused = try sandbox.oplab("check", "\(repository)/Tests/Cases/class-of-tests.case")
+        #expect(refused.status == 2 && refused.said.contains("swift test"))
+        let two = try sandbox.oplab(
+            "check", "\(repository)/Tests/Cases/class-subclass-sound.case", "--scenario", "late")
+        #expect(two.said.contains("Checking Errand.") && two.said.contains("Not checked: Batch."))
     }
 
     @Test func finishMayBeAnyStatement() throws {

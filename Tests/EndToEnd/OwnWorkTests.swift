@@ -51,6 +51,12 @@ struct OwnWorkTests {
         #expect(failed.map { $0["scenario"] as? String } == ["failed-request"])
     }
 
+    @Test func aMethodThatOnlyReadsTheFlagsExcusesNothing() throws {
+        let result = try check(
+            "override func main() { print(1) }\nfunc pause() { print(isFinished) }", "--scenario", "own-work")
+        #expect(result.status == 1 && result.said.contains("never-finished"))
+    }
+
     @Test func noOtherWayReachesAListener() throws {
         let listener = try Listener(host: "127.0.0.1", port: 0)
         let members = """

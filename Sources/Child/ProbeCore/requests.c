@@ -30,9 +30,14 @@ static int open_answered_socket(void *context, int purpose, void *address) {
 
 // libcurl can be told that a socket is connected already, but version 7.88 connects it all the same.
 int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t length) {
-    if (socket == no_socket || socket != answered_socket) return REAL(connect)(socket, address, length);
-    answered_socket = no_socket;
-    return 0;
+    if (socket != no_socket && socket == answered_socket) {
+        answered_socket = no_socket;
+        return 0;
+    }
+    // For where the kernel takes no filter, as under an emulator.
+    if (!reply || address.__sockaddr__->sa_family == AF_UNIX) return REAL(connect)(socket, address, length);
+    errno = ENETDOWN;
+    return -1;
 }
 
 // The real one is variadic, but every option has one value, which travels as a pointer would.

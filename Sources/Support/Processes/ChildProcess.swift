@@ -161,6 +161,8 @@ package final class ChildProcess {
             command[0], arguments + [nil], variables + [nil], folder, descriptors.map { $0 ?? -1 },
             Int32(descriptors.count), group)
         guard child > 0 else { throw cannotStart(command[0], -child) }
+        // Under an emulator this returns before the child has made its group, which another may be about to join.
+        if group == 0 { setpgid(child, child) }
         return child
     }
 

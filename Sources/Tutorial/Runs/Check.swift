@@ -60,7 +60,9 @@ package struct Check {
         let check = try prepare(subject, in: program)
         return try workbench.search(check.executable) { beginning in
             for note in [check.checker.summary, check.doubt, note] { note.map { workbench.send(.note($0, .plain)) } }
-            let findings = try runScenarios(of: check, showsRuns: settings.showsRuns, progress: { $0.title + "..." }) {
+            var findings: [Finding] = []
+            try runScenarios(of: check, into: &findings, showsRuns: settings.showsRuns, progress: { $0.title + "..." })
+            {
                 workbench.send(.checked($0, findings: $1))
             }
             report(findings, in: beginning, from: paths)
@@ -69,16 +71,20 @@ package struct Check {
     }
 
     func prepare(_ subject: OperationClass, in program: Program) throws -> ClassCheck {
-        try ClassCheck(
+        if subject.hasOwnWork, settings.overrides.start == nil, settings.overrides.finish == nil, !settings.includesAll
+        {
+            workbench.send(
+                .activity(tr("Running the work of \(subject.name), which has real effects..."), isMilestone: true))
+        }
+        return try ClassCheck(
             subject, in: program, overrides: settings.overrides, timeout: settings.timeout, build: workbench.build)
     }
 
-    /// Gives each fault once. `done` hears of each scenario, with nil for one that does not apply.
+    /// Adds each fault to `findings` once. `done` hears of each scenario, with nil for one that does not apply.
     func runScenarios(
-        of check: ClassCheck, showsRuns: Bool = false, progress: (Scenario) -> String,
-        done: (Scenario, [Finding]?) -> Void = { _, _ in }
-    ) throws -> [Finding] {
-        var findings: [Finding] = []
+        of check: ClassCheck, into findings: inout [Finding], showsRuns: Bool = false, progress: (Scenario) -> String,
+        done: (Scenario, [Finding]?) -> Void
+    ) throws {
         for scenario in settings.scenario.map({ [$0] }) ?? check.scenarios {
             workbench.send(.activity(progress(scenario)))
             if showsRuns { workbench.send(.runStyle(.withoutVerdict)) }
@@ -93,7 +99,6 @@ package struct Check {
                 !findings.contains { $0.code == new.code && ($0.fix == new.fix || scenario == .many) }
             }
         }
-        return findings
     }
 
     func report(_ findings: [Finding], in beginning: Beginning, from paths: [String]) {

@@ -21,6 +21,7 @@ extension Check {
     private enum Plan {
         case check(SlicedClass)
         case skip(reason: String)
+        case skipOwnWork
     }
 
     func checkProject(at paths: [String]) throws -> Verdict? {
@@ -35,10 +36,8 @@ extension Check {
                 fix: tr("Give the folder that holds the sources. Tests, builds and dependencies are left out."))
         }
         if let name = settings.overrides.className { return try checkClass(named: name, among: classes, in: project) }
-        guard
-            [settings.overrides.start, settings.overrides.finish, settings.overrides.arguments].allSatisfy({ $0 == nil }
-            )
-        else {
+        let overrides = settings.overrides
+        guard overrides.start == nil, overrides.finish == nil, overrides.arguments == nil else {
             throw Failure(tr("--start, --finish and --init are about one class."), fix: tr("Name it with --class."))
         }
 
@@ -66,7 +65,7 @@ extension Check {
                 .note(
                     Message("Checked \(checkedCount) of \(classes.count) classes."),
                     checkedCount == 0 ? .warning : .plain))
-            if plans.contains(where: { if case .skip(Self.hasOwnWork) = $0 { true } else { false } }) {
+            if plans.contains(where: { if case .skipOwnWork = $0 { true } else { false } }) {
                 workbench.send(
                     .note(
                         Message(
@@ -77,8 +76,6 @@ extension Check {
         }
         return checkedCount == 0 && verdict.ending.outcome == .completed ? nil : verdict
     }
-
-    private static var hasOwnWork: String { tr("Its own work was not run.") }
 
     private func checkClass(named name: String, among classes: [ProjectClass], in project: Project) throws -> Verdict {
         let matches = classes.filter { $0.name == name }
@@ -118,10 +115,10 @@ extension Check {
                     if outline.onlyHoldsFlags, classes.contains(where: { $0.descends(from: subject) }) {
                         return .skip(reason: tr("It only holds the flags, so its subclasses are checked in its place."))
                     }
-                    if outline.hasOwnWork, !includesAll { return .skip(reason: Self.hasOwnWork) }
+                    if outline.hasOwnWork, !includesAll { return .skipOwnWork }
                     let sliced = try SlicedClass(subject, in: project, builder: builder)
                     return sliced.operationClass.hasOwnWork && !includesAll
-                        ? .skip(reason: Self.hasOwnWork) : .check(sliced)
+                        ? .skipOwnWork : .check(sliced)
                 } catch let obstacle as Failure {
                     return .skip(reason: obstacle.cause)
                 }
@@ -137,31 +134,46 @@ extension Check {
         var result = ClassResult(name: subject.name, path: project.files[subject.file].path, line: subject.line)
         switch plan {
         case .skip(let reason): result.remark = reason
+        case .skipOwnWork: result.remark = tr("Its own work was not run.")
         case .check(let sliced):
-            do {
-                let check = try prepare(sliced.operationClass, in: sliced.program)
-                let findings = try runScenarios(of: check, progress: { "\(subject.name): \($0.title)..." })
-                result.remark = check.doubt.map { Message(joining: [check.checker.summary, $0]).text }
-                result.findings = findings.map { finding in
-                    var finding = finding
-                    if finding.op?.hasPrefix(subject.name) != true {
-                        finding.message = Message(
-                            joining: [Message(verbatim: subject.name), finding.message], separator: ": ")
-                    }
-                    // A schedule counts the files of one class's program, which the trace does not have.
-                    finding.schedule = nil
-                    if let file = finding.place?.file {
-                        finding.place?.file = sourceFiles.firstIndex(of: sliced.files[file]) ?? 0
-                    }
-                    return finding
+            let (findings, remark) = try run(sliced)
+            result.remark = remark
+            result.findings = findings?.map { finding in
+                var finding = finding
+                if finding.op?.hasPrefix(subject.name) != true {
+                    finding.message = Message(
+                        joining: [Message(verbatim: subject.name), finding.message], separator: ": ")
                 }
-            } catch let obstacle as Failure {
-                result.remark = obstacle.cause
-            } catch let failure as CompileFailure {
-                result.remark = failure.obstacle?.cause ?? tr("It does not compile here: \(failure.messages[0].text).")
+                // A schedule counts the files of one class's program, which the trace does not have.
+                finding.schedule = nil
+                if let file = finding.place?.file {
+                    finding.place?.file = sourceFiles.firstIndex(of: sliced.files[file]) ?? 0
+                }
+                return finding
             }
         }
         return result
+    }
+
+    /// `findings` is nil if no scenario ran. If a late one cannot, those of the earlier ones still count.
+    private func run(_ sliced: SlicedClass) throws -> (findings: [Finding]?, remark: String?) {
+        var findings: [Finding] = []
+        var hasRun = false
+        let remark: String?
+        do {
+            let check = try prepare(sliced.operationClass, in: sliced.program)
+            try runScenarios(of: check, into: &findings, progress: { "\(sliced.operationClass.name): \($0.title)..." })
+            { _, found in
+                hasRun = hasRun || found != nil
+            }
+            let doubt = check.doubt.map { Message(joining: [check.checker.summary, $0]).text }
+            remark = hasRun ? doubt : tr("That scenario does not apply to it.")
+        } catch let obstacle as Failure {
+            remark = obstacle.cause
+        } catch let failure as CompileFailure {
+            remark = failure.obstacle?.cause ?? tr("It does not compile here: \(failure.messages[0].text).")
+        }
+        return (hasRun ? findings : nil, remark)
     }
 }
 

@@ -112,6 +112,18 @@ struct ConventionTests {
         ("class Job: Base { init(completion: (Job) -> Void) {}\noverride func main() { api.load() } }", true),
         ("class Job: Operation { override func main() { total = sum(parts) } }", true),
         ("final class Job: Base {}", true),
+        (
+            "class Job: Base { override func main() { wipe(); startTimer() }\nfunc startTimer() { timer.resume() } }",
+            true
+        ),
+        (
+            "final class Job: Base { init(completion: (JobResult) -> Void) {}\noverride func start() { api.load() } }",
+            true
+        ),
+        (
+            "class Job: Operation { override var isFinished: Bool { true }\noverride func main() { DispatchQueue.global().async { self.task() } }\nfunc task() {} }",
+            false
+        ),
     ]
 
     @Test(arguments: kinds)
@@ -133,7 +145,9 @@ struct ConventionTests {
             var random = Seeded(state: seed)
             guard let found = try? convention(of: random.mutate(soundBase, inserting: pieces)) else { continue }
             accepted += 1
-            #expect(found.source.contains(found.className), "seed \(seed)")
+            #expect(
+                found.source.contains("Subject: \(found.className)")
+                    || found.source.contains("extension \(found.className)"), "seed \(seed)")
             #expect(!found.start.text.isEmpty && !found.finish.text.isEmpty, "seed \(seed)")
         }
         #expect(accepted > seeds.count / 2 && accepted < seeds.count)

@@ -41,16 +41,6 @@ package struct Checker: Sendable {
         )
     }
 
-    func applies(_ scenario: Scenario) -> Bool {
-        switch (scenario, convention.ending) {
-        case (.twice, .returning), (.twice, nil), (.atOnce, nil): false
-        case (.ownWork, _): convention.runsOwnWork
-        // Its queue has to prepare it.
-        case (.manualStart, _): subject.enqueueCall == nil
-        default: true
-        }
-    }
-
     func options(for scenario: Scenario, timeout: Double) -> RunOptions {
         let traits = [
             "own-work": convention.runsOwnWork,

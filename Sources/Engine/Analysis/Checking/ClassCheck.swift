@@ -9,7 +9,6 @@ package struct ClassCheck: Sendable {
 
     /// Codes that a wrong guess at the convention brings about, as a faulty class does.
     private static let codesOfWrongGuess: Set<String> = ["never-finished", "work-never-began", "crashed"]
-    private static let secondsToExplore = 10.0
 
     package let checker: Checker
     package let executable: Executable
@@ -26,7 +25,7 @@ package struct ClassCheck: Sendable {
         let guesses = try Convention.guesses(about: subject, overrides: overrides)
         var untried = guesses[...]
         var compileError: String?
-        var hasRun = false
+        var rejected: [Convention] = []
         while let guess = untried.popFirst() {
             let checker = Checker(base, convention: guess)
             let executable: Executable
@@ -39,24 +38,25 @@ package struct ClassCheck: Sendable {
             let scenario = checker.plainScenario
             let trial = try executable.trace(checker.options(for: scenario, timeout: timeout), holding: nil)
             let findings = checker.findings(in: trial, of: scenario)
-            hasRun = true
             if let obstacle = checker.obstacle(shownBy: findings, in: trial) { throw obstacle }
             let codes = Set(findings.map(\.code))
             if codes.contains("finished-early"), !guess.ifFinishedEarly.isEmpty {
                 untried = guess.ifFinishedEarly[...]
                 continue
             }
-            guard guess.isSure || codes.isDisjoint(with: Self.codesOfWrongGuess) else { continue }
+            guard guess.isSure || codes.isDisjoint(with: Self.codesOfWrongGuess) else {
+                rejected.append(guess)
+                continue
+            }
             self.checker = checker
             self.executable = executable
             self.timeout = timeout
             self.trial = trial
-            let others = guess.isSure ? [] : Array(untried)
-            doubt = others.isEmpty ? nil : Message("That is a guess. It could also be \(Self.describe(others)).")
+            doubt = Self.doubt(rejected: rejected, untried: guess.isSure ? [] : Array(untried))
             return
         }
         let fix = tr("Correct the guess with --class, --start, --finish or --init.")
-        guard hasRun else {
+        guard !rejected.isEmpty else {
             throw Failure(
                 Checker(base, convention: guesses[0]).summary.text + "\n"
                     + tr("A subclass written that way does not compile: \(compileError ?? "")"),
@@ -64,17 +64,27 @@ package struct ClassCheck: Sendable {
         }
         throw Failure(
             tr(
-                "Cannot tell how \(subject.name) is used. It did not run to its end with \(Self.describe(guesses))."
+                "Cannot tell how \(subject.name) is used. It did not run to its end with \(Self.describe(rejected))."
             ),
             fix: fix)
     }
 
-    /// Those that belong on its scorecard.
+    /// Those that belong on its scorecard, which leaves out what is meant for the other kind of class.
     package var scenarios: [Scenario] {
-        let makesRequests = trial.events.contains { $0.work?.via == .network }
-        let unsuited: [Scenario] = checker.convention.runsOwnWork ? [.late, .atOnce, .twice] : [.ownWork]
+        let forOthers: [Scenario] = checker.convention.runsOwnWork ? [.late, .atOnce, .twice] : [.ownWork]
         return Scenario.allCases.filter {
-            !unsuited.contains($0) && (makesRequests || !Scenario.badReplies.contains($0))
+            !forOthers.contains($0) && (applies($0) || !Scenario.badReplies.contains($0))
+        }
+    }
+
+    private func applies(_ scenario: Scenario) -> Bool {
+        switch (scenario, checker.convention.ending) {
+        case (.twice, .returning), (.twice, nil), (.atOnce, nil): false
+        case (.ownWork, _): checker.convention.runsOwnWork
+        case (.httpError, _), (.emptyBody, _), (.failedRequest, _): trial.events.contains { $0.work?.via == .network }
+        // Its queue has to prepare it.
+        case (.manualStart, _): checker.subject.enqueueCall == nil
+        default: true
         }
     }
 
@@ -82,7 +92,7 @@ package struct ClassCheck: Sendable {
     package func run(_ scenario: Scenario, observer: (any RunObserver)? = nil, build: Build) throws
         -> (findings: [Finding], trace: Trace)?
     {
-        guard checker.applies(scenario) else { return nil }
+        guard applies(scenario) else { return nil }
         let executable = scenario.needsSanitizer ? try build(checker.program, true) : executable
         var options = checker.options(for: scenario, timeout: timeout)
         guard scenario.schedules > 0 else {
@@ -92,7 +102,6 @@ package struct ClassCheck: Sendable {
         }
         var bounds = Explorer.Bounds()
         bounds.schedules = scenario.schedules
-        bounds.seconds = Self.secondsToExplore
         bounds.files = checker.usersFiles
         bounds.comparesOutput = false
         let report = try Explorer(executable, options: options, bounds: bounds).search { _, _, _ in }
@@ -114,6 +123,18 @@ package struct ClassCheck: Sendable {
             }
             return finding
         }
+    }
+
+    private static func doubt(rejected: [Convention], untried: [Convention]) -> Message? {
+        var sentences: [Message] = []
+        if !untried.isEmpty { sentences.append(Message("That is a guess. It could also be \(describe(untried)).")) }
+        if !rejected.isEmpty {
+            sentences.append(
+                Message(
+                    "It did not run to its end with \(describe(rejected)). If it should, say so with --start and --finish."
+                ))
+        }
+        return sentences.isEmpty ? nil : Message(joining: sentences)
     }
 
     private static func describe(_ conventions: [Convention]) -> Message {
@@ -145,7 +166,7 @@ extension Checker {
             return Failure(
                 tr("\(name) was still at work when the time was up."), fix: tr("If it is only slow, raise --timeout."))
         case "never-finished":
-            guard let trigger = subject.outsideTriggers.first else { return nil }
+            guard let trigger = subject.outsideTrigger else { return nil }
             return Failure(tr("\(name) finishes in \(trigger.fullName), which only your app would call."), fix: useRun)
         default: return nil
         }

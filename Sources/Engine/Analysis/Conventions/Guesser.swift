@@ -61,7 +61,9 @@ struct Guesser {
         var conventions: [Convention] = []
         for ending in endings {
             conventions.append(
-                try convention(endingBy: ending, isSure: endings.count == 1 || ending.names.first == "finish"))
+                try convention(
+                    endingBy: ending, isSure: endings.count == 1 || ["finish", "complete"].contains(ending.names.first))
+            )
         }
         if case .statement = endings[0], mayEndByReturning, entry.mayEndOnReturn, overrides.finish == nil {
             conventions[0].ifFinishedEarly = [try convention(endingBy: .returning(isAsync: false), isSure: true)]

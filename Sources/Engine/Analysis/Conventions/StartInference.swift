@@ -54,9 +54,11 @@ extension OperationClass {
 
     /// Work needs a way to say that it is over: by returning, through a callback, or through the operation.
     private func isWork(_ closure: WrittenType.Function) -> Bool {
-        closure.isAsync
+        let ownNames = lineage.compactMap { $0.split(separator: ".").last.map(String.init) }
+        return closure.isAsync
             || closure.parameters.contains {
-                samples.closure($0) != nil || $0.spelling.text.contains(name) || finishingCall(on: $0) != nil
+                samples.closure($0) != nil || $0.spelling.parts.contains(where: ownNames.contains)
+                    || finishingCall(on: $0) != nil
             }
     }
 
@@ -94,9 +96,14 @@ extension OperationClass {
         if body.words.contains(where: Self.traps.contains) { return body.tokenCount < Self.trappingPlaceholderTokens }
         let leadsOn = member.callsOnSelf.contains { method($0) != nil && !Vocabulary.finishing.matches($0) }
         let changesState = body.words.contains { $0.lowercased().contains("executing") }
-        let complains = body.calls.first.map { Self.complaints.contains($0.name) } == true
-        return body.tokenCount < (complains ? Self.trappingPlaceholderTokens : Self.placeholderTokens) && !leadsOn
+        return body.tokenCount < (complains(member) ? Self.trappingPlaceholderTokens : Self.placeholderTokens)
+            && !leadsOn
             && !changesState
+    }
+
+    /// Whether it begins by printing, as one does that says that it should have been overridden.
+    func complains(_ member: Member) -> Bool {
+        member.body?.calls.first.map { Self.complaints.contains($0.name) } == true
     }
 
     /// Whether its body does nothing at all, but for a trap or finishing.

@@ -63,11 +63,14 @@ struct Subject {
                     \(base.samples.returnStatement(for: closure.result))
                 }
             """
-        guard let arguments = base.samples.arguments(for: parameter.initializer, given: [parameter.index: block])
-        else { throw needsArguments }
+        let madeUp = base.samples.arguments(for: parameter.initializer, given: [parameter.index: block])
+        // The user's arguments are all but the closure, which then trails.
+        guard let call = arguments.map({ "(\($0)) \(block)" }) ?? madeUp.map({ "(\($0))" }) else {
+            throw needsArguments
+        }
         return source(
             declaring: method,
-            making: "var subject: \(base.specialised)!\n    subject = try? \(base.specialised)(\(arguments))")
+            making: "var subject: \(base.specialised)!\n    subject = try? \(base.specialised)\(call)")
     }
 
     private func source(declaring declaration: String = "", making: String) -> String {

@@ -156,10 +156,21 @@ package struct Slice {
         return true
     }
 
+    /// Whether one of the project's protocols asks for it, and has a default that would quietly take its place.
+    private func meetsRequirement(_ address: Address) -> Bool {
+        let name = project[address].name
+        guard let parent = project.parent(of: address), project[address].kind == .named else { return false }
+        return needed.filter { project[$0].kind == .protocol }.flatMap(project.extensions).contains { defaults in
+            defaults != parent && project.members(of: defaults).contains { project[$0].name == name }
+        }
+    }
+
     /// What can go in place of a declaration that does not compile. Nothing can whose absence the compiler would not
     /// notice, since the class would then behave differently.
     private func dispensable(_ address: Address) -> Address? {
-        let whole = project[address].kind == .part ? project.parent(of: address) ?? address : address
+        let whole =
+            project[address].kind == .part || meetsRequirement(address)
+            ? project.parent(of: address) ?? address : address
         let owner = project[whole].kind == .extension ? whole : project.parent(of: whole)
         let ownerType = owner.flatMap { project[$0].kind == .extension ? project.type(extendedBy: $0) : $0 }
         let isOfSubject = ownerType.map(subject.lineage.contains) == true
