@@ -24,6 +24,10 @@ func checkOnMainThread(_ body: @escaping @MainActor () -> Void) {
     MainActor.assumeIsolated(body)
 }
 
+/// True for the first attempt in the scenario "failing", so that a class that tries again gets through.
+func checkWorkFails() -> Bool { attempts == 1 }
+private var attempts = 0
+
 /// What `check` has read off the class.
 private func subjectIs(_ trait: String) -> Bool {
     ProcessInfo.processInfo.environment["SUBJECT"]?.contains(trait) == true
@@ -160,6 +164,12 @@ private func add(_ operation: Foundation.Operation, then body: @escaping () -> V
                     finish()
                     finish()
                 }
+            })
+    case "failing":
+        add(
+            subject { finish in
+                attempts += 1
+                later(finish)
             })
     case "flags":
         watchFlagsAndCompletion()

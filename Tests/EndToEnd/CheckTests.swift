@@ -85,6 +85,25 @@ struct CheckTests {
         #expect(two.said.contains("Checking Errand.") && two.said.contains("Not checked: Batch."))
     }
 
+    @Test(arguments: [
+        ("func perform() async throws {}", "Task { do { try await perform(); finish() } catch {} }"),
+        (
+            "func run(_ done: @escaping (Result<Int, Error>) -> Void) {}",
+            "run { if case .success = $0 { self.finish() } }"
+        ),
+    ])
+    func aFinishThatIsLostWhenTheWorkFailsIsFound(_ members: String, _ call: String) throws {
+        let path = try sandbox.write("Job.swift", withWork(members, calling: call))
+        let result = try sandbox.oplab("check", path, "--scenario", "failing")
+        #expect(result.status == 1 && result.said.contains("never-finished"), "\(result.said)")
+    }
+
+    @Test func aFileThatNeedsOthersIsSentToItsFolder() throws {
+        let result = try sandbox.oplab("check", try sandbox.write("Job.swift", "class Job: BaseOperation {}"))
+        #expect(
+            result.status != 0 && result.said.contains("cannot find type") && result.said.contains("give its folder"))
+    }
+
     @Test func finishMayBeAnyStatement() throws {
         let path = try sandbox.write("Job.swift", soundBase)
         let statement = "if !isFinished { DispatchQueue.main.async { self.finish() } }"

@@ -57,6 +57,43 @@ struct OwnWorkTests {
         #expect(result.status == 1 && result.said.contains("never-finished"))
     }
 
+    @Test func aCancelledDownloadIsNotBlamedAndWhatNeverRanIsNamed() throws {
+        let members = """
+            let mutex = NSLock()
+            var task: URLSessionTask?
+            override func main() {
+                let session = URLSession(configuration: .background(withIdentifier: "a"))
+                let made = session.dataTask(with: URL(string: "https://oplab.invalid")!) { data, _, _ in
+                    if data?.count == 100 {
+                        return
+                    }
+                    self.finish()
+                }
+                mutex.withLock { task = made }
+                made.resume()
+            }
+            override func cancel() {
+                super.cancel()
+                mutex.withLock { task }?.cancel()
+            }
+            """
+        let result = try check(members)
+        let line = soundBase.split(separator: "\n", omittingEmptySubsequences: false).count + 8
+        #expect(result.status == 0 && result.said.contains("so not checked: Work.swift:\(line)."), "\(result.said)")
+    }
+
+    @Test func aTimerWithASelectorIsWaitedFor() throws {
+        let members = """
+            override func main() {
+                DispatchQueue.main.async {
+                    Timer.scheduledTimer(timeInterval: 0.3, target: self, selector: #selector(self.fire), userInfo: nil, repeats: false)
+                }
+            }
+            @objc func fire() { finish() }
+            """
+        #expect(try check(members, "--scenario", "manual-start").status == 0)
+    }
+
     @Test func noOtherWayReachesAListener() throws {
         let listener = try Listener(host: "127.0.0.1", port: 0)
         let members = """

@@ -72,7 +72,8 @@ extension Timer {
         timeInterval: TimeInterval, target: Any, selector: Selector, userInfo: Any?, repeats: Bool
     ) -> Timer {
         nonisolated(unsafe) let target = target
-        return scheduledTimer(withTimeInterval: timeInterval, repeats: repeats) {
+        // Through `Self` the call would go by the method table, which the probe does not watch.
+        return Timer.scheduledTimer(withTimeInterval: timeInterval, repeats: repeats) {
             selector.bound(to: target, with: $0)()
         }
     }

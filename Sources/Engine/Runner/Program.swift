@@ -21,6 +21,14 @@ package struct Program: Sendable, Hashable {
 
     package init(_ source: SourceFile) { self.init(title: source.name, sources: [source]) }
 
+    /// The same declarations, in a program that does nothing.
+    package var withoutTopLevelCode: Program {
+        var program = self
+        program.entryFile = sources.count
+        program.sources.append(SourceFile(name: "main.swift", text: ""))
+        return program
+    }
+
     /// Reads the files. One that is named twice, even by different paths, is read once.
     package init(paths: [String], languageMode: Int = 5) throws(Failure) {
         guard paths.count <= Limits.sourceFiles else {

@@ -34,7 +34,14 @@ package struct Check {
     /// `paths` are files and folders. Gives nil if there was no class that could be checked.
     package func run(on paths: [String]) throws -> Verdict? {
         let isProject = settings.includesAll || paths.contains { ProjectFolder.folder(meantBy: $0) != nil }
-        return try isProject ? checkProject(at: paths) : checkFiles(at: paths)
+        guard !isProject else { return try checkProject(at: paths) }
+        do {
+            return try checkFiles(at: paths)
+        } catch let failure as CompileFailure where failure.obstacle == nil && failure.lacksNames {
+            let advice = tr("If what is missing is in other files of your project, give its folder and --class.")
+            workbench.send(.activity(advice, isMilestone: true))
+            throw failure
+        }
     }
 
     private func checkFiles(at paths: [String]) throws -> Verdict {
@@ -43,14 +50,17 @@ package struct Check {
         if hierarchy.holdsOnlyTests { throw Failure.holdsTests(program.sources[0].name) }
         var seen: Set<String> = []
         let sourcePaths = paths.filter { seen.insert(Files.resolve($0)).inserted }
-        guard let name = settings.overrides.className else {
-            let subject = try hierarchy.likeliestClass()
-            let others = hierarchy.usableClasses.map(\.name).filter { $0 != subject.name }
-            let note =
-                others.isEmpty ? nil : Message("Not checked: \(list(others)). Name one with --class, or add --all.")
+        let named = try settings.overrides.className.map { try OperationClass(named: $0, in: hierarchy) }
+        let subject = try named ?? hierarchy.likeliestClass()
+        let others = named == nil ? hierarchy.usableClasses.map(\.name).filter { $0 != subject.name } : []
+        let note = others.isEmpty ? nil : Message("Not checked: \(list(others)). Name one with --class, or add --all.")
+        do {
             return try check(subject, in: program, from: sourcePaths, note: note)
+        } catch let failure as Failure {
+            // Code that does not compile cannot be made sense of either, and that is the thing to say.
+            _ = try workbench.build(program.withoutTopLevelCode)
+            throw failure
         }
-        return try check(OperationClass(named: name, in: hierarchy), in: program, from: sourcePaths)
     }
 
     /// Prints the class's scorecard, and then its findings. `paths` are those of the program's sources.
@@ -61,10 +71,12 @@ package struct Check {
         return try workbench.search(check.executable) { beginning in
             for note in [check.checker.summary, check.doubt, note] { note.map { workbench.send(.note($0, .plain)) } }
             var findings: [Finding] = []
-            try runScenarios(of: check, into: &findings, showsRuns: settings.showsRuns, progress: { $0.title + "..." })
-            {
+            let unreached = try runScenarios(
+                of: check, into: &findings, showsRuns: settings.showsRuns, progress: { $0.title + "..." }
+            ) {
                 workbench.send(.checked($0, findings: $1))
             }
+            if let unreached { workbench.send(.note(unreached, .plain)) }
             report(findings, in: beginning, from: paths)
             return findings
         }
@@ -81,10 +93,12 @@ package struct Check {
     }
 
     /// Adds each fault to `findings` once. `done` hears of each scenario, with nil for one that does not apply.
+    /// Gives a sentence on the lines that were never reached, if there are any.
     func runScenarios(
         of check: ClassCheck, into findings: inout [Finding], showsRuns: Bool = false, progress: (Scenario) -> String,
         done: (Scenario, [Finding]?) -> Void
-    ) throws {
+    ) throws -> Message? {
+        var reached: Set<Place> = []
         for scenario in settings.scenario.map({ [$0] }) ?? check.scenarios {
             workbench.send(.activity(progress(scenario)))
             if showsRuns { workbench.send(.runStyle(.withoutVerdict)) }
@@ -92,13 +106,17 @@ package struct Check {
                 scenario, observer: showsRuns ? workbench.observer : nil, build: workbench.build)
             try Cancellation.check()
             done(scenario, result?.findings)
+            reached.formUnion(result?.trace.events.compactMap(\.place) ?? [])
             guard let result, !result.findings.isEmpty else { continue }
             if findings.isEmpty { workbench.keep(result.trace) }
             // Among many operations the lines are less sure, so that scenario only adds new kinds of fault.
             findings += result.findings.filter { new in
-                !findings.contains { $0.code == new.code && ($0.fix == new.fix || scenario == .many) }
+                !findings.contains {
+                    $0.code == new.code && ($0.fix == new.fix || $0.place == new.place || scenario == .many)
+                }
             }
         }
+        return settings.scenario == nil ? check.unreachedLines(after: reached) : nil
     }
 
     func report(_ findings: [Finding], in beginning: Beginning, from paths: [String]) {
@@ -111,5 +129,11 @@ package struct Check {
         }
         let errors = findings.count(where: \.isError)
         workbench.send(.checkTotals(errors: errors, warnings: findings.count - errors))
+    }
+}
+
+extension CompileFailure {
+    fileprivate var lacksNames: Bool {
+        messages.contains { $0.text.hasPrefix("cannot find") || $0.text.hasPrefix("unknown attribute") }
     }
 }

@@ -85,6 +85,7 @@ extension Check {
                 tr("There is a \(name) in each of \(list(matches.map { project.files[$0.file].path }))."),
                 fix: tr("Give the folder of the one that you mean."))
         }
+        if let reason = subject.missingAncestorReason { throw Failure(tr("\(name) cannot run here.") + " " + reason) }
         try workbench.buildProbe()
         let sliced = try workbench.working(tr("Compiling \(name)...")) {
             do {
@@ -107,9 +108,7 @@ extension Check {
             workbench.send(.activity(tr("Compiling \(plans.count + 1) of \(classes.count)...")))
             plans += try parallelMap(batch) {
                 [builder = workbench.builder, includesAll = settings.includesAll] subject in
-                if let ancestor = subject.missingAncestor {
-                    return .skip(reason: tr("It descends from \(ancestor), which is not among the Swift files."))
-                }
+                if let reason = subject.missingAncestorReason { return .skip(reason: reason) }
                 do {
                     let outline = try project.outline(of: subject)
                     if outline.onlyHoldsFlags, classes.contains(where: { $0.descends(from: subject) }) {
@@ -162,18 +161,27 @@ extension Check {
         let remark: String?
         do {
             let check = try prepare(sliced.operationClass, in: sliced.program)
-            try runScenarios(of: check, into: &findings, progress: { "\(sliced.operationClass.name): \($0.title)..." })
-            { _, found in
+            let unreached = try runScenarios(
+                of: check, into: &findings, progress: { "\(sliced.operationClass.name): \($0.title)..." }
+            ) { _, found in
                 hasRun = hasRun || found != nil
             }
-            let doubt = check.doubt.map { Message(joining: [check.checker.summary, $0]).text }
-            remark = hasRun ? doubt : tr("That scenario does not apply to it.")
+            let doubts = (check.doubt.map { [check.checker.summary, $0] } ?? []) + [unreached].compactMap(\.self)
+            remark =
+                !hasRun
+                ? tr("That scenario does not apply to it.") : doubts.isEmpty ? nil : Message(joining: doubts).text
         } catch let obstacle as Failure {
             remark = obstacle.cause
         } catch let failure as CompileFailure {
             remark = failure.obstacle?.cause ?? tr("It does not compile here: \(failure.messages[0].text).")
         }
         return (hasRun ? findings : nil, remark)
+    }
+}
+
+extension ProjectClass {
+    fileprivate var missingAncestorReason: String? {
+        missingAncestor.map { tr("It descends from \($0), which is not among the Swift files.") }
     }
 }
 

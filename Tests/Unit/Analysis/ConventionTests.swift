@@ -87,7 +87,9 @@ struct ConventionTests {
         ).source
         #expect(source.contains("Subject: Job<Int, CheckFailure>,"))
         #expect(source.contains("override func run(reply reply: Reply?) throws(CheckFailure) -> Int {"))
-        #expect(source.contains("reply?(.success(0))") && source.contains("return 0"))
+        #expect(
+            source.contains("reply?(checkWorkFails() ? .failure(CheckFailure()) : .success(0))")
+                && source.contains("return 0"))
     }
 
     @Test func theClassThatOverridesIsFinishedIsChosen() throws {

@@ -73,13 +73,14 @@ package struct ClassCheck: Sendable {
     package var scenarios: [Scenario] {
         let forOthers: [Scenario] = checker.convention.runsOwnWork ? [.late, .atOnce, .twice] : [.ownWork]
         return Scenario.allCases.filter {
-            !forOthers.contains($0) && (applies($0) || !Scenario.badReplies.contains($0))
+            !forOthers.contains($0) && (applies($0) || !Scenario.failures.contains($0))
         }
     }
 
     private func applies(_ scenario: Scenario) -> Bool {
         switch (scenario, checker.convention.ending) {
         case (.twice, .returning), (.twice, nil), (.atOnce, nil): false
+        case (.failing, let ending): ending?.canFail == true
         case (.ownWork, _): checker.convention.runsOwnWork
         case (.httpError, _), (.emptyBody, _), (.failedRequest, _): trial.events.contains { $0.work?.via == .network }
         // Its queue has to prepare it.
@@ -104,14 +105,32 @@ package struct ClassCheck: Sendable {
         bounds.schedules = scenario.schedules
         bounds.files = checker.usersFiles
         bounds.comparesOutput = false
-        let report = try Explorer(executable, options: options, bounds: bounds).search { _, _, _ in }
-        let races = report.faults.filter { $0.schedule != nil }
+        guard let report = try explore(with: options, within: bounds) else { return nil }
+        let races = report.faults.filter { $0.schedule != nil && !$0.findings.contains(where: \.isLinuxFault) }
         if let observer {
             options.schedule = races.last?.schedule
             _ = try executable.trace(options, observer: observer)
         }
         let plain = checker.findings(in: report.plainTrace, of: scenario)
         return (plain + races.flatMap { findings(of: $0, in: scenario) }, races.last?.trace ?? report.plainTrace)
+    }
+
+    /// Nil if Linux's own Foundation keeps failing, which says nothing of the class.
+    private func explore(with options: RunOptions, within bounds: Explorer.Bounds) throws -> Explorer.Report? {
+        let attempts = 3
+        for _ in 0..<attempts {
+            let report = try Explorer(executable, options: options, bounds: bounds).search { _, _, _ in }
+            if !report.plainTrace.findings.contains(where: \.isLinuxFault) { return report }
+        }
+        return nil
+    }
+
+    /// The lines of a concrete class's work that none of these runs reached, so that a pass says nothing of them.
+    package func unreachedLines(after reached: Set<Place>) -> Message? {
+        guard checker.convention.runsOwnWork, !reached.isEmpty else { return nil }
+        let lines = checker.subject.linesOfOwnWork.filter { !reached.contains($0) }
+        let names = lines.map { "\(checker.program.sources[$0.file].name):\($0.line)" }
+        return lines.isEmpty ? nil : Message("Never reached, and so not checked: \(list(names)).")
     }
 
     private func findings(of race: Explorer.Fault, in scenario: Scenario) -> [Finding] {
@@ -142,33 +161,6 @@ package struct ClassCheck: Sendable {
     }
 }
 
-extension Checker {
-    fileprivate var plainScenario: Scenario { convention.runsOwnWork ? .ownWork : .late }
-
-    /// Why the plainest run failed, if that may be for want of something that the app would supply.
-    fileprivate func obstacle(shownBy findings: [Finding], in trial: Trace) -> Failure? {
-        guard let error = findings.first(where: \.isError) else { return nil }
-        let name = subject.name
-        let line = error.place.map { "\(program.sources[$0.file].name):\($0.line)" } ?? name
-        let useRun = tr("Use oplab run on a program that sets it up as your app does.")
-        let hasStarted = trial.events.contains { $0.call?.action == .start }
-        if error.code == "never-finished", !hasStarted, subject.readinessComesFromOutside {
-            return Failure(
-                tr("\(name) did not become ready, and may be waiting for something from your app."), fix: useRun)
-        }
-        guard convention.runsOwnWork || !hasStarted && error.code == "crashed" else { return nil }
-        switch error.code {
-        case "crashed":
-            return Failure(
-                tr("\(name) crashed at \(line), perhaps only because its input was made up."),
-                fix: tr("Give it real arguments with --init.") + " " + useRun)
-        case "timed-out":
-            return Failure(
-                tr("\(name) was still at work when the time was up."), fix: tr("If it is only slow, raise --timeout."))
-        case "never-finished":
-            guard let trigger = subject.outsideTrigger else { return nil }
-            return Failure(tr("\(name) finishes in \(trigger.fullName), which only your app would call."), fix: useRun)
-        default: return nil
-        }
-    }
+extension Finding {
+    fileprivate var isLinuxFault: Bool { code == "linux-fault" }
 }

@@ -10,6 +10,7 @@ package enum Scenario: String, CaseIterable, Sendable {
     case late
     case atOnce = "at-once"
     case twice
+    case failing
     case flags
     case cancelBeforeStart = "cancel-before-start"
     case cancelMidRun = "cancel-mid-run"
@@ -19,8 +20,8 @@ package enum Scenario: String, CaseIterable, Sendable {
     case manualStart = "manual-start"
     case many
 
-    /// Those in which the class's requests go wrong.
-    static let badReplies: [Scenario] = [.httpError, .emptyBody, .failedRequest]
+    /// Those in which the work or a request goes wrong, which not every class can meet.
+    static let failures: [Scenario] = [.failing, .httpError, .emptyBody, .failedRequest]
 
     package init(named name: String) throws(Failure) {
         guard let scenario = Scenario(rawValue: name) else {
@@ -68,6 +69,7 @@ package enum Scenario: String, CaseIterable, Sendable {
         case .late: tr("finishing late")
         case .atOnce: tr("finishing at once")
         case .twice: tr("finishing twice")
+        case .failing: tr("the work fails")
         case .flags: tr("isExecuting and the completion block")
         case .cancelBeforeStart: tr("cancelled before it starts")
         case .cancelMidRun: tr("cancelled mid-run")

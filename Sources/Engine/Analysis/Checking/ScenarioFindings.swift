@@ -36,7 +36,10 @@ extension Checker {
     func placed(_ finding: Finding, in trace: Trace, of scenario: Scenario) -> Finding {
         var finding = finding
         finding.scenario = scenario.rawValue
-        guard !isUsers(finding.place) else { return finding }
+        if isUsers(finding.place) {
+            finding.place = lineOfClass(behind: finding, in: trace) ?? finding.place
+            return finding
+        }
         let suspect = Self.suspects[finding.code]?.lazy.compactMap(subject.declaration).first
         let lastLine = trace.events.last { isUsers($0.place) && (finding.op == nil || $0.op == finding.op) }
         finding.place = suspect?.place ?? lastLine?.place ?? subject.place
@@ -58,18 +61,32 @@ extension Checker {
             findings.append(NeverFinished.completionNeverRan(of: subject.name))
         }
         if completions.count > 1 {
-            let call = completions.lazy.compactMap { usersStatement(around: $0, in: trace) }.first
+            let call = completions.lazy.compactMap { statement(around: $0, in: trace, where: isUsers) }.first
             findings.append(FinishedTwice.completionRanTwice(of: subject.name, calledAt: call))
         }
         return findings
     }
 
-    /// The innermost of the user's statements that an event happened inside of.
-    private func usersStatement(around index: Int, in trace: Trace) -> Place? {
+    /// For a notification that a helper in another file sends, the class's own statement that led there.
+    private func lineOfClass(behind finding: Finding, in trace: Trace) -> Place? {
+        let files = Set(subject.members.filter { $0.member.annotations.contains("override") }.map(\.file))
+        func isOfClass(_ place: Place?) -> Bool { place.map { files.contains($0.file) } == true }
+        guard !isOfClass(finding.place) else { return nil }
+        let sent = trace.events.indices.filter {
+            let event = trace.events[$0]
+            return event.change != nil && event.place == finding.place && event.op == finding.op
+        }
+        let finish = finding.code == "finished-unstarted" ? sent.first { trace.events[$0].finishesOperation } : nil
+        guard let index = finish ?? sent.last else { return nil }
+        return statement(around: index, in: trace, where: isOfClass)
+    }
+
+    /// The innermost statement of this kind that an event happened inside of.
+    private func statement(around index: Int, in trace: Trace, where isWanted: (Place?) -> Bool) -> Place? {
         var innerDepth = Int.max
         for event in trace.events[..<index].reversed() where event.thread == trace.events[index].thread {
             guard case .statement(_, let depth) = event.kind, depth < innerDepth else { continue }
-            if isUsers(event.place) { return event.place }
+            if isWanted(event.place) { return event.place }
             innerDepth = depth
         }
         return nil

@@ -27,12 +27,15 @@ struct Guesser {
                 tr("\(base.name) has no method \(name)."), fix: tr("Name the method to override with --start."))
         }
         let isAsync = method?.signature?.isAsync == true
+        // It throws an error of its own, which a typed throw would not take.
+        let canFail = method?.signature.map { $0.canThrow && !$0.ending.text.contains("throws(") } == true
         let returns = isAsync ? base.finishes(after: name) || base.finishingStatements.isEmpty : isSynchronous
         // Finishing straight after main() is the usual mistake of an asynchronous class, and no convention.
         let entry = Entry(
             description: Message(verbatim: method?.fullName ?? "\(name)()"),
             isSure: overrides.start != nil || base.isSurelyForWork(name),
-            parameters: Subject.parameters(of: method?.signature), ending: returns ? .returning(isAsync: isAsync) : nil,
+            parameters: Subject.parameters(of: method?.signature),
+            ending: returns ? .returning(isAsync: isAsync, canFail: canFail) : nil,
             mayEndOnReturn: !isAsync && name != "main" && base.mayFinish(straightAfter: name))
         return try conventions(from: entry) { work throws(Failure) in try subject.overriding(name, work: work) }
     }
@@ -43,7 +46,7 @@ struct Guesser {
         let entry = Entry(
             description: Message("a closure"), isSure: overrides.start != nil || parameter.isWork,
             parameters: Subject.parameters(of: parameter.closure),
-            ending: isAsync || isSynchronous ? .returning(isAsync: isAsync) : nil,
+            ending: isAsync || isSynchronous ? .returning(isAsync: isAsync, canFail: parameter.closure.canThrow) : nil,
             mayEndOnReturn: properties.contains { base.mayFinish(straightAfter: $0.name) })
         return try conventions(from: entry) { work throws(Failure) in try subject.passing(parameter, work: work) }
     }

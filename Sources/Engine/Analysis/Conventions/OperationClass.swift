@@ -93,6 +93,7 @@ extension Failure {
     package static func noOperation(named name: String, among operations: [String]) -> Failure {
         let cause = tr("There is no subclass of Operation named \(name).")
         if operations.isEmpty { return Failure(cause, fix: tr("Give the file that defines your base class.")) }
-        return Failure(cause, fix: tr("Write one like these: \(list(operations))"))
+        return Failure(
+            cause, typed: name, known: operations, otherwise: tr("Write one like these: \(list(operations))"))
     }
 }

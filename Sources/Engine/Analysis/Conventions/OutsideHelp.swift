@@ -32,6 +32,7 @@ extension OperationClass {
 extension Member {
     fileprivate var asksToFinish: Bool {
         kind == .function
-            && (callsOnSelf.contains(where: Vocabulary.finishing.matches) || body?.words.contains("finished") == true)
+            && ((body?.calls ?? []).contains { isOnSelf($0) && Vocabulary.finishing.matches($0.name) }
+                || body?.words.contains("finished") == true)
     }
 }

@@ -1,4 +1,5 @@
 import SwiftSource
+import Trace
 
 // Telling a concrete operation, whose work is run as it is written, from a base class, which has to be given some.
 extension OperationClass {
@@ -32,6 +33,14 @@ extension OperationClass {
         if reached.contains(where: fillsInHook) || method("main").map(mainHoldsWork) == true { return true }
         if isFinal { return closureParameter == nil || callsOutside(from: "start") }
         return startHoldsWork(reaching: reached)
+    }
+
+    /// The statements of the class itself that starting it may lead to.
+    var linesOfOwnWork: [Place] {
+        let running = names(reachedFrom: ["start", "urlSession"]).flatMap(bodies).filter { $0.owner == name }
+        return Set(
+            running.flatMap { method in method.member.statementLines.map { Place(file: method.file, line: $0) } }
+        ).sorted()
     }
 
     private var hasUnknownRoot: Bool {

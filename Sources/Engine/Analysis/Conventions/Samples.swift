@@ -97,6 +97,16 @@ struct Samples {
     /// An expression of this type, where an obvious one exists.
     func value(of type: WrittenType) -> String? { value(of: type, stepsLeft: Self.mostSteps) }
 
+    /// The same for work that has failed, where the type can say so.
+    func failure(of type: WrittenType) -> String? {
+        let type = unwrapped(type)
+        if case .named(let name, let arguments) = resolved(type), Self.lastName(name) == "Result" {
+            return arguments.last.flatMap(value).map { ".failure(\($0))" }
+        }
+        if type.name == "Bool" { return "false" }
+        return type.name?.hasSuffix("Error") == true ? value(of: type) : nil
+    }
+
     /// A statement that returns a value of this type, or nothing if none is needed or none is obvious.
     func returnStatement(for type: WrittenType?) -> String {
         guard let type, type.name != "Void", let value = value(of: type) else { return "" }

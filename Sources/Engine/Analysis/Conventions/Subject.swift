@@ -51,7 +51,7 @@ struct Subject {
         let declared = parameters.map { ", _ \($0.name): \(base.samples.concrete($0.type.spelling))" }.joined()
         let method = """
             extension \(base.specialised) {
-                fileprivate func doCheckedWork(_ work: CheckedWork\(declared))\(closure.isAsync ? " async" : "") {
+                fileprivate func doCheckedWork(_ work: CheckedWork\(declared))\(closure.isAsync ? " async" : "")\(closure.canThrow ? " throws" : "") {
                     \(work)
                 }
             }
@@ -59,7 +59,7 @@ struct Subject {
         let names = parameters.map(\.name)
         let block = """
             { \(names.isEmpty ? "" : names.joined(separator: ", ") + " in")
-                    \(closure.isAsync ? "await " : "")subject.doCheckedWork(\((["work"] + names).joined(separator: ", ")))
+                    \(closure.canThrow ? "try " : "")\(closure.isAsync ? "await " : "")subject.doCheckedWork(\((["work"] + names).joined(separator: ", ")))
                     \(base.samples.returnStatement(for: closure.result))
                 }
             """

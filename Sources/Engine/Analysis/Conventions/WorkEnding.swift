@@ -5,7 +5,8 @@ import SwiftSource
 enum WorkEnding: Equatable {
     /// By making this call of something that it was passed.
     case callback(String)
-    case returning(isAsync: Bool)
+    /// `canFail` says that it may throw instead.
+    case returning(isAsync: Bool, canFail: Bool = false)
     /// By running this code as a method of the operation would.
     case statement(String)
 
@@ -28,6 +29,11 @@ enum WorkEnding: Equatable {
             fix: tr("Say how, as in --finish 'state = .finished'. What it uses must not be private."))
     }
 
+    /// Whether it has a way to say that the work has failed.
+    var canFail: Bool {
+        if case .returning(_, let canFail) = self { canFail } else { names.contains("checkWorkFails") }
+    }
+
     /// In words for the user.
     var description: Message {
         switch self {
@@ -48,11 +54,12 @@ enum WorkEnding: Equatable {
     /// Swift for a method of the operation, which begins `work` and hands it a way to finish.
     func statements(onMainThread: Bool) -> String {
         let begin = "noteWorkBegins(self); "
+        let throwing = canFail ? "; if checkWorkFails() { throw CheckFailure() }" : ""
         switch self {
-        case .returning(isAsync: true):
-            return begin + "await withUnsafeContinuation { continuation in work { continuation.resume() } }"
-        case .returning(isAsync: false):
-            return begin + "let over = DispatchSemaphore(value: 0); work { over.signal() }; over.wait()"
+        case .returning(isAsync: true, _):
+            return begin + "await withUnsafeContinuation { continuation in work { continuation.resume() } }" + throwing
+        case .returning(isAsync: false, _):
+            return begin + "let over = DispatchSemaphore(value: 0); work { over.signal() }; over.wait()" + throwing
         case .callback(let written), .statement(let written):
             // The line break ends any comment.
             var code = names.contains("try") ? "do { \(written)\n} catch {}" : written + "\n"
@@ -77,7 +84,10 @@ enum WorkEnding: Equatable {
                     return "\(effects.joined())\(callee).\(call.dropFirst(effects.joined().count))"
                 }
             }
-            return "\(callee)(\(closure.parameters.map { samples.value(of: $0) ?? "nil" }.joined(separator: ", ")))"
+            let success = closure.parameters.map { samples.value(of: $0) ?? "nil" }
+            let failure = zip(closure.parameters, success).map { samples.failure(of: $0) ?? $1 }
+            let arguments = zip(success, failure).map { $0 == $1 ? $0 : "checkWorkFails() ? \($1) : \($0)" }
+            return "\(callee)(\(arguments.joined(separator: ", ")))"
         }
         // One that reports progress often comes first.
         return calls.first { Vocabulary.finishing.matches(String($0.prefix(while: isInName))) }

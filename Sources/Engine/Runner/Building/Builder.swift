@@ -80,9 +80,7 @@ package struct Builder: Sendable {
 
     /// What keeps sources with no top-level code from compiling. Unlike a failed build, the answer is cached.
     package func errors(inLibrary library: Program) throws -> [CompileFailure.Diagnostic] {
-        var program = library
-        program.entryFile = program.sources.count
-        program.sources.append(SourceFile(name: "main.swift", text: ""))
+        let program = library.withoutTopLevelCode
         let probe = try probe { _ in }
         let folder = try entry("errors", program.cacheKey) { folder, toolchain in
             let errors = try compilation(of: program, watched: false, in: folder, toolchain, probe: probe) { _ in }

@@ -15,6 +15,14 @@ extension Adapter {
         "NSKeyValueObservation", "NSKeyValueChangeKey",
     ]
 
+    /// Linux marks these as unavailable. A file's own declarations win over those that it imports.
+    private static let backgroundSessions: String = """
+
+        private extension URLSessionConfiguration { \
+        static func background(withIdentifier: String) -> URLSessionConfiguration { .default }; \
+        var isDiscretionary: Bool { get { false } set {} }; var sessionSendsLaunchEvents: Bool { get { false } set {} } }
+        """
+
     static func isApples(module: String) -> Bool { appleModules.contains(module) }
 
     static func addedImport(_ module: String) -> Message { Message("added import \(module)") }
@@ -43,6 +51,10 @@ extension Adapter {
         {
             implicitImports.insert("FoundationNetworking")
             note(Self.addedImport("FoundationNetworking"))
+        }
+        if words.isSuperset(of: ["background", "withIdentifier"]), mentions("URLSession") {
+            draft.insert(Self.backgroundSessions, at: draft.outline.text.utf8.count)
+            note(Message("a default session for a background one"))
         }
         if mentions("CFRunLoop", "CFAbsoluteTime") { implicitImports.insert("CoreFoundation") }
         for name in Self.shimmedNames.intersection(words).subtracting(declaredTypeNames).sorted() {

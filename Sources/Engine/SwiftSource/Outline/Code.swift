@@ -11,6 +11,8 @@ package struct Code: Sendable {
     /// A measure of its length, in which the text of a string counts for one.
     package fileprivate(set) var tokenCount: Int = 0
 
+    /// Where its calls and returns begin that stand as statements. A closure of one statement is not counted.
+    fileprivate(set) var statementStarts: [Int] = []
     /// Of the functions that it declares, at any depth.
     fileprivate(set) var functionNames: Set<String> = []
     fileprivate(set) var attributes: [AttributeUse] = []
@@ -60,6 +62,13 @@ private final class CodeReader: SyntaxVisitor {
     override func visitPost(_ node: MacroExpansionExprSyntax) {
         if let keyPath = KeyPathMacro(node) { code.keyPathMacros.append(keyPath) }
         if let selector = SelectorMacro(node) { code.selectorMacros.append(selector) }
+    }
+
+    override func visitPost(_ node: CodeBlockItemListSyntax) {
+        guard node.count > 1 || node.parent?.is(ClosureExprSyntax.self) != true else { return }
+        for item in node where item.item.is(FunctionCallExprSyntax.self) || item.item.is(ReturnStmtSyntax.self) {
+            code.statementStarts.append(item.byteRange.lowerBound)
+        }
     }
 
     override func visitPost(_ node: LabeledExprSyntax) {

@@ -21,6 +21,8 @@ package struct Member: Sendable {
     package private(set) var initialValue: Code?
     /// A function's statements, or all of a variable's accessors.
     package private(set) var body: Code?
+    /// The lines of a function's calls and returns that stand as statements.
+    package private(set) var statementLines: [Int] = []
     /// Such as `get` and `didSet`. A body with no keyword counts as `get`.
     package private(set) var accessors: Set<String> = []
 
@@ -61,7 +63,9 @@ extension Member {
 
         switch node.as(SyntaxEnum.self) {
         case .functionDecl(let function):
-            return [member(.function, named: function.name).with(function.signature, of: function)]
+            var method = member(.function, named: function.name).with(function.signature, of: function)
+            method.statementLines = method.body?.statementStarts.map(lines.line) ?? []
+            return [method]
         case .initializerDecl(let initializer):
             return [member(.initializer, named: initializer.initKeyword).with(initializer.signature, of: initializer)]
         case .variableDecl(let declaration):

@@ -18,6 +18,7 @@ package struct WrittenType: Sendable, Equatable {
     package struct Function: Sendable, Equatable {
         package let parameters: [WrittenType]
         package let isAsync: Bool
+        package let canThrow: Bool
         package let result: WrittenType
     }
 
@@ -67,7 +68,10 @@ extension WrittenType {
         case .functionType(let type):
             let parameters = type.parameters.map { inner($0.type) }.filter { $0.name != "Void" }
             let isAsync = type.effectSpecifiers?.asyncSpecifier != nil
-            return .function(Function(parameters: parameters, isAsync: isAsync, result: inner(type.returnClause.type)))
+            return .function(
+                Function(
+                    parameters: parameters, isAsync: isAsync, canThrow: type.effectSpecifiers?.throwsClause != nil,
+                    result: inner(type.returnClause.type)))
         case .attributedType(let type) where !Spelling(type.specifiers).parts.contains("inout"):
             return form(of: type.baseType, depth: depth + 1)
         case .someOrAnyType(let type) where type.someOrAnySpecifier.text == "any":

@@ -2,6 +2,7 @@ import Messages
 import Trace
 
 /// On Linux, `removeDependency` leaves the count of unfinished dependencies wrong, so the operation is never ready.
+/// And `URLSession` can crash when a cancel crosses with the start or the end of a task.
 final class LinuxFault: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "linux-fault", severity: .error,
@@ -40,6 +41,21 @@ final class LinuxFault: ObservingRule {
             fix: Message(
                 "To run it here, leave that dependency out, or let it finish or cancel it in place of removing it."))
         return (removal, finding)
+    }
+
+    func faults(in run: Evidence) -> [Finding] {
+        guard let crash = run.ledger.crash, crash.details.message?.contains("in the registry") == true else {
+            return []
+        }
+        return [
+            Self.finding(
+                Message("Linux's URLSession crashed on a task that was cancelled as it began or ended."),
+                op: crash.event.op,
+                details: [
+                    Message("The program is not to blame: on Apple's systems a task may be cancelled at any time.")
+                ],
+                fix: Message("Run it again."))
+        ]
     }
 
     func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
