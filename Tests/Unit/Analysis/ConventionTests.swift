@@ -92,6 +92,20 @@ struct ConventionTests {
                 && source.contains("return 0"))
     }
 
+    @Test func neitherAQuestionNorATrappingOverrideIsTheWayToFinish() throws {
+        let asking = try convention(members: "init(_ work: (() -> Bool, () -> Void) -> Void) {}").source
+        #expect(asking.contains("argument1()") && !asking.contains("argument0()"))
+        let source = """
+            class Parent: Operation { \(finish) }
+            class Job: Parent {
+                override var isFinished: Bool { true }
+                override func finish() { if isExecuting { fatalError() } }
+                func finish(code: Int) { super.finish() }
+            }
+            """
+        #expect(try convention(of: source).finish.text == "finish(code: 0)")
+    }
+
     @Test func theClassThatOverridesIsFinishedIsChosen() throws {
         let source = """
             class Plain: Operation {}

@@ -51,6 +51,30 @@ struct SliceTests {
         #expect(text.contains("near") && !text.contains("far"))
     }
 
+    @Test func anotherTargetsOwnOperationIsNotTheSuperclass() throws {
+        let text = try slice(
+            of: project([
+                "Sources/One/Job.swift": "class Job: Operation {}",
+                "Sources/Two/Operation.swift": "final class Operation: Foundation.Operation { let foreign = 1 }",
+            ]))
+        #expect(!text.contains("foreign"))
+    }
+
+    @Test func whereMentionsLeadTooFarTheCompilerSaysWhatIsNeeded() throws {
+        let chain = (0..<60).map {
+            ProjectFile(path: "\($0).swift", text: "struct Link\($0) { let next: Link\($0 + 1) }")
+        }
+        let own = [
+            "class Job: Operation { func go() { retry(); name.shouted } }",
+            "extension String { func retry() { Link0() }\nvar shouted: String { self } }",
+        ]
+        let project = Project(own.enumerated().map { ProjectFile(path: "own\($0).swift", text: $1) } + chain)
+        var slice = Slice(of: project.operationClasses[0], in: project, mostFiles: 100) { _ in false }
+        #expect(slice.files == [0])
+        try slice.mend([Slice.CompileError(file: 0, line: 1, text: "value of type 'String' has no member 'shouted'")])
+        #expect(slice.files == [0, 1] && !slice.sources[1].text.contains("retry"))
+    }
+
     @Test func aDamagedFileKeepsItsLines() {
         let pieces = "class struct extension Job : Operation { } ( ) < > , . ; #if #endif func var typealias import \n"
             .split(separator: " ").map { " \($0) " }

@@ -1,5 +1,6 @@
 import Diagnosis
 import Messages
+import Platform
 import Runner
 import Trace
 
@@ -98,7 +99,11 @@ package struct ClassCheck: Sendable {
         var options = checker.options(for: scenario, timeout: timeout)
         guard scenario.schedules > 0 else {
             let isTrial = scenario == checker.plainScenario && observer == nil
-            let trace = isTrial ? trial : try executable.trace(options, observer: observer)
+            var trace = isTrial ? trial : try executable.trace(options, observer: observer)
+            // Running out of time once may be the machine's doing.
+            if observer == nil, trace.findings.contains(where: { $0.code == "timed-out" }) {
+                trace = try executable.trace(options)
+            }
             return (checker.findings(in: trace, of: scenario), trace)
         }
         var bounds = Explorer.Bounds()
@@ -129,7 +134,7 @@ package struct ClassCheck: Sendable {
     package func unreachedLines(after reached: Set<Place>) -> Message? {
         guard checker.convention.runsOwnWork, !reached.isEmpty else { return nil }
         let lines = checker.subject.linesOfOwnWork.filter { !reached.contains($0) }
-        let names = lines.map { "\(checker.program.sources[$0.file].name):\($0.line)" }
+        let names = lines.map { "\(Files.name(of: checker.program.sources[$0.file].name)):\($0.line)" }
         return lines.isEmpty ? nil : Message("Never reached, and so not checked: \(list(names)).")
     }
 

@@ -40,6 +40,14 @@ extension Checker {
             finding.place = lineOfClass(behind: finding, in: trace) ?? finding.place
             return finding
         }
+        if scenario == .twice, finding.code == "finished-twice" {
+            // Both calls are the scenario's own, so there is nothing to say of their lines.
+            finding.place =
+                trace.events.last { $0.change?.announcesFinish == true && isUsers($0.place) }?.place ?? subject.place
+            finding.details = Array(finding.details.suffix(1))
+            finding.fix = FinishedTwice.fix
+            return finding
+        }
         let suspect = Self.suspects[finding.code]?.lazy.compactMap(subject.declaration).first
         let lastLine = trace.events.last { isUsers($0.place) && (finding.op == nil || $0.op == finding.op) }
         finding.place = suspect?.place ?? lastLine?.place ?? subject.place

@@ -53,7 +53,11 @@ extension OperationClass {
     /// As in `finish()`.
     private var finishingCalls: [String] {
         // A subclass may have replaced one with a trap, to insist on another.
-        let trapping = Set(members.map(\.member).filter { $0.body?.words.first == "fatalError" }.map(\.fullName))
+        let traps = members.map(\.member).filter { method in
+            let words = method.body?.words ?? []
+            return method.annotations.contains("override") ? words.contains("fatalError") : words.first == "fatalError"
+        }
+        let trapping = Set(traps.map(\.fullName))
         let methods = visible(.function).filter { !$0.annotations.contains("override") }
         return Self.calls(among: methods.filter { !trapping.contains($0.fullName) }, with: samples).map { call in
             // Some classes have a setter method for each flag, as in `setExecuting(false); setFinished(true)`.

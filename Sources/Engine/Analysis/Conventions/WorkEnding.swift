@@ -84,6 +84,8 @@ enum WorkEnding: Equatable {
                     return "\(effects.joined())\(callee).\(call.dropFirst(effects.joined().count))"
                 }
             }
+            // One that gives an answer is there to be asked, as whether to stop.
+            guard closure.result.name == "Void" else { return nil }
             let success = closure.parameters.map { samples.value(of: $0) ?? "nil" }
             let failure = zip(closure.parameters, success).map { samples.failure(of: $0) ?? $1 }
             let arguments = zip(success, failure).map { $0 == $1 ? $0 : "checkWorkFails() ? \($1) : \($0)" }

@@ -31,6 +31,7 @@ struct Declaration: Sendable {
     /// The first of those as it is written, for a class.
     private(set) var superclass: String?
     private(set) var isPrivate: Bool = false
+    private(set) var isPublic: Bool = false
     private(set) var isOverride: Bool = false
     fileprivate(set) var members: [Int] = []
 
@@ -71,6 +72,7 @@ extension Declaration {
         range = start..<max(node.byteRange.upperBound, item.semicolon?.byteRange.upperBound ?? 0)
         ownRange = start..<(membersStart ?? range.upperBound)
         isPrivate = words.contains("private") || words.contains("fileprivate")
+        isPublic = words.contains("public") || words.contains("open")
         isOverride = words.contains("override")
 
         let isOfInstance = parent != nil && !words.contains("static") && !words.contains("class")

@@ -16,6 +16,8 @@ struct Dependencies {
     private let project: Project
     private let leftOut: Set<Address>
     private let keptWhole: Set<Address>
+    /// If set, an extension of a type from outside gives only what these names ask for, and not all that is mentioned.
+    private let asked: Set<String>?
 
     private(set) var needed: Set<Address> = []
     private var unread: [Address] = []
@@ -33,10 +35,11 @@ struct Dependencies {
     /// has more than `mostFiles`.
     init(
         of subject: ProjectClass, in project: Project, without leftOut: Set<Address>, whole keptWhole: Set<Address>,
-        isWanted: (String) -> Bool, mostFiles: Int
+        asked: Set<String>?, isWanted: (String) -> Bool, mostFiles: Int
     ) {
         self.project = project
         self.leftOut = leftOut
+        self.asked = asked
         self.keptWhole = keptWhole.union(subject.lineage)
         for address in subject.lineage { take(address) }
         for address in subject.lineage.flatMap(project.extensions).flatMap(project.members) {
@@ -88,7 +91,8 @@ struct Dependencies {
             if declaration.parent == nil, !declaration.isPrivate { takenTypeNames.insert(declaration.name) }
             for extended in project.extensions(of: address) { reach(extended, isOwn: true) }
         }
-        reach(address, isOwn: true)
+        let isOfOutsideType = declaration.kind == .extension && project.type(extendedBy: address) == nil
+        if !isOfOutsideType { reach(address, isOwn: true) }
         for member in project.members(of: address) {
             let goesAlong = project[member].kind == .part || project[member].isImplicitType
             if goesAlong || keptWhole.contains(address) && project[member].kind != .other { take(member) }
@@ -101,7 +105,15 @@ struct Dependencies {
 
     private mutating func reachOutsideType(named name: String) {
         for address in project.extensions(named: name) where project.type(extendedBy: address) == nil {
-            if !project.isApples(name, in: address.file) { reach(address, isOwn: false) }
+            guard !project.isApples(name, in: address.file) else { continue }
+            guard let asked else {
+                reach(address, isOwn: false)
+                continue
+            }
+            if !asked.isDisjoint(with: project[address].inherited) { take(address) }
+            for member in project.members(of: address) where !asked.isDisjoint(with: project[member].names) {
+                take(member)
+            }
         }
     }
 

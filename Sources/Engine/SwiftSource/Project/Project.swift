@@ -10,6 +10,10 @@ package struct Project: Sendable {
         static func < (left: Address, right: Address) -> Bool { (left.file, left.index) < (right.file, right.index) }
     }
 
+    private static let oftenRedeclared: Set<String> = [
+        "Operation", "BlockOperation", "OperationQueue", "Task", "Result", "Error", "Timer", "Logger", "Data", "State",
+    ]
+
     package let files: [ProjectFile]
     /// The files that are worth parsing for each name, by what they may do with it.
     let inheritingFiles: [String: [Int]]
@@ -72,7 +76,10 @@ package struct Project: Sendable {
         let visible = types(named: name).filter { address in
             self[address].parent == nil && (address.file == file || !self[address].isPrivate)
         }
-        return nearest(visible, to: file)
+        guard let meant = nearest(visible, to: file) else { return nil }
+        // Another target's own `Operation` or `Task` must not take the place of the usual one.
+        let isOutOfSight = !self[meant].isPublic && files[meant.file].target != files[file].target
+        return isOutOfSight && Self.oftenRedeclared.contains(name) ? nil : meant
     }
 
     /// The type that a declaration means by a name, which may have dots.

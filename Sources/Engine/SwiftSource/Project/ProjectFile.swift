@@ -16,6 +16,12 @@ package final class ProjectFile: Sendable {
 
     package var holdsTests: Bool { skim.imports.contains(where: isTestingModule) }
 
+    /// The folder of its target, where that is laid out as in a package.
+    var target: String? {
+        let parts = path.split(separator: "/").dropLast()
+        return parts.lastIndex(of: "Sources").map { parts.prefix($0 + 2).joined(separator: "/") }
+    }
+
     /// Empty if it cannot be parsed.
     var declarations: [Declaration] {
         parsedDeclarations.withLock { known in

@@ -13,6 +13,12 @@ package struct Slice {
             self.line = line
             self.text = text
         }
+
+        /// What it puts in quotes.
+        var quoted: [String] {
+            text.split(separator: "'", omittingEmptySubsequences: false).enumerated()
+                .filter { !$0.offset.isMultiple(of: 2) }.map { String($0.element) }
+        }
     }
 
     /// The one thing that keeps a class from compiling here. `file` is an index into the project's files.
@@ -23,6 +29,10 @@ package struct Slice {
     }
 
     private typealias Address = Project.Address
+
+    /// A common name in an extension of `String` or `Array` can lead to most of an app. Past so many files, such
+    /// extensions are taken in only when the compiler misses them.
+    private static let mostFilesOnSpeculation = 40
 
     /// Those that the toolchain has. Any other is the project's own, or cannot be had.
     private static let toolchainModules: Set<String> = [
@@ -40,6 +50,8 @@ package struct Slice {
     /// What was left out, each with the first cause of that.
     private var leftOut: [Address: Obstacle] = [:]
     private var keptWhole: Set<Address> = []
+    /// The names in the compiler's errors so far. It is nil while going by mentions alone keeps the slice small.
+    private var asked: Set<String>?
 
     /// `isWanted` picks the members of the class that a check may call, although the project's code does not. With more
     /// than `mostFiles`, the slice is not whole.
@@ -50,7 +62,10 @@ package struct Slice {
         self.project = project
         self.isWanted = isWanted
         self.mostFiles = mostFiles
-        gather()
+        gather(upTo: min(Self.mostFilesOnSpeculation, mostFiles))
+        guard files.count > min(Self.mostFilesOnSpeculation, mostFiles) else { return }
+        asked = []
+        gather(upTo: mostFiles)
     }
 
     package var sources: [(name: String, text: String)] {
@@ -71,6 +86,13 @@ package struct Slice {
 
     /// Leaves out what the errors are in, where the class may do without it. If it cannot, the compiler will say so next.
     package mutating func mend(_ errors: [CompileError]) throws(Obstacle) {
+        if let known = asked {
+            let words = errors.flatMap(\.quoted).flatMap { $0.split { !isInName($0) }.map(String.init) }
+            let before = needed
+            asked = known.union(words)
+            gather(upTo: mostFiles)
+            guard needed == before else { return }
+        }
         let located = errors.map { (error: $0, address: declaration(at: $0), obstacle: obstacle(behind: $0)) }
         var isChanged = false
         var inTheWay: [(obstacle: Obstacle, isMissingName: Bool)] = []
@@ -88,15 +110,14 @@ package struct Slice {
         if let final = inTheWay.first(where: \.isMissingName) ?? (isChanged ? nil : inTheWay.first) {
             throw final.obstacle
         }
-        gather()
+        gather(upTo: mostFiles)
     }
 
     /// What an error comes down to.
     package func obstacle(behind error: CompileError) -> Obstacle {
         let file = files[error.file]
         func here(_ reason: Message) -> Obstacle { Obstacle(reason: reason, file: file, line: error.line) }
-        let quoted = error.text.split(separator: "'", omittingEmptySubsequences: false).enumerated()
-            .filter { !$0.offset.isMultiple(of: 2) }.map { String($0.element) }
+        let quoted = error.quoted
         let isMissing = error.text.hasPrefix("cannot find") || error.text.contains("has no member")
         guard isMissing, let name = error.text.hasPrefix("cannot") ? quoted.first : quoted.last else {
             return here(Message("It does not compile here: \(error.text)."))
@@ -120,10 +141,11 @@ package struct Slice {
         return culprit.flatMap { leftOut[$0] }
     }
 
-    private mutating func gather() {
+    private mutating func gather(upTo mostFiles: Int) {
         needed =
             Dependencies(
-                of: subject, in: project, without: Set(leftOut.keys), whole: keptWhole, isWanted: isWanted,
+                of: subject, in: project, without: Set(leftOut.keys), whole: keptWhole, asked: asked,
+                isWanted: isWanted,
                 mostFiles: mostFiles
             )
             .needed

@@ -7,7 +7,7 @@ package final class FinishedTwice: ObservingRule {
         code: "finished-twice", severity: .warning, meaning: Message("Announced isFinished as true twice"))
     static let topics: [Topic] = [.flags]
 
-    private static let fix = Message("Do nothing when asked to finish an operation that has already finished.")
+    package static let fix: Message = Message("Do nothing when asked to finish an operation that has already finished.")
 
     private struct SecondFinish {
         /// The statements that led to it, outermost first.
