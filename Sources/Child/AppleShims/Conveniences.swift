@@ -17,6 +17,7 @@ public final class PlaygroundPage: @unchecked Sendable {
     public func finishExecution() -> Never { exit(0) }
 }
 
+// swift-format-ignore: AvoidRetroactiveConformances
 /// On Apple's systems a queue is an `NSObject`, and so is equal to itself alone.
 extension DispatchQueue: @retroactive Equatable {
     public static func == (left: DispatchQueue, right: DispatchQueue) -> Bool { left === right }

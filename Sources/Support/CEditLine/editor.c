@@ -6,7 +6,8 @@
 #include <unistd.h>
 #include <wchar.h>
 
-enum { history_limit = 1000 };
+// As many as History.swift keeps.
+enum { history_limit = 500 };
 /// What mbrtowc returns for bytes that are no character, and for those that are only part of one.
 static const size_t invalid_sequence = (size_t)-1, incomplete_sequence = (size_t)-2;
 

@@ -162,10 +162,8 @@ extension Check {
         do {
             let check = try prepare(sliced.operationClass, in: sliced.program)
             let unreached = try runScenarios(
-                of: check, into: &findings, progress: { "\(sliced.operationClass.name): \($0.title)..." }
-            ) { _, found in
-                hasRun = hasRun || found != nil
-            }
+                of: check, into: &findings, progress: { "\(sliced.operationClass.name): \($0.title)..." },
+                done: { _, found in hasRun = hasRun || found != nil })
             let doubts = (check.doubt.map { [check.checker.summary, $0] } ?? []) + [unreached].compactMap(\.self)
             remark =
                 !hasRun

@@ -31,7 +31,8 @@ package struct SearchView {
 
     /// A class of a project. For Xcode, one that was not checked is a note at its line, so that it is not taken to pass.
     package func row(_ result: ClassResult, isForXcode: Bool) -> [Text] {
-        let remark = result.remark.map { ": " + $0.split(separator: "\n").joined(separator: " ") } ?? ""
+        let separator = result.findings?.isEmpty == false ? ". " : ": "
+        let remark = result.remark.map { separator + $0.split(separator: "\n").joined(separator: " ") } ?? ""
         if isForXcode, result.findings == nil {
             return [Text("\(Files.resolve(result.path)):\(result.line): note: \(result.name)\(remark)")]
         }
