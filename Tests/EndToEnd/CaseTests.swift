@@ -105,7 +105,8 @@ struct CaseTests {
     }
 
     @Test func everyCaseFileHasAnExpectedResult() throws {
-        let files = Files.names(in: "\(repository)/Tests/Cases").filter { $0.hasSuffix(".case") }
+        let folder = "\(repository)/Tests/Cases"
+        let files = Files.names(in: folder).filter { $0.hasSuffix(".case") || Files.isFolder("\(folder)/\($0)") }
         #expect(try Set(Case.all().map(\.file)) == Set(files))
     }
 }

@@ -1,4 +1,5 @@
 import Course
+import Glibc
 import Messages
 import Platform
 import Testing
@@ -12,7 +13,11 @@ import Web
 struct SeatTests {
     let sandbox: Sandbox
 
-    init() throws { sandbox = try Sandbox() }
+    init() throws {
+        sandbox = try Sandbox()
+        // As oplab does, or an order to a worker that has just ended would end the tests.
+        signal(SIGPIPE, SIG_IGN)
+    }
 
     /// Its worker reports these lines, and then keeps its orders in a file.
     func seat(reporting lines: [[UInt8]]) throws -> Seat {
