@@ -149,4 +149,12 @@ struct VerifyTests {
         ]
         for pattern in expected { #expect(result.said.contains(try Regex(pattern)), "\(pattern) in \(result.said)") }
     }
+
+    @Test func typedSwiftIsCompiledAsThePromptWould() throws {
+        // This extension compiles only beside its type, which the prompt then declares again.
+        let inputs = "struct Tag { private let id = 7 }\nextension Tag: Hashable { var number: Int { id } }"
+        let pack = try sandbox.writeSamplePack { $0.swapping("OperationQueue().isSuspended", for: inputs) }
+        let result = try sandbox.oplab("verify", pack)
+        #expect(result.status == 0, "\(result.said)")
+    }
 }

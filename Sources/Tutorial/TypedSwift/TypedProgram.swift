@@ -165,8 +165,8 @@ package final class TypedProgram {
         return try workbench.building(file.name) { announce in
             try InputCompiler(
                 program: program, scope: scope, folders: isAlive ? run?.folders ?? [:] : [:], lostNames: lostNames,
-                builder: workbench.builder, announce: announce
-            ).compile(source)
+                builder: workbench.builder
+            ).compile(source, announce: announce)
         }
     }
 

@@ -94,8 +94,8 @@ package struct Verifier: Sendable {
             for text in lesson.steps[index].typed {
                 let input = SourceFile(name: "input \(program.sources.count)", text: text)
                 program.sources.append(input)
-                let unit = try TypedUnit(TypedSource(text, name: input.name), in: scope)
-                let compiled = try builder.build(unit, of: program, after: folders) { _ in }
+                let compiler = InputCompiler(program: program, scope: scope, folders: folders, builder: builder)
+                let (unit, compiled) = try compiler.compile(TypedSource(text, name: input.name))
                 folders[unit.source] = compiled.folder
                 scope = unit.scope(after: TypedOutcome(), of: compiled.prepared)
             }

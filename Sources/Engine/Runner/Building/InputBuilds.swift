@@ -28,7 +28,7 @@ extension Builder {
     /// - Parameters:
     ///   - program: The sources so far, for errors to point into.
     ///   - earlier: The folder of each input that the program has loaded, by its index among the sources.
-    package func build(
+    func build(
         _ unit: TypedUnit, of program: Program, after earlier: [Int: String], announce: (Product) -> Void
     )
         throws -> CompiledInput

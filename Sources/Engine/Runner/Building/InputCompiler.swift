@@ -1,21 +1,32 @@
 import Messages
-import Runner
 import SwiftSource
 import Trace
 
 /// Finds a way to compile an input together with the earlier declarations.
-struct InputCompiler {
-    /// The sources so far, with the input last.
-    let program: Program
-    let scope: TypedScope
-    /// Where the inputs that the living program has loaded were compiled.
-    let folders: [Int: String]
-    /// The variables whose values went with an earlier program.
-    let lostNames: Set<String>
-    let builder: Builder
-    let announce: (Builder.Product) -> Void
+package struct InputCompiler {
+    private let program: Program
+    private let scope: TypedScope
+    private let folders: [Int: String]
+    private let lostNames: Set<String>
+    private let builder: Builder
 
-    func compile(_ input: TypedSource) throws -> (TypedUnit, CompiledInput) {
+    /// - Parameters:
+    ///   - program: The sources so far, with the input last.
+    ///   - folders: Where the inputs that the living program has loaded were compiled.
+    ///   - lostNames: The variables whose values went with an earlier program.
+    package init(
+        program: Program, scope: TypedScope, folders: [Int: String], lostNames: Set<String> = [], builder: Builder
+    ) {
+        self.program = program
+        self.scope = scope
+        self.folders = folders
+        self.lostNames = lostNames
+        self.builder = builder
+    }
+
+    package func compile(_ input: TypedSource, announce: (Builder.Product) -> Void = { _ in }) throws
+        -> (TypedUnit, CompiledInput)
+    {
         var reopensTypes = false
         var brokenLines: [Place] = []
         var failureToShow: CompileFailure?
