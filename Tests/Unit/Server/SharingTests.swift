@@ -42,6 +42,15 @@ struct SharingTests {
         #expect(buckets.hasToken(for: "b", at: 2))
     }
 
+    @Test func guessesFromManyAddressesAreSlowedTogether() throws {
+        var limit = GuessLimit()
+        for number in 0..<Int(ServerLimits.wrongCodes.burst) {
+            #expect(throws: Refusal.wrongCode) { try limit.admit(isRight: false, from: "address \(number)", at: 0) }
+        }
+        #expect(throws: Refusal.tooManyGuesses) { try limit.admit(isRight: true, from: "another", at: 0) }
+        try limit.admit(isRight: true, from: "another", at: 1)
+    }
+
     @Test func onlyWhatTheCourseCouldHaveGivenIsKeptOfReportedProgress() throws {
         let course = try Course(folder: .builtIn)
         let (question, exercise) = ("forgotten-finish/hang", "forgotten-finish/every-path")

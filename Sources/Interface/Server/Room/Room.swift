@@ -14,8 +14,7 @@ final class Room: Host {
         var invitation: Course.Position?
         /// The folders of which an archive is being made.
         var downloads: Set<String> = []
-        var wrongCodes = TokenBucket(ServerLimits.wrongCodes)
-        var wrongCodesByAddress = AddressBuckets(ServerLimits.wrongCodesFromOneAddress)
+        var guesses = GuessLimit()
     }
 
     /// What every seat is made from.
@@ -114,7 +113,7 @@ final class Room: Host {
         let name = (fields["name"] ?? "").split(whereSeparator: \.isWhitespace).joined(separator: " ")
         do {
             let secret = try roll.change { roll in
-                try check(code, from: request.peer, in: &roll)
+                try roll.guesses.admit(isRight: folder.isCode(code), from: request.peer, at: Clock.now)
                 return try enrol(name, in: &roll)
             }
             return .redirect(to: "/", setting: address.cookie(holding: secret))
@@ -122,18 +121,6 @@ final class Room: Host {
             let page = joinPage(code: code, name: name, refusal: refusal.message.text)
             return HTTPResponse(status: refusal.status, type: "text/html", text: page)
         }
-    }
-
-    /// Once guesses are used up the right code is refused too, or guessing would be no slower.
-    private func check(_ code: String, from peer: String, in roll: inout Roll) throws(Refusal) {
-        let now = Clock.now
-        guard roll.wrongCodes.hasToken(at: now), roll.wrongCodesByAddress.hasToken(for: peer, at: now) else {
-            throw .tooManyGuesses
-        }
-        guard !folder.isCode(code) else { return }
-        roll.wrongCodes.take(at: now)
-        roll.wrongCodesByAddress.take(for: peer, at: now)
-        throw .wrongCode
     }
 
     /// Gives the new learner's secret.
