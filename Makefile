@@ -39,12 +39,12 @@ else
 OPLAB := .build/release/oplab
 
 build: packages
-	swift build -c release --product oplab
+	swift build $(SWIFT_FLAGS) -c release --product oplab
 
 test: packages
 	swift test $(SWIFT_FLAGS) --skip Packaging
 
-test-packaging: packages
+test-packaging: build
 	@Scripts/install-packages git $(DIST_PACKAGES)
 	swift test $(SWIFT_FLAGS) --filter Packaging
 

@@ -22,12 +22,24 @@ struct PackagingTests {
         try #require(result.status == 0, "\(result.said.suffix(2000))")
     }
 
-    @Test func installAndDistWorkOnceTheCloneIsGone() throws {
+    /// From now on the sandbox starts this binary, on a machine that seems to have no checkout.
+    func useWithoutTheCheckout(_ binary: String) throws {
+        let bwrap = try #require(Environment.find("bwrap"))
+        try sandbox.install("oplab", "exec '\(bwrap)' --dev-bind / / --tmpfs '\(repository)' '\(binary)' \"$@\"")
+        sandbox.binary = "\(sandbox.home)/bin/oplab"
+    }
+
+    /// It ships the release that `make test-packaging` has built, since building another takes minutes.
+    @Test(.enabled(if: canMakeSandbox, "needs bubblewrap, and the right to make namespaces"))
+    func installAndDistWorkOnceTheCheckoutIsGone() throws {
         try require(
-            "git clone -q '\(url)' clone; make -C clone install dist PREFIX=\"$PWD/prefix\"; mkdir far; tar -xzf clone/dist/*.tar.gz -C far; rm -rf clone; chmod -R a-w prefix"
-        )
+            """
+            git clone -q '\(url)' clone
+            make -C clone --old-file=build install dist OPLAB='\(repository)/.build/release/oplab' PREFIX="$PWD/prefix"
+            mkdir far; tar -xzf clone/dist/*.tar.gz -C far; rm -rf clone; chmod -R a-w prefix
+            """)
         defer { try? require("/bin/chmod -R u+w prefix") }
-        sandbox.binary = "\(sandbox.home)/prefix/bin/oplab"
+        try useWithoutTheCheckout("\(sandbox.home)/prefix/bin/oplab")
         #expect(try sandbox.oplab("run", "1.2").status == 0)
         for file in ["man/man1/oplab.1", "bash-completion/completions/oplab", "zsh/site-functions/_oplab"] {
             #expect(try Files.text(at: "\(sandbox.home)/prefix/share/\(file)").contains("explore"))
@@ -35,7 +47,7 @@ struct PackagingTests {
 
         let unpacked = "\(sandbox.home)/far/" + (try #require(Files.names(in: "\(sandbox.home)/far").first))
         try expectANoticeForEachLibrary(in: unpacked)
-        sandbox.binary = "\(unpacked)/bin/oplab"
+        try useWithoutTheCheckout("\(unpacked)/bin/oplab")
         sandbox.environment["PATH"] = "/nowhere"
         sandbox.environment["XDG_CACHE_HOME"] = "\(sandbox.home)/empty"
         #expect(try sandbox.oplab("handout", "pages").status == 0, "a handout runs every example")
@@ -45,6 +57,7 @@ struct PackagingTests {
         #expect(own.status == 2 && own.said.contains("needs the Swift compiler"))
 
         // This machine does have Swift, so check that none of its libraries is what made that work.
+        sandbox.binary = "\(unpacked)/bin/oplab"
         sandbox.environment["LD_DEBUG"] = "libs"
         let loaded = try sandbox.oplab("run", "network-image", "--json").said.matches(of: /calling init: ([^ "]+)/).map(
             \.1)

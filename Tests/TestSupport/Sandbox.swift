@@ -21,7 +21,7 @@ final class Sandbox {
     }
 
     let home = "\(Environment.temporaryFolder)/oplab-test-\(UUID().uuidString)"
-    var binary = "\(productsFolder)/oplab"
+    var binary = Environment.value("OPLAB_BINARY") ?? "\(productsFolder)/oplab"
     var environment: [String: String]
 
     init() throws {
