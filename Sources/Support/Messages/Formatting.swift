@@ -34,9 +34,12 @@ package func list(_ names: [String], most: Int = 4) -> Message {
     return Message("\(names.prefix(most - 1).joined(separator: ", ")) and \(names.count - most + 1) more")
 }
 
-extension StringProtocol {
+extension StringProtocol where SubSequence == Substring {
     /// Without the white space at its ends.
     package var trimmed: String {
-        String(drop(while: \.isWhitespace).reversed().drop(while: \.isWhitespace).reversed())
+        var text = self[...]
+        while text.first?.isWhitespace == true { text.removeFirst() }
+        while text.last?.isWhitespace == true { text.removeLast() }
+        return String(text)
     }
 }
