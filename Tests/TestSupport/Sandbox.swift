@@ -83,10 +83,12 @@ final class Sandbox {
 /// The limit is no measure of speed. It only turns a wait that would never end into a failure.
 func waitUntil(_ what: @autoclosure () -> String, seconds: Double = 180, _ holds: () throws -> Bool) throws {
     struct NeverHappened: Error { let what: String }
-    let limit = Clock.now + seconds
+    let start = Clock.now
     while try !holds() {
-        guard Clock.now < limit else { throw NeverHappened(what: what()) }
-        Descriptor.wait(for: [], seconds: 0.003)
+        let waited = Clock.now - start
+        guard waited < seconds else { throw NeverHappened(what: what()) }
+        // Asking takes processor time from what is being waited for, so a long wait asks less often.
+        Descriptor.wait(for: [], seconds: min(max(waited / 10, 0.003), 0.05))
     }
 }
 
