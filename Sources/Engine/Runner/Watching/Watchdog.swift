@@ -92,7 +92,8 @@ final class Watchdog {
         if isWorkDone, hasComeToRest(snapshot, isStill: isStill) {
             judgement = .completed
         } else if !isStill {
-            judgement = .running
+            // An idle worker of the pool leaves after 5 s, which frees nothing in a program that is stuck.
+            if !(judgement == .stuck && isStuck(snapshot)) { judgement = .running }
         } else if let heldSince = reader.heldSince {
             let holdTimeLeft = Self.holdLimit - (Clock.now - heldSince)
             if !othersCanMove(snapshot, before: time + holdTimeLeft) { reader.releaseHold() }
