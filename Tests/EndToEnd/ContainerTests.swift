@@ -9,7 +9,8 @@ struct ContainerTests {
     let sandbox: Sandbox
 
     init() throws {
-        sandbox = try Sandbox()
+        // In oplab's own image, TMPDIR is a folder that the launcher refuses to share.
+        sandbox = try Sandbox(in: "/tmp")
         try sandbox.install("uname", "echo Darwin")
         sandbox.environment["OPLAB_ENGINE"] = "\(sandbox.home)/bin/podman \(sandbox.home)/bin/docker"
         sandbox.environment["MAKEFLAGS"] = ""

@@ -20,11 +20,12 @@ final class Sandbox {
         var trace: Trace { get throws { try Trace(jsonLines: output) } }
     }
 
-    let home = "\(Environment.temporaryFolder)/oplab-test-\(UUID().uuidString)"
+    let home: String
     var binary = Environment.value("OPLAB_BINARY") ?? "\(productsFolder)/oplab"
     var environment: [String: String]
 
-    init() throws {
+    init(in folder: String = Environment.temporaryFolder) throws {
+        home = "\(folder)/oplab-test-\(UUID().uuidString)"
         try Files.makeFolder(home)
         environment = [
             "HOME": home, "XDG_STATE_HOME": "\(home)/state", "XDG_CACHE_HOME": "\(productsFolder)/test-cache",
