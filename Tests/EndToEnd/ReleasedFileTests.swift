@@ -12,7 +12,7 @@ struct ReleasedFileTests {
 
     init() throws { sandbox = try Sandbox() }
 
-    @Test(arguments: ["check", "completed", "crashed", "deadlock", "held", "korean", "play", "sanitized"])
+    @Test(arguments: ["check", "completed", "crashed", "deadlock", "held", "korean", "play", "sanitized", "typed"])
     func aTraceKeepsEveryField(_ name: String) throws {
         let path = "\(Self.folder)/traces/\(name).jsonl"
         // `check` and `play` print these beside their traces.
@@ -60,5 +60,18 @@ struct ReleasedFileTests {
         #expect(try sandbox.oplab("--lessons", pack, "--lang", "ko").output.contains("첫 단계"))
         #expect(try sandbox.oplab("--lessons", pack, input: "b\n").said.contains("Right: b)"))
         #expect(try sandbox.oplab("--lessons", pack, "present", "short", "--plan").said.contains("8 minutes"))
+    }
+
+    @Test func aPackWithEvidenceAndAnExperimentVerifiesAndIsTaught() throws {
+        let pack = "\(Self.folder)/pack-2"
+        #expect(try sandbox.oplab("verify", pack).output.contains("1 passed, 0 failed"))
+        #expect(
+            try sandbox.oplab("--lessons", pack, "open", "1.2", input: "solution\n").said.contains("Now first waits"))
+    }
+
+    @Test func aRoomIsReportedOn() throws {
+        let report = try sandbox.oplab("report", "\(Self.folder)/room", "--lessons", "\(Self.folder)/pack-2", "--json")
+        let learners = try jsonObjects(in: report.output).filter { $0["kind"] as? String == "learner" }
+        #expect(learners.map { "\($0["name"]!) \($0["done"]!) \($0["passed"]!)" } == ["Learner 1 3 1", "학습자 2 0 0"])
     }
 }

@@ -140,4 +140,23 @@ struct RoomTests {
         sandbox.environment["PATH"] = "/nowhere"
         #expect(try sandbox.oplab("serve", "--room", "room", "--port", "0").said.contains("package bubblewrap"))
     }
+
+    @Test func aReleasedRoomOpensWithEveryoneAndTheirWork() throws {
+        let released = ReleasedFileTests.folder
+        try FileManager.default.copyItem(atPath: "\(released)/room", toPath: "\(sandbox.home)/room")
+        let room = try Served(sandbox, "--room", "room", "--lessons", "\(released)/pack-2")
+        #expect(room.code == "9Y4VBW")
+        for (person, step) in [
+            ("learners/1", "mine/double"), ("learners/2", "mine/double"), ("projector", "mine/change"),
+        ] {
+            let details = try Files.text(at: "\(released)/room/\(person)/learner.json")
+            let secret = try #require(details.firstMatch(of: /[0-9a-f]{32}/)).0
+            let visitor = try room.visitor(opening: "\(room.url)?secret=\(secret)")
+            let text = try Files.text(at: "\(released)/room/\(person)/work/\(step).swift")
+            #expect(try visitor["step"].contains(step) && visitor.file(at: step)["text"] as? String == text)
+            #expect(visitor["state"].contains(person == "learners/2" ? "\"ko\"" : "\"en\""))
+            let progress = try [released, sandbox.home].map { try Files.text(at: "\($0)/room/\(person)/progress.json") }
+            #expect(progress[0] == progress[1])
+        }
+    }
 }
