@@ -36,11 +36,15 @@ FROM tools AS oplab
 COPY --from=built --chown=root:root /home/learner/installed /usr/local
 # The doctor compiles every example. The launcher runs oplab with the host's user id, which must be able to add to them.
 RUN oplab doctor && chmod -R a+rwX /var/cache/learner
+# A file that is saved to /tmp would be lost with the container too.
+USER root
+RUN chmod 755 /tmp
+USER learner
 CMD ["oplab"]
 
 # Some of the Makefile's targets install packages of their own.
 FROM oplab AS dev
 USER root
-RUN apt-get update && apt-get install -y --no-install-recommends sudo && chmod 1777 /var/tmp \
+RUN chmod 1777 /tmp /var/tmp && apt-get update && apt-get install -y --no-install-recommends sudo \
     && echo 'learner ALL=(root) NOPASSWD: ALL' >/etc/sudoers.d/learner
 USER learner

@@ -16,11 +16,11 @@ struct ContainerTests {
         sandbox.environment["MAKEFLAGS"] = ""
     }
 
-    /// An engine that prints the words of its `run`, one a line.
+    /// An engine that prints the words of its `run`, one a line. Like Docker when it is paused, it inspects no image.
     func install(engine: String, isRunning: Bool = true, hasImage: Bool = true) throws {
         try sandbox.install(
             engine,
-            "\(isRunning) || exit 1; case $1 in image) \(hasImage) ;; build) echo built ;; run) printf '%s\\n' \"$@\" ;; esac"
+            "\(isRunning) || exit 1; case $1 in image) false ;; images) \(hasImage ? "echo 1a2b" : "true") ;; build | pull) [ ! -e ~/offline ] && echo built ;; run) printf '%s\\n' \"$@\" ;; esac"
         )
     }
 
@@ -58,13 +58,48 @@ struct ContainerTests {
         defer { Files.remove(elsewhere) }
         let words = try launch(in: elsewhere, "run 'my file.swift' '$(x)' ''").output.components(separatedBy: "\n")
         func values(of option: String) -> [String] { zip(words, words.dropFirst()).filter { $0.0 == option }.map(\.1) }
-        let home = sandbox.home
+        let own = ["oplab-work", "state/oplab"].map { "\(sandbox.home)/\($0)" }
         #expect(words.suffix(5) == ["run", "my file.swift", "$(x)", "", ""])
-        #expect(
-            Set(values(of: "--volume")) == Set([home, "/tmp", elsewhere].map { "\(Files.resolve($0)):\($0)" }))
+        #expect(Set(values(of: "--volume")) == Set((own + [elsewhere]).map { "\(Files.resolve($0)):\($0)" }))
         #expect(values(of: "--workdir") == [elsewhere])
         #expect(values(of: "--user") == ["\(getuid()):\(getgid())"])
         #expect(values(of: "--env").contains("LANG") && !words.contains("--tty"))
+    }
+
+    @Test(arguments: [
+        ("", ["oplab-work", "state/oplab"]), ("--lang ko run a.swift", ["a.swift", "oplab-work", "state/oplab"]),
+        ("check App/App.xcodeproj --class a.swift", ["App:ro"]), ("--json check ./a.swift", ["a.swift:ro"]),
+        ("serve --room", ["oplab-room"]), ("serve --room june --lessons=App", ["App", "june"]), ("--version", []),
+        ("export 4 --output App/new/a.html", ["App", "oplab-work", "state/oplab"]),
+    ])
+    func fromTheHomeFolderOnlyWhatTheCommandNeedsIsShared(_ words: String, _ shared: [String]) throws {
+        try install(engine: "docker")
+        for name in ["a.swift", "App/App.xcodeproj/project.pbxproj"] { try sandbox.write(name, "") }
+        let output = try launch(in: ".", words).output
+        let targets = output.matches(of: /--volume\n[^:]*:(.*)/).map { $0.1.replacing(sandbox.home + "/", with: "") }
+        #expect(targets.map { String($0) }.sorted() == shared)
+        #expect(output.contains("--workdir\n\(sandbox.home)\(words.isEmpty ? "/oplab-work" : "")\n"))
+    }
+
+    @Test(arguments: [("xterm-ghostty", "xterm-256color"), ("xterm-kitty", "xterm-256color"), ("dumb", "dumb")])
+    func theContainerGetsATerminalThatItKnows(_ term: String, _ passed: String) throws {
+        try install(engine: "docker")
+        sandbox.environment["TERM"] = term
+        #expect(try launch(in: ".").output.contains("--env\nTERM=\(passed)\n"))
+    }
+
+    @Test func theImageIsBuiltOnlyAfterAChangeAndServesWithNoNetwork() throws {
+        try install(engine: "docker")
+        _ = try sandbox.shell("cd '\(repository)' && cp -r Scripts Makefile Containerfile Package.swift ~")
+        for folder in ["Lessons", "Plugins", "Resources", "Sources"] { try sandbox.write("\(folder)/file", "") }
+        func run() throws -> Sandbox.Result { try sandbox.shell("make -s run") }
+        #expect(try run().errors.contains("\nbuilt\n") && run().errors.isEmpty)
+        try sandbox.write("Sources/file", "changed")
+        try sandbox.write("offline", "")
+        let offline = try run()
+        #expect(offline.status == 0 && offline.said.contains("built earlier"))
+        Files.remove("\(sandbox.home)/offline")
+        #expect(try run().errors.contains("\nbuilt\n"))
     }
 
     @Test func aLinkOrAnArgumentThatLeadsElsewhereIsFollowed() throws {
