@@ -155,7 +155,7 @@ let testTiers: [Target] = [
     unitTests(of: "Course", imports: ["Messages", "Platform", "Trace", "Views"]),
     unitTests(of: "SwiftSource", imports: ["Messages"]),
     unitTests(of: "Runner", imports: ["Platform", "Trace"]),
-    unitTests(of: "Analysis", imports: ["Messages", "Trace"]),
+    unitTests(of: "Analysis", imports: ["Messages", "Platform", "Trace"]),
     unitTests(of: "Tutorial", imports: ["Course", "Messages", "Platform", "Runner", "Trace"]),
     unitTests(of: "Views"),
     unitTests(of: "Web"),
@@ -170,11 +170,23 @@ let testTiers: [Target] = [
     tests("Packaging", at: "Packaging", imports: ["Course", "Platform", "Processes", "Runner", "TestSupport"]),
 ]
 
+let linuxTargets: [Target] = Array(
+    [support, child, model, engine, [tutorial], interface, buildPlugins, testTiers].joined())
+
+/// Elsewhere an app can still depend on the library, and building oplab itself says what to do instead.
+let otherTargets: [Target] = [.executableTarget(name: "oplab", path: "Sources/NeedsLinux")]
+
+#if os(Linux)
+    let isLinux = true
+#else
+    let isLinux = false
+#endif
+
 let package = Package(
     name: "oplab",
     products: [
         .executable(name: "oplab", targets: ["oplab"]),
         .library(name: "AsyncOperations", targets: ["AsyncOperations"]),
     ],
-    targets: Array([support, child, model, engine, [tutorial], interface, [library], buildPlugins, testTiers].joined())
+    targets: [library] + (isLinux ? linuxTargets : otherTargets)
 )

@@ -9,7 +9,10 @@ struct CheckFailure: Error {}
 
 @_silgen_name("oplab_work_begins") func noteWorkBegins(_ operation: Foundation.Operation)
 
-var checkAddress: URL { checkRequire(URL(string: "https://oplab.invalid/sample")) }
+/// A made-up text may be used as a path, where an empty one would mean the current folder.
+var checkText: String { "oplab-sample" }
+
+var checkAddress: URL { checkRequire(URL(string: "https://oplab.invalid/\(checkText)")) }
 
 /// The path of a file that is not there yet.
 func checkFile() -> URL { FileManager.default.temporaryDirectory.appendingPathComponent("oplab-check-\(UUID())") }
@@ -133,7 +136,7 @@ private func add(_ operation: Foundation.Operation, then body: @escaping () -> V
         queue.underlyingQueue = checkQueue.underlyingQueue ?? lane
         return queue
     }
-    // Real work has real effects, and takes its time.
+    // Real work takes its time.
     for index in 0..<(subjectIs("own-work") ? 4 : 200) {
         kept.append(subject { finish in lanes[4 + index % 4].asyncAfter(deadline: .now() + 0.03) { finish() } })
     }

@@ -66,9 +66,8 @@ class Learner:
         self.headers: dict[str, str] = {"Origin": f"http://{self.host}"}
         self.connection = http.client.HTTPConnection(self.host, timeout=PATIENCE_SECONDS)
         self.connection.request("POST", "/join", f"code={code}&name={name}", self.headers)
-        reply = self.connection.getresponse()
-        reply.read()
-        self.headers["Cookie"] = reply.headers["Set-Cookie"].split(";")[0]
+        page = self.connection.getresponse().read().decode()
+        self.headers["Authorization"] = "Bearer " + page.split('data-secret="')[1].split('"')[0]
         self.news = threading.Condition()
         # Each patch since the last line: when it came, its area and its markup.
         self.patches: list[tuple[float, str, str]] = []

@@ -1,8 +1,12 @@
 // The instructor's board, which asks for its parts again every few seconds.
 import { one } from "./dom.js";
+import { addressOf, identityKey, signIn } from "./identity.js";
 import { ask, pause } from "./server.js";
 
 const refreshMilliseconds = 2000;
+
+signIn();
+one("#open-projector").setAttribute("href", addressOf("/", identityKey));
 
 const form = /** @type {HTMLFormElement} */ (one("#invitation"));
 form.addEventListener("submit", async (event) => {

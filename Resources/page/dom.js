@@ -39,6 +39,11 @@ export function onKey(handle) {
   });
 }
 
+/** @type {(name: string, content: Blob) => void} Has the browser save a file. */
+export function offerFile(name, content) {
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(content), download: name }).click();
+}
+
 /**
  * Switches between light and dark, and gives the one that is now in use.
  * @type {() => string}

@@ -1,7 +1,8 @@
 // The editor, and the file behind it. Text that the server does not have yet is also kept in the browser, and a save
 // names the version that it began from, so that neither a reload nor an edit made elsewhere loses anything.
-import { all, onClick, one } from "./dom.js";
-import { request, stored } from "./server.js";
+import { all, offerFile, onClick, one } from "./dom.js";
+import { draftsOf, keepDraft } from "./drafts.js";
+import { request } from "./server.js";
 
 /**
  * A step's file, as the server gives it.
@@ -70,12 +71,11 @@ let pins = [];
 /** @type {unknown} */
 let steppedLine = null;
 
-const draftKey = () => `draft ${document.body.dataset.drafts} ${step}`;
 const isUnsaved = () => code.getValue() !== base.text;
 
 /** @type {(note?: string) => void} */
 function showState(note) {
-  stored.set(draftKey(), isUnsaved() ? { text: code.getValue(), version: base.version } : null);
+  keepDraft(step, isUnsaved() ? { text: code.getValue(), version: base.version } : null);
   const usual = section.dataset.hasCopy ? section.dataset.saved : "";
   one("#save-state").textContent = note ?? (isUnsaved() ? section.dataset.unsaved : usual) ?? "";
   one("#save-state").classList.toggle("long", Boolean(note));
@@ -106,7 +106,8 @@ async function load() {
   const { value: file } = await request(`/file?first=yes&step=${encodeURIComponent(loading)}`);
   step = loading;
   setBase(file);
-  const draft = stored.get(draftKey());
+  const [draft, ...others] = draftsOf(step);
+  draft?.forget();
   if (draft && draft.text !== file.text && draft.version !== file.version) base = { version: draft.version, text: null };
   code.setValue(draft?.text ?? file.text);
   code.clearHistory();
@@ -118,6 +119,12 @@ async function load() {
   one("#given").innerHTML = file.given ?? "";
   showState();
   showPins();
+  // The editor holds one text, so any that other pages left become backups.
+  for (const other of others) {
+    const { value: kept } = await request("/file", { step, text: other.text, base: "", keep: "theirs" });
+    other.forget();
+    showState(kept.note);
+  }
 }
 
 /** @type {(keep?: string) => Promise<void>} `keep` is the version that was chosen in a conflict. */
@@ -127,6 +134,8 @@ async function save(keep) {
   const { status, value: file } = await request("/file", { step, text, base: base.version, keep });
   if (status === 409) {
     one("#conflict").hidden = false;
+    // Another page may have taken this one's draft for a forgotten one.
+    showState();
     return;
   }
   const wasTypedIn = code.getValue() !== text;
@@ -232,9 +241,4 @@ setInterval(() => document.hidden || synchronize({ refreshes: true }), refreshMi
 onClick("#keep-mine", () => enqueue(() => save("mine")).then(focusEditor));
 onClick("#take-theirs", () => enqueue(() => save("theirs")).then(focusEditor));
 onClick("#reset", resetFile);
-onClick("#download", () => {
-  const link = document.createElement("a");
-  link.href = `data:text/x-swift;charset=utf-8,${encodeURIComponent(code.getValue())}`;
-  link.download = section.dataset.name ?? "main.swift";
-  link.click();
-});
+onClick("#download", () => offerFile(section.dataset.name ?? "main.swift", new Blob([code.getValue()])));

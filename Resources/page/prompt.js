@@ -1,11 +1,12 @@
 // The line at which Swift and commands are typed, with its history.
 import { one } from "./dom.js";
-import { stored } from "./server.js";
+import { identityKey } from "./identity.js";
+import { stored } from "./storage.js";
 
 const mostRemembered = 100;
 
 const field = /** @type {HTMLTextAreaElement} */ (one("#line"));
-const storageKey = `prompt ${document.body.dataset.drafts}`;
+const storageKey = `prompt ${identityKey}`;
 /** @type {{ history: string[], text: string }} */
 const saved = stored.get(storageKey) ?? { history: [], text: "" };
 /** Which line of the history is shown. One past its end is the line being typed. */
@@ -16,6 +17,16 @@ function show(text) {
   if (field.value !== text) field.value = text;
   field.rows = Math.min(text.split("\n").length, 8);
   if (place === saved.history.length) saved.text = text;
+  stored.set(storageKey, { history: latestHistory(), text: saved.text });
+}
+
+/** @type {() => string[]} Another page of the same person's may have added to it. */
+const latestHistory = () => stored.get(storageKey)?.history ?? saved.history;
+
+/** @type {(history: string[]) => void} */
+function setHistory(history) {
+  saved.history = history.slice(-mostRemembered);
+  place = saved.history.length;
   stored.set(storageKey, saved);
 }
 
@@ -27,8 +38,8 @@ function recall(offset) {
 
 /** @type {() => void} Puts the last input back, to be finished on further lines. */
 export function continueInput() {
-  const unfinished = saved.history.pop() ?? "";
-  place = saved.history.length;
+  const unfinished = saved.history.at(-1) ?? "";
+  setHistory(saved.history.slice(0, -1));
   show(`${unfinished}\n${field.value}`);
 }
 
@@ -38,8 +49,7 @@ export function onLine(enter) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const line = field.value;
-    if (line.trim()) saved.history = [...saved.history, line].slice(-mostRemembered);
-    place = saved.history.length;
+    setHistory(line.trim() ? [...latestHistory(), line] : latestHistory());
     show("");
     if (!(await enter(line)) && !field.value) show(line);
   });

@@ -1,5 +1,6 @@
 // Talks to oplab serve, and says so on the page when it cannot.
 import { find, one } from "./dom.js";
+import { currentSecret } from "./identity.js";
 
 /** The server answered, and would not do it. */
 export class Refusal extends Error {}
@@ -15,26 +16,36 @@ export function showRefusal(sentence) {
 }
 
 /**
- * Makes a request, as a POST if it has a body. It throws, after telling the user, unless the answer is JSON.
- * @type {(path: string, body?: unknown) => Promise<{ status: number, value: any }>}
+ * Makes a request, as a POST if it has a body. It throws, after telling the user, unless the answer is of this type.
+ * @type {(path: string, body: unknown, type: string) => Promise<{ status: number, content: Blob }>}
  */
-export async function request(path, body) {
+async function exchange(path, body, type) {
   let response;
-  let text;
+  let content;
   try {
     // A connection that dies without a word must not be waited on for good. The server answers within 20 s.
-    const signal = AbortSignal.timeout(30000);
-    response = await fetch(path, body === undefined ? { signal } : { signal, method: "POST", body: JSON.stringify(body) });
-    text = await response.text();
+    const common = { signal: AbortSignal.timeout(30000), headers: { Authorization: `Bearer ${currentSecret()}` } };
+    response = await fetch(path, body === undefined ? common : { ...common, method: "POST", body: JSON.stringify(body) });
+    content = await response.blob();
   } catch (error) {
     one("#offline").hidden = false;
     throw error;
   }
   one("#offline").hidden = true;
-  if (response.headers.get("Content-Type") === "application/json") return { status: response.status, value: JSON.parse(text) };
-  showRefusal(text);
-  throw new Refusal(text);
+  if (response.headers.get("Content-Type") === type) return { status: response.status, content };
+  const sentence = await content.text();
+  showRefusal(sentence);
+  throw new Refusal(sentence);
 }
+
+/** @type {(path: string, body?: unknown) => Promise<{ status: number, value: any }>} For an answer in JSON. */
+export async function request(path, body) {
+  const { status, content } = await exchange(path, body, "application/json");
+  return { status, value: JSON.parse(await content.text()) };
+}
+
+/** @type {(path: string) => Promise<Blob>} */
+export const fetchArchive = async (path) => (await exchange(path, undefined, "application/gzip")).content;
 
 /**
  * For a request whose failure needs nothing beyond what `request` shows.
@@ -45,25 +56,3 @@ export const ask = (path, body) =>
     ({ value }) => value,
     () => undefined,
   );
-
-/**
- * What this browser keeps from one load to the next. A private window may refuse, and the page then does without.
- * @type {{ get: (key: string) => any, set: (key: string, value: unknown) => void }}
- */
-export const stored = {
-  get(key) {
-    try {
-      return JSON.parse(localStorage.getItem(key) ?? "null");
-    } catch {
-      return null;
-    }
-  },
-  set(key, value) {
-    try {
-      if (value === null) localStorage.removeItem(key);
-      else localStorage.setItem(key, JSON.stringify(value));
-    } catch {
-      // The server still has whatever was saved.
-    }
-  },
-};

@@ -165,6 +165,6 @@ struct FaultTests {
     @Test func aHugeOrBinarySourceIsRefused() throws {
         #expect(try sandbox.shell("truncate -s 50M big.swift; \"$0\" run big.swift").errors.contains("limit of 1 MB"))
         #expect(
-            try sandbox.shell("head -c 9000 \"$0\" >a.swift; \"$0\" run a.swift").errors.contains("not a text file"))
+            try sandbox.shell("head -c 9000 \"$0\" >a.swift; \"$0\" run a.swift").errors.contains("not text in UTF-8"))
     }
 }

@@ -45,7 +45,7 @@ struct ProjectTests {
             class Drawing: Job { var photo: Photo? }
             class Showing: Job { var screen: Screen? }
             class Bridged: LegacyOperation { override func main() {} }
-            class Saving: Job { override func main() { FileManager.default.createFile(atPath: "saved", contents: nil) } }
+            class Saving: Job { override func main() { print("saved"); finish() } }
             """)
         for skipped in ["AppTests/A.swift", ".build/A.swift", "Pods/A.swift"] {
             try sandbox.write("App/\(skipped)", "class Skipped: Operation {}")
@@ -58,15 +58,16 @@ struct ProjectTests {
         let result = try sandbox.oplab("check", "App/App.xcodeproj", "--scenario", "late", "--json")
         let classes = try classes(in: result)
         #expect(result.status == 0 && Set(classes.keys) == ["Job", "Drawing", "Showing", "Bridged", "Saving"])
-        #expect(classes.filter { $0.value.result != "skip" }.map { "\($0.key) \($0.value.result)" } == ["Job pass"])
+        #expect(
+            classes.filter { $0.value.result != "skip" }.map { "\($0.key) \($0.value.result)" }.sorted() == [
+                "Job pass", "Saving pass",
+            ])
         let reasons = [
             "Drawing": "UIImage, which exists on Apple's systems only. See App/Sources/Others.swift:2.",
-            "Showing": "Screen, which is a view", "Bridged": "LegacyOperation", "Saving": "own work was not run",
+            "Showing": "Screen, which is a view", "Bridged": "LegacyOperation",
         ]
         for (name, reason) in reasons { #expect(classes[name]?.remark.contains(reason) == true, "\(classes)") }
-        #expect(result.output.contains("Binary.swift is not a text file") && !Files.exists("\(sandbox.home)/saved"))
-        #expect(try sandbox.oplab("check", "App", "--class", "Saving", "--scenario", "own-work").status == 1)
-        #expect(Files.exists("\(sandbox.home)/saved"))
+        #expect(result.output.contains("Binary.swift is not text") && result.output.contains("Spec.swift (Skipped)"))
     }
 
     @Test func findingsAreAtTheProjectsOwnLinesInTheFormThatXcodeReads() throws {
@@ -75,8 +76,7 @@ struct ProjectTests {
         let lines = result.output.split(separator: "\n").filter {
             $0.hasPrefix(Files.resolve(app) + "/Gallery/Operations/")
         }
-        #expect(result.status == 1 && lines.count == 2)
-        #expect(lines.first?.contains("Thumbnail.swift:4: note: ") == true)
+        #expect(result.status == 1 && lines.count == 1)
         #expect(lines.last?.contains(/Job.swift:28: error: .*\[finished-unstarted\]$/) == true)
     }
 
@@ -84,9 +84,32 @@ struct ProjectTests {
         try sandbox.write("App/A.swift", "struct A {}")
         let empty = try sandbox.oplab("check", "App")
         #expect(empty.status == 2 && empty.said.contains("no subclass of Operation in App"))
-        try sandbox.write("App/B.swift", "class B: Operation { override func main() { print(1) } }")
-        let concrete = try sandbox.oplab("check", "App")
-        #expect(concrete.status == 2 && concrete.said.contains("Checked 0 of 1") && concrete.said.contains("--all"))
-        #expect(try sandbox.oplab("check", "App", "--all", "--scenario", "own-work").status == 0)
+        try sandbox.write("App/B.swift", "#if os(macOS)\nclass B: Operation {}\n#endif")
+        #expect(try sandbox.oplab("check", "App", "--xcode").output.contains("/App/B.swift:2: note: B: "))
+        for path in ["App", "App/B.swift"] {
+            let inactive = try sandbox.oplab("check", path)
+            #expect(inactive.status == 2 && inactive.said.contains(/B.*branch of an #if/))
+        }
+    }
+
+    @Test func aConcreteClassIsCheckedByDefaultAsIOSWouldBuildIt() throws {
+        let work = "#if os(iOS) && DEBUG\nclass B: Operation { override func main() { print(1) } }\n#endif"
+        try sandbox.write("App/B.swift", work)
+        #expect(try sandbox.oplab("check", "App", "--scenario", "own-work").status == 0)
+        try Files.write(Array("class C: Operation {} // ".utf8) + [0xE9], to: "\(sandbox.home)/App/C.swift")
+        let result = try sandbox.oplab("check", "App", "--scenario", "own-work")
+        #expect(
+            result.status == 2 && result.said.contains("Checked 1 of 2") && result.said.contains("not text in UTF-8"))
+    }
+
+    @Test func aClassMayNeedHundredsOfFiles() throws {
+        let count = 250
+        for number in 0..<count {
+            try sandbox.write("App/Link\(number).swift", "class Link\(number) { var next: Link\(number + 1)? }")
+        }
+        let work =
+            "class Link\(count) {}\nclass Work: Operation { var first: Link0?; override func main() { print(1) } }"
+        try sandbox.write("App/Work.swift", work)
+        #expect(try sandbox.oplab("check", "App", "--scenario", "own-work").said.contains("Checked 1 of 1"))
     }
 }

@@ -66,7 +66,8 @@ struct ReleasedFileTests {
         let pack = "\(Self.folder)/pack-2"
         #expect(try sandbox.oplab("verify", pack).output.contains("1 passed, 0 failed"))
         #expect(
-            try sandbox.oplab("--lessons", pack, "open", "1.2", input: "solution\n").said.contains("Now first waits"))
+            try sandbox.oplab("--lessons", pack, "open", "1.2", input: "solution\n").said.contains(
+                /Now .?first.? waits/))
     }
 
     @Test func aRoomIsReportedOn() throws {

@@ -78,6 +78,7 @@ struct ReplTests {
             \(use)
             timeline
             job.isFinished
+            let lock = NSLock(), started = DispatchSemaphore(value: 0)
             \(base.swapping("lock.withLock { done = true }", for: notifying))
             \(use)
             export --output run.html
@@ -87,12 +88,12 @@ struct ReplTests {
         #expect(result.said.contains("OperationQueue#1: Job#1 Job#1 executing"))
         #expect(result.said.ranges(of: "error[").count == 1 && result.said.contains("error[missing-notification]"))
         #expect(result.said.contains("nothing left that could wake it. Values lost: lock, started, queue, job."))
-        #expect(result.said.contains("── typed ─") && result.said.contains("job was lost when the program ended"))
+        #expect(result.said.contains("── typed ─") && result.said.contains("Lost when the program ended: job."))
         #expect(
             result.said.contains("Declared again with it: Job.")
-                && result.said.contains("Job#2 did isFinished true input 6:5"))
+                && result.said.contains("Job#2 did isFinished true input 7:5"))
         #expect(result.said.contains("Tried 1 of") && result.status == 2)
-        #expect(try Files.text(at: "\(sandbox.home)/run.html").contains("<h3>input 6 "))
+        #expect(try Files.text(at: "\(sandbox.home)/run.html").contains("<h3>input 7 "))
     }
 
     @Test func oneTraceGoesOnThroughACrashAndARestart() throws {

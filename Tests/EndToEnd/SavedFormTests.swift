@@ -8,7 +8,7 @@ import Views
 
 /// The ways that editors and other systems save a text file.
 enum SavedForm: CaseIterable {
-    case byteOrderMark, windowsLines, utf16, utf16BigEndianWithoutMark, noFinalNewline
+    case byteOrderMark, windowsLines, macLines, utf16, utf16BigEndian, noFinalNewline
 
     func rewrite(_ path: String) throws {
         let text = try Files.text(at: path)
@@ -18,7 +18,8 @@ enum SavedForm: CaseIterable {
             case .windowsLines: Array(text.replacing("\n", with: "\r\n").utf8)
             case .utf16:
                 [0xFF, 0xFE] + text.replacing("\n", with: "\r\n").utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }
-            case .utf16BigEndianWithoutMark: text.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 255)] }
+            case .macLines: Array(text.replacing("\n", with: "\r").utf8)
+            case .utf16BigEndian: [0xFE, 0xFF] + text.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 255)] }
             case .noFinalNewline: Array(text.utf8.dropLast())
             }
         try Files.write(bytes, to: path, durably: false)
@@ -48,4 +49,30 @@ func everyKindOfFileReadsTheSameHoweverItWasSaved(_ form: SavedForm) throws {
     let again = try sandbox.oplab("run", source, "--json").trace
     #expect(again.printed == ["완료"])
     #expect(try again.findings.map(\.place) == clean.trace.findings.map(\.place))
+}
+
+@Test(arguments: SavedForm.allCases)
+func aScriptReadsTheSameHoweverItWasSaved(_ form: SavedForm) throws {
+    let sandbox = try Sandbox()
+    let script = try sandbox.write("script", "func greet() -> String {\n    \"안녕\"\n}\n\ngreet()\n")
+    try form.rewrite(script)
+    let result = try sandbox.shell("cat script | \"$0\" repl --json")
+    let inputs = try result.trace.events.compactMap { if case .input(let file, _) = $0.kind { file.text } else { nil } }
+    #expect(result.status == 0 && inputs == ["func greet() -> String {\n    \"안녕\"\n}", "greet()"])
+}
+
+@Test func aLineThatIsTooLongOrIsNotTextIsRefusedAndTheScriptGoesOn() throws {
+    let sandbox = try Sandbox()
+    let long = Array(repeating: UInt8(ascii: "a"), count: 3 << 20)
+    try Files.write(long + "\n\"caf".utf8 + [0xE9] + "\"\n6 * 7\n".utf8, to: "\(sandbox.home)/script")
+    let result = try sandbox.shell("\"$0\" repl <script")
+    #expect(result.said.ranges(of: "limit of 1 MB").count == 1 && result.said.contains("not text in UTF-8"))
+    #expect(result.status == 2 && result.said.contains("Int = 42") && !result.said.contains("aaaa"))
+}
+
+@Test func aLineIsRefusedWithoutWaitingForItsEnd() throws {
+    let sandbox = try Sandbox()
+    let script =
+        "(head -c 1100000 /dev/zero | tr '\\0' a; until grep -q limit said; do sleep 0.05; done) | \"$0\" repl >said 2>&1"
+    #expect(try sandbox.shell("touch said; " + script).status == 2)
 }

@@ -78,4 +78,22 @@ struct WorkshopTests {
             "source <(\"$0\" generate bash); COMP_WORDS=(oplab run forg); COMP_CWORD=2; _oplab; echo \"${COMPREPLY[@]}\""
         #expect(try sandbox.run(["/bin/bash", "-c", script, sandbox.binary]).output == "forgotten-finish\n")
     }
+
+    @Test func aReportCountsEachLearnerOnceAndNotTheProjector() throws {
+        let sandbox = try Sandbox()
+        let pack = "\(ReleasedFileTests.folder)/pack-2"
+        _ = try sandbox.shell("mkdir in && cp -r '\(ReleasedFileTests.folder)/room' in")
+        let exports = "progress --export --name Ada in/1.json\nb\n\nprogress --export --name Ada in/2.json\n"
+        _ = try sandbox.oplab("--lessons", pack, input: exports)
+        sandbox.environment["XDG_STATE_HOME"] = "\(sandbox.home)/namesake"
+        let other = "a\nprogress --export --name Ada in/2.json\nprogress --export --name Ada in/3.json\n"
+        #expect(try sandbox.oplab("--lessons", pack, input: other).said.contains("in/2.json holds progress that"))
+
+        let rows = try jsonObjects(
+            in: sandbox.oplab("report", "in", "in/room/projector", "--lessons", pack, "--json").output)
+        let learners = rows.filter { $0["kind"] as? String == "learner" }.map { "\($0["name"]!) \($0["done"]!)" }
+        #expect(learners == ["Ada 1", "Ada 0", "Learner 1 3", "학습자 2 0"])
+        let withoutPack = try sandbox.oplab("report", "in")
+        #expect(withoutPack.status == 2 && withoutPack.said.contains("Add --lessons"))
+    }
 }

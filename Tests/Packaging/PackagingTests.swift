@@ -104,4 +104,16 @@ struct PackagingTests {
         #expect(try !Files.text(at: "\(sandbox.home)/app/linked").contains("libedit"))
         #expect(try sandbox.shell("find app/.build -name 'editor.c.o'").output.isEmpty)
     }
+
+    /// The manifest is told that this is another system, since none is at hand.
+    @Test func offLinuxSwiftBuildSaysToUseMakeAndTheLibraryStillBuilds() throws {
+        let sandbox = try Sandbox()
+        let manifest = try Files.text(at: "\(repository)/Package.swift")
+        try sandbox.write("Package.swift", manifest.swapping("#if os(Linux)", for: "#if !os(Linux)"))
+        _ = try sandbox.shell(
+            "mkdir Sources && cd '\(repository)/Sources' && cp -r NeedsLinux AsyncOperations ~/Sources")
+        #expect(try sandbox.shell("swift build --target AsyncOperations").status == 0)
+        let result = try sandbox.shell("swift build")
+        #expect(result.status != 0 && result.said.contains("Use `make run`"))
+    }
 }

@@ -93,6 +93,8 @@ func waitUntil(_ what: @autoclosure () -> String, seconds: Double = 180, _ holds
     }
 }
 
+func permissions(of path: String) -> mode_t? { Files.status(path).map { $0.st_mode & 0o777 } }
+
 func isAlive(_ process: Int) -> Bool {
     guard let stat = try? Files.text(at: "/proc/\(process)/stat") else { return false }
     return !stat.contains(") Z ")

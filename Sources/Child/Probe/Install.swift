@@ -26,6 +26,11 @@ public func installHooks() {
     )
     redirect(["$s10Foundation6ThreadC5sleep15forTimeIntervalySd_tFZ"], in: [Thread.self])
     redirect(["$s10Foundation11NSConditionC4wait5untilSb0A10Essentials4DateV_tF"], in: [NSCondition.self])
+    redirect(
+        [
+            "$s20FoundationEssentials11FileManagerC4urls3for2inSayAA3URLVGAC19SearchPathDirectoryO_AC0iJ10DomainMaskVtF",
+            "$s20FoundationEssentials11FileManagerC3url3for2in14appropriateFor6createAA3URLVAC19SearchPathDirectoryO_AC0lM10DomainMaskVAJSgSbtKF",
+        ], in: [FileManager.self])
     Registry.lock {
         _ = ClassMethods.of(Operation.self)
         _ = ClassMethods.of(BlockOperation.self)

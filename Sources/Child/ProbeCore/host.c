@@ -63,6 +63,7 @@ int oplab_host_main(int count, char **words) {
     requests_install();
     channel_open();
     threads_install();
+    confinement_install();
     crashes_install();
     statements_install();
     output_install();

@@ -77,6 +77,8 @@ typedef void (*Function)(void *);
 
 /// The shared memory. It is NULL before the host opens it, and in a forked copy of the program.
 extern WireChannel *channel __attribute__((visibility("hidden")));
+/// The process can write only to its scratch folder.
+extern bool is_confined __attribute__((visibility("hidden")));
 /// The initial-exec model makes each access one load, with no call.
 extern __thread ThreadData this_thread __attribute__((tls_model("initial-exec")));
 
@@ -89,6 +91,8 @@ void output_install(void);
 void sanitizer_install(void);
 void sampler_install(void);
 void requests_install(void);
+/// It must come before any other thread is started, and ends the process if it fails.
+void confinement_install(void);
 void probe_start_clock(void);
 
 /// The host calls this after it has loaded each piece of the program.

@@ -3,14 +3,8 @@
 // URLSession on Linux is built on libcurl. Answering below it serves every kind of session and task, where a URLProtocol
 // would miss sessions of the program's own, and cannot give a download its file.
 #include "internal.h"
-#include <errno.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <stddef.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 
 /// libcurl's numbers, which never change. Its headers need not be installed.
 enum { option_url = 10002, option_proxy = 10004, option_open_socket = 20163, no_socket = -1 };
@@ -34,10 +28,7 @@ int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t length) {
         answered_socket = no_socket;
         return 0;
     }
-    // For where the kernel takes no filter, as under an emulator.
-    if (!reply || address.__sockaddr__->sa_family == AF_UNIX) return REAL(connect)(socket, address, length);
-    errno = ENETDOWN;
-    return -1;
+    return REAL(connect)(socket, address, length);
 }
 
 // The real one is variadic, but every option has one value, which travels as a pointer would.
@@ -50,22 +41,4 @@ int curl_easy_setopt(void *request, int option, void *value) {
     return set(request, option_url, "http://127.0.0.1/");
 }
 
-/// Has the kernel refuse network sockets to this process and all that it starts, whichever library asks.
-static void refuse_network_sockets(void) {
-    struct sock_filter rules[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 0, 3),
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[0])),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AF_UNIX, 1, 0),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENETDOWN),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-    };
-    struct sock_fprog filter = {.len = sizeof rules / sizeof *rules, .filter = rules};
-    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
-}
-
-void requests_install(void) {
-    reply = getenv("OPLAB_REPLY");
-    if (reply) refuse_network_sockets();
-}
+void requests_install(void) { reply = getenv("OPLAB_REPLY"); }

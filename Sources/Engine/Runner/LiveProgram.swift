@@ -47,6 +47,9 @@ package final class LiveProgram {
     /// Adds an event of oplab's own to the trace.
     package func announce(_ kind: Event.Kind) { run.emit(Event(kind, time: time)) }
 
+    /// Says where the program's files are, once it has written any to its home.
+    package func noteFiles() { if verdict == nil { run.noteFiles() } }
+
     /// Takes the time for which the program has had nothing to do off its clock.
     package func skipIdleTime() { if isIdle { run.turnClockBack() } }
 

@@ -50,7 +50,8 @@ package struct Program: Sendable, Hashable {
 /// The most that oplab accepts. Each is well above real use, and stops a runaway program from exhausting the machine.
 package enum Limits {
     package static let sourceBytes: Int = 1 << 20
-    package static let sourceFiles: Int = 200
+    /// The probe can tell 4,096 files apart, some of which oplab adds.
+    package static let sourceFiles: Int = 4000
     /// Inputs of typed Swift, each of which stays loaded as a library.
     package static let inputs: Int = 1000
     package static let traceBytes: Int = 1 << 30

@@ -35,6 +35,7 @@ package final class Run {
     private let executable: Executable
     private var options: RunOptions
     private let observer: any RunObserver
+    private let files: RunFiles
     private(set) var reader: RecordReader!
     private var child: ChildProcess!
     private var watchdog: Watchdog!
@@ -67,9 +68,10 @@ package final class Run {
         self.executable = executable
         self.options = options
         self.observer = observer
+        files = try RunFiles(options.fileAccess)
         reader = try RecordReader(labels: labels) { [unowned self] in emit($0) }
         if takesInputs { reader.input = .awaited }
-        if executable.isSanitized { sanitizerLog = try SanitizerLog() }
+        if executable.isSanitized { sanitizerLog = try SanitizerLog(in: files.scratch.path) }
         if executable.traits.libraries.contains(SupportLibrary.photos) {
             self.options.environment.merge(try startPhotoServer()) { $1 }
         }
@@ -77,7 +79,7 @@ package final class Run {
         let errors = try Descriptor.pipe()
         pipes = [(.stdout, output.reader), (.stderr, errors.reader)]
         child = try ChildProcess(
-            [executable.host], environment: environment,
+            [executable.host], environment: environment, folder: files.currentFolder,
             descriptors: [input, output.writer.raw, errors.writer.raw, reader.descriptor.raw])
         watchdog = Watchdog(
             child: child.id, reader: reader, ledger: ledger, executable: executable)
@@ -91,10 +93,13 @@ package final class Run {
         if executable.isSanitized, let note = SanitizerLog.note { emit(Event(.note(note))) }
     }
 
+    // The child must be gone before its folders are removed.
+    deinit { child?.stop() }
+
     package var ledger: Ledger { diagnosis.ledger }
 
     private var environment: [String: String] {
-        var variables = options.environment
+        var variables = options.environment.merging(files.environment) { $1 }
         variables["OPLAB_PROGRAM"] = executable.library
         variables["SWIFT_BACKTRACE"] = "enable=no"
         variables["LD_LIBRARY_PATH"] =
@@ -133,6 +138,9 @@ package final class Run {
         diagnosis.record(event)
         observer.receive(event)
     }
+
+    /// Says where the program's files are, once it has written any to its home.
+    func noteFiles() { if let home = files.keepHomeIfUsed() { emit(Event(.note(.filesKept(in: home)))) } }
 
     /// Sends a living program its next input, or an empty one for the end. The timeout begins again.
     func send(_ input: String) {
@@ -289,12 +297,17 @@ package final class Run {
         }
     }
 
+    private func failureToStart(_ exit: ChildProcess.Exit) -> any Error {
+        if let reason = reader.confinementFailure { return CannotConfine(reason: reason) }
+        if let sanitizerLog, reader.loadFailure == nil { return sanitizerLog.failureToStart(exit) }
+        return Failure(
+            tr("The compiled program could not be loaded: \(reader.loadFailure ?? "\(exit)")"),
+            fix: tr("Run oplab doctor."))
+    }
+
     private func conclude(after exit: ChildProcess.Exit) throws -> Verdict {
         guard wire_start_time(reader.wire) != 0 else {
-            if let sanitizerLog, reader.loadFailure == nil { throw sanitizerLog.failureToStart(exit) }
-            throw Failure(
-                tr("The compiled program could not be loaded: \(reader.loadFailure ?? "\(exit)")"),
-                fix: tr("Run oplab doctor."))
+            throw failureToStart(exit)
         }
         if let reason = reader.loadFailure {
             emit(Event(.note(Message("The compiled program could not be loaded: \(reason)"))))
@@ -339,6 +352,8 @@ package final class Run {
         if let schedule = options.schedule, !wasHeld {
             emit(Event(.note(Message("No thread reached \(schedule), so nothing was held."))))
         }
+        noteFiles()
+        ending.home = files.keptHome
         let findings = diagnosis.findings(ending: ending)
         for finding in findings { observer.receive(Event(finding)) }
         observer.receive(Event(.end(ending), time: time))

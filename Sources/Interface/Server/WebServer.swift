@@ -58,7 +58,8 @@ package final class WebServer {
         // In a container, or behind a router, the address that browsers use is not one of this machine's.
         let listened = Environment.value("OPLAB_LISTEN") ?? name
         let listener = try Listener(host: listened, port: port)
-        if listened != name {
+        // The launcher publishes the container's port no further than oplab would listen.
+        if listened != name, Environment.value("OPLAB_LAUNCHER") == nil {
             report(.note(Message("OPLAB_LISTEN is set, so whoever can reach \(listened) can connect."), .warning))
         }
         let address = Address(host: name, port: listener.port, isSecure: tls != nil)
@@ -67,6 +68,11 @@ package final class WebServer {
         system_allow_most_descriptors()
         if let options {
             let folder = try RoomFolder(at: options.folder)
+            do {
+                try folder.record(lessons: lessons)
+            } catch let failure as Failure {
+                report(.note(failure.message, .warning))
+            }
             let sandbox = try Self.sandbox(for: library, at: lessons, hiding: folder, report: report)
             let launch = WorkerLaunch(
                 command: sandbox.command(worker, environment: WorkerKind.room.environment), kind: .room)

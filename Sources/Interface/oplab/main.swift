@@ -4,6 +4,7 @@ import TerminalUI
 
 ControlC.installSignalHandlers()
 _ = Keyboard.localeIsUTF8
+Environment.makeFoldersPrivate()
 let status = Cancellation.$current.withValue(ControlC.cancellation) {
     Dispatcher.runCommandLine(Array(CommandLine.arguments.dropFirst()))
 }

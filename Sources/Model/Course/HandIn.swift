@@ -37,9 +37,17 @@ package struct HandIn: Codable, Sendable, Equatable {
         self = handIn
     }
 
-    /// Writes the file. It may replace an earlier export or an empty file, and nothing else.
+    /// Whether it could be a later export of the same learner. Progress only grows, which tells two of one name apart.
+    package func continues(_ earlier: HandIn) -> Bool {
+        name.trimmed.lowercased() == earlier.name.trimmed.lowercased() && progress.includes(earlier.progress)
+    }
+
+    /// Writes the file. It may replace an export that it continues, or an empty file, and nothing else.
     package func write(to path: String) throws {
-        let file = try OutputFile(path) { _ in (try? HandIn(contentsOf: path)) != nil }
-        try file.write(String(decoding: readableJSON(self), as: UTF8.self))
+        let earlier = Files.isRegular(path) ? try? HandIn(contentsOf: path) : nil
+        if let earlier, !continues(earlier) {
+            throw Failure(tr("\(path) holds progress that this export does not have."), fix: tr("Choose another name."))
+        }
+        try OutputFile(path) { _ in earlier != nil }.write(String(decoding: readableJSON(self), as: UTF8.self))
     }
 }

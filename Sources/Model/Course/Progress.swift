@@ -33,4 +33,12 @@ package struct LearnerProgress: Codable, Sendable, Equatable {
 
     /// Records how a step was left. Skipping never undoes a step that was done.
     package mutating func leave(_ key: String, as state: State) { if steps[key] != .done { steps[key] = state } }
+
+    /// Whether it has every step, first guess, hint and finding that another has.
+    func includes(_ other: LearnerProgress) -> Bool {
+        other.steps.allSatisfy { key, state in steps[key] == state || steps[key] == .done }
+            && other.predictions.allSatisfy { key, guess in predictions[key] == guess }
+            && other.hints.keys.allSatisfy { hints[$0] != nil }
+            && other.findings.allSatisfy { key, codes in codes.allSatisfy(findings[key, default: []].contains) }
+    }
 }

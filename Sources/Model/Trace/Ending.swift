@@ -17,6 +17,8 @@ package struct Ending: Sendable, Equatable {
     package var exitStatus: Int?
     /// Which limit was passed.
     package var limit: Message?
+    /// The home that it wrote files to, if that was kept.
+    package var home: String?
 
     package init(_ outcome: Outcome) { self.outcome = outcome }
 }

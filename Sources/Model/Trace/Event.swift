@@ -25,6 +25,8 @@ package struct Event: Sendable, Equatable {
         case wait(Wait)
         indirect case unsent(Unsent)
         case hold(Hold)
+        /// A run of `check` was not allowed to change this path.
+        case refused(path: String)
         /// What a thread was doing when the run was stopped.
         indirect case thread(ThreadState)
         /// Work that had not begun when the run was stopped.
@@ -38,7 +40,7 @@ package struct Event: Sendable, Equatable {
     /// The value of `event` in JSON. Writing and reading both switch over every case, so neither can miss a new one.
     package enum Name: String, Sendable, CaseIterable {
         case begin, note, kvo, output, log, operation, flag, queue, work, statement, display, sleep, hold
-        case wait, unsent, thread, pending, race, crash, input, value, thrown, finding, end
+        case wait, unsent, refused, thread, pending, race, crash, input, value, thrown, finding, end
     }
 
     package var kind: Kind

@@ -5,7 +5,7 @@ struct DecodedEvent: Decodable {
     private enum Field: CodingKey {
         case event, t, thread, op, line, file, title, timeout, sources, text, stream, column, depth, seconds, wording
         case code, severity, message, details, fix, schedule, scenario, outcome, stuck, thinned, status, limit
-        case operationCode
+        case operationCode, path, home
     }
 
     /// Nil for what only a later version of oplab knows.
@@ -33,6 +33,7 @@ struct DecodedEvent: Decodable {
         case .output: .output(try required(.text), (try? optional(.stream)) ?? .stdout)
         case .log: .output(try required(.text), .log)
         case .statement: .statement(column: try optional(.column) ?? 0, depth: try optional(.depth) ?? 0)
+        case .refused: .refused(path: try required(.path))
         case .sleep: .sleep(seconds: try required(.seconds))
         case .crash: .crash(try Crash(from: decoder))
         case .finding: .finding(try finding())
@@ -83,6 +84,7 @@ struct DecodedEvent: Decodable {
         ending.isThinned = try optional(.thinned) ?? false
         ending.exitStatus = try optional(.status)
         ending.limit = try savedMessage ?? optional(.limit).map(Message.init(verbatim:))
+        ending.home = try optional(.home)
         return ending
     }
 

@@ -76,6 +76,7 @@ extension JSONWriter {
                 json.add("pixels", row.pixels)
                 json.add("text", row.text)
             }
+        case .refused(let path): add("path", path)
         case .sleep(let seconds): add("seconds", seconds)
         case .wait(let wait):
             add("waitsFor", wait.waitsFor.rawValue)
@@ -130,6 +131,7 @@ extension JSONWriter {
         case .end(let ending):
             add("outcome", ending.outcome.rawValue)
             if ending.isStuck { add("stuck", true) }
+            add("home", ending.home)
             if ending.isThinned { add("thinned", true) }
             add("status", ending.exitStatus)
             add("limit", ending.limit?.text)
@@ -179,6 +181,7 @@ extension Event.Kind {
         case .work: .work
         case .statement: .statement
         case .display: .display
+        case .refused: .refused
         case .sleep: .sleep
         case .wait: .wait
         case .unsent: .unsent

@@ -72,8 +72,6 @@ static const char *look_up(const HTTPExchange *exchange, enum MHD_ValueKind kind
 
 const char *http_header(const HTTPExchange *exchange, const char *name) { return look_up(exchange, MHD_HEADER_KIND, name); }
 
-const char *http_cookie(const HTTPExchange *exchange, const char *name) { return look_up(exchange, MHD_COOKIE_KIND, name); }
-
 const char *http_query(const HTTPExchange *exchange, const char *name) {
     return look_up(exchange, MHD_GET_ARGUMENT_KIND, name);
 }

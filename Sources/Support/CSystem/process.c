@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
@@ -70,6 +71,8 @@ bool system_reap(pid_t child, bool waits, int *status, int *signal) {
 }
 
 int system_pipe(int ends[2]) { return pipe2(ends, O_CLOEXEC); }
+
+int system_memory_file(void) { return memfd_create("oplab", MFD_CLOEXEC); }
 
 void system_run_when_idle(pid_t thread) { sched_setscheduler(thread, SCHED_IDLE, &(struct sched_param){0}); }
 

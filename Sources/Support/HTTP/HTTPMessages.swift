@@ -22,7 +22,6 @@ package struct HTTPRequest {
     package var isServerStopping: Bool { http_is_stopping(exchange.pointee.daemon) }
 
     package func header(_ name: String) -> String? { http_header(exchange, name).map { String(cString: $0) } }
-    package func cookie(_ name: String) -> String? { http_cookie(exchange, name).map { String(cString: $0) } }
     package func query(_ name: String) -> String? { http_query(exchange, name).map { String(cString: $0) } }
 }
 

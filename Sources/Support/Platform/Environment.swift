@@ -18,6 +18,17 @@ package enum Environment {
     /// Where the learner's files go: in plain sight, and the same wherever oplab is started.
     package static var workFolder: String { value("OPLAB_WORK") ?? "\(home)/oplab-work" }
 
+    /// Closes the history, the progress and the cache to other users, whatever made them.
+    package static func makeFoldersPrivate() {
+        let state = Files.names(in: stateFolder).map { "\(stateFolder)/\($0)" }
+        for path in [cacheFolder, stateFolder] + state { Files.makePrivate(path) }
+    }
+
+    /// Whether a path is in the folder of the history and the progress, or in the cache.
+    static func isPrivate(_ path: String) -> Bool {
+        [stateFolder, cacheFolder].contains { "\(path)/".hasPrefix("\($0)/") }
+    }
+
     /// The variable that would put a path elsewhere, if it is in one of oplab's own folders.
     static func variable(thatMoves path: String) -> String? {
         let folders = [("XDG_STATE_HOME", stateFolder), ("XDG_CACHE_HOME", cacheFolder), ("OPLAB_WORK", workFolder)]

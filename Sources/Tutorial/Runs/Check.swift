@@ -15,12 +15,36 @@ package struct Check {
         package var timeout: Double = RunOptions.defaultTimeout
         /// In the check of one class, each scenario's events are sent too.
         package var showsRuns: Bool = false
-        /// Every class is checked, and the work of the concrete ones is run.
+        /// Every class of a file is checked, and in a project those of Pods and Carthage too.
         package var includesAll: Bool = false
         /// Each finding is one line, in the form of a compiler's errors.
         package var isForXcode: Bool = false
 
         package init() {}
+    }
+
+    /// What a class's scenarios have shown so far.
+    struct Outcome {
+        /// Each fault once.
+        private(set) var findings: [Finding] = []
+        private(set) var hasRun: Bool = false
+        private(set) var refusal: RefusedWrite?
+        /// A sentence on the lines that were never reached, if there are any.
+        var unreached: Message?
+
+        /// A refused write kept a scenario from its end, and no other scenario found the class at fault.
+        var isInconclusive: Bool { refusal != nil && !findings.contains(where: \.isError) }
+
+        mutating func add(_ result: ClassCheck.Result, of scenario: Scenario) {
+            hasRun = true
+            refusal = refusal ?? result.refusal
+            // Among many operations the lines are less sure, so that scenario only adds new kinds of fault.
+            findings += result.findings.filter { new in
+                !findings.contains {
+                    $0.code == new.code && ($0.fix == new.fix || $0.place == new.place || scenario == .many)
+                }
+            }
+        }
     }
 
     let workbench: Workbench
@@ -34,28 +58,37 @@ package struct Check {
     /// `paths` are files and folders. Gives nil if there was no class that could be checked.
     package func run(on paths: [String]) throws -> Verdict? {
         let isProject = settings.includesAll || paths.contains { ProjectFolder.folder(meantBy: $0) != nil }
-        guard !isProject else { return try checkProject(at: paths) }
         do {
-            return try checkFiles(at: paths)
-        } catch let failure as CompileFailure where failure.obstacle == nil && failure.lacksNames {
+            return try isProject ? checkProject(at: paths) : checkFiles(at: paths)
+        } catch let refusal as CannotConfine {
+            throw refusal.failure
+        } catch let failure as CompileFailure where !isProject && failure.obstacle == nil && failure.lacksNames {
             let advice = tr("If what is missing is in other files of your project, give its folder and --class.")
             workbench.send(.activity(advice, isMilestone: true))
             throw failure
         }
     }
 
-    private func checkFiles(at paths: [String]) throws -> Verdict {
-        let program = try Program(paths: paths)
+    private func checkFiles(at paths: [String]) throws -> Verdict? {
+        let written = try Program(paths: paths)
+        var program = written
+        program.sources = written.sources.map { SourceFile(name: $0.name, text: activeCode(in: $0.text)) }
         let hierarchy = try ClassHierarchy(program.sources)
         if hierarchy.holdsOnlyTests { throw Failure.holdsTests(program.sources[0].name) }
+        let inactive = try ClassHierarchy(written.sources).operations.filter { !hierarchy.operations.contains($0) }
+        var notes = inactive.map { Message(joining: [Message("\($0) was not checked."), Self.inactiveReason]) }
+        if hierarchy.operations.isEmpty, !notes.isEmpty { throw Failure(Message(joining: notes)) }
+
         var seen: Set<String> = []
         let sourcePaths = paths.filter { seen.insert(Files.resolve($0)).inserted }
         let named = try settings.overrides.className.map { try OperationClass(named: $0, in: hierarchy) }
         let subject = try named ?? hierarchy.likeliestClass()
         let others = named == nil ? hierarchy.usableClasses.map(\.name).filter { $0 != subject.name } : []
-        let note = others.isEmpty ? nil : Message("Not checked: \(list(others)). Name one with --class, or add --all.")
+        if !others.isEmpty {
+            notes.append(Message("Not checked: \(list(others, most: .max)). Name one with --class, or add --all."))
+        }
         do {
-            return try check(subject, in: program, from: sourcePaths, note: note)
+            return try check(subject, in: program, from: sourcePaths, notes: notes)
         } catch let failure as Failure {
             // Code that does not compile cannot be made sense of either, and that is the thing to say.
             _ = try workbench.build(program.withoutTopLevelCode)
@@ -63,41 +96,42 @@ package struct Check {
         }
     }
 
+    static var inactiveReason: Message { Message("It is in a branch of an #if that check does not take.") }
+
     /// Prints the class's scorecard, and then its findings. `paths` are those of the program's sources.
-    func check(_ subject: OperationClass, in program: Program, from paths: [String], note: Message? = nil) throws
-        -> Verdict
+    ///
+    /// Gives nil if the class could not be checked.
+    func check(_ subject: OperationClass, in program: Program, from paths: [String], notes: [Message] = []) throws
+        -> Verdict?
     {
         let check = try prepare(subject, in: program)
-        return try workbench.search(check.executable) { beginning in
-            for note in [check.checker.summary, check.doubt, note] { note.map { workbench.send(.note($0, .plain)) } }
-            var findings: [Finding] = []
-            let unreached = try runScenarios(
-                of: check, into: &findings, showsRuns: settings.showsRuns, progress: { $0.title + "..." }
-            ) {
+        var outcome = Outcome()
+        let verdict = try workbench.search(check.executable) { beginning in
+            for note in [check.checker.summary, check.doubt].compactMap(\.self) + notes {
+                workbench.send(.note(note, .plain))
+            }
+            try runScenarios(of: check, into: &outcome, showsRuns: settings.showsRuns, progress: { $0.title + "..." }) {
                 workbench.send(.checked($0, findings: $1))
             }
-            if let unreached { workbench.send(.note(unreached, .plain)) }
-            report(findings, in: beginning, from: paths)
-            return findings
+            if let unreached = outcome.unreached { workbench.send(.note(unreached, .plain)) }
+            if let refusal = outcome.refusal { workbench.send(.note(refusal.failure.message, .warning)) }
+            report(outcome.findings, in: beginning, from: paths)
+            if outcome.isInconclusive { workbench.send(.note(Message("\(subject.name) was not checked."), .warning)) }
+            return outcome.findings
         }
+        return outcome.isInconclusive && verdict.ending.outcome == .completed ? nil : verdict
     }
 
     func prepare(_ subject: OperationClass, in program: Program) throws -> ClassCheck {
-        if subject.hasOwnWork, settings.overrides.start == nil, settings.overrides.finish == nil, !settings.includesAll
-        {
-            workbench.send(
-                .activity(tr("Running the work of \(subject.name), which has real effects..."), isMilestone: true))
-        }
-        return try ClassCheck(
+        try ClassCheck(
             subject, in: program, overrides: settings.overrides, timeout: settings.timeout, build: workbench.build)
     }
 
-    /// Adds each fault to `findings` once. `done` hears of each scenario, with nil for one that does not apply.
-    /// Gives a sentence on the lines that were never reached, if there are any.
+    /// Adds what each scenario shows to `outcome`. `done` hears of each, with nil for one that gave no verdict.
     func runScenarios(
-        of check: ClassCheck, into findings: inout [Finding], showsRuns: Bool = false, progress: (Scenario) -> String,
-        done: (Scenario, [Finding]?) -> Void
-    ) throws -> Message? {
+        of check: ClassCheck, into outcome: inout Outcome, showsRuns: Bool = false, progress: (Scenario) -> String,
+        done: (Scenario, [Finding]?) -> Void = { _, _ in }
+    ) throws {
         var reached: Set<Place> = []
         for scenario in settings.scenario.map({ [$0] }) ?? check.scenarios {
             workbench.send(.activity(progress(scenario)))
@@ -105,18 +139,13 @@ package struct Check {
             let result = try check.run(
                 scenario, observer: showsRuns ? workbench.observer : nil, build: workbench.build)
             try Cancellation.check()
-            done(scenario, result?.findings)
-            reached.formUnion(result?.trace.events.compactMap(\.place) ?? [])
-            guard let result, !result.findings.isEmpty else { continue }
-            if findings.isEmpty { workbench.keep(result.trace) }
-            // Among many operations the lines are less sure, so that scenario only adds new kinds of fault.
-            findings += result.findings.filter { new in
-                !findings.contains {
-                    $0.code == new.code && ($0.fix == new.fix || $0.place == new.place || scenario == .many)
-                }
-            }
+            done(scenario, result.flatMap { $0.refusal != nil && $0.findings.isEmpty ? nil : $0.findings })
+            guard let result else { continue }
+            reached.formUnion(result.trace.events.compactMap(\.place))
+            if outcome.findings.isEmpty, !result.findings.isEmpty { workbench.keep(result.trace) }
+            outcome.add(result, of: scenario)
         }
-        return settings.scenario == nil ? check.unreachedLines(after: reached) : nil
+        if settings.scenario == nil { outcome.unreached = check.unreachedLines(after: reached) }
     }
 
     func report(_ findings: [Finding], in beginning: Beginning, from paths: [String]) {

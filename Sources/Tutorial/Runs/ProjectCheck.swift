@@ -21,19 +21,20 @@ extension Check {
     private enum Plan {
         case check(SlicedClass)
         case skip(reason: String)
-        case skipOwnWork
     }
 
     func checkProject(at paths: [String]) throws -> Verdict? {
         let title = paths.joined(separator: " ")
-        let folder = try workbench.working(tr("Reading \(title)...")) { try ProjectFolder(paths: paths) }
-        let project = folder.project
-        let classes = project.operationClasses
-        guard !classes.isEmpty else {
+        let folder = try workbench.working(tr("Reading \(title)...")) {
+            try ProjectFolder(paths: paths, includesDependencies: settings.includesAll)
+        }
+        let (project, classes) = (folder.project, folder.classes)
+        let total = classes.count + folder.skippedClasses.count
+        guard total > 0 else {
+            let cause = tr("There is no subclass of Operation in \(title). Swift files read: \(project.files.count).")
             throw Failure(
-                ([tr("There is no subclass of Operation in \(title). Swift files read: \(project.files.count).")]
-                    + folder.unread.prefix(3).map(\.cause)).joined(separator: "\n"),
-                fix: tr("Give the folder that holds the sources. Tests, builds and dependencies are left out."))
+                ([cause] + folder.notesOnWhatIsLeftOut.map(\.message.text)).joined(separator: "\n"),
+                fix: tr("Give the folder that holds the sources."))
         }
         if let name = settings.overrides.className { return try checkClass(named: name, among: classes, in: project) }
         let overrides = settings.overrides
@@ -43,13 +44,12 @@ extension Check {
 
         let plans = try plan(classes, in: project)
         let used = Set(plans.flatMap { if case .check(let sliced) = $0 { sliced.files } else { [Int]() } }).sorted()
-        let sources = used.map { SourceFile(name: project.files[$0].path, text: project.files[$0].text) }
+        let sources = used.map { SourceFile(name: project.files[$0].path, text: project.files[$0].writtenText) }
         var checkedCount = 0
         let verdict = try workbench.search(Beginning(title: title, sources: sources)) { beginning in
-            for failure in folder.unread { workbench.send(.note(Message("Left out: \(failure.cause)"), .warning)) }
             workbench.send(
-                .note(Message("Operation classes: \(classes.count). Swift files read: \(project.files.count)."), .plain)
-            )
+                .note(Message("Operation classes: \(total). Swift files read: \(project.files.count)."), .plain))
+            for (message, tone) in folder.notesOnWhatIsLeftOut { workbench.send(.note(message, tone)) }
             var findings: [Finding] = []
             for (subject, plan) in zip(classes, plans) {
                 let result = try result(of: subject, in: project, by: plan, sourceFiles: used)
@@ -60,24 +60,19 @@ extension Check {
                     !findings.contains { $0.code == new.code && $0.place == new.place }
                 }
             }
+            for result in folder.skippedClasses {
+                workbench.send(.classChecked(result, isForXcode: settings.isForXcode))
+            }
             report(findings, in: beginning, from: sources.map(\.name))
             workbench.send(
-                .note(
-                    Message("Checked \(checkedCount) of \(classes.count) classes."),
-                    checkedCount == 0 ? .warning : .plain))
-            if plans.contains(where: { if case .skipOwnWork = $0 { true } else { false } }) {
-                workbench.send(
-                    .note(
-                        Message(
-                            "A class's own work has real effects, so it runs only with --class NAME or --all. Its requests reach no host."
-                        ), .plain))
-            }
+                .note(Message("Checked \(checkedCount) of \(total) classes."), checkedCount == 0 ? .warning : .plain))
             return findings
         }
-        return checkedCount == 0 && verdict.ending.outcome == .completed ? nil : verdict
+        let isIncomplete = checkedCount == 0 || folder.hasUnreadableClass
+        return isIncomplete && verdict.succeeded ? nil : verdict
     }
 
-    private func checkClass(named name: String, among classes: [ProjectClass], in project: Project) throws -> Verdict {
+    private func checkClass(named name: String, among classes: [ProjectClass], in project: Project) throws -> Verdict? {
         let matches = classes.filter { $0.name == name }
         guard let subject = matches.first else { throw Failure.noOperation(named: name, among: classes.map(\.name)) }
         guard matches.count == 1 else {
@@ -106,18 +101,14 @@ extension Check {
         while plans.count < classes.count {
             let batch = Array(classes[plans.count...].prefix(batchSize))
             workbench.send(.activity(tr("Compiling \(plans.count + 1) of \(classes.count)...")))
-            plans += try parallelMap(batch) {
-                [builder = workbench.builder, includesAll = settings.includesAll] subject in
+            plans += try parallelMap(batch) { [builder = workbench.builder] subject in
                 if let reason = subject.missingAncestorReason { return .skip(reason: reason) }
                 do {
                     let outline = try project.outline(of: subject)
                     if outline.onlyHoldsFlags, classes.contains(where: { $0.descends(from: subject) }) {
                         return .skip(reason: tr("It only holds the flags, so its subclasses are checked in its place."))
                     }
-                    if outline.hasOwnWork, !includesAll { return .skipOwnWork }
-                    let sliced = try SlicedClass(subject, in: project, builder: builder)
-                    return sliced.operationClass.hasOwnWork && !includesAll
-                        ? .skipOwnWork : .check(sliced)
+                    return .check(try SlicedClass(subject, in: project, builder: builder))
                 } catch let obstacle as Failure {
                     return .skip(reason: obstacle.cause)
                 }
@@ -133,7 +124,6 @@ extension Check {
         var result = ClassResult(name: subject.name, path: project.files[subject.file].path, line: subject.line)
         switch plan {
         case .skip(let reason): result.remark = reason
-        case .skipOwnWork: result.remark = tr("Its own work was not run.")
         case .check(let sliced):
             let (findings, remark) = try run(sliced)
             result.remark = remark
@@ -154,26 +144,25 @@ extension Check {
         return result
     }
 
-    /// `findings` is nil if no scenario ran. If a late one cannot, those of the earlier ones still count.
+    /// `findings` is nil if the class was not checked. If a late scenario cannot run, the earlier ones still count.
     private func run(_ sliced: SlicedClass) throws -> (findings: [Finding]?, remark: String?) {
-        var findings: [Finding] = []
-        var hasRun = false
+        var outcome = Outcome()
         let remark: String?
         do {
             let check = try prepare(sliced.operationClass, in: sliced.program)
-            let unreached = try runScenarios(
-                of: check, into: &findings, progress: { "\(sliced.operationClass.name): \($0.title)..." },
-                done: { _, found in hasRun = hasRun || found != nil })
-            let doubts = (check.doubt.map { [check.checker.summary, $0] } ?? []) + [unreached].compactMap(\.self)
+            try runScenarios(of: check, into: &outcome, progress: { "\(sliced.operationClass.name): \($0.title)..." })
+            let guess = check.doubt.map { [check.checker.summary, $0] } ?? []
+            let refusal = outcome.refusal.map { Message(verbatim: $0.failure.cause) }
+            let doubts = guess + [refusal, outcome.unreached].compactMap(\.self)
             remark =
-                !hasRun
+                !outcome.hasRun
                 ? tr("That scenario does not apply to it.") : doubts.isEmpty ? nil : Message(joining: doubts).text
         } catch let obstacle as Failure {
             remark = obstacle.cause
         } catch let failure as CompileFailure {
             remark = failure.obstacle?.cause ?? tr("It does not compile here: \(failure.messages[0].text).")
         }
-        return (hasRun ? findings : nil, remark)
+        return (outcome.hasRun && !outcome.isInconclusive ? outcome.findings : nil, remark)
     }
 }
 

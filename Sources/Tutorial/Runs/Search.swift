@@ -17,7 +17,9 @@ package struct Search {
         let executable = try workbench.build(launch.program)
         return try workbench.search(executable) { beginning in
             let start = Clock.now
-            let report = try Explorer(executable, options: launch.options, bounds: bounds).search {
+            var options = launch.options
+            options.fileAccess = workbench.fileAccess
+            let report = try Explorer(executable, options: options, bounds: bounds).search {
                 tried, total, batch in
                 // The first batch often ends the search, and is not worth a line.
                 workbench.send(
@@ -32,6 +34,7 @@ package struct Search {
                     workbench.send(.note(Message("A plain run shows this, with no thread held."), .plain))
                 }
             }
+            workbench.noteFiles(of: report.plainTrace)
             workbench.keep(report.faults.last?.trace ?? report.plainTrace)
             workbench.send(.note(summary(of: report, seed: bounds.seed, after: Clock.now - start), .plain))
             return report.faults.flatMap(\.findings)

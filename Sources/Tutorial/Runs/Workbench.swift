@@ -18,6 +18,8 @@ package final class Workbench {
     package var showsPaths: Bool = true
     /// Called before anything is compiled or run. Where a machine is shared, it returns when that may begin.
     package var awaitTurn: () throws -> Void = {}
+    /// Set where files do not last. It takes Swift that was typed at a step, by the step's key, to where they do.
+    package var handOverTyped: ((_ text: String, _ step: String) -> Void)?
     /// The last two runs that were recorded.
     package private(set) var traces: [Trace] = []
     /// The last of those, until the learner moves on to another step.
@@ -192,12 +194,21 @@ package final class Workbench {
         }
     }
 
+    /// For the runs that the learner asks for. Files on a machine that is not theirs are not worth keeping.
+    var fileAccess: RunOptions.FileAccess { showsPaths ? .keepingHome : .discardingHome }
+
+    /// Says where a run's files are, for a run whose events are not shown.
+    func noteFiles(of trace: Trace) {
+        if let home = trace.ending.home { send(.note(.filesKept(in: home), .plain)) }
+    }
+
     /// Passes a run on to the front end.
     var observer: some RunObserver { Forwarder(send: send) }
 
     private func run(_ launch: Launch, observer: any RunObserver) throws -> Verdict {
         let executable = try build(launch.program, sanitize: launch.sanitize)
         var options = launch.options
+        options.fileAccess = fileAccess
         options.environment["OPLAB_PICTURES"] = picturesFolder
         let scroller = launch.takesKeys && isAttended ? try ListScroller() : nil
         if scroller != nil {

@@ -27,7 +27,7 @@ package final class ProgressStore {
         change(&progress)
         unsaved.append(change)
         do {
-            try Files.locking("\(folder)/.\(name).lock") {
+            try FileLock.holding("\(folder)/\(name).json") {
                 var (path, latest) = load()
                 for change in unsaved { change(&latest) }
                 try Files.write(readableJSON(latest), to: path)

@@ -1,3 +1,4 @@
+import Messages
 import Platform
 import Runner
 import Trace
@@ -19,6 +20,9 @@ package struct WorkFolder: Sendable {
 
 /// The learner's copy of one step's example or exercise. Only the learner's own saving overwrites it with no backup.
 package struct WorkFile: Sendable {
+    /// The seconds to wait for the lock. A save takes far less, and an editor far more.
+    private static let lockPatience = 2.0
+
     fileprivate let stem: String
 
     package var path: String { stem + ".swift" }
@@ -27,22 +31,41 @@ package struct WorkFile: Sendable {
 
     package func read() throws -> SourceFile { try Program(paths: [path]).sources[0] }
 
-    func createIfMissing(from original: SourceFile) throws { try Files.create(original.text, at: path) }
+    func createIfMissing(from original: SourceFile) throws { try Files.create(Array(original.text.utf8), at: path) }
+
+    /// Runs `body` while no other page, server or terminal of oplab's can change the file.
+    package func locked<Result>(_ body: () throws -> Result) throws -> Result {
+        do {
+            return try FileLock.holding(path, patience: Self.lockPatience, body)
+        } catch is FileLock.Taken {
+            throw Failure(
+                tr("\(Files.name(of: path)) is open in the editor of another oplab, so it was not changed."),
+                fix: tr("Close that editor."))
+        }
+    }
 
     /// Starts afresh, and gives the name of the backup that now holds the learner's version.
     func replace(with original: SourceFile) throws -> String {
-        let backup = try keepBackup(of: Files.bytes(at: path))
-        try Files.write(original.text, to: path)
-        return backup
+        try locked {
+            try Files.requireWritable(path)
+            let backup = try keepBackup(of: Files.bytes(at: path))
+            try Files.write(original.text, to: path)
+            return backup
+        }
     }
 
     /// Writes a version beside the file, and gives its name.
-    package func keepBackup(of bytes: [UInt8]) throws -> String {
-        var number = 1
-        while Files.exists(backup(number)) { number += 1 }
-        try Files.write(bytes, to: backup(number))
-        return Files.name(of: backup(number))
-    }
+    package func keepBackup(of bytes: [UInt8]) throws -> String { Files.name(of: try keep(bytes, as: "backup")) }
 
-    private func backup(_ number: Int) -> String { "\(stem).backup-\(number).swift" }
+    /// Writes Swift that was typed at this step beside the file, and gives its path.
+    @discardableResult
+    package func keepTyped(_ text: String) throws -> String { try keep(Array(text.utf8), as: "typed") }
+
+    /// Writes to the first name of this kind that is free, and gives its path.
+    private func keep(_ bytes: [UInt8], as kind: String) throws -> String {
+        var number = 1
+        var path: String { "\(stem).\(kind)-\(number).swift" }
+        while try !Files.create(bytes, at: path) { number += 1 }
+        return path
+    }
 }

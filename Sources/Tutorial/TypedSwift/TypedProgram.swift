@@ -25,10 +25,11 @@ package final class TypedProgram {
     /// The scope as it was when that one ended.
     private var endedScope: TypedScope?
     private var isEndReported = false
-    private var lostNames: Set<String> = []
+    /// The text that declared each name whose value went with an earlier program.
+    private var lost: [String: String] = [:]
     private var notesGiven: Set<Message> = []
-    /// Where the last save since a restart went, and what it wrote.
-    private var lastSave: (path: String, text: String)?
+    /// What was last saved to each file, by its real path.
+    private var saves: [String: SavedProgram] = [:]
     /// The worst way in which any of its programs has ended.
     private var worstEnding = ExitStatus.success
 
@@ -48,7 +49,7 @@ package final class TypedProgram {
     package var typesAndFunctions: [String] { scope.typesAndFunctions }
 
     /// Whether the name is in scope, or was until its value was lost.
-    package func knows(_ name: String) -> Bool { scope.declares(name) || lostNames.contains(name) }
+    package func knows(_ name: String) -> Bool { scope.declares(name) || lost[name] != nil }
 
     package func completions(after text: String) -> (typed: String, names: [String]) { scope.completions(after: text) }
 
@@ -56,7 +57,7 @@ package final class TypedProgram {
     package func enter(_ text: String) throws -> ExitStatus {
         try pump()
         let file = SourceFile(name: "input \(inputs.count + 1)", text: text)
-        try checkLimits(for: file)
+        try checkInputLimit()
         let source = try TypedSource(text, name: file.name)
         guard !source.isEmpty else { return .success }
         let (unit, compiled) = try compile(source, as: file)
@@ -92,15 +93,19 @@ package final class TypedProgram {
         return worstEnding.orWorse(try run.live.end(atOnce: false).exitStatus)
     }
 
-    /// Stops the program without a word, and forgets all that was typed.
-    package func restart() throws {
+    /// Stops the program without a word.
+    package func stop() throws {
         try run?.endQuietly()
         isEndReported = true
+    }
+
+    /// Stops the program without a word, and forgets all that was typed.
+    package func restart() throws {
+        try stop()
         scope = TypedScope(example: example)
         inputs = []
         endedScope = nil
-        lostNames = []
-        lastSave = nil
+        lost = [:]
         workbench.isTypedAtHand = false
     }
 
@@ -123,21 +128,43 @@ package final class TypedProgram {
 
     /// The same program as `trace()` shows, as one file.
     package func launch() throws -> Launch {
-        guard !inputs.isEmpty else { throw Self.nothingTyped }
-        var launch = Launch(Program(SourceFile(name: "\(Self.name).swift", text: (endedScope ?? scope).savedProgram)))
+        var launch = Launch(Program(SourceFile(name: "\(Self.name).swift", text: try saved().text)))
         launch.options.timeout = timeout + (run?.totalPause ?? 0)
         return launch
     }
 
-    /// Writes that file, or with no path shows it. It replaces only its own last save, and only if that is unchanged.
+    /// Writes that file, or with no path shows it.
+    ///
+    /// It replaces only a save of its own that is unchanged, and only if every input in that is kept.
     package func save(to path: String?) throws {
-        let file = try launch().program.sources[0]
-        guard let path else { return workbench.send(.code(file)) }
-        let isLastSave = lastSave.map { $0.path == Files.resolve(path) && $0.text == (try? Files.text(at: path)) }
-        guard !Files.exists(path) || isLastSave == true else { throw Failure.exists(path) }
-        try OutputFile(path) { _ in true }.write(file.text)
-        lastSave = (Files.resolve(path), file.text)
+        guard let path else { return workbench.send(.code(try launch().program.sources[0])) }
+        let program = try saved()
+        if Files.exists(path) {
+            guard let earlier = saves[Files.resolve(path)], earlier.text == (try? Files.text(at: path)) else {
+                throw Failure.exists(path)
+            }
+            guard program.keeps(allOf: earlier) else {
+                throw Failure(
+                    tr("\(path) has Swift that your program no longer has, so it was not replaced."),
+                    fix: tr("Choose another name."))
+            }
+        }
+        try OutputFile(path) { _ in true }.write(program.text)
+        saves[Files.resolve(path)] = program
         workbench.send(.note(Message("Wrote \(path)."), .plain))
+    }
+
+    /// All that was typed: the file that `save` writes, and in a comment whatever that leaves out.
+    func everythingTyped() throws -> String {
+        let program = try saved()
+        guard !program.leftOut.isEmpty else { return program.text }
+        let lines = [tr("This was typed too, and is no part of the program above:")] + program.leftOut
+        return program.text + "\n" + lines.flatMap { $0.split(separator: "\n") }.map { "// \($0)\n" }.joined()
+    }
+
+    private func saved() throws(Failure) -> SavedProgram {
+        guard !inputs.isEmpty else { throw Self.nothingTyped }
+        return (endedScope ?? scope).savedProgram
     }
 
     private static var nothingTyped: Failure {
@@ -148,14 +175,11 @@ package final class TypedProgram {
 
     private var program: Program { Program(title: Self.name, sources: [example].compactMap(\.self) + inputs) }
 
-    private func checkLimits(for input: SourceFile) throws(Failure) {
+    private func checkInputLimit() throws(Failure) {
         guard inputs.count < inputLimit else {
             throw Failure(
                 tr("That is more than the limit of \(inputLimit) inputs."),
                 fix: tr("Type save FILE to keep your program, and restart to begin again."))
-        }
-        guard input.text.utf8.count < Limits.sourceBytes else {
-            throw Failure(tr("That is more than the limit of \(Limits.sourceBytes >> 20) MB for one input."))
         }
     }
 
@@ -164,7 +188,7 @@ package final class TypedProgram {
         program.sources.append(file)
         return try workbench.building(file.name) { announce in
             try InputCompiler(
-                program: program, scope: scope, folders: isAlive ? run?.folders ?? [:] : [:], lostNames: lostNames,
+                program: program, scope: scope, folders: isAlive ? run?.folders ?? [:] : [:], lost: lost,
                 builder: workbench.builder
             ).compile(source, announce: announce)
         }
@@ -191,12 +215,14 @@ package final class TypedProgram {
         worstEnding = worstEnding.orWorse(verdict.exitStatus)
         workbench.keep(run.trace)
         workbench.isTypedAtHand = true
-        let (lost, renewed) = scope.forgetValues()
-        lostNames.formUnion(lost)
+        let gone = scope.forgetValues()
+        lost.merge(gone.map { ($0.name, $0.declaration) }) { $1 }
+        let names = gone.map(\.name)
         var sentences = [
-            lost.isEmpty ? Message("No values were lost.") : Message("Values lost: \(list(lost, most: 12)).")
+            names.isEmpty ? Message("No values were lost.") : Message("Values lost: \(list(names, most: 12)).")
         ]
         if !scope.typesAndFunctions.isEmpty { sentences.append(Message("Types and functions are declared again.")) }
+        let renewed = names.filter(scope.declares)
         if !renewed.isEmpty { sentences.append(Message("They need \(list(renewed)), which will be made afresh.")) }
         workbench.send(.note(Message(joining: sentences), .warning))
         return verdict.exitStatus

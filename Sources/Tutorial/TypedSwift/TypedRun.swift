@@ -49,6 +49,7 @@ final class TypedRun {
     init(_ host: Executable, timeout: Double, labels: UniqueLabels?, on workbench: Workbench) throws {
         var options = RunOptions()
         options.timeout = timeout
+        options.fileAccess = workbench.fileAccess
         options.environment["OPLAB_PICTURES"] = workbench.picturesFolder
         log = Log(send: workbench.send)
         settlingTime = workbench.isAttended ? Self.settling.attended : Self.settling.unattended
@@ -85,6 +86,7 @@ final class TypedRun {
             outcome.thrownItem = results.first(where: \.isThrown)?.item
             lastInput = (sent, log.events.count, live.time)
             try live.settle(within: settlingTime)
+            live.noteFiles()
             sendNewFindings()
         } catch is Interruption {
             try live.end(atOnce: true)

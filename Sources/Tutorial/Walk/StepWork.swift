@@ -72,10 +72,13 @@ package struct StepWork {
         workbench.send(grading)
         defer { workbench.send(.activity(nil)) }
         do {
-            return try Grader(exercise, builder: workbench.builder).grade(answer) { scenario, trace in
+            let grader = Grader(exercise, builder: workbench.builder, fileAccess: workbench.fileAccess)
+            return try grader.grade(answer) { scenario, trace in
                 passed(scenario, trace)
                 workbench.send(.scenarioPassed(scenario))
                 workbench.send(grading)
+            } ran: { trace in
+                workbench.noteFiles(of: trace)
             }
         } catch let failure as CompileFailure where !failure.messages.contains(where: { $0.place?.file == 0 }) {
             throw Failure(

@@ -1,6 +1,7 @@
 import Analysis
 import Course
 import Messages
+import Platform
 import Trace
 
 /// One learner's walk through the course. Actions go in, and updates come out through the workbench.
@@ -17,6 +18,8 @@ package final class Tutorial {
     }
 
     package private(set) var position: Course.Position
+    /// The key of the step that an instructor has invited the learner to.
+    package var invitation: String?
     private let library: CourseLibrary
     private let store: ProgressStore
     private let workFolder: WorkFolder
@@ -30,8 +33,8 @@ package final class Tutorial {
     private var answersShown = 0
     /// The last action was an Enter that would have skipped an exercise.
     private var isAboutToSkip = false
-    /// The Swift that has been typed beside the current example.
-    private var typedProgram: TypedProgram?
+    /// The Swift that has been typed beside the current example, and the step at which that began.
+    private var typedSwift: (program: TypedProgram, key: String)?
 
     package init(library: CourseLibrary, progress: ProgressStore, workFolder: WorkFolder, workbench: Workbench) throws {
         self.library = library
@@ -78,9 +81,12 @@ package final class Tutorial {
 
     /// Where typed Swift goes. It has the types and functions of the step's example.
     package func typed() throws -> TypedProgram {
-        let typed = try typedProgram ?? TypedProgram(example: exampleSource(), on: workbench)
-        typedProgram = typed
-        return typed
+        if let program = typedSwift?.program, program.inputCount > 0 { return program }
+        let example = try exampleSource()
+        let current = typedSwift.flatMap { $0.program.example == example ? $0.program : nil }
+        let program = current ?? TypedProgram(example: example, on: workbench)
+        typedSwift = (program, key)
+        return program
     }
 
     /// Whether a line that is no command is meant as an answer to the step's question, even if a malformed one.
@@ -118,7 +124,7 @@ package final class Tutorial {
         case .back: goBack()
         case .skipStep: advance(past: [position], as: .skipped)
         case .skipLesson: advance(past: course.positions(restOfLessonFrom: position), as: .skipped)
-        case .open(let address): go(to: try course.position(address))
+        case .open(let address): open(try course.position(address))
         case .showStep: showStep()
         case .showCode(let file):
             try work.showCode(file: file)
@@ -130,7 +136,7 @@ package final class Tutorial {
         case .runWorkFile: return try runWorkFile(RunSettings())
         case .reset:
             try work.reset()
-            dropTypedProgramIfExampleChanged()
+            putAwayTypedSwiftIfExampleChanged()
         case .openExercise(let address): try openExercise(at: address)
         case .hint: try work.showHint()
         case .solution: try step.experiments.isEmpty ? work.showSolution() : showAnswers()
@@ -145,6 +151,15 @@ package final class Tutorial {
         go(to: try address.map(course.position) ?? position)
     }
 
+    /// Following an invitation is how a class goes on, so it leaves the step as Enter would.
+    private func open(_ destination: Course.Position) {
+        if course.key(destination) == invitation, destination != position, phase != .reading {
+            let state: LearnerProgress.State = work.hasUnsolvedExercise ? .skipped : .done
+            store.update { [key] in $0.leave(key, as: state) }
+        }
+        go(to: destination)
+    }
+
     private func go(to destination: Course.Position) {
         position = destination
         phase = step.example == nil ? .over : .reading
@@ -153,19 +168,36 @@ package final class Tutorial {
         store.update { [key] in $0.current = key }
         workbench.forgetCurrentRun()
         workbench.compileAhead(course, at: course.positions.filter { $0 >= destination })
-        dropTypedProgramIfExampleChanged()
+        putAwayTypedSwiftIfExampleChanged()
         showStep()
     }
 
-    private func dropTypedProgramIfExampleChanged() {
-        guard let typed = typedProgram, case let example = try? exampleSource(), typed.example != example else {
-            return
+    /// Gives a sentence that says where it is now.
+    private func keep(_ text: String, typedAt key: String) throws -> String {
+        guard let handOver = workbench.handOverTyped else {
+            let path = try workFolder.file(for: key).keepTyped(text)
+            return tr("What you typed is in \(Environment.abbreviatingHome(path))")
         }
-        typedProgram = nil
-        guard typed.inputCount > 0 else { return }
-        try? typed.restart()
-        let notice = tr("The example is now \(example?.name ?? ""), so typed Swift starts afresh.")
-        workbench.send(.notice(notice, .warning))
+        handOver(text, key)
+        return tr("What you typed is kept with your files, which your name at the top lets you download.")
+    }
+
+    /// Typed Swift goes with its example. What was typed is first written to a file, and stays if that fails.
+    private func putAwayTypedSwiftIfExampleChanged() {
+        guard let (typed, key) = typedSwift, typed.inputCount > 0, case let example = try? exampleSource(),
+            typed.example != example
+        else { return }
+        do {
+            let place = try keep(typed.everythingTyped(), typedAt: key)
+            typedSwift = nil
+            try? typed.restart()
+            let notice = tr("The example is now \(example?.name ?? ""), so typed Swift starts afresh.")
+            workbench.send(.notice(notice + " " + place, .warning))
+        } catch {
+            let advice = tr("Typed Swift stays with the earlier example. Type save FILE to keep it, and then restart.")
+            workbench.send(
+                .notice([(error as? Failure)?.cause, advice].compactMap(\.self).joined(separator: " "), .warning))
+        }
     }
 
     private func showStep() {
@@ -295,7 +327,7 @@ package final class Tutorial {
     private func runWorkFile(_ settings: RunSettings) throws -> ExitStatus {
         guard step.exercise == nil else { return try work.grade() }
         try work.material.createFile()
-        dropTypedProgramIfExampleChanged()
+        putAwayTypedSwiftIfExampleChanged()
         workbench.forgetLastRun()
         // It comes last, where a long run cannot push it out of sight.
         defer { work.announceCopy(command: "run") }

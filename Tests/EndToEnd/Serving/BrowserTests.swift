@@ -1,4 +1,5 @@
 import Course
+import HTTP
 import Platform
 import Testing
 
@@ -174,5 +175,42 @@ struct BrowserTests {
         #expect(try browser.text(of: ".marking").contains("Not quite"))
         #expect(try browser.has("[data-label=b].happened") && browser.has("a[download$='.swift']"))
         #expect(try browser.errors() == [])
+    }
+
+    @Test func twoTabsLoseNeithersUnsavedText() throws {
+        let step = "forgotten-finish/every-path"
+        var served = try serve(at: step)
+        let tabs = try (0..<2).map { _ in
+            let tab = try browser.openTab(served.url)
+            try browser.waitUntilReady(at: step)
+            return tab
+        }
+        served.process.stop()
+        for (number, tab) in tabs.enumerated() {
+            try browser.show(tab: tab)
+            try browser.paste("// tab \(number)")
+            try browser.open("about:blank")
+        }
+        served = try Served(sandbox, port: served.port)
+        try browser.open(served.url)
+        let folder = "\(sandbox.home)/oplab-work/forgotten-finish"
+        try waitUntil("both are on the disk") {
+            Set(Files.names(in: folder).compactMap { try? Files.text(at: "\(folder)/\($0)") })
+                .isSuperset(of: ["// tab 0", "// tab 1"])
+        }
+    }
+
+    @Test func anotherPortIsSentNoSecret() throws {
+        let served = try serve()
+        let listener = try Listener(host: "127.0.0.1", port: 0)
+        let limits = HTTPServer.Limits(bodyBytes: 0, connections: 10, connectionsFromOneAddress: 10, idleSeconds: 5)
+        let other = try HTTPServer(on: listener, limits: limits) { request in
+            let sent = ["Cookie", "Authorization", "Referer"].compactMap(request.header)
+            return HTTPResponse(type: "text/html", text: "<p id=sent>\(sent.count) headers</p>")
+        }
+        try browser.value(of: "location.assign(given)", given: "http://127.0.0.1:\(listener.port)/")
+        try browser.wait(for: "#sent")
+        #expect(try browser.text(of: "#sent") == "0 headers" && browser.holds("localStorage.length === 0"))
+        withExtendedLifetime((served, other)) {}
     }
 }

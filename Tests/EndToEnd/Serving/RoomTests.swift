@@ -1,3 +1,4 @@
+import Course
 import Foundation
 import Platform
 import Processes
@@ -45,7 +46,7 @@ struct RoomTests {
         try instructor.wait(for: "\(name) 3 times at 1.2", in: ".stuck")
         #expect(try !instructor.text(of: ".stuck").contains("민아") && !instructor.has("img") && !second.has("img"))
 
-        try instructor.open(room.url)
+        try instructor.open(instructor.value(of: "document.querySelector('#open-projector').href") as? String ?? "")
         try instructor.waitUntilReady(at: "mine/first")
         try instructor.click("#show-tally")
         try instructor.wait(for: ".tally .guesses")
@@ -59,7 +60,7 @@ struct RoomTests {
         try before.enter("b", ":next")
         try before.save(solution, at: "mine/double")
         try before.enter(":run")
-        let (code, secret) = (room.code, before.cookie.suffix(32))
+        let (code, secret) = (room.code, before.secret)
         #expect(try sandbox.oplab("serve", "--room", "room", "--port", "0").said.contains("Another oplab is serving"))
         room.process.stop()
 
@@ -70,17 +71,16 @@ struct RoomTests {
         try Files.write(after.get("/download").body, to: "\(sandbox.home)/mine.tar.gz")
         let unpacked = try sandbox.shell("tar -xzf mine.tar.gz && cat oplab/work/mine/double.swift")
         #expect(unpacked.output == solution)
-        for source in ["room", "oplab/progress.json"] {
-            let report = try sandbox.oplab("report", source, "--lessons", releasedPack)
-            #expect(report.status == 0 && report.said.contains("Ada"), "\(report.said)")
-        }
+        let report = try sandbox.oplab("report", "room", "oplab/progress.json", "--csv")
+        #expect(
+            report.output.ranges(of: "Ada").count == 1 && report.output.contains("mine/double,2,1,0"), "\(report.said)")
     }
 
     @Test func joiningNeedsTheCodeAndAFreeNameAndGuessesAreSlowed() throws {
         let room = try openRoom()
         let learner = try room.learner(named: "Ada")
         let stranger = Visitor(port: room.port)
-        for path in ["/changes", "/board", "/download", "/static/course.js"] {
+        for path in ["/changes", "/board/parts", "/download", "/?secret=0"] {
             #expect(try stranger.get(path).status == 401)
         }
         #expect(try learner.get("/board").status == 403 && learner.get("/board/parts").status == 403)
@@ -91,7 +91,7 @@ struct RoomTests {
         }
         #expect(try !stranger.join(code: "", name: "\"><b>").text.contains("\"><b>"))
         let guesses = try (0..<100).lazy.map { try stranger.join(code: "WRONG\($0)", name: "Bo").status }
-        #expect(guesses.contains(429) && stranger.cookie.isEmpty)
+        #expect(guesses.contains(429) && stranger.secret.isEmpty)
         #expect(try learner.get("/").status == 200)
     }
 
@@ -99,7 +99,7 @@ struct RoomTests {
         let room = try openRoom()
         let learner = try room.learner(named: "Ada")
         let statuses = try (1...100).map { try Visitor(port: room.port).join(code: room.code, name: "\($0)").status }
-        #expect(statuses == Array(repeating: 303, count: 99) + [503])
+        #expect(statuses == Array(repeating: 200, count: 99) + [503])
         #expect(try learner.save(String(repeating: "a", count: 65 << 10), at: "mine/double").text.contains("64 KB"))
         #expect(try learner.post("/line", String(repeating: "a", count: 257 << 10)).status == 413)
         try sandbox.write("room/learners/1/work/backups", String(repeating: "a", count: 4 << 20))
@@ -123,7 +123,7 @@ struct RoomTests {
                 "openssl s_client -quiet -verify_return_error -CAfile a.pem -connect 127.0.0.1:\(room.port)",
             ],
             input: "GET \(path) HTTP/1.1\r\nHost: 127.0.0.1:\(room.port)\r\nConnection: close\r\n\r\n")
-        #expect(reply.output.hasPrefix("HTTP/1.1 303") && reply.output.contains("; Secure"))
+        #expect(reply.output.hasPrefix("HTTP/1.1 200") && reply.output.contains("Invite everyone"))
     }
 
     @Test func aRoomDoesNotOpenWithoutASandboxThatWorks() throws {
@@ -158,5 +158,64 @@ struct RoomTests {
             let progress = try [released, sandbox.home].map { try Files.text(at: "\($0)/room/\(person)/progress.json") }
             #expect(progress[0] == progress[1])
         }
+    }
+
+    @Test(.enabled(if: hasBrowser, "needs Chromium and its driver, which .ci/run installs"))
+    func everyoneInOneBrowserKeepsTheirOwnIdentityUntilTheySignOut() throws {
+        let room = try openRoom()
+        let browser = try Browser(sandbox)
+        func write(_ text: String, in tab: String, to person: String) throws {
+            try browser.show(tab: tab)
+            try browser.reload()
+            try browser.waitUntilReady(at: "mine/first")
+            try browser.paste(text)
+            let path = "\(sandbox.home)/room/\(person)/work/mine/first.swift"
+            try waitUntil("\(person) has it") { (try? Files.text(at: path)) == text }
+            #expect(try !browser.holds("location.href.includes('secret') || document.cookie"))
+        }
+        let board = try browser.openTab(room.boardURL)
+        let projector = try browser.openTab(
+            browser.value(of: "document.querySelector('#open-projector').href") as? String ?? "")
+        let ada = try browser.openTab(room.url + "?secret=" + room.learner(named: "Ada").secret)
+        let bo = try browser.openTab(room.url)
+        try browser.join(room, as: "Bo")
+        try write("// Ada", in: ada, to: "learners/1")
+        try write("// Bo", in: bo, to: "learners/2")
+        try write("// projector", in: projector, to: "projector")
+        #expect(try Files.text(at: "\(sandbox.home)/room/learners/1/work/mine/first.swift") == "// Ada")
+
+        try browser.show(tab: ada)
+        let address = try #require(browser.value(of: "location.href") as? String)
+        try browser.click(".viewer summary")
+        try browser.click("#sign-out")
+        try browser.wait(for: "Bo", in: "#remembered")
+        try browser.open(address)
+        try browser.wait(for: "Instructor", in: "#remembered")
+        #expect(try !browser.text(of: "#remembered").contains("Ada"))
+        try browser.show(tab: board)
+        try browser.reload()
+        try browser.wait(for: "Learners: 2", in: "main")
+        #expect(try browser.errors() == [])
+    }
+
+    @Test func anInvitationOutlivesARestartAndEarnsTheStepThatItLeaves() throws {
+        var room = try openRoom()
+        let secret = try room.learner(named: "Ada").secret
+        try room.visitor(opening: room.boardURL).post("/invite", "mine/double")
+        room.process.stop()
+        room = try openRoom()
+        let learner = try room.visitor(opening: "\(room.url)?secret=\(secret)")
+        #expect(learner["invitation"].contains("mine/double"))
+        try learner.enter("b", ":open 1.2")
+        let handIn = try HandIn(contentsOf: "\(sandbox.home)/room/learners/1/progress.json")
+        #expect(handIn.progress.steps == ["mine/first": .done] && handIn.progress.current == "mine/double")
+    }
+
+    @Test func aRoomThatAFullDiskLeftHalfMadeOpensAndIsPrivate() throws {
+        try sandbox.write("room/room.json", #"{"format": 1, "code": "K7MQ2X"}"#)
+        try Files.makeFolder("\(sandbox.home)/room/projector/work")
+        chmod("\(sandbox.home)/room", 0o755)
+        let room = try openRoom()
+        #expect(try room.learner(named: "Ada").isReady && permissions(of: "\(sandbox.home)/room") == 0o700)
     }
 }

@@ -28,22 +28,22 @@ struct ServeTests {
         }
     }
 
-    @Test func everyRequestNeedsTheSecretOrItsCookie() throws {
+    @Test func everyRequestNeedsTheSecretWhichNoCookieHolds() throws {
         let stranger = Visitor(port: served.port)
-        for cookie in ["", "oplab-\(served.port)=", String(owner.cookie.dropLast())] {
-            stranger.cookie = cookie
-            for path in ["/", "/?secret=", "/?secret=0", "/changes", "/static/course.js", "/file?step=mine/first"] {
-                #expect(try stranger.get(path).status == 401, "\(path)")
+        for secret in ["", String(owner.secret.dropLast())] {
+            stranger.secret = secret
+            for path in ["/", "/?secret=", "/?secret=0", "/changes", "/file?step=mine/first"] {
+                let reply = try stranger.get(path)
+                #expect(reply.status == 401 && !reply.text.contains(owner.secret), "\(path)")
             }
             #expect(try stranger.post("/line", ":next").status == 401)
         }
-        let opened = try stranger.get("/?" + #require(URL(string: served.url)?.query()))
-        #expect(opened.headers["location"] == "/")
-        #expect(opened.headers["set-cookie"]?.contains("HttpOnly; SameSite=Lax") == true)
-        #expect(try stranger.get("/static/course.js").status == 200)
+        stranger.secret = ""
+        let opened = try stranger.get("/?secret=\(owner.secret)")
+        #expect(opened.status == 200 && opened.headers["set-cookie"] == nil)
     }
 
-    @Test func anotherSitesHostOrOriginIsRefusedEvenWithTheCookie() throws {
+    @Test func anotherSitesHostOrOriginIsRefusedEvenWithTheSecret() throws {
         #expect(try owner.request("GET", "/", headers: ["Host": "rebound.example:\(served.port)"]).status == 403)
         for origin in ["", "null", "http://elsewhere.example", "http://127.0.0.1:1"] {
             #expect(try owner.request("POST", "/line", headers: ["Origin": origin], body: "\":next\"").status == 403)
@@ -150,5 +150,54 @@ struct ServeTests {
     @Test func aPortThatIsTakenIsNamed() throws {
         let result = try sandbox.oplab("serve", "--port", "\(served.port)")
         #expect(result.status == 2 && result.said.contains("Choose another with --port"))
+    }
+
+    @Test func presentIsRefusedAndThePageGoesOn() throws {
+        try owner.enter("present")
+        #expect(owner["results"].contains("in a terminal"))
+        try owner.enter("b")
+        #expect(owner["explanation"].contains("Right"))
+    }
+
+    @Test func twoServersThatSaveAtOnceLoseNeithersText() throws {
+        let step = "mine/double"
+        let second = try Served(sandbox, "--lessons", releasedPack)
+        let pages = [(served.port, owner), (second.port, try second.visitor(opening: second.url))]
+        for round in 0..<20 {
+            let base = try owner.file(at: step)["version"]
+            let connections = try pages.map { port, visitor in
+                let connection = try Connection(port: port)
+                let edit = try jsonText(["step": step, "text": "// \(port) \(round)", "base": base])
+                connection.send("POST", "/file", headers: visitor.headers, body: edit)
+                return connection
+            }
+            #expect(try connections.map { try $0.reply().status }.sorted() == [200, 409])
+        }
+    }
+
+    @Test func aPageKeepsItsTextWhileATerminalsEditorHasTheFile() throws {
+        let step = "mine/double"
+        try sandbox.install(
+            "slow-editor", "echo editing.; until [ -e go ]; do sleep 0.05; done; echo '// terminal' >\"$1\"")
+        sandbox.environment["EDITOR"] = "slow-editor"
+        let script = "echo edit | \"$0\" --lessons '\(releasedPack)' open \(step)"
+        let (terminal, _) = try start(["/bin/sh", "-c", script, sandbox.binary], in: sandbox, until: /(editing)\./)
+        let edit = try ["step": step, "text": "// page", "base": owner.file(at: step)["version"]]
+        #expect(try owner.post("/file", edit).text.contains("open in the editor of another oplab"))
+        try sandbox.write("go", "")
+        try waitUntil("the terminal ends") { terminal.poll() != nil }
+        #expect(
+            try owner.post("/file", edit).status == 409 && owner.file(at: step)["text"] as? String == "// terminal\n")
+    }
+
+    @Test func listeningElsewhereIsWarnedOfUnlessTheLauncherPublishesThePort() throws {
+        sandbox.environment["OPLAB_LISTEN"] = "127.0.0.2"
+        func warns() throws -> Bool {
+            let command = [sandbox.binary, "serve", "--port", "0"]
+            return try start(command, in: sandbox, until: /(?s)^(.*)Ctrl-C/).match.contains("whoever can reach")
+        }
+        #expect(try warns())
+        sandbox.environment["OPLAB_LAUNCHER"] = "1"
+        #expect(try !warns())
     }
 }

@@ -40,6 +40,17 @@ final class Browser {
 
     func open(_ url: String) throws { try send("/url", ["url": url]) }
 
+    /// Opens a tab, goes to it, and gives its handle.
+    @discardableResult
+    func openTab(_ url: String) throws -> String {
+        let tab = try #require((send("/window/new", ["type": "tab"]) as? [String: Any])?["handle"] as? String)
+        try show(tab: tab)
+        try open(url)
+        return tab
+    }
+
+    func show(tab: String) throws { try send("/window", ["handle": tab]) }
+
     func reload() throws { try send("/refresh") }
 
     /// The value of a JavaScript expression, in which `given` is the argument.

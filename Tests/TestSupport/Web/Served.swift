@@ -50,14 +50,14 @@ final class Served {
     /// Someone who has opened an address that holds a secret.
     func visitor(opening address: String) throws -> Visitor {
         let visitor = Visitor(port: port)
-        try #require(visitor.get("/?" + (URL(string: address)?.query() ?? "")).status == 303)
+        try #require(visitor.get("/?" + (URL(string: address)?.query() ?? "")).status == 200)
         try visitor.waitUntilReady()
         return visitor
     }
 
     func learner(named name: String) throws -> Visitor {
         let visitor = Visitor(port: port)
-        try #require(visitor.join(code: code, name: name).status == 303)
+        try #require(visitor.join(code: code, name: name).status == 200)
         try visitor.waitUntilReady()
         return visitor
     }

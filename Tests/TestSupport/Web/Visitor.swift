@@ -2,10 +2,10 @@ import Foundation
 import Platform
 import Testing
 
-/// Asks of `oplab serve` what its page would, and keeps the cookie and the markup of each area.
+/// Asks of `oplab serve` what its page would, and keeps the secret and the markup of each area.
 final class Visitor {
     let port: UInt16
-    var cookie = ""
+    var secret = ""
     private var areas: [String: String] = [:]
     private var seen = (id: "", last: 0)
 
@@ -16,7 +16,9 @@ final class Visitor {
     /// All the markup that the page has.
     var everything: String { areas.values.joined() }
     var isReady: Bool { self["state"].contains("ready") }
-    var headers: [String: String] { ["Cookie": cookie, "Origin": "http://127.0.0.1:\(port)"] }
+    var headers: [String: String] {
+        ["Authorization": secret.isEmpty ? "" : "Bearer \(secret)", "Origin": "http://127.0.0.1:\(port)"]
+    }
 
     func get(_ path: String) throws -> Reply { try request("GET", path) }
 
@@ -33,7 +35,11 @@ final class Visitor {
     {
         let all = headers.merging(extra) { _, given in given }.filter { !$0.value.isEmpty }
         let reply = try Connection(port: port).request(method, path, headers: all, body: body)
-        if let given = reply.headers["set-cookie"] { cookie = String(given.prefix { $0 != ";" }) }
+        if reply.headers["content-type"]?.hasPrefix("text/html") == true,
+            let given = reply.text.firstMatch(of: /data-secret="(\w+)"/)
+        {
+            secret = String(given.1)
+        }
         return reply
     }
 

@@ -30,16 +30,4 @@ struct PlatformTests {
         #expect(seen == ["ko true", "ko true"])
         #expect(Language.current == .english && !Cancellation.isRequested)
     }
-
-    @Test func aSharedLockKeepsOutOnlyAnExclusiveOne() throws {
-        let sandbox = try Sandbox()
-        let path = "\(sandbox.home)/lock"
-        // A wait for the lock ends at once under a cancellation that has been made.
-        try Cancellation.$current.withValue(Cancellation(alsoWhen: { true })) {
-            try Files.locking(path, shared: true) {
-                try Files.locking(path, shared: true) {}
-                #expect(throws: Interruption.self) { try Files.locking(path) {} }
-            }
-        }
-    }
 }

@@ -1,8 +1,8 @@
 import Foundation
 import Platform
-import Runner
 import Testing
 
+@testable import Runner
 @testable import TestSupport
 
 struct CacheTests {
@@ -18,5 +18,16 @@ struct CacheTests {
         }
         Cache(folder: "\(sandbox.home)/cache").prune(to: 150_000)
         #expect(Files.names(in: "\(sandbox.home)/cache") == ["program-new"])
+    }
+
+    @Test func aSharedLockKeepsOutOnlyAnExclusiveOne() throws {
+        let path = "\(sandbox.home)/lock"
+        // A wait for the lock ends at once under a cancellation that has been made.
+        try Cancellation.$current.withValue(Cancellation(alsoWhen: { true })) {
+            try withCacheLock(path, shared: true) {
+                try withCacheLock(path, shared: true) {}
+                #expect(throws: Interruption.self) { try withCacheLock(path) {} }
+            }
+        }
     }
 }

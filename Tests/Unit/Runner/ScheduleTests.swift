@@ -7,6 +7,6 @@ struct ScheduleTests {
     @Test(arguments: ["17:9@1", "3/2:1@4"])
     func aScheduleReadsBack(_ text: String) throws { #expect(try Schedule(text).description == text) }
 
-    @Test(arguments: ["", "17", "0:1", "a:b", "1:2@", "999/1:1", "1:99999999999999999999"])
+    @Test(arguments: ["", "17", "0:1", "a:b", "1:2@", "9999/1:1", "1:99999999999999999999"])
     func nonsenseIsNoSchedule(_ text: String) { #expect(throws: (any Error).self) { try Schedule(text) } }
 }

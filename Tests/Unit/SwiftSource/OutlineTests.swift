@@ -39,7 +39,7 @@ struct OutlineTests {
         #expect(signature.parameters.map(\.label) == [nil, "count"])
         #expect(signature.parameters.map(\.hasDefault) == [false, true])
         #expect(signature.parameters.first?.type.spelling.text == "(@Sendable (Int) async -> Void)?")
-        #expect(signature.isAsync && signature.result?.form == .array)
+        #expect(signature.isAsync && signature.result?.spelling.text.hasPrefix("[") == true)
         #expect(signature.ending.text == "async throws -> [Int]")
         #expect(function.body?.calls.map(\.name) == ["first", "second", "third", "fourth"])
         #expect(function.body?.calls.map(\.receiver) == [.implicit, .optional, .other, .named("super")])

@@ -15,7 +15,7 @@ private func scope(after inputs: [String], example: String? = nil) throws -> Typ
 }
 
 private func savedLines(_ inputs: String...) throws -> [Substring] {
-    Array(try scope(after: inputs).savedProgram.split(separator: "\n").dropFirst())
+    Array(try scope(after: inputs).savedProgram.text.split(separator: "\n").dropFirst())
 }
 
 struct TypingTests {
@@ -74,7 +74,7 @@ struct TypingTests {
                 }
             // Some are refused, with a message.
             guard var scope = try? scope(after: inputs) else { continue }
-            #expect(scope.savedProgram.hasPrefix("import Foundation\n"), "seed \(seed)")
+            #expect(scope.savedProgram.text.hasPrefix("import Foundation\n"), "seed \(seed)")
             scope.forgetValues()
             if scope.declares("A") { declared += 1 }
         }
@@ -108,13 +108,11 @@ struct TypingTests {
             ])
     }
 
-    @Test func variablesThatDeclarationsUseOutliveTheProgram() throws {
-        var scope = try scope(after: [
-            "let lock = L()", "let late = try g()", "let sum = 1", "func f() { use(lock, late) }",
-        ])
-        let (lost, renewed) = scope.forgetValues()
-        #expect(lost == ["lock", "late", "sum"] && renewed == ["lock"])
-        #expect(scope.declares("f") && !scope.declares("sum"))
+    @Test func onlyAVariableWhoseInitializerNeedNotRunAgainOutlivesTheProgram() throws {
+        let inputs = ["let lock = L()", "var count = 0", "let sum = 1", "func f() { use(lock, count) }"]
+        var scope = try scope(after: inputs, example: "let unread = U()\nfunc g() { use(unread) }")
+        #expect(scope.forgetValues().map(\.name) == ["lock", "count", "sum"])
+        #expect(["lock", "count", "sum", "f", "unread"].filter(scope.declares) == ["count", "f", "unread"])
     }
 
     @Test(arguments: [

@@ -29,6 +29,7 @@ struct TraceTests {
             case .work: .work(Work(id: 1, .scheduled, via: .runLoopTimer, due: 0.5, repeats: true))
             case .statement: .statement(column: 3, depth: 1)
             case .display: .display(Display(rows: [Display.Row(pixels: "000000ffffff", text: "t")], transient: true))
+            case .refused: .refused(path: "/etc/motd")
             case .sleep: .sleep(seconds: 0.25)
             case .wait: .wait(Wait(for: .sync, queue: 2))
             case .unsent: .unsent(Unsent(.notObjC, member: "state"))

@@ -34,7 +34,7 @@ package struct Checker: Sendable {
     /// What was worked out about the class, for the user to correct if it is wrong.
     package var summary: Message {
         guard !convention.runsOwnWork else {
-            return Message("Checking \(convention.className). Its own work runs as it is written, with real effects.")
+            return Message("Checking \(convention.className). Its own work runs as it is written.")
         }
         return Message(
             "Checking \(convention.className). Its work starts in \(convention.start), and finishes by \(convention.finish)."
@@ -54,6 +54,7 @@ package struct Checker: Sendable {
             "SUBJECT": traits.filter(\.value).keys.sorted().joined(separator: " "),
         ]
         options.timeout = timeout
+        options.fileAccess = .confined
         return options
     }
 

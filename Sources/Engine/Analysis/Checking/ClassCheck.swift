@@ -8,6 +8,22 @@ import Trace
 package struct ClassCheck: Sendable {
     package typealias Build = (Program, _ sanitize: Bool) throws -> Executable
 
+    /// What one scenario showed.
+    package struct Result {
+        package let findings: [Finding]
+        /// The run that shows them.
+        package let trace: Trace
+        /// Set if the scenario could not be seen through.
+        package var refusal: RefusedWrite?
+
+        /// Leaves out what a refused write may have brought about.
+        fileprivate init(_ findings: [Finding], in trace: Trace) {
+            refusal = RefusedWrite(behind: findings, in: trace)
+            self.findings = refusal == nil ? findings : RefusedWrite.unexplained(among: findings)
+            self.trace = trace
+        }
+    }
+
     /// Codes that a wrong guess at the convention brings about, as a faulty class does.
     private static let codesOfWrongGuess: Set<String> = ["never-finished", "work-never-began", "crashed"]
 
@@ -39,6 +55,7 @@ package struct ClassCheck: Sendable {
             let scenario = checker.plainScenario
             let trial = try executable.trace(checker.options(for: scenario, timeout: timeout), holding: nil)
             let findings = checker.findings(in: trial, of: scenario)
+            if let refusal = RefusedWrite(behind: findings, in: trial) { throw refusal.failure }
             if let obstacle = checker.obstacle(shownBy: findings, in: trial) { throw obstacle }
             let codes = Set(findings.map(\.code))
             if codes.contains("finished-early"), !guess.ifFinishedEarly.isEmpty {
@@ -90,9 +107,9 @@ package struct ClassCheck: Sendable {
         }
     }
 
-    /// What a scenario shows, with the run that shows it, or nil if it does not apply. `observer` is shown that run.
+    /// What a scenario shows, or nil if it does not apply. `observer` is shown the run that shows it.
     package func run(_ scenario: Scenario, observer: (any RunObserver)? = nil, build: Build) throws
-        -> (findings: [Finding], trace: Trace)?
+        -> Result?
     {
         guard applies(scenario) else { return nil }
         let executable = scenario.needsSanitizer ? try build(checker.program, true) : executable
@@ -104,7 +121,7 @@ package struct ClassCheck: Sendable {
             if observer == nil, trace.findings.contains(where: { $0.code == "timed-out" }) {
                 trace = try executable.trace(options)
             }
-            return (checker.findings(in: trace, of: scenario), trace)
+            return Result(checker.findings(in: trace, of: scenario), in: trace)
         }
         var bounds = Explorer.Bounds()
         bounds.schedules = scenario.schedules
@@ -117,7 +134,8 @@ package struct ClassCheck: Sendable {
             _ = try executable.trace(options, observer: observer)
         }
         let plain = checker.findings(in: report.plainTrace, of: scenario)
-        return (plain + races.flatMap { findings(of: $0, in: scenario) }, races.last?.trace ?? report.plainTrace)
+        return Result(
+            plain + races.flatMap { findings(of: $0, in: scenario) }, in: races.last?.trace ?? report.plainTrace)
     }
 
     /// Nil if Linux's own Foundation keeps failing, which says nothing of the class.

@@ -38,7 +38,7 @@ package struct ClassHierarchy: Sendable {
     }
 
     /// The paths of the classes that are operations.
-    var operations: [String] { classPaths.filter { lineage(of: $0) != nil } }
+    package var operations: [String] { classPaths.filter { lineage(of: $0) != nil } }
 
     package var holdsOnlyTests: Bool { !outlines.isEmpty && outlines.allSatisfy(\.holdsTests) }
 

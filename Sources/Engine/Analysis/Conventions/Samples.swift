@@ -8,16 +8,16 @@ struct Samples {
     private static let mostParameters = 16
 
     private static let valuesByTypeName: [String: String] = [
-        "Double": "1000", "TimeInterval": "1000", "String": "\"\"", "Bool": "true", "Void": "()", "Any": "0",
-        "Data": "Data()", "Error": "CheckFailure()", "CheckFailure": "CheckFailure()", "Date": "Date()", "Set": "[]",
+        "Double": "1000", "TimeInterval": "1000", "Bool": "true", "Void": "()", "Any": "0",
+        "Data": "Data(checkText.utf8)", "Error": "CheckFailure()", "CheckFailure": "CheckFailure()", "Date": "Date()",
         "NSError": "NSError(domain: \"check\", code: 1)", "DispatchQueue": "DispatchQueue.global()", "UUID": "UUID()",
         "OperationQueue": "Foundation.OperationQueue()", "Operation": "Foundation.Operation()",
         "NSObject": "NSObject()",
-        "AnyObject": "NSObject()", "URL": "checkAddress", "URLRequest": ".init(url: checkAddress)",
-        "URLSession": ".shared", "URLSessionConfiguration": ".default", "FileManager": ".default", "Array": "[]",
+        "AnyObject": "NSObject()", "URLRequest": ".init(url: checkAddress)",
+        "URLSession": ".shared", "URLSessionConfiguration": ".default", "FileManager": ".default",
         "NotificationCenter": ".default", "JSONDecoder": "JSONDecoder()", "JSONEncoder": "JSONEncoder()",
         "IndexPath": "[0, 0]", "CGSize": ".init(width: 1, height: 1)", "QualityOfService": ".default",
-        "DispatchTimeInterval": ".milliseconds(50)", "Duration": ".milliseconds(50)", "Dictionary": "[:]",
+        "DispatchTimeInterval": ".milliseconds(50)", "Duration": ".milliseconds(50)",
     ]
     private static let numberTypes: Set<String> = [
         "Int", "Int32", "Int64", "UInt", "UInt8", "UInt32", "UInt64", "Float", "CGFloat",
@@ -135,8 +135,13 @@ struct Samples {
         guard stepsLeft > 0 else { return nil }
         switch resolved(type) {
         case .optional: return "nil"
-        case .array: return "[]"
-        case .dictionary: return "[:]"
+        case .array(let element): return list(of: element, named: label, stepsLeft: stepsLeft)
+        case .dictionary(let key, let value): return dictionary(from: key, to: value, stepsLeft: stepsLeft)
+        case .named("Array", let arguments) where arguments.count == 1,
+            .named("Set", let arguments) where arguments.count == 1:
+            return list(of: arguments[0], named: label, stepsLeft: stepsLeft)
+        case .named("Dictionary", let arguments) where arguments.count == 2:
+            return dictionary(from: arguments[0], to: arguments[1], stepsLeft: stepsLeft)
         case .other: return nil
         case .tuple(let elements):
             let values = elements.prefix(Self.mostParameters).compactMap { value(of: $0, stepsLeft: stepsLeft / 2) }
@@ -161,15 +166,28 @@ struct Samples {
         }
     }
 
+    /// An empty one could stand for "all of them", so it has an element wherever one can be made up.
+    private func list(of element: WrittenType, named label: String, stepsLeft: Int) -> String {
+        "[\(value(of: element, named: label, stepsLeft: stepsLeft / 2) ?? "")]"
+    }
+
+    private func dictionary(from key: WrittenType, to value: WrittenType, stepsLeft: Int) -> String {
+        guard let key = self.value(of: key, stepsLeft: stepsLeft / 2),
+            let value = self.value(of: value, stepsLeft: stepsLeft / 2)
+        else { return "[:]" }
+        return "[\(key): \(value)]"
+    }
+
+    /// Resources/scenarios.swift defines the texts, addresses and files, none of which names a place that exists.
     private func value(ofStandardType name: String, named label: String) -> String? {
         if Self.numberTypes.contains(name) { return areForRealWork ? "1" : "0" }
-        guard areForRealWork else { return Self.valuesByTypeName[name] }
         let isOfFile = Self.fileWords.contains(where: label.contains)
         switch name {
-        case "Double", "TimeInterval": return label.contains("timeout") ? "5" : "0.05"
-        case "URL" where isOfFile: return "checkFile()"
+        case "Double" where areForRealWork, "TimeInterval" where areForRealWork:
+            return label.contains("timeout") ? "5" : "0.05"
+        case "URL": return isOfFile ? "checkFile()" : "checkAddress"
         case "String" where isOfFile: return "checkFile().path"
-        case "String": return label.contains("url") ? "checkAddress.absoluteString" : "\"sample\""
+        case "String": return label.contains("url") ? "checkAddress.absoluteString" : "checkText"
         default: return Self.valuesByTypeName[name]
         }
     }

@@ -55,7 +55,7 @@ package struct Explorer: Sendable {
 
     /// Stops at the first error, and goes on past warnings.
     package func search(progress: (_ tried: Int, _ total: Int, _ batch: Int) -> Void) throws -> Report {
-        let plain = try run(nil)
+        let plain = try executable.trace(options, holding: nil)
         var report = Report(plainTrace: plain)
         if !plain.findings.isEmpty {
             report.faults.append(Fault(findings: plain.findings, schedule: nil, trace: plain))
@@ -105,6 +105,6 @@ package struct Explorer: Sendable {
     }
 
     @Sendable private func run(_ schedule: Schedule?) throws -> Trace {
-        try executable.trace(options, holding: schedule)
+        try executable.trace(options.forRepeats, holding: schedule)
     }
 }

@@ -54,20 +54,29 @@ package struct Grader: Sendable {
 
     private let exercise: Exercise
     private let builder: Builder
+    private let fileAccess: RunOptions.FileAccess
 
-    package init(_ exercise: Exercise, builder: Builder = Builder()) {
+    /// `fileAccess` is for each scenario's plain run.
+    package init(
+        _ exercise: Exercise, builder: Builder = Builder(), fileAccess: RunOptions.FileAccess = .discardingHome
+    ) {
+        self.fileAccess = fileAccess
         self.exercise = exercise
         self.builder = builder
     }
 
     /// The first scenario that the answer fails, or nil for a pass. `passed` hears of each one before that, with its run.
-    package func grade(_ answer: SourceFile, passed: (Exercise.Scenario, Trace) -> Void = { _, _ in }) throws
+    /// `ran` hears of each scenario's plain run as soon as that is over.
+    package func grade(
+        _ answer: SourceFile, passed: (Exercise.Scenario, Trace) -> Void = { _, _ in }, ran: (Trace) -> Void = { _ in }
+    ) throws
         -> FailedScenario?
     {
         for scenario in exercise.scenarios {
             let (executable, options) = try prepare(scenario, for: answer)
-            let run: @Sendable (Schedule?) throws -> Trace = { try executable.trace(options, holding: $0) }
-            let plain = try run(nil)
+            let run: @Sendable (Schedule?) throws -> Trace = { try executable.trace(options.forRepeats, holding: $0) }
+            let plain = try executable.trace(options, holding: nil)
+            ran(plain)
             if let failed = judge(plain, of: scenario, under: nil) { return failed }
             if scenario.explores {
                 let schedules = Self.schedules(from: plain)
@@ -99,6 +108,7 @@ package struct Grader: Sendable {
         }
         var options = RunOptions()
         options.timeout = scenario.timeout
+        options.fileAccess = fileAccess
         options.environment = ["SCENARIO": scenario.name, "OPLAB_SKIP_SLEEPS": "1"]
         if scenario.waitLimit != nil { options.environment["OPLAB_REPORT_LIMITS"] = "1" }
         return (try builder.build(program, sanitize: sanitize), options)

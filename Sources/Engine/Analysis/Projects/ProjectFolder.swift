@@ -3,15 +3,36 @@ import Platform
 import Runner
 import SwiftSource
 
-/// Reads the Swift files of an app or a package, without its tests, its builds and its dependencies.
+/// The Swift files of an app or a package, and every operation in them that cannot be checked with the rest.
 package struct ProjectFolder {
-    private static let skippedNames: Set<String> = [
-        "build", "Build", "DerivedData", "Pods", "Carthage", "SourcePackages", "node_modules", "Package.swift",
-    ]
+    /// An operation class that is among the files, and not in `project`.
+    package struct LeftOutClass {
+        package enum Reason: Equatable {
+            case test, hidden, dependency
+            /// It is in a branch of an `#if` that is not taken.
+            case inactive
+            case unreadable(Failure)
+        }
+
+        package let name: String
+        package let path: String
+        package let line: Int
+        package let reason: Reason
+    }
+
+    /// A file that was read, and why it is left out, if it is.
+    private typealias Entry = (file: ProjectFile, reason: LeftOutClass.Reason?)
+
     private static let projectEndings = [".xcodeproj", ".xcworkspace", "/Package.swift"]
+    /// The most bytes of a refused file in which to look for the names of its classes.
+    private static let mostBytesGlancedAt = 64 << 20
 
     package let project: Project
-    /// Why each file that could not be read was left out.
+    package let classes: [ProjectClass]
+    package let leftOut: [LeftOutClass]
+    /// The folders of build products, which were not read.
+    package let products: [String]
+    /// Why each of the project's own files or folders that could not be read was left out.
     package let unread: [Failure]
 
     /// The folder that a path stands for, if it names a folder, a package's manifest or an Xcode project.
@@ -21,54 +42,66 @@ package struct ProjectFolder {
         return Files.isFolder(bare) ? bare : nil
     }
 
-    /// `paths` are folders and files.
-    package init(paths: [String]) throws {
+    /// `paths` are folders and files. With `includesDependencies`, the code of Pods and Carthage counts as the project's.
+    package init(paths: [String], includesDependencies: Bool) throws {
         var finder = FileFinder()
         for path in paths {
             if let folder = Self.folder(meantBy: path) {
-                _ = try Files.requireNames(in: folder)
                 try finder.search(folder)
             } else {
                 _ = try Files.bytes(at: path, limit: Limits.sourceBytes)
-                finder.add(path)
+                finder.add(FileFinder.File(path: path))
             }
         }
-        let results = try parallelMap(finder.files) { path -> Result<ProjectFile, Failure> in
+        let entries = try Self.read(finder.files, includesDependencies: includesDependencies)
+        project = Project(entries.filter { $0.reason == nil }.map(\.file))
+        classes = project.operationClasses
+        leftOut = Self.classes(among: entries, missingFrom: classes, of: project)
+        products = finder.products
+        let failures = entries.compactMap { if case .unreadable(let failure) = $0.reason { failure } else { nil } }
+        unread = finder.failures + failures + project.unparsedFiles.map(Failure.nestedTooDeeply)
+    }
+
+    private static func read(_ found: [FileFinder.File], includesDependencies: Bool) throws -> [Entry] {
+        let read = try parallelMap(found.map(\.path)) { path in
             try Cancellation.check()
-            do throws(Failure) {
-                return .success(ProjectFile(path: path, text: try Files.text(at: path, limit: Limits.sourceBytes)))
-            } catch {
-                return .failure(error)
-            }
+            return Self.read(path)
         }
-        project = Project(results.compactMap { try? $0.get() }.filter { !$0.holdsTests })
-        let failures = results.compactMap { if case .failure(let failure) = $0 { failure } else { nil } }
-        unread = failures + project.unparsedFiles.map(Failure.nestedTooDeeply)
+        var testFolders: Set<String> = []
+        for (found, read) in zip(found, read) {
+            guard let folder = found.possibleTestFolder, !testFolders.contains(folder) else { continue }
+            if read.file.holdsTests { testFolders.insert(folder) }
+        }
+        return zip(found, read).map { found, read in
+            let (file, failure) = read
+            if found.origin == .hidden { return (file, .hidden) }
+            if found.origin == .dependency, !includesDependencies { return (file, .dependency) }
+            let isAmongTests = found.origin == .tests || found.possibleTestFolder.map(testFolders.contains) == true
+            return (file, isAmongTests || file.holdsTests ? .test : failure.map(LeftOutClass.Reason.unreadable))
+        }
     }
 
-    fileprivate static func isSkipped(_ name: String) -> Bool {
-        name.hasPrefix(".") || name.hasPrefix("Package@") || skippedNames.contains(name)
-            || ["Tests", ".playground"].contains(where: name.hasSuffix)
+    /// A file that is refused still gives what can be made out in it, so that its classes can be named.
+    private static func read(_ path: String) -> (file: ProjectFile, failure: Failure?) {
+        do throws(Failure) {
+            return (ProjectFile(path: path, text: try Files.text(at: path, limit: Limits.sourceBytes)), nil)
+        } catch {
+            let bytes = (try? Files.bytes(at: path, limit: mostBytesGlancedAt)) ?? []
+            return (ProjectFile(path: path, text: String(decoding: bytes.filter { $0 != 0 }, as: UTF8.self)), error)
+        }
     }
-}
 
-private struct FileFinder {
-    private(set) var files: [String] = []
-    /// With their links followed, since those may lead to a file again or round in a circle.
-    private var seen: Set<String> = []
-
-    mutating func add(_ path: String) { if seen.insert(Files.resolve(path)).inserted { files.append(path) } }
-
-    mutating func search(_ folder: String) throws(Interruption) {
-        try Cancellation.check()
-        guard seen.insert(Files.resolve(folder)).inserted else { return }
-        for name in Files.names(in: folder) where !ProjectFolder.isSkipped(name) {
-            let path = folder == "." ? name : "\(folder)/\(name)"
-            if Files.isFolder(path) {
-                try search(path)
-            } else if name.hasSuffix(".swift"), Files.isRegular(path) {
-                add(path)
-            }
+    /// Finds them by taking every file, with every branch of each `#if`, for one project.
+    private static func classes(among entries: [Entry], missingFrom present: [ProjectClass], of project: Project)
+        -> [LeftOutClass]
+    {
+        let everything = Project(entries.map(\.file.withEveryBranch))
+        // One that the branch which is taken declares too is not missing.
+        var known = Set(present.map { [project.files[$0.file].path, $0.name] })
+        return everything.operationClasses.compactMap { found in
+            let (file, reason) = entries[found.file]
+            guard known.insert([file.path, found.name]).inserted else { return nil }
+            return LeftOutClass(name: found.name, path: file.path, line: found.line, reason: reason ?? .inactive)
         }
     }
 }

@@ -59,7 +59,7 @@ package struct Cache: Sendable {
                 fix: tr("Set XDG_CACHE_HOME to a folder that you can write to and run programs from."))
         }
         if let entry = existing(name) { return entry }
-        return try Files.locking(lock(for: name)) {
+        return try withCacheLock(lock(for: name)) {
             if let entry = existing(name) { return entry }
             let entry = "\(folder)/\(name)"
             Files.remove(entry)

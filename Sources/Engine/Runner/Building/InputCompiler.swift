@@ -7,20 +7,20 @@ package struct InputCompiler {
     private let program: Program
     private let scope: TypedScope
     private let folders: [Int: String]
-    private let lostNames: Set<String>
+    private let lost: [String: String]
     private let builder: Builder
 
     /// - Parameters:
     ///   - program: The sources so far, with the input last.
     ///   - folders: Where the inputs that the living program has loaded were compiled.
-    ///   - lostNames: The variables whose values went with an earlier program.
+    ///   - lost: The text that declared each name whose value went with an earlier program.
     package init(
-        program: Program, scope: TypedScope, folders: [Int: String], lostNames: Set<String> = [], builder: Builder
+        program: Program, scope: TypedScope, folders: [Int: String], lost: [String: String] = [:], builder: Builder
     ) {
         self.program = program
         self.scope = scope
         self.folders = folders
-        self.lostNames = lostNames
+        self.lost = lost
         self.builder = builder
     }
 
@@ -54,15 +54,30 @@ package struct InputCompiler {
     private func explained(_ failure: CompileFailure) -> CompileFailure {
         var failure = failure
         let errors = failure.messages.map(\.text)
-        if let lost = lostNames.sorted().first(where: { errors.contains("cannot find '\($0)' in scope") }) {
+        let names = Set(failure.messages.flatMap(suspects)).filter { lost[$0] != nil && !scope.declares($0) }.sorted()
+        if !names.isEmpty {
+            let declarations = Set(names.compactMap { lost[$0] }).sorted()
+            let areShort = declarations.allSatisfy { !$0.contains("\n") }
             failure.obstacle = Failure(
-                tr("\(lost) was lost when the program ended."),
-                fix: tr("Declare it again. The up arrow recalls earlier inputs."))
+                tr("Lost when the program ended: \(list(names))."),
+                fix: areShort
+                    ? tr("To make it afresh, type: \(declarations.joined(separator: "; "))")
+                    : tr("Declare it again. The up arrow recalls earlier inputs."))
         } else if errors.contains(where: { $0.ranges(of: "Input_").count > 1 }) {
             failure.obstacle = Failure(
                 tr("A value that was made before its type was declared again still has the earlier type."),
                 fix: tr("Make the value again."))
         }
         return failure
+    }
+
+    /// The names whose loss could explain an error. Earlier code has compiled before, so for that it is any on the line:
+    /// a lost `log` or `time` is not missed, but taken for the C library's.
+    private func suspects(of error: CompileFailure.Diagnostic) -> [String] {
+        guard let place = error.place, place.file < program.sources.count - 1 else {
+            return error.text.hasPrefix("cannot find") ? error.text.split(separator: "'").map(String.init) : []
+        }
+        let line = program.sources[place.file].lines.dropFirst(place.line - 1).first
+        return line?.split { !isInName($0) }.map(String.init) ?? []
     }
 }

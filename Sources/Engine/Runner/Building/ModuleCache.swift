@@ -26,13 +26,13 @@ struct ModuleCache: Sendable {
         func blamesCache(_ result: ChildProcess.Result) -> Bool {
             !result.succeeded && (result.output.contains(folder) || !isExpected(result.output))
         }
-        let first = try Files.locking(lock, shared: true) { try run(with: folder) }
+        let first = try withCacheLock(lock, shared: true) { try run(with: folder) }
         guard blamesCache(first) else { return first }
 
         let own = "\(workFolder)/.\(Self.name)"
         defer { Files.remove(own) }
         let second = try run(with: own)
-        if !blamesCache(second) { try Files.locking(lock) { Files.remove(folder) } }
+        if !blamesCache(second) { try withCacheLock(lock) { Files.remove(folder) } }
         return second
     }
 }

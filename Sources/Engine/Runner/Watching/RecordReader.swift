@@ -34,6 +34,8 @@ final class RecordReader {
     private(set) var samplesAnswered: Int = 0
     /// Why the child could not load the program.
     private(set) var loadFailure: String?
+    /// Why the kernel would not confine the child.
+    private(set) var confinementFailure: String?
     /// When, by `Clock.now`, the thread that is being held was stopped.
     private(set) var heldSince: Double?
     /// Seconds spent in holds that have ended.
@@ -147,6 +149,8 @@ final class RecordReader {
         case .outside: dealsWithOutside = true
         case .sampled: samplesAnswered += 1
         case .loadFailed: loadFailure = text(of: record)
+        case .notConfined: confinementFailure = text(of: record)
+        case .writeRefused: emit(event(.refused(path: text(of: record)), from: record))
         case .inputBegan: results = []
         case .inputEnded: handleInputEnd(record)
         case .value: handleValue(record)

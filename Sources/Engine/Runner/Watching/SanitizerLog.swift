@@ -5,7 +5,7 @@ import SwiftSource
 import Trace
 
 /// Thread Sanitizer's reports for one run, read back as events.
-final class SanitizerLog {
+struct SanitizerLog {
     private let folder: String
 
     /// What the user should know of the reports, if anything.
@@ -15,12 +15,11 @@ final class SanitizerLog {
             "There is no llvm-symbolizer, so a race is reported without its lines. Debian has it in the package llvm.")
     }
 
-    init() throws(Failure) {
-        folder = "\(Cache.user.folder)/sanitizer/\(uniqueName())"
+    /// Makes its folder inside `parent`.
+    init(in parent: String) throws(Failure) {
+        folder = "\(parent)/sanitizer"
         try Files.makeFolder(folder)
     }
-
-    deinit { Files.remove(folder) }
 
     /// The variables that make the child's sanitizer write its reports here, in the form that `races` reads.
     var environment: [String: String] {

@@ -15,6 +15,11 @@ extension Adapter {
         "NSKeyValueObservation", "NSKeyValueChangeKey",
     ]
 
+    /// The properties of `URL` that the shims supply. Programs use the same names for variables of their own.
+    private static let shimmedFolders = [
+        "documentsDirectory", "libraryDirectory", "cachesDirectory", "applicationSupportDirectory",
+    ]
+
     /// Linux marks these as unavailable. A file's own declarations win over those that it imports.
     private static let backgroundSessions: String = """
 
@@ -57,6 +62,9 @@ extension Adapter {
             note(Message("a default session for a background one"))
         }
         if mentions("CFRunLoop", "CFAbsoluteTime") { implicitImports.insert("CoreFoundation") }
+        for name in Self.shimmedFolders where draft.outline.code.words.contains(["URL", name]) {
+            useShims(for: Message(verbatim: "URL.\(name)"))
+        }
         for name in Self.shimmedNames.intersection(words).subtracting(declaredTypeNames).sorted() {
             useShims(for: Message(verbatim: name.hasPrefix("os_unfair_lock") ? "os_unfair_lock" : name))
         }

@@ -8,7 +8,8 @@ package struct WrittenType: Sendable, Equatable {
         case named(String, arguments: [WrittenType])
         /// With `?` or `!`.
         case optional(WrittenType)
-        case array, dictionary
+        case array(WrittenType)
+        case dictionary(key: WrittenType, value: WrittenType)
         case tuple([WrittenType])
         case function(Function)
         case other
@@ -61,10 +62,10 @@ extension WrittenType {
             return .optional(inner(type.wrappedType))
         case .implicitlyUnwrappedOptionalType(let type):
             return .optional(inner(type.wrappedType))
-        case .arrayType:
-            return .array
-        case .dictionaryType:
-            return .dictionary
+        case .arrayType(let type):
+            return .array(inner(type.element))
+        case .dictionaryType(let type):
+            return .dictionary(key: inner(type.key), value: inner(type.value))
         case .functionType(let type):
             let parameters = type.parameters.map { inner($0.type) }.filter { $0.name != "Void" }
             let isAsync = type.effectSpecifiers?.asyncSpecifier != nil

@@ -1,20 +1,53 @@
+import SwiftSyntax
 import Synchronization
 
 /// A file of a project. It is parsed when something in it is first asked for, which for most files is never.
 package final class ProjectFile: Sendable {
     package let path: String
-    package let text: String
+    /// As its author wrote it.
+    package let writtenText: String
     let skim: Skim
+    private let activeText: Mutex<String?>
     private let parsedDeclarations = Mutex<[Declaration]?>(nil)
     private let parsedMentions = Mutex<[Mention]?>(nil)
 
-    package init(path: String, text: String) {
-        self.path = path
-        self.text = text
-        skim = Skim(text)
+    package convenience init(path: String, text: String) {
+        self.init(path: path, writtenText: text, activeText: nil, skim: Skim(text))
     }
 
-    package var holdsTests: Bool { skim.imports.contains(where: isTestingModule) }
+    private init(path: String, writtenText: String, activeText: String?, skim: Skim) {
+        self.path = path
+        self.writtenText = writtenText
+        self.activeText = Mutex(activeText)
+        self.skim = skim
+    }
+
+    /// Without the branches of `#if` that a debug build for iOS leaves out. Positions are those of `writtenText`.
+    package var text: String {
+        activeText.withLock { known in
+            if known == nil { known = activeCode(in: writtenText) }
+            return known ?? writtenText
+        }
+    }
+
+    /// This file, but with every branch of each `#if`.
+    package var withEveryBranch: ProjectFile {
+        ProjectFile(path: path, writtenText: writtenText, activeText: writtenText, skim: skim)
+    }
+
+    /// Whether it imports what only a test can. An import under `#if` is there because the file is also built without it.
+    package var holdsTests: Bool {
+        guard skim.imports.contains(where: isTestingModule) || skim.imports.contains(Skim.testable) else {
+            return false
+        }
+        let importsForTests = parse(writtenText) { file in
+            file.statements.compactMap { $0.item.as(ImportDeclSyntax.self) }.contains { declaration in
+                declaration.attributes.contains { $0.trimmedDescription == "@testable" }
+                    || isTestingModule(declaration.path.first?.name.text ?? "")
+            }
+        }
+        return importsForTests == true
+    }
 
     /// The folder of its target, where that is laid out as in a package.
     var target: String? {

@@ -11,6 +11,9 @@ struct Skim: Sendable {
     private(set) var globals: Set<String> = []
     private(set) var imports: Set<String> = []
 
+    /// Stands among `imports` for any that is marked `@testable`.
+    static let testable: String = "testable"
+
     private typealias Bytes = ArraySlice<UInt8>
 
     /// A heading that a formatter has split is still far shorter than this.
@@ -28,6 +31,7 @@ struct Skim: Sendable {
             if depth <= 0 || !isIndented {
                 let words = tokens.map(Self.text)
                 if words.first == "import" { imports.formUnion(words.dropFirst().prefix(1)) }
+                if words.starts(with: [Self.testable, "import"]) { imports.insert(Self.testable) }
                 if words.contains(where: Self.globalKeywords.contains) { globals.formUnion(words) }
             }
             if line.first == UInt8(ascii: "}") { depth = 1 }

@@ -35,7 +35,7 @@ package struct Slice {
     private static let mostFilesOnSpeculation = 40
 
     /// Those that the toolchain has. Any other is the project's own, or cannot be had.
-    private static let toolchainModules: Set<String> = [
+    static let toolchainModules: Set<String> = [
         "Foundation", "FoundationNetworking", "FoundationXML", "CoreFoundation", "Dispatch", "Glibc", "Swift",
         "Synchronization", "Observation", "RegexBuilder",
     ]

@@ -11,6 +11,8 @@ package struct InputEnding: Sendable, Equatable {
 
     /// How many brackets are open, or 0 inside a comment or a string.
     private var depth = 0
+    /// A comment or a string of several lines is open.
+    private var isQuoted = false
 
     package static let indentStep: Int = 4
 
@@ -23,11 +25,12 @@ package struct InputEnding: Sendable, Equatable {
     /// Takes in the last line of `text`. It parses the whole again only if that line may have closed everything, since
     /// a long class would otherwise take time that grows with its square.
     package mutating func add(_ line: String, ending text: String) {
+        let mayEndQuoting = ["\"\"\"", "/*", "*/"].contains { line.contains($0) }
+        if isQuoted, !mayEndQuoting { return }
         let code = SourcePiece.pieces(of: line).filter { $0.kind == .plain }.flatMap(\.text)
         let isInBrackets = depth > 0
         depth += code.count(where: "{([".contains) - code.count(where: "})]".contains)
-        let changesQuoting = ["\"\"\"", "/*", "*/"].contains { line.contains($0) }
-        if !isInBrackets || depth <= 0 || changesQuoting { self = InputEnding(of: text) }
+        if !isInBrackets || depth <= 0 || mayEndQuoting { self = InputEnding(of: text) }
     }
 
     private init(_ file: SourceFileSyntax, text: String) {
@@ -39,6 +42,7 @@ package struct InputEnding: Sendable, Equatable {
         if missing.contains(.multilineStringQuote) || Self.endsInOpenComment(file) {
             isUnfinished = true
             isOpen = true
+            isQuoted = true
             return
         }
         isOpen = missing.contains { [.rightBrace, .rightParen, .rightSquare, .poundEndif].contains($0) }

@@ -2,13 +2,13 @@ import Messages
 
 extension TypedScope {
     /// What the living program has been given, as one file that does the same.
-    package var savedProgram: String { SavedProgram(self).text }
+    package var savedProgram: SavedProgram { SavedProgram(self) }
 }
 
 /// Joins the inputs into a file, in which a name can be declared only once.
 ///
 /// So an earlier declaration of a name gets a number, as in `sum_1`, or is left out if nothing that ran has used it.
-private struct SavedProgram {
+package struct SavedProgram {
     /// A name as one of the modules declares it.
     private struct Version: Hashable {
         let name: String
@@ -37,7 +37,7 @@ private struct SavedProgram {
     private var entries: [Entry] = []
     private var newNames: [Version: String] = [:]
 
-    init(_ scope: TypedScope) {
+    fileprivate init(_ scope: TypedScope) {
         self.scope = scope
         entries = needed(among: allEntries())
         let versions = entries.flatMap(\.versions).withoutRepeats.filter { isPlainIdentifier($0.name) }
@@ -51,7 +51,29 @@ private struct SavedProgram {
         }
     }
 
-    var text: String {
+    /// Whether it has each declaration and statement that another has, as they were typed.
+    package func keeps(allOf other: SavedProgram) -> Bool {
+        let own = timesTyped
+        return other.timesTyped.allSatisfy { code, count in own[code, default: 0] >= count }
+    }
+
+    /// What was typed and is not in it: code that was replaced, that never ran, or whose program has ended.
+    package var leftOut: [String] {
+        let kept = Set(entries.map(\.id))
+        return scope.sources.enumerated().dropFirst(scope.firstInput).flatMap { number, source in
+            source.items.enumerated().filter { index, item in
+                item.kind != .importing && !kept.contains(TypedScope.ItemID(source: number, index: index))
+            }.map { source.text(in: $0.element.rangeWithComments).trimmed }
+        }
+    }
+
+    /// How often it has each piece of typed code.
+    private var timesTyped: [String: Int] {
+        let typed = Set(entries.map(\.id)).filter { $0.source >= scope.firstInput }
+        return Dictionary(typed.map { (scope.sources[$0.source].text(in: scope[$0].range), 1) }, uniquingKeysWith: +)
+    }
+
+    package var text: String {
         let modules = entries.map(\.module)
         let library = modules.contains(where: \.usesLibrary) ? scope.library.map { "import \($0.name)" } : nil
         let imports = (["import Foundation"] + scope.imports.map(\.text) + [library].compactMap(\.self)).withoutRepeats
@@ -88,7 +110,8 @@ private struct SavedProgram {
 
     /// Without those that need a variable that is gone, or need one of those.
     private func compilable(_ declarations: [TypedScope.Declaration]) -> [TypedScope.Declaration] {
-        let variables = scope.sources.flatMap(\.items).filter { $0.kind == .variable }.flatMap(\.names)
+        let variables = scope.sources.flatMap(\.items).filter { $0.kind == .variable || $0.runsInitializer }.flatMap(
+            \.names)
         var missing = Set(variables.filter { !scope.declares($0) })
         var kept = declarations
         while let index = kept.firstIndex(where: { !$0.item.usedNames.isDisjoint(with: missing) }) {

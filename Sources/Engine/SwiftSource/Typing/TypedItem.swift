@@ -77,6 +77,13 @@ struct TypedItem: Sendable {
 
     var isDeclaration: Bool { ![.importing, .expression, .statement].contains(kind) }
 
+    /// Whether it has a global or static variable whose initial value takes code to make, and is not just a literal.
+    var runsInitializer: Bool {
+        let literalWords: Set<String> = ["true", "false", "nil"]
+        let initialValues = (members + types.flatMap(\.members).filter(\.isStatic)).compactMap(\.initialValue)
+        return initialValues.contains { !literalWords.isSuperset(of: $0.words) }
+    }
+
     var usedNames: Set<String> { Set(uses.map(\.name)) }
 
     /// Its variables that are declared with no value, and do not start as nil.

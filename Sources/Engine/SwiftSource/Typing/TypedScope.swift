@@ -64,13 +64,21 @@ package struct TypedScope: Sendable {
         declarations.filter { $0.item.kind == .type || $0.item.kind == .function }.flatMap(\.item.names).withoutRepeats
     }
 
-    /// For when the program has ended. Gives the variables that had values in it.
+    /// For when the program has ended. Gives the names whose values went with it, each with the text that declared it.
     ///
-    /// Those that a type or a function uses stay declared, and get their initial values when they are first used.
+    /// An initializer may do anything, such as empty a file, so none is ever run again. A variable that a type or a
+    /// function uses stays declared only if its initializer has yet to run, or is a plain literal.
     @discardableResult
-    package mutating func forgetValues() -> (lost: [String], renewed: [String]) {
-        let lost = declarations.filter { $0.item.kind == .variable && $0.home != nil }
-            .flatMap { $0.item.names.filter($0.names.contains) }
+    package mutating func forgetValues() -> [(name: String, declaration: String)] {
+        let held = declarations.filter { $0.home != nil && ($0.item.kind == .variable || $0.item.runsInitializer) }
+        let lost = held.flatMap { declaration in
+            let text = sources[declaration.id.source].text(in: declaration.item.range)
+            let names =
+                declaration.item.extendedName == nil
+                ? declaration.item.names.filter(declaration.names.contains) : declaration.titles
+            return names.map { (name: $0, declaration: text) }
+        }
+        declarations.removeAll { $0.home != nil && $0.item.runsInitializer }
         var variables = declarations.filter(\.canBeRenewed)
         var kept = declarations.filter { $0.item.kind != .variable }
         var unvisited = kept
@@ -84,7 +92,7 @@ package struct TypedScope: Sendable {
         declarations = kept.sorted { $0.id < $1.id }
         for index in declarations.indices { declarations[index].home = nil }
         modules = [:]
-        return (lost, lost.filter(declares))
+        return lost
     }
 
     /// Marks the declarations that hold these lines as broken, with all that uses them, and gives them.

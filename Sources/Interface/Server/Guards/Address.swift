@@ -15,15 +15,6 @@ struct Address: Sendable {
 
     func url(opening secret: String) -> String { "\(url)?secret=\(secret)" }
 
-    /// Browsers send a host's cookies to all of its ports, so each port has a name of its own.
-    var cookieName: String { "oplab-\(port)" }
-
-    func cookie(holding secret: String) -> String {
-        let month = 30 * 24 * 60 * 60
-        return "\(cookieName)=\(secret); Path=/; Max-Age=\(month); HttpOnly; SameSite=Lax"
-            + (isSecure ? "; Secure" : "")
-    }
-
     /// Refuses a request that another site's page could have made: under a name that its owner has pointed here, or
     /// straight from its own origin.
     func check(_ request: HTTPRequest) throws(Refusal) {

@@ -14,6 +14,8 @@ struct Refusal: Error, Equatable {
     static let needsSecret: Refusal = Refusal(
         401, Message("Open the whole address that oplab serve printed. It is new each time that it starts."))
     static let needsJoining: Refusal = Refusal(401, Message("You have not joined this room. Reload the page to join."))
+    static let unknownSecret: Refusal = Refusal(
+        401, Message("That is not someone in this room. Join it, or ask the instructor for your address."))
     static let wrongHost: Refusal = Refusal(
         403, Message("oplab answers only at the address that it printed when it started."))
     static let wrongOrigin: Refusal = Refusal(403, Message("That request came from another site's page."))

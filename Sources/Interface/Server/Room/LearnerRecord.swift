@@ -24,16 +24,29 @@ final class LearnerRecord: Sendable {
     /// The last write failed, so the disk is behind. It is taken after `saved`.
     private let isBehind = Monitor(false)
 
-    /// For someone who has just joined.
+    /// For someone who has just joined. The folder must be new, and is there afterwards only if it is whole.
     init(name: String, in folder: String, course: Course) throws {
         self.folder = folder
         self.name = name
         self.course = course
         let details = Details(secret: newSecret(), language: Language.current.code)
         saved = Monitor((details, LearnerProgress()))
-        try Files.makeFolder("\(folder)/\(Self.workName)")
-        try write(LearnerProgress())
-        try write(details)
+        let draft = "\(Files.folder(of: folder))/\(Files.passingPrefix)\(uniqueName())"
+        defer { Files.remove(draft) }
+        try Files.makeFolder("\(draft)/\(Self.workName)")
+        try write(LearnerProgress(), in: draft)
+        try write(details, in: draft)
+        try Files.move(draft, to: folder)
+    }
+
+    /// The instructor's, which is made if it is not there. Whichever of its two files is missing is written afresh.
+    static func ofProjector(in folder: String, course: Course) throws -> LearnerRecord {
+        let handIn = HandIn(name: "projector", progress: LearnerProgress())
+        let details = Details(secret: newSecret(), language: Language.current.code)
+        try Files.makeFolder("\(folder)/\(workName)")
+        try Files.create(readableJSON(handIn), at: "\(folder)/\(handInName)")
+        try Files.create(readableJSON(details), at: "\(folder)/\(detailsName)")
+        return try LearnerRecord(contentsOf: folder, course: course)
     }
 
     init(contentsOf folder: String, course: Course) throws {
@@ -44,6 +57,7 @@ final class LearnerRecord: Sendable {
         guard let details = decoded(Details.self, from: try Files.bytes(at: path)) else {
             throw Failure(tr("\(path) is damaged."))
         }
+        Files.makePrivate(path)
         name = handIn.name
         saved = Monitor((details, handIn.progress))
     }
@@ -65,18 +79,19 @@ final class LearnerRecord: Sendable {
             let earlier = saved
             saved = (details, progress)
             let wasBehind = isBehind.change { exchange(&$0, with: true) }
-            if wasBehind || progress != earlier.progress { try write(progress) }
-            if wasBehind || details != earlier.details { try write(details) }
+            if wasBehind || progress != earlier.progress { try write(progress, in: folder) }
+            if wasBehind || details != earlier.details { try write(details, in: folder) }
             isBehind.change { $0 = false }
         }
     }
 
-    private func write(_ progress: LearnerProgress) throws {
+    private func write(_ progress: LearnerProgress, in folder: String) throws {
         try Files.write(readableJSON(HandIn(name: name, progress: progress)), to: "\(folder)/\(Self.handInName)")
     }
 
-    private func write(_ details: Details) throws {
+    private func write(_ details: Details, in folder: String) throws {
         try Files.write(readableJSON(details), to: "\(folder)/\(Self.detailsName)")
+        Files.makePrivate("\(folder)/\(Self.detailsName)")
     }
 }
 

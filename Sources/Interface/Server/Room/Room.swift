@@ -11,7 +11,6 @@ final class Room: Host {
     private struct Roll {
         /// By their secrets. A dictionary's look-up says nothing, by its time, of how much of a guess was right.
         var learners: [String: Seat] = [:]
-        var invitation: Course.Position?
         /// The folders of which an archive is being made.
         var downloads: Set<String> = []
         var guesses = GuessLimit()
@@ -54,10 +53,7 @@ final class Room: Host {
         self.address = address
         self.courses = courses
         furniture = Furniture(launch: launch, course: course)
-        let instructor =
-            try Files.exists(folder.projectorFolder)
-            ? LearnerRecord(contentsOf: folder.projectorFolder, course: course)
-            : LearnerRecord(name: "projector", in: folder.projectorFolder, course: course)
+        let instructor = try LearnerRecord.ofProjector(in: folder.projectorFolder, course: course)
         instructorSecret = instructor.secret
         projector = furniture.seat(for: instructor)
         for path in folder.learnerFolders {
@@ -68,6 +64,7 @@ final class Room: Host {
                 warn(tr("Left out: \(failure.cause)"))
             }
         }
+        for seat in roll.current.learners.values { passOnInvitation(to: seat) }
         Supervisor.start(bell: furniture.bell, until: supervision) { [roll, projector] in
             roll.current.learners.values + [projector]
         }
@@ -79,15 +76,23 @@ final class Room: Host {
         isSameSecret(secret, instructorSecret) ? projector : roll.current.learners[secret]
     }
 
-    func landing(for secret: String) -> String { seat(for: secret) === projector ? "/board" : "/" }
+    func landing(for seat: Seat) -> String { seat === projector ? boardPage : page(for: seat).markup }
 
     func page(for seat: Seat) -> CoursePage {
-        let secret = seat.record?.secret ?? ""
+        let identity = identity(of: seat)
         let viewer: CoursePage.Viewer =
             seat === projector
             ? .projector(joinAddress: address.url, code: folder.code)
-            : .learner(name: seat.record?.name ?? "", returnAddress: address.url(opening: secret))
-        return CoursePage(for: viewer, draftKey: folder.code + "/" + Files.name(of: seat.record?.folder ?? ""))
+            : .learner(name: seat.record?.name ?? "", returnAddress: address.url(opening: identity.secret))
+        return CoursePage(for: viewer, as: identity)
+    }
+
+    private func identity(of seat: Seat) -> Identity {
+        var identity = Identity(
+            key: folder.code + "/" + Files.name(of: seat.record?.folder ?? ""), secret: seat.record?.secret ?? "")
+        identity.label = "\(seat === projector ? tr("Instructor") : seat.record?.name ?? "") (\(folder.code))"
+        if seat === projector { identity.firstPage = "/board" }
+        return identity
     }
 
     func progress(of seat: Seat) -> LearnerProgress { seat.record?.progress ?? LearnerProgress() }
@@ -100,11 +105,13 @@ final class Room: Host {
     // MARK: Joining
 
     func respond(toStranger request: HTTPRequest) throws -> HTTPResponse {
-        switch (request.method, request.path) {
-        case ("GET", "/"): return HTTPResponse(type: "text/html", text: joinPage())
-        case ("POST", "/join"): return try join(request)
-        default: throw Refusal.needsJoining
+        if request.method == "POST", request.path == "/join" { return try join(request) }
+        guard request.isForPage else { throw Refusal.needsJoining }
+        guard request.secret == nil else {
+            let page = Door(expecting: nil).joinPage(refusal: Refusal.unknownSecret.message.text)
+            return HTTPResponse(status: Refusal.unknownSecret.status, type: "text/html", text: page)
         }
+        return HTTPResponse(type: "text/html", text: Door(expecting: request.query("as")).joinPage())
     }
 
     private func join(_ request: HTTPRequest) throws -> HTTPResponse {
@@ -112,19 +119,19 @@ final class Room: Host {
         let code = fields["code"] ?? ""
         let name = (fields["name"] ?? "").split(whereSeparator: \.isWhitespace).joined(separator: " ")
         do {
-            let secret = try roll.change { roll in
+            let seat = try roll.change { roll in
                 try roll.guesses.admit(isRight: folder.isCode(code), from: request.peer, at: Clock.now)
                 return try enrol(name, in: &roll)
             }
-            return .redirect(to: "/", setting: address.cookie(holding: secret))
+            seat.attend()
+            return HTTPResponse(type: "text/html", text: page(for: seat).markup)
         } catch let refusal as Refusal {
-            let page = joinPage(code: code, name: name, refusal: refusal.message.text)
+            let page = Door(expecting: nil).joinPage(code: code, name: name, refusal: refusal.message.text)
             return HTTPResponse(status: refusal.status, type: "text/html", text: page)
         }
     }
 
-    /// Gives the new learner's secret.
-    private func enrol(_ name: String, in roll: inout Roll) throws -> String {
+    private func enrol(_ name: String, in roll: inout Roll) throws -> Seat {
         // A character may be made of any number of marks.
         let mostBytes = ServerLimits.nameLength * 8
         let hasControlCodes = name.unicodeScalars.contains {
@@ -140,8 +147,8 @@ final class Room: Host {
         let record = try LearnerRecord(name: name, in: folder.nextLearnerFolder, course: furniture.course)
         let seat = furniture.seat(for: record)
         roll.learners[record.secret] = seat
-        if let position = roll.invitation { invite(seat, to: position) }
-        return record.secret
+        passOnInvitation(to: seat)
+        return seat
     }
 
     // MARK: Those who have joined
@@ -149,8 +156,6 @@ final class Room: Host {
     func respond(to request: HTTPRequest, from seat: Seat) throws -> HTTPResponse {
         switch (request.method, request.path) {
         case ("GET", "/download"): return try download(of: seat)
-        // The form was sent twice, or from a page that was left open.
-        case ("POST", "/join"): return .redirect(to: "/", setting: address.cookie(holding: seat.record?.secret ?? ""))
         case (_, "/board"), (_, "/board/parts"), (_, "/tally"), (_, "/invite"):
             guard seat === projector else { throw Refusal.notInstructor }
             return try respond(toInstructor: request)
@@ -159,28 +164,32 @@ final class Room: Host {
     }
 
     private func respond(toInstructor request: HTTPRequest) throws -> HTTPResponse {
-        let projected = course.resuming(at: progress(of: projector).current)
         switch (request.method, request.path) {
-        case ("GET", "/board"):
-            let page = board.page(joinAddress: address.url, code: folder.code, projected: projected)
-            return HTTPResponse(type: "text/html", text: page)
+        case (_, "/board"): return HTTPResponse(type: "text/html", text: boardPage)
         case ("GET", "/board/parts"): return .json(board.parts(projected: projected))
         case ("GET", "/tally"): return .json(course.position(ofKey: request.query("step") ?? "").map(board.tally) ?? "")
         case ("POST", "/invite"):
             guard let position = course.position(ofKey: try request.value(String.self)) else {
                 throw Refusal.noSuchThing
             }
-            roll.change { roll in
-                roll.invitation = position
-                for seat in roll.learners.values { invite(seat, to: position) }
-            }
+            // The class goes on even if the disk is full, and the instructor hears of that afterwards.
+            defer { for seat in roll.current.learners.values { passOnInvitation(to: seat) } }
+            try folder.record(invitation: course.key(position))
             return .json(tr("Everyone now has a button that leads to \(position.address)."))
         default: throw Refusal.noSuchThing
         }
     }
 
-    private func invite(_ seat: Seat, to position: Course.Position) {
-        seat.show { .invitation(to: position, of: course) }
+    private func passOnInvitation(to seat: Seat) {
+        guard let key = folder.invitation, let position = furniture.course.position(ofKey: key) else { return }
+        seat.invite(toStep: key) { .invitation(to: position, of: course) }
+    }
+
+    /// The step that the projector page is at.
+    private var projected: Course.Position { course.resuming(at: progress(of: projector).current) }
+
+    private var boardPage: String {
+        board.page(joinAddress: address.url, code: folder.code, projected: projected, as: identity(of: projector))
     }
 
     private var board: Board {

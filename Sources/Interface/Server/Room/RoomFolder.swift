@@ -1,5 +1,4 @@
 import Course
-import Glibc
 import Messages
 import Platform
 
@@ -9,10 +8,15 @@ package final class RoomFolder: Sendable {
     private struct Settings: Codable {
         var format = RoomFolder.currentFormat
         let code: String
+        /// The path of the pack that it was last served with, or nil for the course.
+        var lessons: String?
+        /// The key of the step that the instructor last invited everyone to.
+        var invitation: String?
     }
 
     private static let currentFormat = 1
     private static let settingsName = "room.json"
+    private static let projectorName = "projector"
     private static let learnersName = "learners"
     /// None of these is easily taken for another, in any case.
     private static let codeCharacters = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
@@ -21,46 +25,82 @@ package final class RoomFolder: Sendable {
     let path: String
     /// What learners join with.
     let code: String
+    private let settings: Monitor<Settings>
     /// It is held for as long as the room is open.
-    private let lock: Monitor<Descriptor>
+    private let lock: FileLock
 
     /// Opens the room that is there, or makes one in a new or empty folder.
     init(at given: String) throws {
         let settingsPath = "\(given)/\(Self.settingsName)"
-        if !Files.exists(settingsPath) {
-            guard Files.names(in: given).isEmpty else {
-                throw Failure(tr("\(given) holds other files."), fix: tr("Choose a new or empty folder."))
-            }
-            try Files.makeFolder(given)
-            // It holds everyone's secret.
-            chmod(given, 0o700)
-            let code = String((0..<Self.codeLength).compactMap { _ in Self.codeCharacters.randomElement() })
-            try Files.write(readableJSON(Settings(code: code)), to: settingsPath)
+        guard Self.isRoom(given) || Files.names(in: given).allSatisfy({ $0.hasPrefix(Files.passingPrefix) }) else {
+            throw Failure(tr("\(given) holds other files."), fix: tr("Choose a new or empty folder."))
         }
-        path = Files.resolve(given)
-        struct Header: Decodable { let format: Int }
-        let bytes = try Files.bytes(at: settingsPath)
-        guard decoded(Header.self, from: bytes)?.format ?? 0 <= Self.currentFormat else {
-            throw Failure(tr("\(settingsPath) is from a newer oplab."), fix: tr("Update oplab."))
-        }
-        guard let settings = decoded(Settings.self, from: bytes), !settings.code.isEmpty else {
-            throw Failure(
-                tr("\(settingsPath) is damaged."), fix: tr("Write it as \(#"{"format": 1, "code": "K7MQ2X"}"#)."))
-        }
-        code = settings.code
-        let file = Descriptor(open(settingsPath, O_RDWR | O_CLOEXEC))
-        guard flock(file.raw, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK else {
+        try Files.makeFolder(given)
+        // It holds everyone's secret.
+        Files.makePrivate(given)
+        do {
+            lock = try FileLock(for: settingsPath, patience: 0)
+        } catch is FileLock.Taken {
             throw Failure(
                 tr("Another oplab is serving the room in \(given)."), fix: tr("Stop it, or name another folder."))
         }
-        lock = Monitor(file)
+        let newCode = String((0..<Self.codeLength).compactMap { _ in Self.codeCharacters.randomElement() })
+        try Files.create(readableJSON(Settings(code: newCode)), at: settingsPath)
+        let saved = try Self.settings(in: given)
+        path = Files.resolve(given)
+        code = saved.code
+        settings = Monitor(saved)
     }
 
-    /// Each learner's progress file, or nil if the folder is not a room's.
-    package static func handIns(in path: String) -> [String]? {
-        guard Files.exists("\(path)/\(settingsName)") else { return nil }
-        return learnerFolders(in: path).map { "\($0)/\(LearnerRecord.handInName)" }
+    private static func settings(in folder: String) throws(Failure) -> Settings {
+        struct Header: Decodable { let format: Int }
+        let path = "\(folder)/\(settingsName)"
+        let bytes = try Files.text(at: path).utf8
+        guard decoded(Header.self, from: bytes)?.format ?? 0 <= currentFormat else {
+            throw Failure(tr("\(path) is from a newer oplab."), fix: tr("Update oplab."))
+        }
+        guard let settings = decoded(Settings.self, from: bytes), !settings.code.isEmpty else {
+            throw Failure(tr("\(path) is damaged."), fix: tr("Write it as \(#"{"format": 1, "code": "K7MQ2X"}"#)."))
+        }
+        return settings
     }
+
+    // MARK: What it remembers
+
+    var invitation: String? { settings.current.invitation }
+
+    /// It holds from now on, even if it cannot be written.
+    func record(invitation: String) throws { try change { $0.invitation = invitation } }
+
+    func record(lessons: String?) throws {
+        if settings.current.lessons != lessons { try change { $0.lessons = lessons } }
+    }
+
+    private func change(_ body: (inout Settings) -> Void) throws {
+        try settings.change { settings in
+            body(&settings)
+            try Files.write(readableJSON(settings), to: "\(path)/\(Self.settingsName)")
+        }
+    }
+
+    // MARK: For a report
+
+    package static func isRoom(_ path: String) -> Bool { Files.exists("\(path)/\(settingsName)") }
+
+    /// The progress file of each learner of a room.
+    package static func handIns(in path: String) -> [String] {
+        learnerFolders(in: path).map { "\($0)/\(LearnerRecord.handInName)" }
+    }
+
+    /// The path of the pack that a room was last served with, if it was.
+    package static func lessons(of path: String) -> String? { (try? settings(in: path))?.lessons }
+
+    /// Whether a real path is the folder of a room's projector, or the progress in it.
+    package static func isProjectors(_ path: String) -> Bool {
+        [path, Files.folder(of: path)].contains { Files.name(of: $0) == projectorName && isRoom(Files.folder(of: $0)) }
+    }
+
+    // MARK: Its people
 
     private static func learnerFolders(in path: String) -> [String] {
         Files.names(in: "\(path)/\(learnersName)").compactMap { Int($0) }.sorted().map {
@@ -76,7 +116,7 @@ package final class RoomFolder: Sendable {
     }
 
     /// That of the instructor's own place in the course.
-    var projectorFolder: String { "\(path)/projector" }
+    var projectorFolder: String { "\(path)/\(Self.projectorName)" }
 
     /// Whether typed text is the code, whatever its case, spaces and hyphens.
     func isCode(_ typed: String) -> Bool {

@@ -11,8 +11,8 @@ typealias Courses = [Language: Course]
 protocol Host: Sendable {
     /// The seat that a secret opens.
     func seat(for secret: String) -> Seat?
-    /// Where someone who has just given this secret is sent.
-    func landing(for secret: String) -> String
+    /// The markup for someone who has opened the address that holds their secret.
+    func landing(for seat: Seat) -> String
     func page(for seat: Seat) -> CoursePage
     func progress(of seat: Seat) -> LearnerProgress
     /// Answers a request that has no secret.
@@ -24,9 +24,12 @@ protocol Host: Sendable {
 }
 
 /// Checks each request, finds whose it is, and answers it.
+///
+/// No secret is kept in a cookie, which a browser would send to every port of the host, and of which it holds only one.
+/// Resources/page/identity.js keeps each in the browser's storage, and a request names the one that it is made with.
 final class Site: Sendable {
     private static let securityHeaders = [
-        // Styles may be inline for the bars of a timeline, and for the pages of those who have no cookie yet.
+        // Styles may be inline for the bars of a timeline, and for the pages that need no other file.
         "Content-Security-Policy":
             "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; connect-src 'self'; "
             + "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -53,7 +56,7 @@ final class Site: Sendable {
     }
 
     func respond(to request: HTTPRequest) -> HTTPResponse {
-        let seat = request.cookie(address.cookieName).flatMap(host.seat)
+        let seat = request.secret.flatMap(host.seat)
         var response = Language.$current.withValue(seat?.language ?? preferredLanguage(of: request)) {
             do {
                 return try answer(request, from: seat)
@@ -84,22 +87,24 @@ final class Site: Sendable {
     private func answer(_ request: HTTPRequest, from seat: Seat?) throws -> HTTPResponse {
         guard !request.isOneTooMany else { throw Refusal.tooManyConnections }
         try address.check(request)
+        // A browser asks for these with no secret, and they hold nothing of anyone's.
+        if request.method == "GET", request.path.hasPrefix("/static/") {
+            return try assets.response(for: Files.name(of: request.path))
+        }
         let isWithinRate = seat?.admitsRequest() ?? strangers.change { $0.take(for: request.peer, at: Clock.now) }
         guard isWithinRate else { throw Refusal.tooFast }
         guard !request.isTooLarge else { throw Refusal.tooLarge(limit: bodyLimit) }
-        // The secret moves from the address, where a projector or a history would show it, into a cookie.
-        if request.method == "GET", let secret = request.query("secret"), host.seat(for: secret) != nil {
-            return .redirect(to: host.landing(for: secret), setting: address.cookie(holding: secret))
-        }
         guard let seat else { return try host.respond(toStranger: request) }
+        if request.path == "/" {
+            seat.attend()
+            let markup = request.query("secret") == nil ? host.page(for: seat).markup : host.landing(for: seat)
+            return HTTPResponse(type: "text/html", text: markup)
+        }
         return try request.method == "GET" ? read(request, from: seat) : change(request, from: seat)
     }
 
     private func read(_ request: HTTPRequest, from seat: Seat) throws -> HTTPResponse {
         switch request.path {
-        case "/":
-            seat.attend()
-            return HTTPResponse(type: "text/html", text: host.page(for: seat).markup)
         case "/changes":
             let after = request.query("after").flatMap { Int($0) } ?? 0
             return .json(try seat.changes(for: request.query("id"), after: after) { request.isServerStopping })
@@ -107,7 +112,6 @@ final class Site: Sendable {
             let step = request.query("step") ?? ""
             return .json(try seat.files.contents(at: step, isFirst: request.query("first") != nil))
         case "/contents": return .json(courses[.current].map { contents(of: $0, host.progress(of: seat)) })
-        case let path where path.hasPrefix("/static/"): return try assets.response(for: Files.name(of: path))
         default: return try host.respond(to: request, from: seat)
         }
     }
@@ -138,6 +142,19 @@ final class Site: Sendable {
 }
 
 extension HTTPRequest {
+    /// Whether a browser asks for it in order to show it, as opposed to a script that is running in a page.
+    var isForPage: Bool { path == "/" || path == "/board" }
+
+    /// The secret that it is made with. A script gives that in a header, and a page is asked for by an address or a form.
+    var secret: String? {
+        let scheme = "Bearer "
+        if let header = header("Authorization"), header.hasPrefix(scheme) {
+            return String(header.dropFirst(scheme.count))
+        }
+        guard isForPage else { return nil }
+        return method == "POST" ? formFields(in: body)["secret"] : query("secret")
+    }
+
     /// Its body, which is JSON.
     func value<Value: Decodable>(_ type: Value.Type) throws(Refusal) -> Value {
         guard let value = decoded(type, from: body) else { throw .malformed }
@@ -148,12 +165,5 @@ extension HTTPRequest {
 extension HTTPResponse {
     static func json(_ value: some Encodable, status: Int = 200) -> HTTPResponse {
         HTTPResponse(status: status, type: "application/json", body: jsonLine(value))
-    }
-
-    static func redirect(to path: String, setting cookie: String) -> HTTPResponse {
-        var response = HTTPResponse(status: 303, text: "")
-        response.headers["Location"] = path
-        response.headers["Set-Cookie"] = cookie
-        return response
     }
 }

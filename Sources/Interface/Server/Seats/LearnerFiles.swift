@@ -37,7 +37,6 @@ final class LearnerFiles: Sendable {
     private let folder: WorkFolder
     private let course: Course
     private let isInRoom: Bool
-    private let lock = Monitor(())
 
     init(in folder: WorkFolder, course: Course, isInRoom: Bool) {
         self.folder = folder
@@ -63,13 +62,14 @@ final class LearnerFiles: Sendable {
 
     /// Gives the file as it then is. If that has changed since `edit.base`, and no version is chosen, nothing is saved.
     func save(_ edit: Edit) throws -> (contents: Contents, isConflict: Bool) {
-        try lock.change { _ in
-            let file = try material(at: edit.step).file
+        let file = try material(at: edit.step).file
+        return try file.locked {
             let current = try contents(at: edit.step)
             guard current.text != edit.text else { return (current, false) }
             let hasChanged = current.version != edit.base
             if hasChanged, edit.keep == nil { return (current, true) }
             try requireSavable(edit.text)
+            if edit.keep != .theirs { try Files.requireWritable(file.path) }
             var backup: String?
             if hasChanged {
                 try requireRoomForBackup()
@@ -85,14 +85,19 @@ final class LearnerFiles: Sendable {
 
     /// Starts a file afresh, and keeps a backup.
     func reset(at step: String) throws -> Contents {
-        try lock.change { _ in
-            let material = try material(at: step)
-            if material.file.exists { try requireRoomForBackup() }
-            let note = try material.reset()
-            var contents = try contents(at: step)
-            contents.note = note
-            return contents
-        }
+        let material = try material(at: step)
+        if material.file.exists { try requireRoomForBackup() }
+        let note = try material.reset()
+        var contents = try contents(at: step)
+        contents.note = note
+        return contents
+    }
+
+    /// Keeps Swift that was typed at a step beside that step's file.
+    func keepTyped(_ text: String, at step: String) throws {
+        try requireSavable(text)
+        try requireRoomForBackup()
+        try material(at: step).file.keepTyped(text)
     }
 
     /// Only a step's own key will do, so that no request can name a path.

@@ -39,6 +39,8 @@ final class Seat: Sendable {
         var linesSent = 0
         /// The steps whose files have changed since a worker in a room was given them.
         var unsentFiles: Set<String> = []
+        /// The key of the step that the instructor invites them to.
+        var invitation: String?
         /// Why the server ended the worker.
         var endReason: Message?
         var isClosed = false
@@ -136,6 +138,12 @@ final class Seat: Sendable {
 
     func noteChange(ofFileAt step: String) { state.change { $0.unsentFiles.insert(step) } }
 
+    /// `patch` is worded in this person's language.
+    func invite(toStep key: String, with patch: () -> Patch) {
+        state.change { $0.invitation = key }
+        show(worded: patch)
+    }
+
     /// For what the server itself has to say, in this person's language.
     func show(worded patch: () -> Patch) { show(Language.$current.withValue(language, operation: patch)) }
 
@@ -210,6 +218,7 @@ final class Seat: Sendable {
                 if let text = files.savedText(at: step) { worker.send(.file(step: step, text: text)) }
             }
         }
+        if let step = state.invitation { worker.send(.invitation(step: step)) }
         state.unsentFiles = []
         state.isBusy = true
         state.lineCount += 1
@@ -241,6 +250,12 @@ final class Seat: Sendable {
                 if bell == nil { grantTurn(&state) }
             }
             bell?.change { $0 += 1 }
+        case .typed(let text, let step):
+            do {
+                try files.keepTyped(text, at: step)
+            } catch {
+                show { .trouble(tr("What you typed could not be kept. The up arrow at the prompt still recalls it.")) }
+            }
         case .diskIsFull: endWorker(because: Message("Your programs have filled the disk that the room gives you."))
         case .ready(let linesRead, let code, let progress, let failedStep):
             // Stop also gets one from a worker that is between lines, and that may cross with the next line.

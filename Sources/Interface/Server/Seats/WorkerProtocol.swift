@@ -23,6 +23,8 @@ package enum Order: Codable, Sendable {
     case begin(language: String, progress: LearnerProgress?)
     /// The text of the learner's file for a step, by the step's key.
     case file(step: String, text: String)
+    /// The key of the step that the instructor invites everyone to.
+    case invitation(step: String)
     /// As if typed at the prompt. The next one comes only after `Report.ready`.
     case line(String)
     /// The answer to `Report.wantsTurn`.
@@ -38,6 +40,8 @@ package enum Report: Codable, Sendable {
     case patches([Patch])
     /// It is about to compile or run something.
     case wantsTurn
+    /// Swift that was typed at a step, which would be lost with the sandbox.
+    case typed(String, step: String)
     /// It cannot go on, and another must start with empty disks.
     case diskIsFull
     /// It waits for a line. `failedStep` is set if the last one graded an exercise, which failed.

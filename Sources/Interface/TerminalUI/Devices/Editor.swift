@@ -2,6 +2,7 @@ import Glibc
 import Messages
 import Platform
 import Processes
+import Tutorial
 
 /// The user's own text editor.
 package enum Editor {
@@ -10,7 +11,13 @@ package enum Editor {
     private static let editorsThatJump = ["nano", "vi", "vim", "nvim", "emacs", "micro"]
 
     /// Hands the terminal to the editor until it ends. With `sparingOutput`, it writes to standard error instead.
-    package static func open(_ path: String, at line: Int?, sparingOutput: Bool) throws {
+    ///
+    /// The editor will write over whatever is saved meanwhile, so a page has to keep its own text until then.
+    package static func open(_ file: WorkFile, at line: Int?, sparingOutput: Bool) throws {
+        try file.locked { try open(file.path, at: line, sparingOutput: sparingOutput) }
+    }
+
+    private static func open(_ path: String, at line: Int?, sparingOutput: Bool) throws {
         let usual = usualEditors.first { Environment.find($0) != nil }
         guard let editor = Environment.value("VISUAL") ?? Environment.value("EDITOR") ?? usual else {
             throw Failure(

@@ -5,6 +5,8 @@ import Synchronization
 /// The bytes of standard input. Whatever one reader has only looked at is still there for the next.
 enum StandardInput {
     private static let chunkSize = 4096
+    /// How long to wait, after a CR, for the LF that may belong to it.
+    private static let secondsWithinLineEnd = 0.05
     private static let unread = Mutex<ArraySlice<UInt8>>([])
     private static let isClosed = Atomic(false)
 
@@ -19,11 +21,33 @@ enum StandardInput {
         wait(seconds: seconds) ? unread.withLock { $0.popFirst() } : nil
     }
 
-    /// The first line that is not blank, as far as it has arrived. Nothing is taken.
+    /// Takes what has come of the current line, and says whether its end has: LF, CR, or CR LF.
+    static func takeRestOfLine() -> (bytes: ArraySlice<UInt8>, isWhole: Bool) {
+        let (bytes, end) = unread.withLock { unread in
+            let bytes = unread.prefix { !isLineEnd($0) }
+            unread = unread.dropFirst(bytes.count)
+            return (bytes, unread.popFirst())
+        }
+        if end == UInt8(ascii: "\r"), wait(seconds: secondsWithinLineEnd), peek(1) == [UInt8(ascii: "\n")] {
+            _ = next(within: 0)
+        }
+        return (bytes, end != nil)
+    }
+
+    /// Takes all that has come.
+    static func takeAll() -> ArraySlice<UInt8> { unread.withLock { exchange(&$0, with: []) } }
+
+    /// Makes these the next bytes.
+    static func putBack(_ bytes: [UInt8]) { unread.withLock { $0 = bytes[...] + $0 } }
+
+    /// Up to so many of the bytes that have come. Nothing is taken.
+    static func peek(_ count: Int) -> [UInt8] { unread.withLock { Array($0.prefix(count)) } }
+
+    /// The start of the first line that is not blank, as far as it has arrived. Nothing is taken.
     static func peekLine() -> String? {
         while true {
             let rest = unread.withLock { $0.drop(while: isBlank) }
-            let line = rest.prefix { !isLineEnd($0) }
+            let line = rest.prefix(chunkSize).prefix { !isLineEnd($0) }
             guard line.count == rest.count, fill(within: 0) else {
                 return line.isEmpty ? nil : String(decoding: line, as: UTF8.self)
             }

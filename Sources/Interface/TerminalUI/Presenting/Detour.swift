@@ -56,7 +56,7 @@ struct Detour {
     /// Opens the speaker's copy in their editor, and then runs or grades it.
     func edit() throws {
         let line = try material.createFile()
-        try projector.console.outsideFullScreen { try Editor.open(material.file.path, at: line, sparingOutput: false) }
+        try projector.console.outsideFullScreen { try Editor.open(material.file, at: line, sparingOutput: false) }
         let copy = try material.file.read()
         if let exercise = material.step.exercise {
             projector.showAside(try Debrief(exercise).grading(of: copy, in: layout))

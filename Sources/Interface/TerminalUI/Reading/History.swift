@@ -9,16 +9,19 @@ struct History {
 
     let path: String
 
-    var entries: [String] { lines.map { $0.replacing(Self.lineSeparator, with: "\n") } }
+    var entries: [String] { ((try? lines()) ?? []).map { $0.replacing(Self.lineSeparator, with: "\n") } }
 
     /// History is a convenience, so a failure to save it is not worth interrupting a lesson for.
     func add(_ entry: String) {
         guard entry.utf8.count <= Self.longestEntry else { return }
         let line = entry.replacing("\n", with: Self.lineSeparator)
-        try? Files.write((lines + [line, ""]).joined(separator: "\n"), to: path, durably: false)
+        try? FileLock.holding(path, patience: 1) {
+            try Files.write((lines() + [line, ""]).joined(separator: "\n"), to: path, durably: false)
+        }
     }
 
-    private var lines: [String] {
-        ((try? Files.text(at: path)) ?? "").split(separator: "\n").suffix(Self.mostEntries).map(String.init)
+    private func lines() throws -> [String] {
+        guard Files.exists(path) else { return [] }
+        return try Files.text(at: path).split(separator: "\n").suffix(Self.mostEntries).map(String.init)
     }
 }

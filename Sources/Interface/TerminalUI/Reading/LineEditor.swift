@@ -194,6 +194,10 @@ final class LineEditor {
             bytes.append(byte)
         }
         didIndent = false
+        guard bytes.count <= LineReader.longestInput else {
+            console.say(LineReader.tooLong.sentence, .warning)
+            return ""
+        }
         let scalars = String(decoding: bytes.dropLast(Self.pasteEnd.count), as: UTF8.self).unicodeScalars
         var pasted = String.UnicodeScalarView()
         var lastLineEnd: Unicode.Scalar?

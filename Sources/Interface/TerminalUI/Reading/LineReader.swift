@@ -1,3 +1,4 @@
+import Messages
 import Views
 
 /// What a prompt makes of the text that is typed at it, and what goes on meanwhile.
@@ -16,17 +17,20 @@ package struct PromptRules {
         text.split(separator: "\n").first { !$0.allSatisfy(\.isWhitespace) }.map { isSwift(String($0)) } ?? false
     }
 
-    /// Waits for the next byte of input, and calls `idle` before each wait. Nil at the end and on Ctrl-C.
-    func nextByte(idle: () -> Void = {}) -> UInt8? {
+    /// Waits until there is input, and calls `idle` before each wait. False at the end and on Ctrl-C.
+    func waitForInput(idle: () -> Void = {}) -> Bool {
         var seconds = 0.0
         while !ControlC.wasPressed {
-            if let byte = StandardInput.next(within: seconds) { return byte }
-            if StandardInput.hasEnded { return nil }
+            if StandardInput.wait(seconds: seconds) { return true }
+            if StandardInput.hasEnded { return false }
             seconds = whileWaiting() ? 0.001 : 0.05
             idle()
         }
-        return nil
+        return false
     }
+
+    /// Waits for the next byte of input, and calls `idle` before each wait. Nil at the end and on Ctrl-C.
+    func nextByte(idle: () -> Void = {}) -> UInt8? { waitForInput(idle: idle) ? StandardInput.next(within: 0) : nil }
 }
 
 /// What Tab offers.
@@ -50,13 +54,25 @@ package final class LineReader {
         case line(String)
         /// Ctrl-C, and whether it threw some text away.
         case interrupted(hadText: Bool)
+        /// What came is too long, or is not text.
+        case refused(Failure)
         case end
+    }
+
+    /// The most bytes in one input.
+    package static let longestInput: Int = 1 << 20
+
+    package static var tooLong: Failure {
+        Failure(
+            tr("That is more than the limit of \(longestInput >> 20) MB for one input."),
+            fix: tr("Put so much data in a file, and read that."))
     }
 
     package let isInteractive: Bool
     private let console: Console
     private let historyPath: String
     private lazy var editor: LineEditor = LineEditor(on: console, history: History(path: historyPath))
+    private lazy var script: ScriptReader = ScriptReader(console: console)
     /// The rest of several commands that were pasted together.
     private var pasted: ArraySlice<String> = []
 
@@ -72,7 +88,7 @@ package final class LineReader {
         ControlC.forget()
         defer { ControlC.forget() }
         guard isInteractive, let prompt else {
-            return ScriptReader(console: console, prompt: prompt, rules: rules).read()
+            return script.read(prompt: prompt, by: rules)
         }
         if let line = pasted.popFirst() {
             let text = rules.isSwift(line) ? ([line] + takePastedSwift(by: rules)).joined(separator: "\n") : line

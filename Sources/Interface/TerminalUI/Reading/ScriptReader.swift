@@ -1,46 +1,98 @@
+import Messages
+import Platform
 import SwiftSource
 import Views
 
-/// Reads one input where there is no line editing, and writes it out after its prompt unless a terminal has.
-struct ScriptReader {
-    /// No command or line of Swift is longer.
-    private static let longestLine = 1 << 20
+/// Reads inputs where there is no line editing, and writes each out after its prompt unless a terminal has.
+final class ScriptReader {
+    private enum State {
+        case atStart, betweenLines
+        /// The rest of a line that was too long is still to come.
+        case inRefusedLine
+        /// There is no telling where the next input begins.
+        case givenUp
+    }
 
-    let console: Console
-    let prompt: String?
-    let rules: PromptRules
+    /// The most bytes of a script that has to be read whole.
+    private static let longestScript = 64 << 20
 
-    func read() -> LineReader.Input {
+    private let console: Console
+    private var state = State.atStart
+
+    init(console: Console) { self.console = console }
+
+    func read(prompt: String?, by rules: PromptRules) -> LineReader.Input {
         let isTyped = Keyboard.isTerminal
         if isTyped, let prompt { console.write(raw: prompt) }
-        guard var text = nextLine() else { return ControlC.wasPressed ? .interrupted(hadText: false) : .end }
-        if rules.isSwift(text) { readRest(of: &text) }
-        if ControlC.wasPressed { return .interrupted(hadText: true) }
-        if !isTyped, let prompt { console.write(InputView(prompt: prompt, text: text).lines(in: console.layout)) }
-        return .line(text)
-    }
-
-    private func readRest(of text: inout String) {
-        var ending = InputEnding(of: text)
-        while ending.isUnfinished || StandardInput.peekLine().map(InputEnding.continuesStatement) == true,
-            let line = nextLine()
-        {
-            text += "\n" + line
-            ending.add(line, ending: text)
-        }
-    }
-
-    /// The end of the input ends its last line.
-    private func nextLine() -> String? {
-        var bytes: [UInt8] = []
-        while bytes.count < Self.longestLine {
-            guard let byte = rules.nextByte() else {
-                if bytes.isEmpty || ControlC.wasPressed { return nil }
-                break
+        do throws(Failure) {
+            guard var text = try nextLine(by: rules) else {
+                return ControlC.wasPressed ? .interrupted(hadText: false) : .end
             }
-            if byte == UInt8(ascii: "\n") { break }
-            bytes.append(byte)
+            if rules.isSwift(text) { try readRest(of: &text, by: rules) }
+            if ControlC.wasPressed { return .interrupted(hadText: true) }
+            if !isTyped, let prompt { console.write(InputView(prompt: prompt, text: text).lines(in: console.layout)) }
+            return .line(text)
+        } catch {
+            return .refused(error)
         }
-        return String(String(decoding: bytes, as: UTF8.self).unicodeScalars.filter { $0 != "\r" && $0 != "\u{FEFF}" })
+    }
+
+    private func readRest(of text: inout String, by rules: PromptRules) throws(Failure) {
+        var ending = InputEnding(of: text)
+        do throws(Failure) {
+            while ending.isUnfinished || StandardInput.peekLine().map(InputEnding.continuesStatement) == true,
+                let line = try nextLine(by: rules)
+            {
+                text += "\n" + line
+                guard text.utf8.count <= LineReader.longestInput else { throw LineReader.tooLong }
+                ending.add(line, ending: text)
+            }
+        } catch {
+            // What follows is the inside of a declaration, and must not run as if it stood alone.
+            state = .givenUp
+            throw Failure(error.cause + " " + tr("The rest of the script was not read."), fix: error.fix)
+        }
+    }
+
+    /// Nil at the end of the input, which also ends its last line, and on Ctrl-C.
+    private func nextLine(by rules: PromptRules) throws(Failure) -> String? {
+        if state == .atStart, rules.waitForInput() { try convertFromUTF16(by: rules) }
+        while state == .inRefusedLine, rules.waitForInput() {
+            if StandardInput.takeRestOfLine().isWhole { state = .betweenLines }
+        }
+        guard state == .betweenLines else { return nil }
+
+        var bytes: [UInt8] = []
+        var isWhole = false
+        while !isWhole, rules.waitForInput() {
+            let part = StandardInput.takeRestOfLine()
+            bytes += part.bytes
+            isWhole = part.isWhole
+            guard bytes.count <= LineReader.longestInput else {
+                if !isWhole { state = .inRefusedLine }
+                throw LineReader.tooLong
+            }
+        }
+        guard isWhole || !bytes.isEmpty, !ControlC.wasPressed else { return nil }
+        return try Files.text(ofLine: bytes, from: tr("The input"))
+    }
+
+    /// Only UTF-8 can be cut into lines as bytes. So a script in UTF-16, whose first two bytes are a mark and no text, is
+    /// read whole and put back as UTF-8.
+    private func convertFromUTF16(by rules: PromptRules) throws(Failure) {
+        guard (try? Files.text(of: StandardInput.peek(2), from: "")) == "" else {
+            state = .betweenLines
+            return
+        }
+        state = .givenUp
+        var bytes: [UInt8] = []
+        while rules.waitForInput() {
+            bytes += StandardInput.takeAll()
+            guard bytes.count <= Self.longestScript else {
+                throw Failure(tr("\(tr("The input")) is larger than the limit of \(Self.longestScript >> 20) MB."))
+            }
+        }
+        StandardInput.putBack(Array(try Files.text(of: bytes, from: tr("The input")).utf8))
+        state = .betweenLines
     }
 }

@@ -31,6 +31,7 @@ package struct StepperScreen {
             renderer.show(stepper)
             let input = terminal.reader.read(prompt: prompts ? "step> " : nil)
             if case .interrupted = input { throw Interruption() }
+            if case .refused(let failure) = input { throw failure }
             guard case .line(let line) = input, !line.contains("q") else { return }
             for key in line.isEmpty ? [.enter] : line.map(Keystroke.character) { press(key) }
         }

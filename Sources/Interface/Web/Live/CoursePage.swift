@@ -15,12 +15,11 @@ package struct CoursePage {
     }
 
     private let viewer: Viewer
-    /// Keeps one person's unsaved text apart from another's in a shared browser.
-    private let draftKey: String
+    private let identity: Identity
 
-    package init(for viewer: Viewer, draftKey: String) {
+    package init(for viewer: Viewer, as identity: Identity) {
         self.viewer = viewer
-        self.draftKey = draftKey
+        self.identity = identity
     }
 
     package var markup: String {
@@ -38,7 +37,7 @@ package struct CoursePage {
             """
         return servedPage(
             title: "oplab", script: "course",
-            attributes: attribute("data-drafts", draftKey)
+            attributes: identity.attributes(at: "/")
                 + attribute("class", isProjector ? "course projector" : "course"),
             body: body)
     }
@@ -62,12 +61,13 @@ package struct CoursePage {
 
     private var viewerMarkup: String {
         switch viewer {
-        case .owner: return ""
+        case .owner: return folded("⋯", "<div><p>\(Identity.signOutButton)</p></div>")
         case .learner(let name, let returnAddress):
             let content = """
-                <div><p><a href="/download" download>\(html(tr("Download my files and progress")))</a></p>\
+                <div><p>\(button(tr("Download my files and progress"), id: "download-all"))</p>\
                 <p>\(html(tr("To go on in another browser, open this address there. Keep it to yourself.")))</p>\
-                <p><code>\(html(returnAddress))</code></p></div>
+                <p><code>\(html(returnAddress))</code></p>\
+                <p>\(Identity.signOutButton) <a href="/" target="_blank">\(html(tr("Join as someone else")))</a></p></div>
                 """
             return folded(name, content)
         case .projector(let joinAddress, let code):

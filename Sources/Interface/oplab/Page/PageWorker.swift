@@ -47,6 +47,7 @@ final class PageWorker {
         session.workbench.awaitTurn = worker.awaitTurn
         session.workbench.compilesAhead = kind == .own
         session.workbench.showsPaths = kind == .own
+        if kind == .room { session.workbench.handOverTyped = { worker.report(.typed($0, step: $1)) } }
         _ = session.attempt {
             worker.page.beginLine()
             if let progress { session.progress.update { $0 = progress } }
@@ -61,6 +62,7 @@ final class PageWorker {
             endLine(prompt: prompt)
             guard let line = nextLine(by: rules) else { return .interrupted(hadText: false) }
             page.beginLine()
+            guard line.utf8.count <= LineReader.longestInput else { return .refused(LineReader.tooLong) }
             guard rules.isSwift(line), InputEnding(of: line).isUnfinished else { return .line(line) }
             page.ask(.continueInput)
         }
@@ -109,6 +111,7 @@ final class PageWorker {
                     // Going on would run an older text than the one on the page.
                     endForLackOfDisk()
                 }
+            case .invitation(let step): try? session.tutorial().invitation = step
             case nil where Cancellation.isRequested && inbox.current.orders.isEmpty:
                 ControlC.forget()
                 if isBusy { return nil }
@@ -142,7 +145,7 @@ final class PageWorker {
                 case .stop: ControlC.press()
                 case .go: inbox.change { $0.hasTurn = true }
                 case .scroll, .finishScrolling: inbox.change { $0.scrolls.append(order) }
-                case .begin, .file, .line:
+                case .begin, .file, .invitation, .line:
                     // A Stop that came before this was not meant for it.
                     ControlC.forget()
                     inbox.change { $0.orders.append(order) }

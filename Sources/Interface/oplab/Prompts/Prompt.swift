@@ -20,6 +20,7 @@ struct Prompt {
             switch read() {
             case .end: break reading
             case .interrupted(let hadText): status = isScript ? .interrupted : respondToControlC(hadText: hadText)
+            case .refused(let failure): status = session.attempt { throw failure }
             case .line(let text):
                 let line = Line(text, in: session)
                 status = respond(to: line)
@@ -29,7 +30,12 @@ struct Prompt {
             if isScript, status == .interrupted { return (.interrupted, .interrupted) }
         }
         // A script's last inputs are seen through, and a person who types quit wants to leave.
-        return isScript ? (worst, session.attempt { try session.typed().finish() }) : (.success, .success)
+        if isScript { return (worst, session.attempt { try session.typed().finish() }) }
+        _ = session.attempt {
+            try? session.typed().stop()
+            return .success
+        }
+        return (.success, .success)
     }
 
     private func read() -> LineReader.Input {

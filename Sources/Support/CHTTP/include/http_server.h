@@ -51,7 +51,6 @@ void http_stop(HTTPDaemon *daemon);
 
 /// Each gives NULL for a name that the request does not have.
 const char *http_header(const HTTPExchange *exchange, const char *name);
-const char *http_cookie(const HTTPExchange *exchange, const char *name);
 const char *http_query(const HTTPExchange *exchange, const char *name);
 /// `headers` has a name and then its value for each, and ends with NULL. With `stalls`, the body never comes.
 void http_respond(

@@ -13,6 +13,8 @@ pid_t system_spawn(
 bool system_reap(pid_t child, bool waits, int *status, int *signal);
 /// Makes a pipe that children do not inherit. Returns 0, or -1 with errno set.
 int system_pipe(int ends[2]);
+/// Makes an empty file in memory. Returns its descriptor, or -1 with errno set.
+int system_memory_file(void);
 /// Lets a thread have a processor only when nothing else wants it.
 void system_run_when_idle(pid_t thread);
 /// Raises the limit on open descriptors as far as the system allows.

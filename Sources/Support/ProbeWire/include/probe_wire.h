@@ -82,6 +82,8 @@ typedef WIRE_ENUM(WireKind, uint16_t) {
     WireKindExitHandlers,    // Whether the program has left something to be done when it exits.
     WireKindSampled,         // The flags that oplab asked for have all been read.
     WireKindLoadFailed,      // The text says why the program could not be loaded.
+    WireKindNotConfined,     // The text says why the kernel would not confine the program, which therefore did not run.
+    WireKindWriteRefused,    // The text is the path that a confined program was not allowed to change.
     WireKindInputBegan,      // The main thread has taken up the input that oplab sent.
     WireKindInputEnded,
     WireKindValue,           // What a typed expression gave or threw. The text is its type, a newline, and its value.

@@ -18,7 +18,7 @@ struct EditCommand: Command {
     func run(in session: Session) throws -> ExitStatus {
         if session.pageTakes(.edit) { return .success }
         let work = try session.tutorial().work
-        try Editor.open(work.file.path, at: work.material.createFile(), sparingOutput: session.isJSON)
+        try Editor.open(work.file, at: work.material.createFile(), sparingOutput: session.isJSON)
         return try session.perform(.runWorkFile)
     }
 }

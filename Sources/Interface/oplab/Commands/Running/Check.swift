@@ -12,7 +12,7 @@ struct CheckCommand: Command {
         details: Message("A PATH is a Swift file, a folder, a package or an Xcode project."))
 
     @Arguments("PATH...", completing: [.paths]) var paths: [String]
-    @Flag("all", Message("Check every class, and run their own work, with its real effects")) var includesAll: Bool
+    @Flag("all", Message("Check every class of a file, and those of Pods and Carthage")) var includesAll: Bool
     @Option("class", .text("NAME"), Message("The class to check")) var className: String?
     @Option("start", .text("METHOD"), Message("The method that holds the work, or closure")) var start: String?
     @Option("finish", .text("CODE"), Message("The statement that finishes, or callback")) var finish: String?

@@ -59,6 +59,7 @@ private struct PlayPrompt {
             switch session.read(prompt: "play> ", by: rules) {
             case .end: return .success
             case .interrupted: if isScript { return .interrupted }
+            case .refused(let failure): session.renderer.report(failure)
             case .line(let line):
                 let words = splitWords(line)
                 if ["quit", "exit", "q", "back"].contains(words.first) { return .success }

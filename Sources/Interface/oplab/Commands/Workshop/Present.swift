@@ -20,6 +20,11 @@ struct PresentCommand: Command {
             return session.show(
                 Plans(tracks: try name == nil ? course.tracks() : [track(of: course, in: session)], course: course))
         }
+        guard session.worker == nil else {
+            throw Failure(
+                tr("present takes over a terminal, and cannot be shown in a page."),
+                fix: tr("Run oplab present in a terminal. present --plan works here."))
+        }
         let track = try track(of: course, in: session)
         let cue = CueFile(in: Environment.stateFolder)
         if showsNotes {

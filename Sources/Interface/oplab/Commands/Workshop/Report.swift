@@ -17,7 +17,7 @@ struct ReportCommand: Command {
 
     func run(in session: Session) throws -> ExitStatus {
         var collector = HandInCollector()
-        for path in paths.flatMap({ RoomFolder.handIns(in: $0) ?? [$0] }) { try collector.read(path) }
+        for path in paths { try collector.read(path) }
         for skipped in collector.skipped {
             session.renderer.warn(Failure(tr("Left out: \(skipped.cause)"), fix: skipped.fix).sentence)
         }
@@ -27,48 +27,29 @@ struct ReportCommand: Command {
                 tr("There is no progress export to report on."),
                 fix: tr("Ask for a new one from oplab progress --export."))
         }
-        let report = RoomReport(handIns, course: try session.library.course())
+        let report = RoomReport(handIns, course: try course(of: collector, in: session))
         return isCSV || format == "csv"
             ? session.show(Document(format: "csv", text: report.csv)) : session.show(Room(report: report))
     }
-}
 
-/// Reads files and whole folders. A file is judged by what it holds, since mail and browsers change names.
-private struct HandInCollector {
-    private(set) var handIns: [HandIn] = []
-    /// Why each thing that was met and not counted was left out.
-    private(set) var skipped: [Failure] = []
-    /// The path by which each file and folder was first met, by its real path. Links may lead to one again.
-    private var firstPaths: [String: String] = [:]
-
-    mutating func read(_ path: String) throws(Interruption) {
-        try Cancellation.check()
-        let realPath = Files.resolve(path)
-        if let first = firstPaths[realPath] { return skipped.append(Failure(tr("\(path) is the same as \(first)."))) }
-        firstPaths[realPath] = path
-        var names: [String] = []
-        do throws(Failure) {
-            if Files.isFolder(path) {
-                names = try Files.requireNames(in: path)
-            } else {
-                handIns.append(try HandIn(contentsOf: path))
+    /// The lessons that were named, or else those that the rooms were served with.
+    private func course(of collector: HandInCollector, in session: Session) throws -> Course {
+        let otherLessons = tr("Add --lessons with the folder of the lessons that they took.")
+        guard session.library.folder.isEmbedded else { return try session.library.course() }
+        var library = session.library
+        if let pack = collector.packs.first {
+            guard collector.packs.count == 1, Files.isFolder(pack) else {
+                throw Failure(
+                    tr("Cannot report with the lessons in \(list(collector.packs.sorted()))."), fix: otherLessons)
             }
-        } catch {
-            skipped.append(error)
+            library = CourseLibrary(folder: Folder(path: pack))
         }
-        for name in names { try readEntry(path.hasSuffix("/") ? path + name : "\(path)/\(name)") }
-    }
-
-    /// A pipe could block for good and a folder such as .git is huge, so those are read only when they are named.
-    private mutating func readEntry(_ path: String) throws(Interruption) {
-        let isFolder = Files.isFolder(path)
-        if isFolder, Files.name(of: path).hasPrefix(".") {
-            skipped.append(Failure(tr("\(path) is a hidden folder.")))
-        } else if !isFolder, Files.exists(path), !Files.isRegular(path) {
-            skipped.append(Failure(tr("\(path) is not an ordinary file.")))
-        } else {
-            try read(path)
+        let course = try library.course()
+        let keys = collector.handIns.flatMap { $0.progress.steps.keys + [$0.progress.current].compactMap(\.self) }
+        guard keys.isEmpty || keys.contains(where: { course.position(ofKey: $0) != nil }) else {
+            throw Failure(tr("None of these learners' steps is in this course."), fix: otherLessons)
         }
+        return course
     }
 }
 

@@ -1,32 +1,6 @@
 import Course
-import Embedded
 import Messages
 import Views
-
-/// A page for someone who has no cookie yet, and so can be given no script or style file.
-private func openPage(title: String, body: String) -> String {
-    let styles = ["page.css", "served.css"].compactMap { Embedded.text(at: "Resources/page/\($0)") }.joined()
-    return document(
-        title: title, head: "<style>\(styles)</style>", body: "<body class=\"door\"><h1>oplab</h1>\(body)</body>")
-}
-
-/// Says why there is nothing else to show.
-package func refusalPage(_ sentence: String) -> String {
-    openPage(title: "oplab", body: "<p role=\"alert\">\(html(sentence))</p>")
-}
-
-/// Asks for the room's code and a name. After a refusal it keeps what was typed.
-package func joinPage(code: String = "", name: String = "", refusal: String? = nil) -> String {
-    let alert = refusal.map { "<p class=\"bad\" role=\"alert\">\(html($0))</p>" } ?? ""
-    let form = """
-        <p>\(html(tr("Learn Foundation's Operation by running it. Your instructor has the code.")))</p>\(alert)
-        <form method="post" action="/join">
-        <label>\(html(tr("The room's code")))<input name="code" required autofocus autocomplete="off" autocapitalize="characters" spellcheck="false"\(attribute("value", code))></label>
-        <label>\(html(tr("Your name")))<input name="name" required autocomplete="name"\(attribute("value", name))></label>
-        <button class="primary">\(html(tr("Join")))</button></form>
-        """
-    return openPage(title: tr("Join"), body: form)
-}
 
 /// What the instructor sees of the room.
 package struct Board {
@@ -61,7 +35,7 @@ package struct Board {
     }
 
     /// The page, whose script asks for `parts` again every few seconds.
-    package func page(joinAddress: String, code: String, projected: Course.Position) -> String {
+    package func page(joinAddress: String, code: String, projected: Course.Position, as identity: Identity) -> String {
         let groups = course.lessons.enumerated().map { number, lesson in
             let options = course.positions.filter { $0.lesson == number }.map { position in
                 let attributes = attribute("value", course.key(position)) + (position == projected ? " selected" : "")
@@ -71,13 +45,16 @@ package struct Board {
         }
         let body = """
             <header class="bar"><strong>oplab</strong><span class="join">\(html(joinAddress)) <b>\(html(code))</b></span>\
-            <a class="viewer" href="/" target="_blank">\(html(tr("Open the projector page")))</a></header>
+            <span class="viewer"><a id="open-projector" target="_blank">\(html(tr("Open the projector page")))</a>\
+            \(Identity.signOutButton)</span></header>
             <p id="offline" role="alert" hidden>\(html(tr("The connection is lost, and is being tried again.")))</p>
             <form id="invitation"><select name="step" aria-label="\(html(tr("The step to invite everyone to")))">\(groups.joined())</select>\
             <button class="primary">\(html(tr("Invite everyone")))</button> <output></output></form>
             <main></main>
             """
-        return servedPage(title: tr("The room"), script: "board", attributes: " class=\"board\"", body: body)
+        return servedPage(
+            title: tr("The room"), script: "board", attributes: " class=\"board\"" + identity.attributes(at: "/board"),
+            body: body)
     }
 
     /// The board's sections. `projected` is the step that the projector page is at.

@@ -1,0 +1,57 @@
+// Tells oplab of each write that confinement.c has had the kernel refuse, so that `check` does not blame a class for it.
+// These are the calls by which Foundation and ordinary C change files. Nothing here does the refusing.
+#include "internal.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/// Passes a call's result on, and reports the path if the call was refused.
+static int noting_refusal(int result, const char *path) {
+    // Moving a file out of the scratch folder gives EXDEV.
+    bool was_refused = result < 0 && (errno == EACCES || errno == EROFS || errno == EXDEV);
+    if (is_confined && was_refused) probe_emit((WireRecord){.kind = WireKindWriteRefused}, path, strlen(path));
+    return result;
+}
+
+static bool is_for_writing(int flags) { return (flags & O_ACCMODE) != O_RDONLY || flags & (O_CREAT | O_TRUNC); }
+
+int openat(int folder, const char *path, int flags, ...) {
+    va_list rest;
+    va_start(rest, flags);
+    mode_t mode = __OPEN_NEEDS_MODE(flags) ? va_arg(rest, mode_t) : 0;
+    va_end(rest);
+    int result = REAL(openat)(folder, path, flags, mode);
+    return is_for_writing(flags) ? noting_refusal(result, path) : result;
+}
+
+int open(const char *path, int flags, ...) {
+    va_list rest;
+    va_start(rest, flags);
+    mode_t mode = __OPEN_NEEDS_MODE(flags) ? va_arg(rest, mode_t) : 0;
+    va_end(rest);
+    return openat(AT_FDCWD, path, flags, mode);
+}
+
+FILE *fopen(const char *path, const char *mode) {
+    FILE *file = REAL(fopen)(path, mode);
+    if (!file && strpbrk(mode, "wa+")) noting_refusal(-1, path);
+    return file;
+}
+
+int creat(const char *path, mode_t mode) { return noting_refusal(REAL(creat)(path, mode), path); }
+int mkstemp(char *path) { return noting_refusal(REAL(mkstemp)(path), path); }
+int truncate(const char *path, off_t length) { return noting_refusal(REAL(truncate)(path, length), path); }
+int mkdir(const char *path, mode_t mode) { return noting_refusal(REAL(mkdir)(path, mode), path); }
+int rmdir(const char *path) { return noting_refusal(REAL(rmdir)(path), path); }
+int remove(const char *path) { return noting_refusal(REAL(remove)(path), path); }
+int unlink(const char *path) { return noting_refusal(REAL(unlink)(path), path); }
+int link(const char *from, const char *to) { return noting_refusal(REAL(link)(from, to), to); }
+int symlink(const char *from, const char *to) { return noting_refusal(REAL(symlink)(from, to), to); }
+int rename(const char *from, const char *to) { return noting_refusal(REAL(rename)(from, to), from); }
+
+int renameat(int from_folder, const char *from, int to_folder, const char *to) {
+    return noting_refusal(REAL(renameat)(from_folder, from, to_folder, to), from);
+}

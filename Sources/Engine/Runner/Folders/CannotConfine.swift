@@ -1,0 +1,17 @@
+import Messages
+
+/// The kernel would not confine a program, so it did not run. That is no fault of one class, and ends a whole check.
+package struct CannotConfine: Error {
+    /// The system's words for the error.
+    let reason: String
+
+    package var failure: Failure {
+        Failure(
+            tr(
+                "check runs your code only where the kernel can keep it from changing anything, and here it cannot: \(reason)."
+            ),
+            fix: tr(
+                "It needs seccomp, and either Landlock of Linux 6.2 or later, or user namespaces. Start a container with --security-opt seccomp=unconfined, and use no emulator."
+            ))
+    }
+}

@@ -1,0 +1,47 @@
+import Messages
+import Platform
+
+/// Where one run may write, and what becomes of that afterwards.
+final class RunFiles {
+    /// Removed with the run.
+    let scratch: RunFolder
+    private let access: RunOptions.FileAccess
+    private let home: AppHome
+    /// The home's folder, if it is one to keep once it has files.
+    private var lasting: RunFolder?
+
+    init(_ access: RunOptions.FileAccess) throws(Failure) {
+        self.access = access
+        scratch = try RunFolder()
+        let chosen = access == .confined ? nil : Environment.value(AppHome.variable)
+        if chosen == nil, access == .keepingHome { lasting = try RunFolder(mayBeKept: true) }
+        home = try AppHome(at: chosen ?? lasting?.path ?? "\(scratch.path)/home")
+    }
+
+    /// The variables that tell the child.
+    var environment: [String: String] {
+        var variables = home.environment
+        if access == .confined { variables["OPLAB_SCRATCH"] = scratch.path }
+        return variables
+    }
+
+    /// The child's current folder, or nil for oplab's. A confined one's relative paths must lead somewhere harmless.
+    var currentFolder: String? { access == .confined ? home.environment["HOME"] : nil }
+
+    /// The home's path, once it is being kept.
+    var keptHome: String? { lasting?.isKept == true ? lasting?.path : nil }
+
+    /// Keeps the home if the program has written there. It gives the home's path the first time, and otherwise nil.
+    func keepHomeIfUsed() -> String? {
+        guard let lasting, !lasting.isKept, home.hasFiles else { return nil }
+        lasting.isKept = true
+        return lasting.path
+    }
+}
+
+extension Message {
+    /// Says where a run's home was kept.
+    package static func filesKept(in home: String) -> Message {
+        Message("The files that it wrote are in \(Environment.abbreviatingHome(home))")
+    }
+}

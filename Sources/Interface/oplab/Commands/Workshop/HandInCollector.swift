@@ -1,0 +1,63 @@
+import Course
+import Messages
+import Platform
+import Server
+
+/// Reads files and whole folders. A file is judged by what it holds, since mail and browsers change names.
+struct HandInCollector {
+    /// The lessons that any of the rooms were served with.
+    private(set) var packs: Set<String> = []
+    private var found: [(path: String, handIn: HandIn)] = []
+    /// Why each thing that was met and not counted was left out.
+    private(set) var skipped: [Failure] = []
+    /// The path by which each file and folder was first met, by its real path. Links may lead to one again.
+    private var firstPaths: [String: String] = [:]
+
+    /// The latest of each learner.
+    var handIns: [HandIn] { found.map(\.handIn) }
+
+    mutating func read(_ path: String) throws(Interruption) {
+        try Cancellation.check()
+        let realPath = Files.resolve(path)
+        if let first = firstPaths[realPath] { return skipped.append(Failure(tr("\(path) is the same as \(first)."))) }
+        firstPaths[realPath] = path
+        if RoomFolder.isProjectors(realPath) { return skipped.append(Failure(tr("\(path) is the projector's."))) }
+        var entries: [String] = []
+        do throws(Failure) {
+            if RoomFolder.isRoom(path) {
+                if let pack = RoomFolder.lessons(of: path) { packs.insert(pack) }
+                entries = RoomFolder.handIns(in: path)
+            } else if Files.isFolder(path) {
+                entries = try Files.requireNames(in: path).map { path.hasSuffix("/") ? path + $0 : "\(path)/\($0)" }
+            } else {
+                add(try HandIn(contentsOf: path), from: path)
+            }
+        } catch {
+            skipped.append(error)
+        }
+        for entry in entries { try readEntry(entry) }
+    }
+
+    /// Of two exports of one learner, only the later counts.
+    private mutating func add(_ handIn: HandIn, from path: String) {
+        func outdate(_ earlier: String, by later: String) {
+            skipped.append(Failure(tr("\(earlier) is from the same learner as \(later), which is counted.")))
+        }
+        if let later = found.first(where: { $0.handIn.continues(handIn) }) { return outdate(path, by: later.path) }
+        for earlier in found where handIn.continues(earlier.handIn) { outdate(earlier.path, by: path) }
+        found.removeAll { handIn.continues($0.handIn) }
+        found.append((path, handIn))
+    }
+
+    /// A pipe could block for good and a folder such as .git is huge, so those are read only when they are named.
+    private mutating func readEntry(_ path: String) throws(Interruption) {
+        let isFolder = Files.isFolder(path)
+        if isFolder, Files.name(of: path).hasPrefix(".") {
+            skipped.append(Failure(tr("\(path) is a hidden folder.")))
+        } else if !isFolder, Files.exists(path), !Files.isRegular(path) {
+            skipped.append(Failure(tr("\(path) is not an ordinary file.")))
+        } else {
+            try read(path)
+        }
+    }
+}

@@ -1,0 +1,48 @@
+import Platform
+import Testing
+
+@testable import TestSupport
+
+/// What is typed at the prompt, and what it has written, is never lost.
+struct TypedTextTests {
+    let sandbox: Sandbox
+
+    init() throws { sandbox = try Sandbox() }
+
+    @Test func saveReplacesAFileOnlyIfEveryInputIsKept() throws {
+        let script = "let one = 1\nsave a.swift\nlet two = 2\nsave a.swift\nfatalError()\nlet three = 3\nsave a.swift\n"
+        let result = try sandbox.oplab("repl", input: script)
+        #expect(result.said.ranges(of: "Wrote a.swift").count == 2 && result.said.contains("was not replaced"))
+        #expect(try Files.text(at: "\(sandbox.home)/a.swift").contains("let one = 1\nlet two = 2\n"))
+    }
+
+    @Test(arguments: [
+        ("let log = makeLog()", "log", "To make it afresh, type: let log = makeLog()"),
+        ("enum Logs { static let main = makeLog() }", "Logs.main", "Lost when the program ended: Logs"),
+    ])
+    func afterACrashNoInitializerRunsAgainUnasked(_ declaration: String, _ use: String, _ advice: String) throws {
+        let script = """
+            func makeLog() -> FileHandle { FileManager.default.createFile(atPath: "log", contents: nil); return FileHandle(forWritingAtPath: "log")! }
+            \(declaration)
+            func note(_ text: String) { \(use).write(Data(text.utf8)) }
+            note("before")
+            fatalError()
+            note("after")
+            """
+        let result = try sandbox.oplab("repl", input: script)
+        #expect(try Files.text(at: "\(sandbox.home)/log") == "before" && result.said.contains(advice), "\(result.said)")
+    }
+
+    @Test func leavingALessonKeepsAllThatWasTyped() throws {
+        let result = try sandbox.oplab("open", "1.1", input: "let lost = 1\nfatalError()\nlet kept = 2\nopen 4\n")
+        let path = try #require(result.said.firstMatch(of: /What you typed is in ~(\S+)/)?.1)
+        let text = try Files.text(at: sandbox.home + path)
+        #expect(text.contains("\nlet kept = 2\n") && text.contains("\n// let lost = 1\n"))
+    }
+
+    @Test func whereItCannotBeKeptItStaysAtThePrompt() throws {
+        sandbox.environment["OPLAB_WORK"] = try sandbox.write("not-a-folder", "")
+        let result = try sandbox.oplab("open", "1.1", input: "let kept = 6\nopen 4\nkept * 7\n")
+        #expect(result.said.contains("stays with the earlier example") && result.said.contains("Int = 42"))
+    }
+}
