@@ -81,6 +81,21 @@ struct ContainerTests {
         #expect(output.contains("--workdir\n\(sandbox.home)\(words.isEmpty ? "/oplab-work" : "")\n"))
     }
 
+    @Test(arguments: ["new-lesson", "generate examples out", "repl a.swift"])
+    func theFolderThatIsWrittenToIsSharedAndNothingInItApart(_ words: String) throws {
+        try install(engine: "docker")
+        try sandbox.write("here/a.swift", "")
+        let volumes = try launch(in: "here", words).output.matches(of: /--volume\n[^:]*:(.*)/).map(\.1)
+        #expect(volumes.filter { $0.contains("/here") } == ["\(sandbox.home)/here"])
+    }
+
+    @Test func theLauncherTakesNoFlagForAnOptionWithAValue() throws {
+        let sources = try sandbox.shell("grep -rh @Flag '\(repository)/Sources/Interface'").output
+        let flags = Set(sources.matches(of: /@Flag\("([a-z-]+)"/).map(\.1))
+        let launcher = try Files.text(at: "\(repository)/Scripts/launcher")
+        #expect(flags.count > 5 && flags.filter { !launcher.contains(":--\($0)") } == [])
+    }
+
     @Test(arguments: [("xterm-ghostty", "xterm-256color"), ("xterm-kitty", "xterm-256color"), ("dumb", "dumb")])
     func theContainerGetsATerminalThatItKnows(_ term: String, _ passed: String) throws {
         try install(engine: "docker")

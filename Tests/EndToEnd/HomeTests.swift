@@ -40,6 +40,14 @@ struct HomeTests {
         #expect(homes.count == 2 && Files.names(in: "\(sandbox.home)/Documents").isEmpty)
     }
 
+    @Test func anOldHomeIsRemovedOnlyIfItHasNoFiles() throws {
+        try sandbox.write("state/oplab/homes/used/Documents/note", "")
+        try Files.makeFolder("\(sandbox.home)/state/oplab/homes/unused/Documents")
+        _ = try sandbox.shell("touch -d '1 year ago' state/oplab/homes/*")
+        _ = try sandbox.trace("print(1)")
+        #expect(homes == ["used"])
+    }
+
     @Test func aHomeThatTheUserChoseIsHonoured() throws {
         sandbox.environment["CFFIXED_USER_HOME"] = "chosen"
         #expect(try (1...2).flatMap { _ in try sandbox.trace(Self.writingEverywhere).printed } == ["new", "used"])

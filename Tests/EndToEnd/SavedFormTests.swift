@@ -76,3 +76,10 @@ func aScriptReadsTheSameHoweverItWasSaved(_ form: SavedForm) throws {
         "(head -c 1100000 /dev/zero | tr '\\0' a; until grep -q limit said; do sleep 0.05; done) | \"$0\" repl >said 2>&1"
     #expect(try sandbox.shell("touch said; " + script).status == 2)
 }
+
+@Test func theInsideOfARefusedDeclarationDoesNotRun() throws {
+    let sandbox = try Sandbox()
+    try Files.write(Array("func later() { // caf".utf8) + [0xE9] + "\n6 * 7\n}\n".utf8, to: "\(sandbox.home)/script")
+    let result = try sandbox.shell("\"$0\" repl <script")
+    #expect(result.status == 2 && result.said.contains("rest of the script") && !result.said.contains("42"))
+}

@@ -86,7 +86,7 @@ struct WorkshopTests {
         let exports = "progress --export --name Ada in/1.json\nb\n\nprogress --export --name Ada in/2.json\n"
         _ = try sandbox.oplab("--lessons", pack, input: exports)
         sandbox.environment["XDG_STATE_HOME"] = "\(sandbox.home)/namesake"
-        let other = "a\nprogress --export --name Ada in/2.json\nprogress --export --name Ada in/3.json\n"
+        let other = "progress --export --name Ada in/2.json\nprogress --export --name Ada in/3.json\n"
         #expect(try sandbox.oplab("--lessons", pack, input: other).said.contains("in/2.json holds progress that"))
 
         let rows = try jsonObjects(

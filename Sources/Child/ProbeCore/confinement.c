@@ -23,14 +23,16 @@
 
 // MARK: Files
 
-/// The first version of Landlock that guards against truncation, and its right for that. Older headers have neither.
-enum { landlock_least_version = 3, landlock_truncate = 1 << 14 };
+/// The first version of Landlock that guards against truncation.
+enum { landlock_least_version = 3 };
+/// The rights to move a file to another folder, and to truncate one. Older headers lack them.
+enum { landlock_refer = 1 << 13, landlock_truncate = 1 << 14 };
 
 static const uint64_t changing_a_file = LANDLOCK_ACCESS_FS_WRITE_FILE | landlock_truncate;
 static const uint64_t changing_a_folder = LANDLOCK_ACCESS_FS_REMOVE_DIR | LANDLOCK_ACCESS_FS_REMOVE_FILE
     | LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_DIR | LANDLOCK_ACCESS_FS_MAKE_REG
     | LANDLOCK_ACCESS_FS_MAKE_SOCK | LANDLOCK_ACCESS_FS_MAKE_FIFO | LANDLOCK_ACCESS_FS_MAKE_BLOCK
-    | LANDLOCK_ACCESS_FS_MAKE_SYM | LANDLOCK_ACCESS_FS_REFER;
+    | LANDLOCK_ACCESS_FS_MAKE_SYM | landlock_refer;
 
 static bool has_landlock(void) {
     return syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION) >= landlock_least_version;
@@ -56,6 +58,19 @@ static bool keep_id(const char *map, unsigned id) {
     return file >= 0 && dprintf(file, "%u %u 1", id, id) > 0 && close(file) == 0;
 }
 
+/// The kernel's struct mount_attr and its flags, which only recent C libraries declare.
+typedef struct { uint64_t set, clear, propagation, user_namespace; } MountChange;
+enum { mount_read_only = 1, mount_no_devices = 4, mount_recursively = 0x8000 };
+
+static bool change_mount(const char *path, bool is_recursive, MountChange change) {
+    return syscall(SYS_mount_setattr, AT_FDCWD, path, is_recursive ? mount_recursively : 0, &change, sizeof change) == 0;
+}
+
+/// Gives a path a mount of its own, without these flags.
+static bool exempt(const char *path, uint64_t flags) {
+    return mount(path, path, NULL, MS_BIND, NULL) == 0 && change_mount(path, false, (MountChange){.clear = flags});
+}
+
 static bool guard_files_with_mounts(const char *scratch) {
     unsigned user = geteuid(), group = getegid();
     if (unshare(CLONE_NEWUSER | CLONE_NEWNS) != 0) return false;
@@ -64,15 +79,16 @@ static bool guard_files_with_mounts(const char *scratch) {
     if (groups < 0 || dprintf(groups, "deny") < 0 || close(groups) != 0) return false;
     if (!keep_id("/proc/self/uid_map", user) || !keep_id("/proc/self/gid_map", group)) return false;
 
-    // The kernel's struct mount_attr, which only recent C libraries declare.
-    typedef struct { uint64_t set, clear, propagation, user_namespace; } Change;
-    const uint64_t read_only = 1, recursively = 0x8000;
-    Change closing = {.set = read_only, .propagation = MS_PRIVATE}, opening = {.clear = read_only};
+    // A read-only mount would still let a terminal or a disk be written to, so only the harmless devices stay.
+    const char *devices[] = {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"};
     char folder[PATH_MAX];
+    bool is_guarded = getcwd(folder, sizeof folder)
+        && change_mount("/", true, (MountChange){.set = mount_read_only | mount_no_devices, .propagation = MS_PRIVATE})
+        && exempt(scratch, mount_read_only);
+    for (size_t index = 0; index < sizeof devices / sizeof *devices; index++)
+        is_guarded = is_guarded && exempt(devices[index], mount_no_devices);
     // The current folder stays on the old mount until it is entered again.
-    return getcwd(folder, sizeof folder) && mount(scratch, scratch, NULL, MS_BIND, NULL) == 0
-        && syscall(SYS_mount_setattr, AT_FDCWD, "/", recursively, &closing, sizeof closing) == 0
-        && syscall(SYS_mount_setattr, AT_FDCWD, scratch, 0, &opening, sizeof opening) == 0 && chdir(folder) == 0;
+    return is_guarded && chdir(folder) == 0;
 }
 
 /// Gives up all of root's powers but that of reading. They would let it undo the mounts, or set the clock.

@@ -50,8 +50,21 @@ int remove(const char *path) { return noting_refusal(REAL(remove)(path), path); 
 int unlink(const char *path) { return noting_refusal(REAL(unlink)(path), path); }
 int link(const char *from, const char *to) { return noting_refusal(REAL(link)(from, to), to); }
 int symlink(const char *from, const char *to) { return noting_refusal(REAL(symlink)(from, to), to); }
-int rename(const char *from, const char *to) { return noting_refusal(REAL(rename)(from, to), from); }
+int mkdirat(int folder, const char *path, mode_t mode) { return noting_refusal(REAL(mkdirat)(folder, path, mode), path); }
+int unlinkat(int folder, const char *path, int flags) { return noting_refusal(REAL(unlinkat)(folder, path, flags), path); }
+
+char *mkdtemp(char *path) {
+    char *made = REAL(mkdtemp)(path);
+    if (!made) noting_refusal(-1, path);
+    return made;
+}
 
 int renameat(int from_folder, const char *from, int to_folder, const char *to) {
-    return noting_refusal(REAL(renameat)(from_folder, from, to_folder, to), from);
+    int result = REAL(renameat)(from_folder, from, to_folder, to);
+    // Of the two paths, the one to name is the one outside the scratch folder.
+    const char *scratch = is_confined ? getenv("OPLAB_SCRATCH") : NULL;
+    bool leads_inside = scratch && (to[0] != '/' || strncmp(to, scratch, strlen(scratch)) == 0);
+    return noting_refusal(result, leads_inside ? from : to);
 }
+
+int rename(const char *from, const char *to) { return renameat(AT_FDCWD, from, AT_FDCWD, to); }

@@ -58,7 +58,7 @@ package final class WebServer {
         // In a container, or behind a router, the address that browsers use is not one of this machine's.
         let listened = Environment.value("OPLAB_LISTEN") ?? name
         let listener = try Listener(host: listened, port: port)
-        // The launcher publishes the container's port no further than oplab would listen.
+        // The launcher sets this when it publishes the container's port no further than oplab would listen.
         if listened != name, Environment.value("OPLAB_LAUNCHER") == nil {
             report(.note(Message("OPLAB_LISTEN is set, so whoever can reach \(listened) can connect."), .warning))
         }

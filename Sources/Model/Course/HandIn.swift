@@ -12,8 +12,11 @@ package struct HandIn: Codable, Sendable, Equatable {
     private var format = currentFormat
     package let name: String
     package let progress: LearnerProgress
+    /// A random word that is the same in each of one learner's exports, and so tells two of one name apart.
+    package let id: String?
 
-    package init(name: String, progress: LearnerProgress) {
+    package init(name: String, progress: LearnerProgress, id: String? = nil) {
+        self.id = id
         self.name = name
         self.progress = progress
     }
@@ -37,9 +40,11 @@ package struct HandIn: Codable, Sendable, Equatable {
         self = handIn
     }
 
-    /// Whether it could be a later export of the same learner. Progress only grows, which tells two of one name apart.
+    /// Whether it could be a later export of the same learner, whose progress only grows.
     package func continues(_ earlier: HandIn) -> Bool {
-        name.trimmed.lowercased() == earlier.name.trimmed.lowercased() && progress.includes(earlier.progress)
+        let mayBeSameLearner = id == earlier.id || id == nil || earlier.id == nil
+        return mayBeSameLearner && name.trimmed.lowercased() == earlier.name.trimmed.lowercased()
+            && progress.includes(earlier.progress)
     }
 
     /// Writes the file. It may replace an export that it continues, or an empty file, and nothing else.

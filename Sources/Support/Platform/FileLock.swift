@@ -24,7 +24,7 @@ package final class FileLock: @unchecked Sendable {
 
     /// Takes the lock of a file, which need not exist. Throws `Taken` if a living holder keeps it for `patience` seconds.
     package init(for file: String, patience: Double = .infinity) throws {
-        path = "\(Files.folder(of: file))/\(Files.passingPrefix)\(Files.name(of: file)).lock"
+        path = "\(Files.folder(of: file))/\(Files.temporaryPrefix)\(Files.name(of: file)).lock"
         try Files.makeFolder(Files.folder(of: path))
         let descriptor = try Self.take(path, for: file, until: Clock.now + patience)
         self.descriptor = descriptor

@@ -5,7 +5,7 @@ import Messages
 // Changing files and folders, so that a failure leaves what was there.
 extension Files {
     /// How the names of oplab's drafts and locks begin. None of them holds anything that lasts.
-    package static let passingPrefix: String = ".oplab-"
+    package static let temporaryPrefix: String = ".oplab-"
 
     private static let accessOfOthers: mode_t = S_IRWXG | S_IRWXO
 
@@ -79,7 +79,7 @@ extension Files {
 
     /// Writes a hidden file that can take the place of another, with that one's owner and mode, and gives its path.
     private static func draft(of bytes: [UInt8], for path: String, durably: Bool) throws(Failure) -> String {
-        let draft = "\(folder(of: resolve(path)))/\(passingPrefix)\(uniqueName()).new"
+        let draft = "\(folder(of: resolve(path)))/\(temporaryPrefix)\(uniqueName()).new"
         let file = Descriptor(open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, newMode(0o666, at: path)))
         guard file.raw >= 0 else { throw cannotWrite(path) }
         if let earlier = status(path) {
@@ -111,7 +111,8 @@ extension Files {
         Environment.isPrivate(path) ? usual & ~accessOfOthers : usual
     }
 
-    static func cannotWrite(_ path: String, _ number: Int32 = errno) -> Failure {
+    /// The failure for an error number, with the fix that suits it.
+    package static func cannotWrite(_ path: String, _ number: Int32 = errno) -> Failure {
         let cause = tr("Cannot write \(path): \(errorText(number)).")
         if number == ENOSPC || number == EDQUOT { return Failure(cause, fix: tr("Free some disk space.")) }
         if [EACCES, EPERM, EROFS, ENOTDIR].contains(number), let variable = Environment.variable(thatMoves: path) {

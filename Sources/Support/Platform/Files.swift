@@ -22,6 +22,11 @@ package enum Files {
         status(path).map { $0.st_mode & S_IFMT == S_IFREG } ?? false
     }
 
+    package static func isLink(_ path: String) -> Bool {
+        var status = stat()
+        return lstat(path, &status) == 0 && status.st_mode & S_IFMT == S_IFLNK
+    }
+
     /// Whether it is on a file system that is mounted `noexec`.
     package static func forbidsRunning(_ path: String) -> Bool { system_is_noexec(path) }
 

@@ -25,12 +25,12 @@ extension Files {
     /// The text of one line that came down a pipe in UTF-8. `source` names it in a failure.
     package static func text(ofLine bytes: [UInt8], from source: String) throws(Failure) -> String {
         guard let text = String(bytes: bytes, encoding: .utf8), !bytes.contains(0) else { throw .notText(source) }
-        return text
+        return text.withoutMark
     }
 
     private static func decode(fileAt path: String, named name: String) throws(Failure) -> String {
         var encoding = String.Encoding.utf8
-        guard let text = try? String(contentsOfFile: path, usedEncoding: &encoding), encoding != .utf32,
+        guard let text = try? String(contentsOfFile: path, usedEncoding: &encoding).withoutMark, encoding != .utf32,
             !text.utf8.contains(0)
         else {
             throw .notText(name)
@@ -46,5 +46,12 @@ extension Failure {
         Failure(
             tr("\(name) is not text in UTF-8, or in UTF-16 with a byte order mark."),
             fix: tr("Save it as plain text in UTF-8."))
+    }
+}
+
+extension String {
+    /// The Foundation of Swift 6.0 leaves a UTF-8 byte order mark in the text.
+    fileprivate var withoutMark: String {
+        unicodeScalars.first == "\u{FEFF}" ? String(unicodeScalars.dropFirst()) : self
     }
 }

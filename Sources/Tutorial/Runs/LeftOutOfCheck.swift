@@ -10,6 +10,7 @@ extension ProjectFolder {
                 switch skipped.reason {
                 case .inactive: Check.inactiveReason.text
                 case .unreadable(let failure): failure.sentence
+                case .inheritsFrom(let path): tr("Its base class is in \(path), which is left out.")
                 case .test, .hidden, .dependency: nil
                 }
             return remark.map { ClassResult(name: skipped.name, path: skipped.path, line: skipped.line, remark: $0) }

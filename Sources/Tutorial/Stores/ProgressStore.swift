@@ -22,6 +22,13 @@ package final class ProgressStore {
         progress = load().progress
     }
 
+    /// A random word that stands for this learner in their exports, made on first use. Nil if it cannot be kept.
+    package var learnerID: String? {
+        let path = "\(folder)/learner-id"
+        _ = try? Files.create(Array(uniqueName().utf8), at: path)
+        return try? Files.text(at: path)
+    }
+
     /// Applies a change to what is on disk now, so that another copy's progress is kept.
     package func update(_ change: @escaping (inout LearnerProgress) -> Void) {
         change(&progress)

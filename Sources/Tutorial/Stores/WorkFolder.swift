@@ -59,7 +59,12 @@ package struct WorkFile: Sendable {
 
     /// Writes Swift that was typed at this step beside the file, and gives its path.
     @discardableResult
-    package func keepTyped(_ text: String) throws -> String { try keep(Array(text.utf8), as: "typed") }
+    package func keepTyped(_ text: String) throws -> String {
+        let path = try keep(Array(text.utf8), as: "typed")
+        // Nobody asked for this file, so it is as private as the history.
+        Files.makePrivate(path)
+        return path
+    }
 
     /// Writes to the first name of this kind that is free, and gives its path.
     private func keep(_ bytes: [UInt8], as kind: String) throws -> String {

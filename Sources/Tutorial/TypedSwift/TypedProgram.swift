@@ -154,10 +154,13 @@ package final class TypedProgram {
         workbench.send(.note(Message("Wrote \(path)."), .plain))
     }
 
-    /// All that was typed: the file that `save` writes, and in a comment whatever that leaves out.
-    func everythingTyped() throws -> String {
+    /// All that was typed: the file that `save` writes, and in a comment whatever that leaves out. Nil if a
+    /// save has it all.
+    func unsavedText() throws -> String? {
         let program = try saved()
-        guard !program.leftOut.isEmpty else { return program.text }
+        guard !program.leftOut.isEmpty else {
+            return saves.values.contains { $0.keeps(allOf: program) } ? nil : program.text
+        }
         let lines = [tr("This was typed too, and is no part of the program above:")] + program.leftOut
         return program.text + "\n" + lines.flatMap { $0.split(separator: "\n") }.map { "// \($0)\n" }.joined()
     }

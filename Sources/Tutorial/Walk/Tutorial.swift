@@ -1,7 +1,6 @@
 import Analysis
 import Course
 import Messages
-import Platform
 import Trace
 
 /// One learner's walk through the course. Actions go in, and updates come out through the workbench.
@@ -33,14 +32,14 @@ package final class Tutorial {
     private var answersShown = 0
     /// The last action was an Enter that would have skipped an exercise.
     private var isAboutToSkip = false
-    /// The Swift that has been typed beside the current example, and the step at which that began.
-    private var typedSwift: (program: TypedProgram, key: String)?
+    private let typedSwift: StepTyping
 
     package init(library: CourseLibrary, progress: ProgressStore, workFolder: WorkFolder, workbench: Workbench) throws {
         self.library = library
         self.store = progress
         self.workFolder = workFolder
         self.workbench = workbench
+        typedSwift = StepTyping(workFolder: workFolder, workbench: workbench)
         course = try library.course()
         position = course.resuming(at: progress.progress.current)
     }
@@ -81,12 +80,7 @@ package final class Tutorial {
 
     /// Where typed Swift goes. It has the types and functions of the step's example.
     package func typed() throws -> TypedProgram {
-        if let program = typedSwift?.program, program.inputCount > 0 { return program }
-        let example = try exampleSource()
-        let current = typedSwift.flatMap { $0.program.example == example ? $0.program : nil }
-        let program = current ?? TypedProgram(example: example, on: workbench)
-        typedSwift = (program, key)
-        return program
+        try typedSwift.program(at: key, example: exampleSource)
     }
 
     /// Whether a line that is no command is meant as an answer to the step's question, even if a malformed one.
@@ -153,7 +147,7 @@ package final class Tutorial {
 
     /// Following an invitation is how a class goes on, so it leaves the step as Enter would.
     private func open(_ destination: Course.Position) {
-        if course.key(destination) == invitation, destination != position, phase != .reading {
+        if course.key(destination) == invitation, destination > position, phase != .reading {
             let state: LearnerProgress.State = work.hasUnsolvedExercise ? .skipped : .done
             store.update { [key] in $0.leave(key, as: state) }
         }
@@ -172,33 +166,10 @@ package final class Tutorial {
         showStep()
     }
 
-    /// Gives a sentence that says where it is now.
-    private func keep(_ text: String, typedAt key: String) throws -> String {
-        guard let handOver = workbench.handOverTyped else {
-            let path = try workFolder.file(for: key).keepTyped(text)
-            return tr("What you typed is in \(Environment.abbreviatingHome(path))")
-        }
-        handOver(text, key)
-        return tr("What you typed is kept with your files, which your name at the top lets you download.")
-    }
+    /// For when the learner leaves the tutorial: keeps what they typed, and stops its program.
+    package func putAwayTypedSwift() { typedSwift.putAway() }
 
-    /// Typed Swift goes with its example. What was typed is first written to a file, and stays if that fails.
-    private func putAwayTypedSwiftIfExampleChanged() {
-        guard let (typed, key) = typedSwift, typed.inputCount > 0, case let example = try? exampleSource(),
-            typed.example != example
-        else { return }
-        do {
-            let place = try keep(typed.everythingTyped(), typedAt: key)
-            typedSwift = nil
-            try? typed.restart()
-            let notice = tr("The example is now \(example?.name ?? ""), so typed Swift starts afresh.")
-            workbench.send(.notice(notice + " " + place, .warning))
-        } catch {
-            let advice = tr("Typed Swift stays with the earlier example. Type save FILE to keep it, and then restart.")
-            workbench.send(
-                .notice([(error as? Failure)?.cause, advice].compactMap(\.self).joined(separator: " "), .warning))
-        }
-    }
+    private func putAwayTypedSwiftIfExampleChanged() { typedSwift.putAway(unlessExampleIs: try? exampleSource()) }
 
     private func showStep() {
         var step = step

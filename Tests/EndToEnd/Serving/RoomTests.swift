@@ -218,4 +218,28 @@ struct RoomTests {
         let room = try openRoom()
         #expect(try room.learner(named: "Ada").isReady && permissions(of: "\(sandbox.home)/room") == 0o700)
     }
+
+    @Test func aDiskThatIsFullWhileSomeoneJoinsLeavesNothingHalfMade() throws {
+        let room = try openRoom()
+        _ = try sandbox.shell("prlimit --pid \(room.process.id) --fsize=0:unlimited")
+        #expect(try Visitor(port: room.port).join(code: room.code, name: "Ada").status == 500)
+        #expect(Files.names(in: "\(sandbox.home)/room/learners") == [])
+        _ = try sandbox.shell("prlimit --pid \(room.process.id) --fsize=unlimited")
+        #expect(try room.learner(named: "Ada").isReady)
+    }
+
+    @Test func typedSwiftIsKeptWithTheLearnersFilesOrElseStays() throws {
+        let room = try openRoom()
+        let learner = try room.learner(named: "Ada")
+        let filler = try sandbox.write("room/learners/1/work/filler", String(repeating: "a", count: 5 << 20))
+        try learner.enter("let kept = 6")
+        try learner.save("print(1)", at: "mine/first")
+        try learner.enter(":run")
+        #expect(learner["notices"].contains("could not keep"))
+        Files.remove(filler)
+        try learner.enter(":run")
+        #expect(
+            try Files.text(at: "\(sandbox.home)/room/learners/1/work/mine/first.typed-1.swift").contains("let kept = 6")
+        )
+    }
 }

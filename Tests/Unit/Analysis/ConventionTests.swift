@@ -45,6 +45,7 @@ struct ConventionTests {
 
     @Test(arguments: [
         ("func willFinish() { a() }\nfunc stop() { a() }\nfunc complete() { a() }", "complete()"),
+        ("func finish(a: [Operation], b: Set<String>) { d() }", "finish(a: [], b: [checkText])"),
         ("func finish(a: [Int: Int], b: Int?, c: () -> Int?) { d() }", "finish(a: [0: 0], b: nil, c: { nil })"),
         ("func finish(a: Int = b < c ? 1 : 2, error: any Error) { d() }", "finish(error: CheckFailure())"),
         ("func finish() { fatalError() }\nfunc finish(code: Int) { a() }", "finish(code: 0)"),

@@ -28,6 +28,7 @@ struct ProjectFolderTests {
             "App/F.swift": "#if DEBUG\nCLASS\n#else\nCLASS\n#endif",
             "App/build/G.swift": "/*\nimport XCTest\n*/\nCLASS",
         ])
+        _ = try sandbox.shell("mkdir .links AppTests && ln -s ../Sources .links && ln -s ../App/E.swift AppTests")
         let folder = try read()
         #expect(folder.classes.map(\.name).sorted() == ["A", "B", "C", "D", "E", "F", "G"])
         #expect(folder.leftOut.isEmpty && folder.products.isEmpty)
@@ -38,7 +39,8 @@ struct ProjectFolderTests {
             "App/Base.swift": "CLASS", "App/Mac.swift": "#if os(macOS)\nclass Mac: Base {}\n#endif",
             "App/Spec.swift": "@testable import App\nCLASS", "AppUITests/Tap.swift": "CLASS", ".old/Old.swift": "CLASS",
             "Kit/UnitTests/Mocks/Mock.swift": "CLASS", "Kit/UnitTests/Cases.swift": "import Testing",
-            "Pods/Net/Pod.swift": "CLASS", "Carthage/Checkouts/Net/Cart.swift": "CLASS",
+            "Pods/Net/Pod.swift": "CLASS", "App/Upload.swift": "class Upload: Pod {}",
+            "Carthage/Checkouts/Net/Cart.swift": "CLASS",
             "Carthage/Build/Built.swift": "CLASS", "out/Intermediates.noindex/Made.swift": "CLASS",
         ])
         try Files.write(
@@ -49,8 +51,8 @@ struct ProjectFolderTests {
         #expect(
             reasons.sorted() == [
                 "Cart dependency", "Latin unreadable", "Mac inactive", "Mock test", "Old hidden", "Pod dependency",
-                "Spec test", "Tap test",
+                "Spec test", "Tap test", "Upload inheritsFrom",
             ])
-        #expect(try read(all: true).classes.map(\.name) == ["Base", "Cart", "Pod"])
+        #expect(try read(all: true).classes.map(\.name) == ["Base", "Upload", "Cart", "Pod"])
     }
 }

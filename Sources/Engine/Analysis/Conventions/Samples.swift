@@ -167,8 +167,11 @@ struct Samples {
     }
 
     /// An empty one could stand for "all of them", so it has an element wherever one can be made up.
+    ///
+    /// An operation cannot be: as a dependency it would have to be finished, and as a child unfinished.
     private func list(of element: WrittenType, named label: String, stepsLeft: Int) -> String {
-        "[\(value(of: element, named: label, stepsLeft: stepsLeft / 2) ?? "")]"
+        let isOperation = element.name?.hasSuffix("Operation") == true
+        return "[\(isOperation ? "" : value(of: element, named: label, stepsLeft: stepsLeft / 2) ?? "")]"
     }
 
     private func dictionary(from key: WrittenType, to value: WrittenType, stepsLeft: Int) -> String {

@@ -20,6 +20,7 @@ struct FileFinder {
         var possibleTestFolder: String?
     }
 
+    /// What stands at the top of a project.
     private static let projectEndings = [".xcodeproj", ".xcworkspace", "Package.swift", "Podfile", "Cartfile"]
     /// What Xcode, SwiftPM and npm call the folders that they fill.
     private static let productEndings = [
@@ -38,45 +39,54 @@ struct FileFinder {
     private(set) var failures: [Failure] = []
     /// With their links followed, since those may lead to a file again or round in a circle.
     private var seen: Set<String> = []
+    /// The links that have been met, and not followed yet.
+    private var links: [File] = []
 
     mutating func add(_ file: File) { if seen.insert(Files.resolve(file.path)).inserted { files.append(file) } }
 
     /// Searches a folder that the user named, which is taken for the project's own whatever it is called.
     mutating func search(_ folder: String) throws {
         _ = seen.insert(Files.resolve(folder))
-        try search(File(path: folder), holding: Files.requireNames(in: folder), isProject: true)
+        try search(File(path: folder), holding: Files.requireNames(in: folder), isTop: true)
+        // Links come last, so that a file is judged by where it really is.
+        while let link = links.popLast() { try visit(link) }
     }
 
-    private mutating func search(_ folder: File, holding names: [String], isProject: Bool) throws {
+    private mutating func search(_ folder: File, holding names: [String], isTop: Bool = false) throws {
         try Cancellation.check()
+        let isProject = names.contains { name in Self.projectEndings.contains(where: name.hasSuffix) }
         for name in names where name != ".git" {
             var entry = folder
             entry.path = folder.path == "." ? name : "\(folder.path)/\(name)"
-            guard Files.isFolder(entry.path) else {
-                if Self.isSource(name), Files.isRegular(entry.path) || !Files.exists(entry.path) { add(entry) }
+            if Files.isFolder(entry.path) {
+                // This is where xcodebuild puts its products.
+                if isProject, name == "build" {
+                    products.append(entry.path)
+                    continue
+                }
+                if name.hasSuffix("Tests") { entry.possibleTestFolder = entry.path }
+                let origin = Self.origin(ofFolder: name, inProjectWith: isProject || isTop ? names : nil)
+                if let origin, [.own, .dependency].contains(folder.origin) { entry.origin = origin }
+            } else if !Self.isSource(name) {
                 continue
             }
-            if name.hasSuffix("Tests") { entry.possibleTestFolder = entry.path }
-            if let origin = Self.origin(ofFolder: name, inProjectWith: isProject ? names : nil),
-                folder.origin == .own || folder.origin == .dependency
-            {
-                entry.origin = origin
-            }
-            try enter(entry, isBesideProject: isProject)
+            if Files.isLink(entry.path) { links.append(entry) } else { try visit(entry) }
         }
     }
 
-    private mutating func enter(_ folder: File, isBesideProject: Bool) throws {
-        guard seen.insert(Files.resolve(folder.path)).inserted else { return }
+    private mutating func visit(_ entry: File) throws {
+        guard Files.isFolder(entry.path) else {
+            // A pipe could block for good. A link that leads nowhere is taken, so that it is named as unreadable.
+            if Files.isRegular(entry.path) || !Files.exists(entry.path) { add(entry) }
+            return
+        }
+        guard seen.insert(Files.resolve(entry.path)).inserted else { return }
         let names: [String]
-        do throws(Failure) { names = try Files.requireNames(in: folder.path) } catch { return failures.append(error) }
+        do throws(Failure) { names = try Files.requireNames(in: entry.path) } catch { return failures.append(error) }
         let isProduct =
-            Self.productEndings.contains(where: "/\(folder.path)".hasSuffix)
+            Self.productEndings.contains(where: "/\(entry.path)".hasSuffix)
             || names.contains(where: Self.productMarks.contains)
-            || isBesideProject && Files.name(of: folder.path) == "build"
-        guard !isProduct else { return products.append(folder.path) }
-        let isProject = names.contains { name in Self.projectEndings.contains(where: name.hasSuffix) }
-        try search(folder, holding: names, isProject: isProject)
+        if isProduct { products.append(entry.path) } else { try search(entry, holding: names) }
     }
 
     /// A manifest is no part of the app, and a hidden file is an editor's or the Finder's.

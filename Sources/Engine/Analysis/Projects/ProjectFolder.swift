@@ -12,6 +12,8 @@ package struct ProjectFolder {
             /// It is in a branch of an `#if` that is not taken.
             case inactive
             case unreadable(Failure)
+            /// It is an operation only by way of a class in this file, which is left out.
+            case inheritsFrom(String)
         }
 
         package let name: String
@@ -23,7 +25,8 @@ package struct ProjectFolder {
     /// A file that was read, and why it is left out, if it is.
     private typealias Entry = (file: ProjectFile, reason: LeftOutClass.Reason?)
 
-    private static let projectEndings = [".xcodeproj", ".xcworkspace", "/Package.swift"]
+    /// The paths that stand for the folder around them.
+    private static let manifestEndings = [".xcodeproj", ".xcworkspace", "/Package.swift"]
     /// The most bytes of a refused file in which to look for the names of its classes.
     private static let mostBytesGlancedAt = 64 << 20
 
@@ -38,7 +41,7 @@ package struct ProjectFolder {
     /// The folder that a path stands for, if it names a folder, a package's manifest or an Xcode project.
     package static func folder(meantBy path: String) -> String? {
         let bare = path == "/" ? path : String(path.dropLast(path.reversed().prefix { $0 == "/" }.count))
-        if Files.exists(bare), projectEndings.contains(where: ("/" + bare).hasSuffix) { return Files.folder(of: bare) }
+        if Files.exists(bare), manifestEndings.contains(where: ("/" + bare).hasSuffix) { return Files.folder(of: bare) }
         return Files.isFolder(bare) ? bare : nil
     }
 
@@ -101,7 +104,9 @@ package struct ProjectFolder {
         return everything.operationClasses.compactMap { found in
             let (file, reason) = entries[found.file]
             guard known.insert([file.path, found.name]).inserted else { return nil }
-            return LeftOutClass(name: found.name, path: file.path, line: found.line, reason: reason ?? .inactive)
+            let base = found.familyFiles.map { entries[$0] }.first { $0.reason != nil }
+            let cause = reason ?? base.map { .inheritsFrom($0.file.path) } ?? .inactive
+            return LeftOutClass(name: found.name, path: file.path, line: found.line, reason: cause)
         }
     }
 }

@@ -8,6 +8,7 @@ func withCacheLock<Result>(_ path: String, shared: Bool = false, _ body: () thro
     let retrySeconds = 0.005
     try Files.create([], at: path)
     let file = Descriptor(open(path, O_RDWR | O_CLOEXEC))
+    guard file.raw >= 0 else { throw Files.cannotWrite(path) }
     let kind = shared ? LOCK_SH : LOCK_EX
     // Any other error means that the file system has no locks, and then `body` runs without one.
     while flock(file.raw, kind | LOCK_NB) != 0, errno == EWOULDBLOCK { try Cancellation.sleep(retrySeconds) }

@@ -62,7 +62,7 @@ package struct InputCompiler {
                 tr("Lost when the program ended: \(list(names))."),
                 fix: areShort
                     ? tr("To make it afresh, type: \(declarations.joined(separator: "; "))")
-                    : tr("Declare it again. The up arrow recalls earlier inputs."))
+                    : tr("Declare it again: the up arrow recalls earlier inputs. restart brings back the example's."))
         } else if errors.contains(where: { $0.ranges(of: "Input_").count > 1 }) {
             failure.obstacle = Failure(
                 tr("A value that was made before its type was declared again still has the earlier type."),

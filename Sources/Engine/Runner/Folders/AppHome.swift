@@ -29,10 +29,10 @@ struct AppHome {
         Self.folders.mapValues { "\(path)/\($0)" }.merging([Self.variable: path, "HOME": path]) { $1 }
     }
 
-    /// Whether it holds anything but the folders that it began with.
-    var hasFiles: Bool {
+    /// Whether a home holds anything but the folders that it began with.
+    static func hasFiles(at path: String) -> Bool {
         let top = Files.names(in: path)
-        let below = Self.layout.flatMap { folder in Files.names(in: "\(path)/\(folder)").map { "\(folder)/\($0)" } }
-        return !Self.layout.isSuperset(of: top + below)
+        let below = layout.flatMap { folder in Files.names(in: "\(path)/\(folder)").map { "\(folder)/\($0)" } }
+        return !layout.isSuperset(of: top + below)
     }
 }

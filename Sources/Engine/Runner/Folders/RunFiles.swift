@@ -33,7 +33,7 @@ final class RunFiles {
 
     /// Keeps the home if the program has written there. It gives the home's path the first time, and otherwise nil.
     func keepHomeIfUsed() -> String? {
-        guard let lasting, !lasting.isKept, home.hasFiles else { return nil }
+        guard let lasting, !lasting.isKept, AppHome.hasFiles(at: lasting.path) else { return nil }
         lasting.isKept = true
         return lasting.path
     }

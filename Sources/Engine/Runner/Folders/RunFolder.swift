@@ -4,11 +4,11 @@ import Platform
 
 /// A new folder for one run, which is removed when it is let go of, unless it is to be kept.
 final class RunFolder {
-    /// Any folder of a run that is older than this is removed: one that was kept, or that a killed oplab left behind.
-    private static let keptSeconds = 30 * 24 * 60 * 60
-    private static let scratchParent = clearingOut("\(Cache.user.folder)/scratch")
-    /// The cache would be lost with a container, where this folder is the host's.
-    private static let keptParent = clearingOut("\(Environment.stateFolder)/homes")
+    /// A folder as old as this was left behind by an oplab that was killed.
+    private static let abandonedSeconds = 30 * 24 * 60 * 60
+    private static let scratchParent = clearingOut("\(Cache.user.folder)/scratch") { _ in true }
+    /// The cache would be lost with a container, where this folder is the host's. No home with files is ever removed.
+    private static let keptParent = clearingOut("\(Environment.stateFolder)/homes") { !AppHome.hasFiles(at: $0) }
 
     /// With no links in it.
     let path: String
@@ -28,12 +28,13 @@ final class RunFolder {
         return Files.resolve(folder)
     }
 
-    /// Removes what is too old from a folder, and gives its path back.
-    private static func clearingOut(_ parent: String) -> String {
+    /// Removes the abandoned folders in a folder, where they may go, and gives its path back.
+    private static func clearingOut(_ parent: String, where mayGo: (String) -> Bool) -> String {
         for path in Files.names(in: parent).map({ "\(parent)/\($0)" }) {
-            if let changed = Files.status(path)?.st_mtim.tv_sec, time(nil) - changed > keptSeconds {
-                Files.remove(path)
+            guard let changed = Files.status(path)?.st_mtim.tv_sec, time(nil) - changed > abandonedSeconds else {
+                continue
             }
+            if mayGo(path) { Files.remove(path) }
         }
         return parent
     }

@@ -25,7 +25,7 @@ private final class BranchReader: SyntaxVisitor {
 
     override func visitPost(_ block: IfConfigDeclSyntax) {
         let clauses = Array(block.clauses)
-        guard case .decided(let taken) = Build.iPhoneDebug.choice(among: clauses) else {
+        guard case .decided(let taken) = BuildConfiguration.iPhoneDebug.choice(among: clauses) else {
             for condition in clauses.compactMap(\.condition) { settleTests(in: condition) }
             return
         }
@@ -37,21 +37,23 @@ private final class BranchReader: SyntaxVisitor {
 
     /// The branch that Linux takes, if there is one and every build for Darwin takes the same other one.
     private func linuxAlternative(to taken: Int?, among clauses: [IfConfigClauseSyntax]) -> Int? {
-        guard Build.otherDarwinBuilds.allSatisfy({ $0.choice(among: clauses) == .decided(taken) }),
-            case .decided(let linux) = Build.linux.choice(among: clauses)
+        guard BuildConfiguration.otherDarwinBuilds.allSatisfy({ $0.choice(among: clauses) == .decided(taken) }),
+            case .decided(let linux) = BuildConfiguration.linux.choice(among: clauses)
         else { return nil }
         return linux
     }
 
     /// For a condition that the compiler has to finish: it gets the iPhone's answer to each test that has one.
     private func settleTests(in condition: ExprSyntax) {
-        for child in condition.children(viewMode: .sourceAccurate) where Build.Test(condition) == nil {
+        for child in condition.children(viewMode: .sourceAccurate) where BuildConfiguration.Test(condition) == nil {
             let parts = child.is(ExprSyntax.self) ? [child] : Array(child.children(viewMode: .sourceAccurate))
             for part in parts.compactMap({ $0.as(ExprSyntax.self) ?? $0.as(LabeledExprSyntax.self)?.expression }) {
                 settleTests(in: part)
             }
         }
-        guard let answer = Build.Test(condition).flatMap(Build.iPhoneDebug.answer) else { return }
+        guard let answer = BuildConfiguration.Test(condition).flatMap(BuildConfiguration.iPhoneDebug.answer) else {
+            return
+        }
         // A flag that is too short for the word is one that the compiler does not have either.
         if condition.byteRange.count >= "\(answer)".count { edits.append((condition.byteRange, "\(answer)")) }
     }

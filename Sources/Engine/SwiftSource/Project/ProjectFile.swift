@@ -37,7 +37,7 @@ package final class ProjectFile: Sendable {
 
     /// Whether it imports what only a test can. An import under `#if` is there because the file is also built without it.
     package var holdsTests: Bool {
-        guard skim.imports.contains(where: isTestingModule) || skim.imports.contains(Skim.testable) else {
+        guard skim.imports.contains(where: isTestingModule) || skim.hasTestableImport else {
             return false
         }
         let importsForTests = parse(writtenText) { file in

@@ -10,9 +10,7 @@ struct Skim: Sendable {
     /// The words and operators on the lines that declare its global functions and variables.
     private(set) var globals: Set<String> = []
     private(set) var imports: Set<String> = []
-
-    /// Stands among `imports` for any that is marked `@testable`.
-    static let testable: String = "testable"
+    private(set) var hasTestableImport: Bool = false
 
     private typealias Bytes = ArraySlice<UInt8>
 
@@ -31,7 +29,7 @@ struct Skim: Sendable {
             if depth <= 0 || !isIndented {
                 let words = tokens.map(Self.text)
                 if words.first == "import" { imports.formUnion(words.dropFirst().prefix(1)) }
-                if words.starts(with: [Self.testable, "import"]) { imports.insert(Self.testable) }
+                if words.starts(with: ["testable", "import"]) { hasTestableImport = true }
                 if words.contains(where: Self.globalKeywords.contains) { globals.formUnion(words) }
             }
             if line.first == UInt8(ascii: "}") { depth = 1 }

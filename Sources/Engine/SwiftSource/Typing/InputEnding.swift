@@ -27,7 +27,10 @@ package struct InputEnding: Sendable, Equatable {
     package mutating func add(_ line: String, ending text: String) {
         let mayEndQuoting = ["\"\"\"", "/*", "*/"].contains { line.contains($0) }
         if isQuoted, !mayEndQuoting { return }
-        let code = SourcePiece.pieces(of: line).filter { $0.kind == .plain }.flatMap(\.text)
+        // Only a string, a comment or a regular expression can hold a bracket that does not count.
+        let mayHideBrackets = line.contains(where: "{([})]".contains) && line.contains(where: "\"/".contains)
+        let code =
+            mayHideBrackets ? SourcePiece.pieces(of: line).filter { $0.kind == .plain }.flatMap(\.text) : Array(line)
         let isInBrackets = depth > 0
         depth += code.count(where: "{([".contains) - code.count(where: "})]".contains)
         if !isInBrackets || depth <= 0 || mayEndQuoting { self = InputEnding(of: text) }

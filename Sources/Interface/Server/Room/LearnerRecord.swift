@@ -19,6 +19,8 @@ final class LearnerRecord: Sendable {
 
     let folder: String
     let name: String
+    /// As `HandIn.id`.
+    private let id: String?
     private let course: Course
     private let saved: Monitor<(details: Details, progress: LearnerProgress)>
     /// The last write failed, so the disk is behind. It is taken after `saved`.
@@ -28,10 +30,11 @@ final class LearnerRecord: Sendable {
     init(name: String, in folder: String, course: Course) throws {
         self.folder = folder
         self.name = name
+        id = uniqueName()
         self.course = course
         let details = Details(secret: newSecret(), language: Language.current.code)
         saved = Monitor((details, LearnerProgress()))
-        let draft = "\(Files.folder(of: folder))/\(Files.passingPrefix)\(uniqueName())"
+        let draft = "\(Files.folder(of: folder))/\(Files.temporaryPrefix)\(uniqueName())"
         defer { Files.remove(draft) }
         try Files.makeFolder("\(draft)/\(Self.workName)")
         try write(LearnerProgress(), in: draft)
@@ -59,6 +62,7 @@ final class LearnerRecord: Sendable {
         }
         Files.makePrivate(path)
         name = handIn.name
+        id = handIn.id
         saved = Monitor((details, handIn.progress))
     }
 
@@ -86,7 +90,8 @@ final class LearnerRecord: Sendable {
     }
 
     private func write(_ progress: LearnerProgress, in folder: String) throws {
-        try Files.write(readableJSON(HandIn(name: name, progress: progress)), to: "\(folder)/\(Self.handInName)")
+        try Files.write(
+            readableJSON(HandIn(name: name, progress: progress, id: id)), to: "\(folder)/\(Self.handInName)")
     }
 
     private func write(_ details: Details, in folder: String) throws {

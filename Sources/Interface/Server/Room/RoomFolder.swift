@@ -32,7 +32,7 @@ package final class RoomFolder: Sendable {
     /// Opens the room that is there, or makes one in a new or empty folder.
     init(at given: String) throws {
         let settingsPath = "\(given)/\(Self.settingsName)"
-        guard Self.isRoom(given) || Files.names(in: given).allSatisfy({ $0.hasPrefix(Files.passingPrefix) }) else {
+        guard Self.isRoom(given) || Files.names(in: given).allSatisfy({ $0.hasPrefix(Files.temporaryPrefix) }) else {
             throw Failure(tr("\(given) holds other files."), fix: tr("Choose a new or empty folder."))
         }
         try Files.makeFolder(given)

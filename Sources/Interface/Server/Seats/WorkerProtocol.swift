@@ -29,6 +29,8 @@ package enum Order: Codable, Sendable {
     case line(String)
     /// The answer to `Report.wantsTurn`.
     case go
+    /// The answer to `Report.typed`.
+    case typedWasKept(Bool)
     /// As Ctrl-C.
     case stop
     case scroll(rows: Int)

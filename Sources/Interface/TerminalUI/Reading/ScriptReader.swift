@@ -48,10 +48,15 @@ final class ScriptReader {
                 ending.add(line, ending: text)
             }
         } catch {
-            // What follows is the inside of a declaration, and must not run as if it stood alone.
-            state = .givenUp
-            throw Failure(error.cause + " " + tr("The rest of the script was not read."), fix: error.fix)
+            throw giveUp(after: error)
         }
+    }
+
+    /// What follows is the inside of a declaration, and must not run as if it stood alone.
+    private func giveUp(after failure: Failure) -> Failure {
+        guard state != .givenUp else { return failure }
+        state = .givenUp
+        return Failure(failure.cause + " " + tr("The rest of the script was not read."), fix: failure.fix)
     }
 
     /// Nil at the end of the input, which also ends its last line, and on Ctrl-C.
@@ -74,7 +79,11 @@ final class ScriptReader {
             }
         }
         guard isWhole || !bytes.isEmpty, !ControlC.wasPressed else { return nil }
-        return try Files.text(ofLine: bytes, from: tr("The input"))
+        do {
+            return try Files.text(ofLine: bytes, from: tr("The input"))
+        } catch {
+            throw InputEnding(of: String(decoding: bytes, as: UTF8.self)).isOpen ? giveUp(after: error) : error
+        }
     }
 
     /// Only UTF-8 can be cut into lines as bytes. So a script in UTF-16, whose first two bytes are a mark and no text, is

@@ -19,6 +19,7 @@ final class PageWorker {
         var orders: [Order] = []
         var scrolls: [Order] = []
         var hasTurn = false
+        var typedWasKept: Bool?
     }
 
     let kind: WorkerKind
@@ -47,7 +48,7 @@ final class PageWorker {
         session.workbench.awaitTurn = worker.awaitTurn
         session.workbench.compilesAhead = kind == .own
         session.workbench.showsPaths = kind == .own
-        if kind == .room { session.workbench.handOverTyped = { worker.report(.typed($0, step: $1)) } }
+        if kind == .room { session.workbench.handOverTyped = worker.handOver }
         _ = session.attempt {
             worker.page.beginLine()
             if let progress { session.progress.update { $0 = progress } }
@@ -134,6 +135,16 @@ final class PageWorker {
         while !inbox.wait(seconds: 0.05, until: \.hasTurn).hasTurn { try Cancellation.check() }
     }
 
+    /// Has the server keep Swift that was typed at a step, and throws if it cannot.
+    private func handOver(_ text: String, step: String) throws {
+        inbox.change { $0.typedWasKept = nil }
+        report(.typed(text, step: step))
+        let patience = 30.0
+        guard inbox.wait(seconds: patience, until: { $0.typedWasKept != nil }).typedWasKept == true else {
+            throw Failure(tr("The room could not keep what you typed."))
+        }
+    }
+
     private func report(_ report: Report) { if !Descriptor.write(jsonLine(report), to: reports) { _exit(0) } }
 
     /// Reads orders on a thread of its own, since some are for the line that is running.
@@ -144,6 +155,7 @@ final class PageWorker {
                 switch order {
                 case .stop: ControlC.press()
                 case .go: inbox.change { $0.hasTurn = true }
+                case .typedWasKept(let wasKept): inbox.change { $0.typedWasKept = wasKept }
                 case .scroll, .finishScrolling: inbox.change { $0.scrolls.append(order) }
                 case .begin, .file, .invitation, .line:
                     // A Stop that came before this was not meant for it.

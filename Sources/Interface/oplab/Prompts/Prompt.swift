@@ -31,8 +31,9 @@ struct Prompt {
         }
         // A script's last inputs are seen through, and a person who types quit wants to leave.
         if isScript { return (worst, session.attempt { try session.typed().finish() }) }
+        // oplab exits without tidying up, so the typed program is stopped here, which keeps or removes its home.
         _ = session.attempt {
-            try? session.typed().stop()
+            if let typed = session.replProgram { try typed.stop() } else { try session.tutorial().putAwayTypedSwift() }
             return .success
         }
         return (.success, .success)

@@ -29,7 +29,7 @@ struct ProgressCommand: Command {
         guard let path = output.path(orArgument: file, default: "oplab-progress-\(stem).json") else {
             throw Self.misuse(in: session)
         }
-        try HandIn(name: name, progress: session.progress.progress).write(to: path)
+        try HandIn(name: name, progress: session.progress.progress, id: session.progress.learnerID).write(to: path)
         return session.noteWritten(
             path,
             adding: Message(

@@ -1,7 +1,7 @@
 import SwiftSyntax
 
 /// What an app is being built for, as far as an `#if` can ask.
-struct Build {
+struct BuildConfiguration {
     /// The branch of an `#if` that a build takes.
     enum Choice: Equatable {
         /// The index of the branch, or nil for none.
@@ -27,11 +27,11 @@ struct Build {
         }
     }
 
-    static let iPhoneDebug: Build = Build(system: "iOS", isDebug: true)
-    static let otherDarwinBuilds: [Build] = [
-        Build(system: "iOS", isDebug: false), Build(system: "macOS", isDebug: true),
+    static let iPhoneDebug: BuildConfiguration = BuildConfiguration(system: "iOS", isDebug: true)
+    static let otherDarwinBuilds: [BuildConfiguration] = [
+        BuildConfiguration(system: "iOS", isDebug: false), BuildConfiguration(system: "macOS", isDebug: true),
     ]
-    static let linux: Build = Build(system: "Linux", isDebug: true)
+    static let linux: BuildConfiguration = BuildConfiguration(system: "Linux", isDebug: true)
 
     /// The modules that only some systems have. Adapter knows those that all of Apple's have.
     private static let systemsByModule: [String: Set<String>] = [

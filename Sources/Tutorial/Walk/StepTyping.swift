@@ -1,0 +1,64 @@
+import Messages
+import Platform
+import Trace
+
+/// The Swift that is typed beside the steps. It goes with one example, and is written to a file before it goes.
+final class StepTyping {
+    private let workFolder: WorkFolder
+    private let workbench: Workbench
+    /// With the key of the step at which the typing began.
+    private var current: (program: TypedProgram, key: String)?
+
+    init(workFolder: WorkFolder, workbench: Workbench) {
+        self.workFolder = workFolder
+        self.workbench = workbench
+    }
+
+    /// The program that has been typed, or else an empty one with the step's example in scope.
+    func program(at key: String, example: () throws -> SourceFile) throws -> TypedProgram {
+        if let program = current?.program, program.inputCount > 0 { return program }
+        let example = try example()
+        let unchanged = current.flatMap { $0.program.example == example ? $0.program : nil }
+        let program = unchanged ?? TypedProgram(example: example, on: workbench)
+        current = (program, key)
+        return program
+    }
+
+    /// Starts afresh for another example, unless what was typed cannot be kept.
+    func putAway(unlessExampleIs example: SourceFile?) {
+        guard let (program, key) = current, program.inputCount > 0, program.example != example else { return }
+        do {
+            let place = try keep(program, typedAt: key)
+            current = nil
+            try? program.restart()
+            say(tr("The example is now \(example?.name ?? ""), so typed Swift starts afresh."), place)
+        } catch {
+            say(
+                (error as? Failure)?.cause,
+                tr("Typed Swift stays with the earlier example. Type save to keep it, and then restart."))
+        }
+    }
+
+    /// Keeps what was typed, as far as it can be, and stops its program.
+    func putAway() {
+        guard let (program, key) = current.take(), program.inputCount > 0 else { return }
+        try? program.stop()
+        do { say(try keep(program, typedAt: key)) } catch { say((error as? Failure)?.cause) }
+    }
+
+    /// Gives a sentence that says where it is now, or nil if the learner has saved it all already.
+    private func keep(_ program: TypedProgram, typedAt key: String) throws -> String? {
+        guard let text = try program.unsavedText() else { return nil }
+        guard let handOver = workbench.handOverTyped else {
+            let path = try workFolder.file(for: key).keepTyped(text)
+            return tr("What you typed is in \(Environment.abbreviatingHome(path))")
+        }
+        try handOver(text, key)
+        return tr("What you typed is kept with your files, which your name at the top lets you download.")
+    }
+
+    private func say(_ sentences: String?...) {
+        let text = sentences.compactMap(\.self).joined(separator: " ")
+        if !text.isEmpty { workbench.send(.notice(text, .warning)) }
+    }
+}
