@@ -1,12 +1,12 @@
 // The live page. Every control sends the server a line, as if typed at oplab's prompt, and the server answers with
 // patches of markup. So nothing here knows of lessons, marking or grading.
 import { all, find, offerFile, onClick, onKey, one, switchTheme } from "./dom.js";
-import { focusEditor, openFile, resetFile, showPins, showSteppedLine, synchronize } from "./editor.js";
+import { focusEditor, handInText, openFile, resetFile, showPins, showSteppedLine, synchronize } from "./editor.js";
 import { signIn } from "./identity.js";
 import { showList } from "./list.js";
 import { Player } from "./player.js";
 import { onGuess, showMarking } from "./prediction.js";
-import { continueInput, onLine } from "./prompt.js";
+import { continueInput, forgetHistory, onLine } from "./prompt.js";
 import { Refusal, ask, fetchArchive, pause, request, showRefusal } from "./server.js";
 import { stored } from "./storage.js";
 import { drawTimeline } from "./timeline.js";
@@ -158,7 +158,7 @@ onGuess((labels) => isBusy() || enter(labels));
 onLine(enter);
 onClick("#stop", () => ask("/stop", true));
 onClick("#download-all", async () => {
-  await synchronize();
+  await handInText();
   const archive = await fetchArchive("/download").catch(() => null);
   if (archive) offerFile("oplab.tar.gz", archive);
 });
@@ -200,5 +200,5 @@ document.addEventListener("stepped", (event) => {
 });
 
 document.documentElement.style.colorScheme = stored.get("theme") ?? "";
-signIn(synchronize);
+signIn(() => handInText().then(forgetHistory));
 follow();

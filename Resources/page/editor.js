@@ -99,6 +99,12 @@ function setBase(file) {
   one("#conflict").hidden = true;
 }
 
+/** @type {(text: string) => Promise<void>} Has the server write a text beside the step's file, which stays as it is. */
+async function keepAsBackup(text) {
+  const { value: kept } = await request("/file", { step, text, base: "", keep: "theirs" });
+  showState(kept.note);
+}
+
 /** @type {() => Promise<void>} */
 async function load() {
   const loading = wantedStep;
@@ -121,9 +127,8 @@ async function load() {
   showPins();
   // The editor holds one text, so any that other pages left become backups.
   for (const other of others) {
-    const { value: kept } = await request("/file", { step, text: other.text, base: "", keep: "theirs" });
+    await keepAsBackup(other.text);
     other.forget();
-    showState(kept.note);
   }
 }
 
@@ -174,6 +179,11 @@ export async function synchronize(options) {
     else if (step && options?.refreshes) await refresh();
   });
   return !isUnsaved();
+}
+
+/** @type {() => Promise<void>} Gives the server the editor's text: as the file, or as a backup during a conflict. */
+export async function handInText() {
+  if (!(await synchronize())) await enqueue(() => keepAsBackup(code.getValue()));
 }
 
 /** @type {(key: string) => void} */

@@ -67,3 +67,6 @@ export function onLine(enter) {
   });
   show(saved.text);
 }
+
+/** @type {() => void} The next person at this browser must not be able to read it. */
+export const forgetHistory = () => stored.set(storageKey, null);

@@ -132,6 +132,7 @@ struct ConfinementTests {
         "override func main() { try! Data().write(to: URL(filePath: home + \"/out\")); finish() }",
         "override func main() { if FileManager.default.createFile(atPath: home + \"/out\", contents: nil) { finish() } }",
         "override func main() { print(1); finish() }\noverride func cancel() { super.cancel(); try! FileManager.default.createDirectory(atPath: home + \"/out\", withIntermediateDirectories: true) }",
+        "override func main() { try! FileManager.default.setAttributes([.modificationDate: Date.distantPast], ofItemAtPath: home); fatalError() }",
     ])
     func aClassThatFailsOnlyForARefusedWriteIsNotBlamed(_ members: String) throws {
         try writeWork(members)
@@ -151,5 +152,6 @@ struct ConfinementTests {
             """)
         let result = try sandbox.oplab("check", "App", "--class", "Work", "--scenario", "dependencies")
         #expect(result.status == 1 && result.said.contains("dependency-ignored"), "\(result.said)")
+        #expect(result.said.contains("went on after check refused it a write"))
     }
 }

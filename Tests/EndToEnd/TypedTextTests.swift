@@ -45,4 +45,9 @@ struct TypedTextTests {
         let result = try sandbox.oplab("open", "1.1", input: "let kept = 6\nopen 4\nkept * 7\n")
         #expect(result.said.contains("stays with the earlier example") && result.said.contains("Int = 42"))
     }
+
+    @Test func saveNamesWhatItLeavesOutAfterACrash() throws {
+        let script = "let made = UUID()\nfunc show() { print(made) }\nfatalError()\nlet two = 2\nsave a.swift\n"
+        #expect(try sandbox.oplab("repl", input: script).said.contains("needs a value that was lost: show."))
+    }
 }

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 
 /// Passes a call's result on, and reports the path if the call was refused.
 static int noting_refusal(int result, const char *path) {
@@ -52,6 +53,15 @@ int link(const char *from, const char *to) { return noting_refusal(REAL(link)(fr
 int symlink(const char *from, const char *to) { return noting_refusal(REAL(symlink)(from, to), to); }
 int mkdirat(int folder, const char *path, mode_t mode) { return noting_refusal(REAL(mkdirat)(folder, path, mode), path); }
 int unlinkat(int folder, const char *path, int flags) { return noting_refusal(REAL(unlinkat)(folder, path, flags), path); }
+
+/// The kernel pretends that a change of a file's dates or mode succeeds, so each counts as refused.
+static int noting_pretence(int result, const char *path) {
+    if (is_confined) probe_emit((WireRecord){.kind = WireKindWriteRefused}, path, strlen(path));
+    return result;
+}
+
+int utimes(const char *path, const struct timeval times[2]) { return noting_pretence(REAL(utimes)(path, times), path); }
+int chmod(const char *path, mode_t mode) { return noting_pretence(REAL(chmod)(path, mode), path); }
 
 char *mkdtemp(char *path) {
     char *made = REAL(mkdtemp)(path);

@@ -29,15 +29,25 @@ package struct Check {
         private(set) var findings: [Finding] = []
         private(set) var hasRun: Bool = false
         private(set) var refusal: RefusedWrite?
+        /// The first path to which a write was refused, even if the class coped with that.
+        private var refusedPath: String?
         /// A sentence on the lines that were never reached, if there are any.
         var unreached: Message?
 
         /// A refused write kept a scenario from its end, and no other scenario found the class at fault.
         var isInconclusive: Bool { refusal != nil && !findings.contains(where: \.isError) }
 
+        /// Sentences on what a pass does not cover.
+        var caveats: [Message] {
+            let survived = refusal == nil ? refusedPath : nil
+            return [unreached, survived.map { Message("It went on after check refused it a write to \($0).") }]
+                .compactMap(\.self)
+        }
+
         mutating func add(_ result: ClassCheck.Result, of scenario: Scenario) {
             hasRun = true
             refusal = refusal ?? result.refusal
+            refusedPath = refusedPath ?? result.trace.refusedPaths.first
             // Among many operations the lines are less sure, so that scenario only adds new kinds of fault.
             findings += result.findings.filter { new in
                 !findings.contains {
@@ -77,6 +87,10 @@ package struct Check {
         if hierarchy.holdsOnlyTests { throw Failure.holdsTests(program.sources[0].name) }
         let inactive = try ClassHierarchy(written.sources).operations.filter { !hierarchy.operations.contains($0) }
         var notes = inactive.map { Message(joining: [Message("\($0) was not checked."), Self.inactiveReason]) }
+        let files = Project(written.sources.map { ProjectFile(path: $0.name, text: $0.text) })
+        notes += files.localOperations(beside: files.operationClasses).map {
+            Message(joining: [Message("\($0.name) was not checked."), Self.localReason])
+        }
         if hierarchy.operations.isEmpty, !notes.isEmpty { throw Failure(Message(joining: notes)) }
 
         var seen: Set<String> = []
@@ -97,6 +111,7 @@ package struct Check {
     }
 
     static var inactiveReason: Message { Message("It is in a branch of an #if that check does not take.") }
+    static var localReason: Message { Message("It is declared inside a function, where check cannot reach it.") }
 
     /// Prints the class's scorecard, and then its findings. `paths` are those of the program's sources.
     ///
@@ -113,7 +128,7 @@ package struct Check {
             try runScenarios(of: check, into: &outcome, showsRuns: settings.showsRuns, progress: { $0.title + "..." }) {
                 workbench.send(.checked($0, findings: $1))
             }
-            if let unreached = outcome.unreached { workbench.send(.note(unreached, .plain)) }
+            for caveat in outcome.caveats { workbench.send(.note(caveat, .plain)) }
             if let refusal = outcome.refusal { workbench.send(.note(refusal.failure.message, .warning)) }
             report(outcome.findings, in: beginning, from: paths)
             if outcome.isInconclusive { workbench.send(.note(Message("\(subject.name) was not checked."), .warning)) }

@@ -9,6 +9,7 @@ extension ProjectFolder {
             let remark: String? =
                 switch skipped.reason {
                 case .inactive: Check.inactiveReason.text
+                case .local: Check.localReason.text
                 case .unreadable(let failure): failure.sentence
                 case .inheritsFrom(let path): tr("Its base class is in \(path), which is left out.")
                 case .test, .hidden, .dependency: nil
@@ -30,7 +31,9 @@ extension ProjectFolder {
             names(of: .hidden).map { Message("Not checked, since they are in hidden folders: \($0).") },
             products.isEmpty ? nil : Message("Not read, since a build made them: \(list(products, most: .max))."),
         ]
-        return unread.map { (Message("Left out: \($0.cause)"), .warning) }
+        // A file with a class in it has a line of the scorecard.
+        let others = unread.filter { failure in !leftOut.contains { $0.reason == .unreadable(failure) } }
+        return others.map { (Message("Left out: \($0.cause)"), .warning) }
             + asides.compactMap { $0.map { ($0, .aside) } }
     }
 

@@ -153,7 +153,7 @@ extension Check {
             try runScenarios(of: check, into: &outcome, progress: { "\(sliced.operationClass.name): \($0.title)..." })
             let guess = check.doubt.map { [check.checker.summary, $0] } ?? []
             let refusal = outcome.refusal.map { Message(verbatim: $0.failure.cause) }
-            let doubts = guess + [refusal, outcome.unreached].compactMap(\.self)
+            let doubts = guess + [refusal].compactMap(\.self) + outcome.caveats
             remark =
                 !outcome.hasRun
                 ? tr("That scenario does not apply to it.") : doubts.isEmpty ? nil : Message(joining: doubts).text

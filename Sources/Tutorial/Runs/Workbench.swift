@@ -19,7 +19,7 @@ package final class Workbench {
     /// Called before anything is compiled or run. Where a machine is shared, it returns when that may begin.
     package var awaitTurn: () throws -> Void = {}
     /// Set where files do not last. It takes Swift that was typed at a step, by the step's key, to where they do.
-    package var handOverTyped: ((_ text: String, _ step: String) throws -> Void)?
+    package var handOverTyped: ((_ text: String, _ earlier: String?, _ step: String) throws -> Void)?
     /// The last two runs that were recorded.
     package private(set) var traces: [Trace] = []
     /// The last of those, until the learner moves on to another step.

@@ -58,8 +58,15 @@ package struct WorkFile: Sendable {
     package func keepBackup(of bytes: [UInt8]) throws -> String { Files.name(of: try keep(bytes, as: "backup")) }
 
     /// Writes Swift that was typed at this step beside the file, and gives its path.
+    ///
+    /// `earlier` is the last copy of the same program. Its file is used again, unless someone has changed that.
     @discardableResult
-    package func keepTyped(_ text: String) throws -> String {
+    package func keepTyped(_ text: String, replacing earlier: String?) throws -> String {
+        let copies = (1...).lazy.map { self.pathOfCopy(kind: "typed", number: $0) }.prefix(while: Files.exists)
+        if let earlier, let path = Array(copies).last(where: { (try? Files.bytes(at: $0)) == Array(earlier.utf8) }) {
+            if text != earlier { try Files.write(text, to: path) }
+            return path
+        }
         let path = try keep(Array(text.utf8), as: "typed")
         // Nobody asked for this file, so it is as private as the history.
         Files.makePrivate(path)
@@ -69,8 +76,9 @@ package struct WorkFile: Sendable {
     /// Writes to the first name of this kind that is free, and gives its path.
     private func keep(_ bytes: [UInt8], as kind: String) throws -> String {
         var number = 1
-        var path: String { "\(stem).\(kind)-\(number).swift" }
-        while try !Files.create(bytes, at: path) { number += 1 }
-        return path
+        while try !Files.create(bytes, at: pathOfCopy(kind: kind, number: number)) { number += 1 }
+        return pathOfCopy(kind: kind, number: number)
     }
+
+    private func pathOfCopy(kind: String, number: Int) -> String { "\(stem).\(kind)-\(number).swift" }
 }

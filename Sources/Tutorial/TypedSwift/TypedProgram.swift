@@ -14,6 +14,8 @@ package final class TypedProgram {
 
     /// The file whose types and functions are in scope.
     package let example: SourceFile?
+    /// Called when an input has run.
+    var afterInput: () -> Void = {}
     private let timeout: Double
     private let inputLimit: Int
     private let workbench: Workbench
@@ -71,6 +73,7 @@ package final class TypedProgram {
         let notes = unit.notes + compiled.prepared.notes.filter { notesGiven.insert($0).inserted }
         let outcome = try run.perform(compiled, from: file, at: unit.source, notes: notes)
         scope = unit.scope(after: outcome, of: compiled.prepared)
+        defer { afterInput() }
         return noticeEnd() ?? (outcome.thrownItem == nil ? .success : .fault)
     }
 
@@ -143,15 +146,19 @@ package final class TypedProgram {
             guard let earlier = saves[Files.resolve(path)], earlier.text == (try? Files.text(at: path)) else {
                 throw Failure.exists(path)
             }
-            guard program.keeps(allOf: earlier) else {
+            if let dropped = program.firstMissing(from: earlier) {
                 throw Failure(
-                    tr("\(path) has Swift that your program no longer has, so it was not replaced."),
+                    tr("\(path) was not replaced, since it has Swift that your program no longer has: \(dropped)"),
                     fix: tr("Choose another name."))
             }
         }
         try OutputFile(path) { _ in true }.write(program.text)
         saves[Files.resolve(path)] = program
         workbench.send(.note(Message("Wrote \(path)."), .plain))
+        if !program.unusableNames.isEmpty {
+            let names = list(program.unusableNames)
+            workbench.send(.note(Message("It leaves out what needs a value that was lost: \(names)."), .warning))
+        }
     }
 
     /// All that was typed: the file that `save` writes, and in a comment whatever that leaves out. Nil if a
@@ -159,7 +166,7 @@ package final class TypedProgram {
     func unsavedText() throws -> String? {
         let program = try saved()
         guard !program.leftOut.isEmpty else {
-            return saves.values.contains { $0.keeps(allOf: program) } ? nil : program.text
+            return saves.values.contains { $0.firstMissing(from: program) == nil } ? nil : program.text
         }
         let lines = [tr("This was typed too, and is no part of the program above:")] + program.leftOut
         return program.text + "\n" + lines.flatMap { $0.split(separator: "\n") }.map { "// \($0)\n" }.joined()

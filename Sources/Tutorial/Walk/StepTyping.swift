@@ -2,12 +2,14 @@ import Messages
 import Platform
 import Trace
 
-/// The Swift that is typed beside the steps. It goes with one example, and is written to a file before it goes.
+/// The Swift that is typed beside the steps. It belongs to one example, and is copied to a file after each input.
 final class StepTyping {
     private let workFolder: WorkFolder
     private let workbench: Workbench
     /// With the key of the step at which the typing began.
     private var current: (program: TypedProgram, key: String)?
+    /// What was last written for the current program. The next copy takes its place.
+    private var lastCopy: String?
 
     init(workFolder: WorkFolder, workbench: Workbench) {
         self.workFolder = workFolder
@@ -21,6 +23,11 @@ final class StepTyping {
         let unchanged = current.flatMap { $0.program.example == example ? $0.program : nil }
         let program = unchanged ?? TypedProgram(example: example, on: workbench)
         current = (program, key)
+        lastCopy = nil
+        // A server or a terminal can be closed at any moment. A failure is reported when the program is put away.
+        program.afterInput = { [unowned self, unowned program] in
+            if workbench.isAttended { _ = try? keep(program, typedAt: key) }
+        }
         return program
     }
 
@@ -31,7 +38,7 @@ final class StepTyping {
             let place = try keep(program, typedAt: key)
             current = nil
             try? program.restart()
-            say(tr("The example is now \(example?.name ?? ""), so typed Swift starts afresh."), place)
+            say(tr("The example has changed, so typed Swift starts afresh."), place)
         } catch {
             say(
                 (error as? Failure)?.cause,
@@ -49,12 +56,16 @@ final class StepTyping {
     /// Gives a sentence that says where it is now, or nil if the learner has saved it all already.
     private func keep(_ program: TypedProgram, typedAt key: String) throws -> String? {
         guard let text = try program.unsavedText() else { return nil }
-        guard let handOver = workbench.handOverTyped else {
-            let path = try workFolder.file(for: key).keepTyped(text)
-            return tr("What you typed is in \(Environment.abbreviatingHome(path))")
+        let place: String
+        if let handOver = workbench.handOverTyped {
+            try handOver(text, lastCopy, key)
+            place = tr("What you typed is kept with your files, which your name at the top lets you download.")
+        } else {
+            let path = try workFolder.file(for: key).keepTyped(text, replacing: lastCopy)
+            place = tr("What you typed is in \(Environment.abbreviatingHome(path))")
         }
-        try handOver(text, key)
-        return tr("What you typed is kept with your files, which your name at the top lets you download.")
+        lastCopy = text
+        return place
     }
 
     private func say(_ sentences: String?...) {

@@ -200,6 +200,25 @@ struct BrowserTests {
         }
     }
 
+    @Test func signingOutDuringAConflictKeepsBothTexts() throws {
+        let step = "forgotten-finish/every-path"
+        var served = try serve(at: step)
+        served.process.stop()
+        try browser.paste("// mine")
+        try sandbox.write("oplab-work/\(step).swift", "// theirs")
+        served = try Served(sandbox, port: served.port)
+        try browser.open(served.url)
+        try browser.wait(for: "#conflict:not([hidden])")
+        try browser.value(of: "document.querySelector('#sign-out').click()")
+        let folder = "\(sandbox.home)/oplab-work/forgotten-finish"
+        try waitUntil("both are on the disk") {
+            Set(Files.names(in: folder).compactMap { try? Files.text(at: "\(folder)/\($0)") }) == [
+                "// mine", "// theirs",
+            ]
+        }
+        withExtendedLifetime(served) {}
+    }
+
     @Test func anotherPortIsSentNoSecret() throws {
         let served = try serve()
         let listener = try Listener(host: "127.0.0.1", port: 0)

@@ -242,4 +242,14 @@ struct RoomTests {
             try Files.text(at: "\(sandbox.home)/room/learners/1/work/mine/first.typed-1.swift").contains("let kept = 6")
         )
     }
+
+    @Test func typedSwiftIsInOneFileAsSoonAsItHasRun() throws {
+        let room = try openRoom()
+        let learner = try room.learner(named: "Ada")
+        try learner.enter("let one = 1")
+        try learner.enter("let two = 2")
+        let folder = "\(sandbox.home)/room/learners/1/work/mine"
+        #expect(Files.names(in: folder) == ["first.typed-1.swift"])
+        #expect(try Files.text(at: "\(folder)/first.typed-1.swift").contains("let one = 1\nlet two = 2\n"))
+    }
 }

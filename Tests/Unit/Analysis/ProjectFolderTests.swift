@@ -55,4 +55,17 @@ struct ProjectFolderTests {
             ])
         #expect(try read(all: true).classes.map(\.name) == ["Base", "Upload", "Cart", "Pod"])
     }
+
+    @Test func anOperationThatCannotBeMadeHereIsStillNamed() throws {
+        try write([
+            "Upload.swift": "class Upload: AsyncOp { override public func main() {} }",
+            "Sync.swift": "class Sync: OperationBase { override func execute() {} }",
+            "Local.swift": "func make() {\n    CLASS\n}",
+            "Others.swift": "class Loop: Thread { override func main() {} }\n"
+                + "class Line: OperationQueue { override init() {} }\nclass Flow: Coordinator { override func start() {} }",
+        ])
+        let folder = try read()
+        #expect(folder.classes.map(\.missingAncestor) == ["OperationBase", "AsyncOp"])
+        #expect(folder.leftOut.map { "\($0.name):\($0.line) \($0.reason)" } == ["Local:2 local"])
+    }
 }

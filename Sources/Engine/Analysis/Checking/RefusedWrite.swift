@@ -14,8 +14,9 @@ package struct RefusedWrite: Sendable {
 
     /// Nil unless the run had a write refused, and has such a finding.
     init?(behind findings: [Finding], in trace: Trace) {
-        let paths = trace.events.compactMap { if case .refused(let path) = $0.kind { path } else { nil } }
-        guard let last = paths.last, Self.unexplained(among: findings).count < findings.count else { return nil }
+        guard let last = trace.refusedPaths.last, Self.unexplained(among: findings).count < findings.count else {
+            return nil
+        }
         path = last
     }
 
@@ -27,6 +28,15 @@ package struct RefusedWrite: Sendable {
     package var failure: Failure {
         Failure(
             Message("It did not run to its end after check refused it a write to \(path)."),
-            fix: Message("Under check it can write to its own Documents, Library and temporary folder only."))
+            fix: Message(
+                "Under check it can write only to its own Documents, Library and temporary folder, and can change no file's dates or mode."
+            ))
+    }
+}
+
+extension Trace {
+    /// The paths to which the kernel refused a write, in order.
+    package var refusedPaths: [String] {
+        events.compactMap { if case .refused(let path) = $0.kind { path } else { nil } }
     }
 }

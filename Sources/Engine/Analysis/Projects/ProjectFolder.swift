@@ -11,6 +11,8 @@ package struct ProjectFolder {
             case test, hidden, dependency
             /// It is in a branch of an `#if` that is not taken.
             case inactive
+            /// It is declared inside a function or a closure.
+            case local
             case unreadable(Failure)
             /// It is an operation only by way of a class in this file, which is left out.
             case inheritsFrom(String)
@@ -59,7 +61,10 @@ package struct ProjectFolder {
         let entries = try Self.read(finder.files, includesDependencies: includesDependencies)
         project = Project(entries.filter { $0.reason == nil }.map(\.file))
         classes = project.operationClasses
-        leftOut = Self.classes(among: entries, missingFrom: classes, of: project)
+        let locals = project.localOperations(beside: classes).map {
+            LeftOutClass(name: $0.name, path: $0.path, line: $0.line, reason: .local)
+        }
+        leftOut = Self.classes(among: entries, missingFrom: classes, of: project) + locals
         products = finder.products
         let failures = entries.compactMap { if case .unreadable(let failure) = $0.reason { failure } else { nil } }
         unread = finder.failures + failures + project.unparsedFiles.map(Failure.nestedTooDeeply)

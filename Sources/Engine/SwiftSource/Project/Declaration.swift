@@ -132,4 +132,4 @@ extension Declaration {
 }
 
 /// `Inner`, of `Outer.Inner`.
-private func lastName(_ path: String) -> String { (path.split(separator: ".").last ?? "").filter { $0 != "`" } }
+func lastName(_ path: String) -> String { (path.split(separator: ".").last ?? "").filter { $0 != "`" } }

@@ -18,12 +18,14 @@ package struct ProjectClass: Sendable {
 extension Project {
     /// Far more than real code has. It ends the search among classes that inherit in a circle.
     private static let longestLineage = 20
-    private static let foundationClasses: Set<String> = ["Operation", "BlockOperation"]
+    static let foundationClasses: Set<String> = ["Operation", "BlockOperation"]
+    /// The members that a class can override only if it is an `Operation` or a `Thread`.
+    static let operationMembers: Set<String> = ["main", "isAsynchronous", "isConcurrent", "isExecuting", "isFinished"]
 
     /// In the order of the files.
     package var operationClasses: [ProjectClass] {
         var lineages: [Address: [Address]] = [:]
-        var parents = inheritingFiles.keys.filter { $0.hasSuffix("Operation") }
+        var parents = possibleRoots
         var seenFiles: Set<Int> = []
         while let parent = parents.popLast() {
             let newFiles = inheritingFiles[parent]?.filter { seenFiles.insert($0).inserted }
@@ -39,10 +41,16 @@ extension Project {
 
     /// The files that may declare one, and that the parser gave up on.
     package var unparsedFiles: [String] {
-        let candidates = inheritingFiles.filter { $0.key.hasSuffix("Operation") }.flatMap(\.value)
+        let candidates = possibleRoots.flatMap { inheritingFiles[$0] ?? [] }
         return Set(candidates).sorted().map { files[$0] }.filter { file in
             file.declarations.isEmpty && parse(file.text) { _ in true } == nil
         }.map(\.path)
+    }
+
+    /// The names of superclasses from which to begin the search.
+    private var possibleRoots: [String] {
+        let overriding = files.filter(\.skim.overridesOperationMember).flatMap(\.skim.parents)
+        return inheritingFiles.keys.filter { $0.contains("Operation") } + overriding
     }
 
     private func operationClass(_ lineage: [Address]) -> ProjectClass {
@@ -67,11 +75,17 @@ extension Project {
                 lineage.append(parent)
                 continue
             }
-            let name = self[last].inherited[0]
-            // A name from another module may be a protocol's, and nothing of a protocol is overridden.
-            let overrides = lineage.flatMap(members).contains { self[$0].isOverride }
-            return Self.foundationClasses.contains(name) || name.hasSuffix("Operation") && overrides ? lineage : nil
+            return isOperation(root: self[last].inherited[0], of: lineage) ? lineage : nil
         }
         return nil
+    }
+
+    /// Whether the class from another module at the top of a lineage is an operation, as far as can be told without it.
+    private func isOperation(root name: String, of lineage: [Address]) -> Bool {
+        if Self.foundationClasses.contains(name) { return true }
+        guard name != "Thread", !name.hasSuffix("Queue") else { return false }
+        // A name from another module may be a protocol's, and nothing of a protocol is overridden.
+        let overridden = lineage.flatMap(members).filter { self[$0].isOverride }.map { self[$0].name }
+        return name.contains("Operation") ? !overridden.isEmpty : !Self.operationMembers.isDisjoint(with: overridden)
     }
 }

@@ -3,12 +3,14 @@ import Synchronization
 
 /// A file of a project. It is parsed when something in it is first asked for, which for most files is never.
 package final class ProjectFile: Sendable {
+    private typealias Declared = (declarations: [Declaration], localClasses: [LocalClass])
+
     package let path: String
     /// As its author wrote it.
     package let writtenText: String
     let skim: Skim
     private let activeText: Mutex<String?>
-    private let parsedDeclarations = Mutex<[Declaration]?>(nil)
+    private let parsedDeclarations = Mutex<Declared?>(nil)
     private let parsedMentions = Mutex<[Mention]?>(nil)
 
     package convenience init(path: String, text: String) {
@@ -56,10 +58,14 @@ package final class ProjectFile: Sendable {
     }
 
     /// Empty if it cannot be parsed.
-    var declarations: [Declaration] {
+    var declarations: [Declaration] { declared.declarations }
+
+    var localClasses: [LocalClass] { declared.localClasses }
+
+    private var declared: Declared {
         parsedDeclarations.withLock { known in
-            if known == nil { known = parse(text) { Declaration.all(in: $0) } ?? [] }
-            return known ?? []
+            if known == nil { known = parse(text) { (Declaration.all(in: $0), LocalClass.all(in: $0)) } ?? ([], []) }
+            return known ?? ([], [])
         }
     }
 

@@ -11,6 +11,7 @@ struct Skim: Sendable {
     private(set) var globals: Set<String> = []
     private(set) var imports: Set<String> = []
     private(set) var hasTestableImport: Bool = false
+    private(set) var overridesOperationMember: Bool = false
 
     private typealias Bytes = ArraySlice<UInt8>
 
@@ -39,7 +40,7 @@ struct Skim: Sendable {
 
     private mutating func note(keyword: Bytes, before rest: Bytes) {
         // Most words are told apart by these alone, which saves making a string of each.
-        guard (4...9).contains(keyword.count), keyword.first.map("acepst".utf8.contains) == true else { return }
+        guard (4...9).contains(keyword.count), keyword.first.map("aceopst".utf8.contains) == true else { return }
         var heading: [String] { Self.tokens(in: rest.prefix { $0 != UInt8(ascii: "{") }).map(Self.text) }
         switch Self.text(keyword) {
         case "class", "typealias":
@@ -47,6 +48,8 @@ struct Skim: Sendable {
             types.formUnion(words.prefix(1))
             parents.formUnion(words.dropFirst())
         case "struct", "enum", "actor", "protocol": types.formUnion(heading.prefix(1))
+        case "override":
+            if !Project.operationMembers.isDisjoint(with: heading.prefix(4)) { overridesOperationMember = true }
         case "extension":
             let name = rest.prefix { $0 != UInt8(ascii: "{") && $0 != UInt8(ascii: ":") }
             extended.formUnion(Self.tokens(in: name).map(Self.text).prefix { $0 != "where" })

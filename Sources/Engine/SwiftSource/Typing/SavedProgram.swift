@@ -51,10 +51,17 @@ package struct SavedProgram {
         }
     }
 
-    /// Whether it has each declaration and statement that another has, as they were typed.
-    package func keeps(allOf other: SavedProgram) -> Bool {
+    /// The first line of a declaration or statement that another program has and this one lacks, if there is any.
+    package func firstMissing(from other: SavedProgram) -> String? {
         let own = timesTyped
-        return other.timesTyped.allSatisfy { code, count in own[code, default: 0] >= count }
+        let missing = other.timesTyped.filter { code, count in own[code, default: 0] < count }
+        return missing.keys.min().map { String($0.prefix { !$0.isNewline }) }
+    }
+
+    /// The names that are still declared, but that it leaves out because they need a value that was lost.
+    package var unusableNames: [String] {
+        let kept = Set(entries.map(\.id))
+        return scope.declarations.filter { $0.id.source >= scope.firstInput && !kept.contains($0.id) }.flatMap(\.names)
     }
 
     /// What was typed and is not in it: code that was replaced, that never ran, or whose program has ended.

@@ -94,10 +94,10 @@ final class LearnerFiles: Sendable {
     }
 
     /// Keeps Swift that was typed at a step beside that step's file.
-    func keepTyped(_ text: String, at step: String) throws {
+    func keepTyped(_ text: String, replacing earlier: String?, at step: String) throws {
         try requireSavable(text)
         try requireRoomForBackup()
-        try material(at: step).file.keepTyped(text)
+        try material(at: step).file.keepTyped(text, replacing: earlier)
     }
 
     /// Only a step's own key will do, so that no request can name a path.

@@ -250,7 +250,8 @@ final class Seat: Sendable {
                 if bell == nil { grantTurn(&state) }
             }
             bell?.change { $0 += 1 }
-        case .typed(let text, let step): worker.send(.typedWasKept((try? files.keepTyped(text, at: step)) != nil))
+        case .typed(let text, let earlier, let step):
+            worker.send(.typedWasKept((try? files.keepTyped(text, replacing: earlier, at: step)) != nil))
         case .diskIsFull: endWorker(because: Message("Your programs have filled the disk that the room gives you."))
         case .ready(let linesRead, let code, let progress, let failedStep):
             // Stop also gets one from a worker that is between lines, and that may cross with the next line.

@@ -43,7 +43,7 @@ package enum Report: Codable, Sendable {
     /// It is about to compile or run something.
     case wantsTurn
     /// Swift that was typed at a step, which would be lost with the sandbox.
-    case typed(String, step: String)
+    case typed(String, replacing: String?, step: String)
     /// It cannot go on, and another must start with empty disks.
     case diskIsFull
     /// It waits for a line. `failedStep` is set if the last one graded an exercise, which failed.

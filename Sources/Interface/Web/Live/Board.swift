@@ -68,7 +68,7 @@ package struct Board {
             section(tr("On the projector: \(title(of: projected))"), notes + tally(at: projected)),
             section(tr("Failed three times or more"), stuckLearners),
             section(tr("Learners: \(learners.count)"), table),
-            section(tr("How the room predicted"), others.joined()),
+            section(tr("How the room predicted at other steps"), others.joined()),
             "<section>\(folded(tr("Addresses that bring a learner back to their work"), returnAddresses))</section>",
         ]
     }

@@ -136,9 +136,9 @@ final class PageWorker {
     }
 
     /// Has the server keep Swift that was typed at a step, and throws if it cannot.
-    private func handOver(_ text: String, step: String) throws {
+    private func handOver(_ text: String, replacing earlier: String?, step: String) throws {
         inbox.change { $0.typedWasKept = nil }
-        report(.typed(text, step: step))
+        report(.typed(text, replacing: earlier, step: step))
         let patience = 30.0
         guard inbox.wait(seconds: patience, until: { $0.typedWasKept != nil }).typedWasKept == true else {
             throw Failure(tr("The room could not keep what you typed."))
