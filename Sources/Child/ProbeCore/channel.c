@@ -1,4 +1,5 @@
-// Writing records into the shared ring, and the lock that lets one thread do so at a time.
+// Gives each thread a slot in the shared memory, and writes records into the shared ring.
+// The lock is in this file so that the compiler can inline it into probe_emit.
 #include "internal.h"
 #include <errno.h>
 #include <linux/futex.h>
@@ -13,8 +14,14 @@ enum { lock_spin_limit = 200 };
 /// How long a writer sleeps before it looks again at a full ring.
 enum { full_ring_pause_nanoseconds = 500000 };
 
-WireChannel *channel;
 static uint32_t ring_lock;
+/// Stands in for a slot when there is no shared memory, when every slot is taken, and while the thread exits.
+static __thread WireThread unshared_slot;
+static uint32_t slots_lock, threads_seen;
+/// A key whose destructor tells the probe that a thread is exiting.
+static pthread_key_t exit_key;
+
+// MARK: Locks
 
 void futex_wait(uint32_t *word, uint32_t value) { syscall(SYS_futex, word, FUTEX_WAIT, value, NULL); }
 
@@ -33,6 +40,37 @@ void probe_unlock(uint32_t *word) {
     if (--this_thread.locks_held == 0 && this_thread.deferred_signals) signals_deliver_deferred();
 }
 
+// MARK: Slots
+
+/// Gives the calling thread a slot. It is kept out of line so that probe_thread's usual case saves no registers.
+__attribute__((noinline)) static WireThread *claim_slot(void) {
+    if (!channel) return &unshared_slot;
+    probe_lock(&slots_lock);
+    uint32_t index = 0;
+    while (index < channel->slots_used && __atomic_load_n(&channel->threads[index].tid, __ATOMIC_ACQUIRE)) index++;
+    WireThread *slot = index < wire_thread_limit ? &channel->threads[index] : &unshared_slot;
+    *slot = (WireThread){.tid = (int32_t)syscall(SYS_gettid), .number = ++threads_seen};
+    if (index == channel->slots_used && index < wire_thread_limit)
+        __atomic_store_n(&channel->slots_used, index + 1, __ATOMIC_RELEASE);
+    probe_unlock(&slots_lock);
+    this_thread.slot = slot;
+    if (index < wire_thread_limit) crashes_give_signal_stack(index);
+    pthread_setspecific(exit_key, slot);
+    return slot;
+}
+
+WireThread *probe_thread(void) { return this_thread.slot ? this_thread.slot : claim_slot(); }
+
+/// Ends the thread's work and frees its slot.
+static void thread_exits(void *slot) {
+    if (this_thread.own_work_id) emit_work(WireKindEnded, this_thread.own_work_id);
+    unshared_slot.number = ((WireThread *)slot)->number;
+    this_thread.slot = &unshared_slot;
+    __atomic_store_n(&((WireThread *)slot)->tid, 0, __ATOMIC_RELEASE);
+}
+
+// MARK: The ring
+
 static int64_t monotonic_time(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -41,7 +79,7 @@ static int64_t monotonic_time(void) {
 
 int64_t probe_now(void) { return channel && channel->start_time ? monotonic_time() - channel->start_time : 0; }
 
-/// Runs in a forked copy of the program, which is not the one being watched.
+/// Stops a forked copy of the program from writing to the shared memory, since oplab watches only the original.
 static void leave_channel(void) {
     static WireThread unwatched;
     channel = NULL;
@@ -54,6 +92,8 @@ void channel_open(void) {
     close(wire_descriptor);
     channel = mapped;
     pthread_atfork(NULL, NULL, leave_channel);
+    pthread_key_create(&exit_key, thread_exits);
+    probe_thread();  // The main thread claims its slot first, and so is number 1.
 }
 
 void probe_start_clock(void) { __atomic_store_n(&channel->start_time, monotonic_time(), __ATOMIC_RELEASE); }
@@ -74,7 +114,7 @@ static uint64_t copy_in(uint64_t position, const unsigned char *bytes, size_t le
 
 /// Waits until oplab has read enough of the ring for this many bytes to fit.
 static void wait_for_room(size_t bytes) {
-    // Each look at what the other process writes moves a cache line, so the last answer serves for as long as it can.
+    // Remembers how far oplab has read until the ring seems full, since each fresh look moves a cache line.
     static uint64_t read;
     uint64_t end = channel->written + (bytes + wire_word_size - 1) / wire_word_size;
     while (end - read > wire_ring_words) {

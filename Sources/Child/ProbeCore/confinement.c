@@ -1,8 +1,8 @@
-// For `oplab check`, whose runs must change nothing. With OPLAB_SCRATCH set, the kernel lets this process and all that
-// it starts write only below that folder, open no socket, and signal no other process.
+// Confines the runs of `oplab check`, which must change nothing. With OPLAB_SCRATCH set, the kernel lets this process
+// and all that it starts write only below that folder, open no socket, and signal no other process.
 //
-// Landlock guards the files, or where the kernel lacks that, a read-only copy of the mounts. Neither covers the rest,
-// which a seccomp filter refuses.
+// Landlock guards the files, or where the kernel lacks that, a read-only copy of the mounts. Neither covers sockets
+// or signals, so a seccomp filter refuses those.
 #include "internal.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -63,7 +63,8 @@ typedef struct { uint64_t set, clear, propagation, user_namespace; } MountChange
 enum { mount_read_only = 1, mount_no_devices = 4, mount_recursively = 0x8000 };
 
 static bool change_mount(const char *path, bool is_recursive, MountChange change) {
-    return syscall(SYS_mount_setattr, AT_FDCWD, path, is_recursive ? mount_recursively : 0, &change, sizeof change) == 0;
+    int flags = is_recursive ? mount_recursively : 0;
+    return syscall(SYS_mount_setattr, AT_FDCWD, path, flags, &change, sizeof change) == 0;
 }
 
 /// Gives a path a mount of its own, without these flags.
@@ -91,7 +92,7 @@ static bool guard_files_with_mounts(const char *scratch) {
     return is_guarded && chdir(folder) == 0;
 }
 
-/// Gives up all of root's powers but that of reading. They would let it undo the mounts, or set the clock.
+/// Drops every capability except reading files, since root could otherwise undo the mounts or set the clock.
 static bool drop_capabilities(void) {
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
     struct __user_cap_data_struct had[_LINUX_CAPABILITY_U32S_3], kept[_LINUX_CAPABILITY_U32S_3] = {0};
@@ -128,7 +129,7 @@ static bool filter_system_calls(void) {
     struct sock_filter steps[] = {
         LOAD(arch), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, THIS_PROCESSOR, 1, 0), ANSWER(ENOSYS),
         LOAD(nr), BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, first_unknown_call, 0, 1), ANSWER(ENOSYS),
-        // It would make calls that no filter sees.
+        // io_uring is refused because it makes calls that no filter sees.
         REFUSE(io_uring_setup, ENOSYS),
 
         // requests.c needs a pair of stream sockets, which cannot be pointed anywhere else.
@@ -136,16 +137,16 @@ static bool filter_system_calls(void) {
         IF(SYS_socketpair, 5), LOAD(args[1]), BPF_STMT(BPF_ALU | BPF_AND | BPF_K, socket_type_mask),
         IF(SOCK_STREAM, 1), ALLOW, ANSWER(ENETDOWN),
 
-        // Other processes, and what is shared with them.
+        // Refuses calls that reach other processes, or what is shared with them.
         ALLOW_ONLY_FOR(kill, self), ALLOW_ONLY_FOR(tgkill, self), ALLOW_ONLY_FOR(rt_sigqueueinfo, self),
         ALLOW_ONLY_FOR(rt_tgsigqueueinfo, self), ALLOW_ONLY_FOR(prlimit64, 0), REFUSE(tkill, EPERM),
         REFUSE(pidfd_send_signal, EPERM), REFUSE(setpriority, EPERM), REFUSE(setsid, EPERM), REFUSE(setpgid, EPERM),
         REFUSE(shmget, EPERM), REFUSE(shmat, EPERM), REFUSE(shmctl, EPERM), REFUSE(semget, EPERM),
         REFUSE(semctl, EPERM), REFUSE(msgget, EPERM), REFUSE(msgctl, EPERM), REFUSE(mq_open, EPERM),
         REFUSE(mq_unlink, EPERM), REFUSE(add_key, EPERM), REFUSE(keyctl, EPERM),
-        // The owner of a descriptor is sent signals.
+        // Refuses to set a descriptor's owner, since the kernel sends signals to that process.
         IF(SYS_fcntl, 6), LOAD(args[1]), IF(F_SETOWN, 1), ANSWER(EPERM), IF(F_SETOWN_EX, 1), ANSWER(EPERM), ALLOW,
-        // Any other request could change a terminal, or a file's flags.
+        // Allows only FIONREAD and FIONBIO, since other requests could change a terminal or a file's flags.
         IF(SYS_ioctl, 6), LOAD(args[1]), IF(FIONREAD, 1), ALLOW, IF(FIONBIO, 1), ALLOW, ANSWER(ENOTTY),
 
         // Landlock does not guard modes, owners, dates and attributes, and a filter cannot see a path. Foundation sets

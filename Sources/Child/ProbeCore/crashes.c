@@ -1,11 +1,10 @@
 // Tells oplab which thread took a fatal signal. That thread's slot then says where the program was.
 #include "internal.h"
-#include <signal.h>
 #include <sys/mman.h>
 
 enum { signal_stack_size = 1 << 16 };
 
-/// One for each slot, used again by each thread that gets the slot.
+/// The crash handler's stack for each slot, reused by every thread that gets the slot.
 static void *signal_stacks[wire_thread_limit];
 
 void crashes_give_signal_stack(uint32_t slot_index) {
@@ -15,8 +14,8 @@ void crashes_give_signal_stack(uint32_t slot_index) {
     syscall(SYS_sigaltstack, &(stack_t){.ss_sp = signal_stacks[slot_index], .ss_size = signal_stack_size}, NULL);
 }
 
-/// Makes one of libdispatch's checks of which queue the thread is on. It traps if it fails. Swift's check of the main
-/// actor uses them too.
+/// Runs one of libdispatch's checks of which queue the thread is on, and marks the thread meanwhile, because a failed
+/// check traps. Swift's check of the main actor also comes through here.
 static void check_queue(void (*check)(void *), void *queue) {
     this_thread.checks_queue = true;
     check(queue);

@@ -46,7 +46,7 @@ static Block watched_block(Block block, ProbeWork work) {
     if (is_cancelled(block)) announce_cancelled(block);
     Block wrapper = ^{
         if (!is_cancelled(block)) return run_block(work, block);
-        block();  // It runs nothing, but wakes whoever waits for it.
+        block();  // A cancelled work item runs nothing, but calling it wakes whoever waits for it.
         probe_work_drop(work);
     };
     const BlockLayout *item = as_work_item(block);
@@ -83,7 +83,7 @@ static void announce_due(void *work_id) { emit_work(WireKindDue, (int64_t)work_i
 static void announce_when_empty(void *group, ProbeWork work) {
     static void *shared;
     void *announcer = __atomic_load_n(&shared, __ATOMIC_ACQUIRE);
-    // Two threads may each make one, which does no harm.
+    // Two threads may race and each make a queue, which does no harm.
     if (!announcer) __atomic_store_n(&shared, announcer = dispatch_queue_create("oplab", NULL), __ATOMIC_RELEASE);
     INSIDE_DISPATCH(REAL(dispatch_group_notify_f)(group, announcer, (void *)work.id, announce_due));
 }
@@ -119,7 +119,7 @@ static Call *watched_call(WireVia via, int64_t due, void *queue, void *context, 
     return call;
 }
 
-// Swift's tasks arrive through these, and under Thread Sanitizer so does every block.
+// Swift's tasks arrive through the `_f` functions, and under Thread Sanitizer so does every block.
 void dispatch_async_f(void *queue, void *context, Function function) {
     if (IS_UNWATCHED) return REAL(dispatch_async_f)(queue, context, function);
     Call *call = watched_call(task_is_resuming() ? WireViaResume : WireViaAsync, 0, queue, context, function);

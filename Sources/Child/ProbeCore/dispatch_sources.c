@@ -6,21 +6,21 @@ void *dispatch_get_context(void *object);
 
 /// What the probe knows of one dispatch source.
 typedef struct Source {
-    /// The next in its bucket.
+    /// The next source in the same bucket of the hash table.
     struct Source *next;
     /// libdispatch's source, and the queue on which its handlers run.
     void *object, *queue;
     bool is_timer, is_active, is_cancelled, has_cancel_handler;
-    /// URLSession made it, and it is not counted as work.
+    /// URLSession made the source, so it is not counted as work.
     bool is_network;
-    /// It is a timer with a firing still to come.
+    /// The source is a timer with a firing still to come.
     bool is_set;
-    /// It is the timer behind a Task.sleep.
+    /// The source is the timer behind a Task.sleep.
     bool is_task_sleep;
     int suspensions;
-    /// For a timer. The interval is 0 if it fires once.
+    /// When a timer is due, and how often it repeats. The interval is 0 if it fires once.
     int64_t due, interval;
-    /// Whose code made it.
+    /// Whose code made the source.
     ProbeContext context;
     /// The pending runs of its event handler and its cancel handler.
     ProbeWork work, cancel_work;
@@ -185,7 +185,7 @@ void dispatch_suspend(void *object) {
     REAL(dispatch_suspend)(object);
 }
 
-// Swift holds one reference, and a source that loses it never fires again.
+// Treats a released source as cancelled, since Swift holds only one reference and without it the source never fires.
 void dispatch_release(void *object) {
     update_source(object, ^(Source *source) {
         source->is_cancelled = true;

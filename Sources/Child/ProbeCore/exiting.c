@@ -1,12 +1,12 @@
-// What a process does as it exits. oplab ends a completed run by killing it, so it first asks for this to be done.
-// The linker sends the program's calls here.
+// Runs the program's exit handlers and flushes its files when oplab asks, because oplab ends a completed run by
+// killing it. The linker sends the program's calls of atexit, fopen, fdopen and exit here.
 #include "internal.h"
 #include <stdio.h>
 
 /// A function given to atexit.
 typedef struct Handler { struct Handler *next; void (*function)(void); } Handler;
 
-/// Newest first, which is the order that they run in.
+/// The exit handlers, newest first, which is the order that they run in.
 static Handler *handlers;
 
 static void announce_handlers(bool are_waiting) {
@@ -37,7 +37,7 @@ int __wrap_atexit(void (*function)(void)) {
     return handler->next ? 0 : atexit(run_handlers);
 }
 
-// A file that is never closed is flushed at exit.
+// Counts an opened file as an exit handler, since one that is never closed must be flushed at exit.
 FILE *__wrap_fopen(const char *path, const char *mode) {
     announce_handlers(true);
     return fopen(path, mode);
@@ -48,7 +48,7 @@ FILE *__wrap_fdopen(int descriptor, const char *mode) {
     return fdopen(descriptor, mode);
 }
 
-// A race shows only after the held thread has gone on, which an exit would otherwise cut short.
+// Lets a held thread go on before the process exits, since a race shows only after that thread has run.
 void __wrap_exit(int status) {
     statements_finish_hold();
     exit(status);

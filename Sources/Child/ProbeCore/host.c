@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
-/// In the Swift half.
+/// Installs the hooks on operations. It is defined in the probe's Swift half.
 void probe_install_swift_hooks(void);
 void CFRunLoopRun(void);
 SWIFT_CALL void swift_task_asyncMainDrainQueue(void);
@@ -28,7 +28,7 @@ static ProgramMain load(const char *path) {
 static _Noreturn void pass_last_line(void) {
     statements_leave();
     emit_kind(WireKindLastLine);
-    // oplab ends the watched process. Only a forked copy gets past this.
+    // Serves the main queue until oplab ends the process. A forked copy has no channel, and so exits.
     while (channel) CFRunLoopRun();
     exit(0);
 }
@@ -62,7 +62,6 @@ int oplab_host_main(int count, char **words) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});  // Lessons crash on purpose, and should leave no core files.
     requests_install();
     channel_open();
-    threads_install();
     confinement_install();
     crashes_install();
     statements_install();

@@ -14,14 +14,15 @@ static void note_input_due(void *unused) { inputs_due++; }
 static void *wait_for_inputs(void *unused) {
     thread_becomes_servant();
     for (uint32_t seen = 0;; seen++) {
-        while (__atomic_load_n(&channel->inputs_sent, __ATOMIC_ACQUIRE) == seen) futex_wait(&channel->inputs_sent, seen);
+        while (__atomic_load_n(&channel->inputs_sent, __ATOMIC_ACQUIRE) == seen)
+            futex_wait(&channel->inputs_sent, seen);
         this_thread.inside_dispatch++;
         dispatch_async_f(_dispatch_main_q, NULL, note_input_due);
         this_thread.inside_dispatch--;
     }
 }
 
-// The input itself runs outside the main queue, as top-level code does. Inside, a run loop could not serve that queue.
+// Returns the input to be run outside the main queue, as top-level code is, so that its run loops can serve that queue.
 const char *probe_begin_input(void) {
     static bool is_listening;
     if (!is_listening) thread_start_servant(wait_for_inputs);

@@ -46,8 +46,8 @@ void output_install(void) {
     stderr = unbuffered_stream(STDERR_FILENO);
 }
 
-// The linker sends the program's calls of these here. A buffer would keep its output back from the events around it,
-// and lose it in a hang.
+// Keeps stdout and stderr unbuffered, since a buffer would put output out of order with events, and lose it in a hang.
+// The linker sends the program's calls of setvbuf, setbuf and setlinebuf here.
 int __wrap_setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
     return stream == stdout || stream == stderr ? 0 : setvbuf(stream, buffer, mode, size);
 }

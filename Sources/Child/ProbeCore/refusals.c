@@ -1,5 +1,5 @@
-// Tells oplab of each write that confinement.c has had the kernel refuse, so that `check` does not blame a class for it.
-// These are the calls by which Foundation and ordinary C change files. Nothing here does the refusing.
+// Tells oplab of each write that the kernel refuses under confinement, so that `check` does not blame a class for it.
+// It stands in front of the calls by which Foundation and ordinary C change files, and refuses nothing itself.
 #include "internal.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -51,8 +51,14 @@ int remove(const char *path) { return noting_refusal(REAL(remove)(path), path); 
 int unlink(const char *path) { return noting_refusal(REAL(unlink)(path), path); }
 int link(const char *from, const char *to) { return noting_refusal(REAL(link)(from, to), to); }
 int symlink(const char *from, const char *to) { return noting_refusal(REAL(symlink)(from, to), to); }
-int mkdirat(int folder, const char *path, mode_t mode) { return noting_refusal(REAL(mkdirat)(folder, path, mode), path); }
-int unlinkat(int folder, const char *path, int flags) { return noting_refusal(REAL(unlinkat)(folder, path, flags), path); }
+
+int mkdirat(int folder, const char *path, mode_t mode) {
+    return noting_refusal(REAL(mkdirat)(folder, path, mode), path);
+}
+
+int unlinkat(int folder, const char *path, int flags) {
+    return noting_refusal(REAL(unlinkat)(folder, path, flags), path);
+}
 
 /// The kernel pretends that a change of a file's dates or mode succeeds, so each counts as refused.
 static int noting_pretence(int result, const char *path) {

@@ -2,7 +2,7 @@
 #include "internal.h"
 #include <pthread.h>
 
-/// In the Swift half.
+/// Reads and reports the operations' flags. It is defined in the probe's Swift half.
 void probe_sample_flags(bool is_first_request);
 
 /// Answers one request. The argument is a Bool, passed as a pointer.

@@ -1,5 +1,5 @@
-// Under Thread Sanitizer, the Swift runtime reports each use of a lazy global as a release and an acquire. For the
-// probe's own globals that would order all of the program's threads and hide its races, so those are left out.
+// Hides the probe's own lazy globals from Thread Sanitizer. The Swift runtime reports each use of one as a release and
+// an acquire, which would order all of the program's threads and hide its races.
 #include "internal.h"
 
 /// The hook through which the Swift runtime reports a release.

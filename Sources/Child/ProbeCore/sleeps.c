@@ -1,7 +1,7 @@
 // Reports the program's sleeps. The linker sends its calls of sleep and usleep here.
 #include "internal.h"
 
-/// Grading skips the sleeps of the first file, the learner's, so that no answer is right by timing alone.
+/// Whether to skip this sleep. Grading skips those in the learner's file, the first, so that timing cannot pass a test.
 static bool is_sleep_skipped(void) {
     uint32_t place = probe_thread()->place;
     bool is_in_first_file = place && place >> wire_line_bits == 0;

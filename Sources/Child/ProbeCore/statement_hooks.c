@@ -1,5 +1,5 @@
-// The compiler's -pc-macro calls these around each statement. A loop that computes calls them many millions of times,
-// so each does the usual case by itself, and this file's object is linked into the program, where a call costs least.
+// The hooks that the compiler's -pc-macro calls around each statement. A busy loop calls them millions of times, so
+// each handles the usual case itself, and this file's object is linked into the program, where a call costs least.
 #include "statements.h"
 
 static inline void statement_before(intptr_t line, intptr_t column, intptr_t file) {

@@ -7,7 +7,7 @@ enum { moved_line_step = 1000000 };
 /// Code that oplab added is numbered as line 0 of the first file.
 enum { added_code_line = moved_line_step };
 
-/// All that may need doing before a statement, and after it.
+/// Handle the start and the end of a statement in full. The hooks call them when their own fast path does not apply.
 void enter_statement(intptr_t line, intptr_t column, intptr_t file);
 void leave_statement(intptr_t line, intptr_t column, intptr_t file);
 
@@ -20,7 +20,9 @@ static inline uint32_t place_of(intptr_t line, intptr_t file) {
     return (uint32_t)file << wire_line_bits | (uint32_t)line;
 }
 
-static inline Statement statement_at(uint32_t place, intptr_t column) { return (Statement)place << 32 | (uint32_t)column; }
+static inline Statement statement_at(uint32_t place, intptr_t column) {
+    return (Statement)place << 32 | (uint32_t)column;
+}
 
 static inline uint32_t place_in(Statement statement) { return (uint32_t)(statement >> 32); }
 

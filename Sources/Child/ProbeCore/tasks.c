@@ -1,5 +1,5 @@
-// What the probe can tell of Swift's tasks. Under Thread Sanitizer plain blocks arrive by the same calls as tasks
-// do, so there it tells nothing.
+// Tracks when Swift's tasks start, sleep and wake. This is off under Thread Sanitizer, where plain blocks arrive by
+// the same calls as tasks and cannot be told from them.
 #include "internal.h"
 
 SWIFT_CALL void *swift_task_getCurrent(void);
@@ -17,7 +17,7 @@ SWIFT_CALL NewTask swift_task_create(size_t flags, void *options, void *result_t
 
 bool task_is_resuming(void) { return !is_creating_task && !__tsan_acquire; }
 
-/// A prime, so that aligned addresses spread over the table.
+/// The size of the table of sleeping tasks. It is a prime, so that aligned addresses spread over the table.
 enum { sleeper_count = 509 };
 /// The timer of each sleeping task. A cancelled Task.sleep leaves its timer armed, and the only sign of that is the
 /// task waking first. When two tasks share an entry, the run just waits for the earlier one's timer.

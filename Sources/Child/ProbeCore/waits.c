@@ -1,4 +1,4 @@
-// Names what a thread is waiting for. Whether it really is blocked, oplab asks the kernel.
+// Stands in front of the calls that block, to record what a thread waits for. oplab asks the kernel if it is blocked.
 #include "internal.h"
 
 /// Makes `call` with the thread marked as waiting, and gives its result.
@@ -17,7 +17,7 @@ void probe_note_time_limit(WireWait kind, double seconds) {
     probe_emit((WireRecord){.kind = WireKindTimeLimit, .payload.waiting = {kind, left}}, NULL, 0);
 }
 
-/// Whether a dispatch time is a deadline, which is then reported.
+/// Reports a wait's time limit if it has one, and returns whether it has.
 static bool note_deadline(WireWait kind, uint64_t until) {
     if (until == time_forever) return false;
     probe_note_time_limit(kind, (double)(due_time(until) - probe_now()) / probe_nanoseconds_per_second);
@@ -74,15 +74,15 @@ void CFRunLoopRun(void) {
 
 int32_t CFRunLoopRunInMode(void *mode, double seconds, unsigned char returns_early) {
     bool is_timed = seconds < probe_endless_seconds;
-    // RunLoop's methods are made of this call, and know better whether they will return.
+    // Keeps the target that an enclosing RunLoop method set, since only that method knows whether it will return.
     WireThread *thread = probe_thread();
     int64_t target = returns_early ? wire_one_turn : 0;
     if (thread->wait == WireWaitRunLoop) target = thread->wait_target;
     return WAITING(WireWaitRunLoop, target, is_timed, REAL(CFRunLoopRunInMode)(mode, seconds, returns_early));
 }
 
-// A program that calls this has run its last line. The exception is top-level code that awaits, which is parked here
-// from its start and announces its last line itself.
+// Announces the program's last line, since dispatch_main never returns. Top-level code that awaits is the exception:
+// the main thread parks here from the start, and that code announces its last line itself.
 void dispatch_main(void) {
     this_thread.innermost = 0;
     this_thread.depth = 0;
