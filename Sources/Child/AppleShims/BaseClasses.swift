@@ -11,7 +11,7 @@ protocol KeyValueCustomizing: NSObject {
     static func keyPathsForValuesAffectingValue(forKey key: String) -> Set<String>
     /// Whether setting a `dynamic` property sends its notifications.
     static func automaticallyNotifiesObservers(forKey key: String) -> Bool
-    /// Its `keyPathsForValuesAffecting…` and `automaticallyNotifiesObserversOf…` members. The adapter overrides this.
+    /// The class's `keyPathsForValuesAffecting…` and `automaticallyNotifiesObserversOf…` members, from the adapter.
     static var __oplabKeyRules: [__OplabKeyRule] { get }
     /// Receives the changes that `addObserver` asked for.
     func observeValue(
@@ -37,7 +37,7 @@ extension KeyValueCustomizing {
 
 private let isAskingTheOtherName = TaskLocal(wrappedValue: false)
 
-/// `isConcurrent` and `isAsynchronous` each follow an override of the other, and are false with neither.
+/// Lets `isConcurrent` and `isAsynchronous` each follow an override of the other. Gives false if neither has one.
 private func askingTheOtherName(_ read: () -> Bool) -> Bool {
     isAskingTheOtherName.get() ? false : isAskingTheOtherName.withValue(true, operation: read)
 }

@@ -8,7 +8,7 @@ public func autoreleasepool<Result>(invoking body: () throws -> Result) rethrows
 /// Seconds on a clock that never goes back.
 public func CACurrentMediaTime() -> Double { ProcessInfo.processInfo.systemUptime }
 
-/// Under oplab every program keeps running as a playground would, so the setting changes nothing.
+/// Stands in for a playground's page. Every program keeps running under oplab, so its setting changes nothing.
 public final class PlaygroundPage: @unchecked Sendable {
     public static let current: PlaygroundPage = PlaygroundPage()
 

@@ -2,7 +2,7 @@ import Foundation
 
 /// The keys of an operation's four flags, each of which has two spellings.
 enum Keys {
-    /// isFinished is last, since the queue may let go of the operation on hearing it.
+    /// The flags' documented keys. `isFinished` is last, since the queue may let go of the operation on hearing it.
     static let flags: [String] = ["isReady", "isCancelled", "isExecuting", "isFinished"]
     private static let shortFlags: [String] = ["ready", "cancelled", "executing", "finished"]
 
@@ -18,17 +18,17 @@ enum Keys {
         return [flags[index], shortFlags[index]]
     }
 
-    /// Operation sends these itself, and so turns automatic notification off for them.
+    /// Whether a key is one of Operation's flags, for which it turns automatic notification off.
     static func isFlag(_ key: String, in type: AnyClass) -> Bool { spellings(of: key, in: type).count > 1 }
 }
 
 /// A member of the program's that shapes the notifications for one key. The adapter lists them for each class.
 public struct __OplabKeyRule {
     let key: String
-    /// The keys that affect it, or a Bool that says whether it is notified automatically.
+    /// The keys that affect `key`, or a Bool that says whether `key` is notified automatically.
     let value: Any
     let member: Member
-    /// Objective-C cannot see it, so on Apple's systems it does nothing.
+    /// Whether Objective-C cannot see the member, which then does nothing on Apple's systems.
     let isHidden: Bool
 
     /// A declaration in the program.
@@ -41,7 +41,7 @@ public struct __OplabKeyRule {
         self.isHidden = isHidden
     }
 
-    /// Programs return these as `Set<String>`, `Set<NSObject>`, `NSSet` or an array.
+    /// The keys that affect `key`, which a program may give as `Set<String>`, `Set<NSObject>`, `NSSet` or an array.
     var affectingKeys: Set<String>? {
         guard let sequence = value as? any Sequence else { return nil }
         let members = sequence.map { $0 as Any }

@@ -59,7 +59,7 @@ public func os_log(_ type: OSLogType, log: OSLog = .default, _ format: OSLogMess
     writeLog(fill(format.text, with: values))
 }
 
-/// Each specifier, such as `%d` or `%{public}@`, takes the next value's description.
+/// Replaces each specifier in a format, such as `%d` or `%{public}@`, with the next value's description.
 private func fill(_ format: String, with values: [Any]) -> String {
     var values = values[...]
     return format.replacing(/%(\{[^}]*\})?[0-9.l]*[@a-zA-Z]/) { match in

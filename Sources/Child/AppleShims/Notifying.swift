@@ -18,7 +18,7 @@ private func report(_ member: __OplabKeyRule.Member, of object: NSObject, as rea
 /// The keys whose dependents this thread is notifying, so that keys that affect each other do not do so for ever.
 private let keysBeingDelivered = TaskLocal<[(object: ObjectIdentifier, key: String)]>(wrappedValue: [])
 
-/// The adapter puts this before and after the setter of each `dynamic` property. `isPrior` is true for the first.
+/// Notifies for a `dynamic` property. The adapter calls it before the setter, with `isPrior` true, and after it.
 public func __oplabSet(_ object: AnyObject, _ property: __OplabKeyRule.Member, isHidden: Bool, isPrior: Bool) {
     guard let object = object as? NSObject else { return }
     let key = property.name
@@ -35,7 +35,7 @@ public func __oplabSet(_ object: AnyObject, _ property: __OplabKeyRule.Member, i
     }
 }
 
-/// The adapter puts this around the setter of an `@objc` property that is not `dynamic`, which KVO never hears of.
+/// Reports a set that KVO misses, of an `@objc` property that is not `dynamic`. The adapter calls it around the setter.
 public func __oplabSetDirectly(_ object: AnyObject, _ property: __OplabKeyRule.Member, isPrior: Bool) {
     guard !isPrior, let operation = object as? Operation, !dependents(of: property.name, in: operation).isEmpty else {
         return
@@ -105,7 +105,7 @@ extension NSObjectProtocol where Self: NSObject {
         deliver(self, key, isPrior: true)
     }
 
-    /// With no will before it, it reaches nobody.
+    /// Sends a did, which reaches nobody unless a will came before it.
     public func didChangeValue(forKey key: String) {
         let object = ObjectIdentifier(self)
         let hadWill = openWills.withLock { wills in
@@ -117,7 +117,7 @@ extension NSObjectProtocol where Self: NSObject {
         if hadWill { deliver(self, key, isPrior: false) }
     }
 
-    /// The adapter turns a key path into these, when some classes have a property of that name that is not `@objc`.
+    /// Sends a will for a key path that the adapter rewrote. Traps in `classes`, where the property is not `@objc`.
     public func willChangeValue(forKey key: String, hiddenIn classes: [String]) {
         trapIfHidden(key, of: self, in: classes)
         guard let operation = self as? Operation else { return willChangeValue(forKey: key) }

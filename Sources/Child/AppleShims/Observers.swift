@@ -77,7 +77,7 @@ enum Observers {
         withExtendedLifetime(before) {}
     }
 
-    /// Leaves out those of a freed object that had the same address.
+    /// The observers of an object, leaving out those of a freed object that had the same address.
     private static func observers(of object: NSObject) -> [Observer] {
         all.withLock { $0[ObjectIdentifier(object)] ?? [] }.filter { $0.object === object }
     }

@@ -22,7 +22,7 @@ public struct NSKeyValueObservedChange<Value> {
     public let isPrior: Bool
 }
 
-/// Observing ends when this is invalidated or released.
+/// The token of an observation, which ends when the token is invalidated or released.
 public final class NSKeyValueObservation: NSObject, @unchecked Sendable {
     public func invalidate() { Observers.remove { $0.owner == ObjectIdentifier(self) } }
 

@@ -85,7 +85,7 @@ private struct WeakReference: @unchecked Sendable {
 }
 
 extension NotificationCenter {
-    /// The observation lasts as long as the observer does.
+    /// Observes a notification through a selector, for as long as the observer lives.
     public func addObserver(_ observer: AnyObject, selector: Selector, name: Notification.Name?, object: Any?) {
         let reference = WeakReference(object: observer)
         _ = addObserver(forName: name, object: object, queue: nil) { notification in

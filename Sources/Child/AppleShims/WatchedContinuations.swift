@@ -4,7 +4,7 @@
 @_silgen_name("oplab_note_suspended") private func noteSuspended() -> Int64
 @_silgen_name("oplab_note_resumed") private func noteResumed(_ number: Int64)
 
-/// What a continuation was resumed with may be sent on. Swift 6.0 does not see that unless it passes through this.
+/// A box for the value that a continuation was resumed with. Without it, Swift 6.0 does not see that it may be sent.
 private struct Resumed<Value>: @unchecked Sendable { let value: Value }
 
 public func withCheckedContinuation<Value>(

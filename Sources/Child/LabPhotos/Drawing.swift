@@ -2,7 +2,7 @@ import Foundation
 
 /// A line on the terminal: cells of two pixels each, then text.
 struct Row: Encodable {
-    /// Six hexadecimal digits a pixel, with each cell's top pixel before its bottom one.
+    /// The row's pixels, as six hexadecimal digits each, with each cell's top pixel before its bottom one.
     var pixels: String = ""
     var text: String = ""
     /// The pictures that begin in this row, each a PNG in base 64.
@@ -44,7 +44,7 @@ extension Image {
         }
     }
 
-    /// The picture with so many pixels across.
+    /// The picture shrunk to `newWidth` pixels across, in the same proportions.
     func shrunk(toWidth newWidth: Int) -> Image {
         let newHeight = max(height * newWidth / width, 1)
         return Image(width: newWidth, height: newHeight) { x, y in

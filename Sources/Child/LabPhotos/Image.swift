@@ -7,10 +7,10 @@ public struct Image: Sendable, Equatable {
 
     public let width: Int
     public let height: Int
-    /// Red, green and blue, row after row.
+    /// The red, green and blue bytes of each pixel, row after row.
     var pixels: [UInt8]
 
-    /// Fails on data that is not a whole PNG.
+    /// Decodes a PNG. Fails on data that is not a whole PNG.
     public init?(png: Data) {
         var width: Int32 = 0
         var height: Int32 = 0

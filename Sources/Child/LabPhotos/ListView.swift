@@ -19,11 +19,11 @@ public final class ListView {
     /// One step of a script that stands in for a finger.
     public enum Gesture: Sendable {
         case wait(TimeInterval)
-        /// Down the list, or up it for a negative number.
+        /// A drag down the list, or up it for a negative number.
         case drag(rows: Int)
     }
 
-    /// Asked for each row as it comes into view, and again when it is reloaded.
+    /// The closure that gives a row's cell. It is called as the row comes into view, and again when it is reloaded.
     public var cellForRow: (Int) -> Cell = { Cell(title: "\($0)", status: "") }
     public var willBeginDragging: () -> Void = {}
     public var didEndDragging: () -> Void = {}
@@ -37,7 +37,7 @@ public final class ListView {
     private static let thumbnailColumns = 12
     private static let thumbnailPixels = 90
     private static let titleColumns = 16
-    /// Dark grey, for both pixels of each cell.
+    /// The dark grey thumbnail of a row that has no image.
     private static let blankThumbnail = String(repeating: "303030", count: thumbnailColumns * 2)
 
     private let rowCount: Int

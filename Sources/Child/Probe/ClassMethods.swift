@@ -48,12 +48,12 @@ final class ClassMethods: Sendable {
     }
     nonisolated(unsafe) private static var known: [ObjectIdentifier: ClassMethods] = [:]
 
-    /// Without any generic arguments.
+    /// The class's name, without any generic arguments.
     let className: String
     /// The class's own implementations, in the order of `Method`.
     nonisolated(unsafe) private let originals: [UnsafeRawPointer]
 
-    /// Hooks the class when first asked. The caller holds the registry's lock.
+    /// The original methods of a class, which is hooked when first asked for. The caller holds the registry's lock.
     static func of(_ type: AnyClass) -> ClassMethods {
         if let methods = known[ObjectIdentifier(type)] { return methods }
         let methods = ClassMethods(hooking: type)
@@ -88,7 +88,7 @@ final class ClassMethods: Sendable {
         probe_call_getter(originals[flag.rawValue], address(of: operation))
     }
 
-    /// Foundation's own answer, which runs none of the program's code.
+    /// Reads a flag with Foundation's own getter, which runs none of the program's code.
     static func readInherited(_ flag: Method, of operation: Operation) -> Bool {
         probe_call_getter(entries[flag.rawValue].foundation, address(of: operation))
     }

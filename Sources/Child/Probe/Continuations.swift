@@ -2,7 +2,7 @@ import ProbeCore
 
 nonisolated(unsafe) private var continuationCount: Int64 = 0
 
-/// Called by AppleShims as a task begins to wait for a continuation. Returns a number for `noteResumed`.
+/// Reports, for AppleShims, that a task begins to wait for a continuation. Returns a number for `noteResumed`.
 @_silgen_name("oplab_note_suspended")
 public func noteSuspended() -> Int64 {
     let number = Registry.lock {

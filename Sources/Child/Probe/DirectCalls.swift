@@ -30,13 +30,13 @@ private final class DirectCall {
     deinit { leave() }
 }
 
-/// Called at the top of an override of `start`, `main` or `cancel`, which keeps the result until it returns.
+/// Reports entry to an override of `start`, `main` or `cancel`. The override keeps the result until it returns.
 @_silgen_name("oplab_enter_method")
 public func enterMethod(_ object: AnyObject, _ method: String) -> AnyObject? {
     (object as? Operation).map { DirectCall(method, of: $0) }
 }
 
-/// For `oplab check`, whose subject may begin its work somewhere other than `main()`.
+/// Reports that an operation's work begins, since a class under `oplab check` may begin it outside `main()`.
 @_silgen_name("oplab_work_begins")
 public func noteWorkBegins(_ operation: Operation) {
     operation.noteWorkBegins()

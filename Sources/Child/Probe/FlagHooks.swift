@@ -67,8 +67,8 @@ extension Operation {
     @_silgen_name("__wrap_$s10Foundation9OperationC11isCancelledSbvg")
     public func wrappedIsCancelled() -> Bool { noteCancelledRead(ClassMethods.readInherited(.isCancelled, of: self)) }
 
-    /// Apple's Foundation notifies `isReady` when the last dependency finishes, even if an override still gives false. A
-    /// class with conditions of its own may be observing itself for just that.
+    /// Notifies `isReady` when the last dependency finishes, even if an override still gives false, as Apple's
+    /// Foundation does. A class with conditions of its own may be observing itself for just that.
     private func announceFinishedDependencies(_ record: OperationRecord) {
         guard KeyValueObserving.listener != nil, !record.methods.inherits(.isReady), isCalledByFoundation,
             probe_thread().pointee.notifying_key != .ready,
@@ -104,7 +104,7 @@ extension Operation {
         if isNews { KeyValueObserving.notify(self, key: "isCancelled", isPrior: false) }
     }
 
-    /// Reads a flag on the probe's own account, and reports it unless it has the expected value.
+    /// Reads a flag for the probe itself, and reports it unless it has the expected value.
     func sample(_ flag: ClassMethods.Method, expecting expected: Bool? = nil) {
         let record = Registry.record(of: self)
         let value = quietly { record.methods.read(flag, of: self) }

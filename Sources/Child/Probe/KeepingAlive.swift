@@ -4,13 +4,13 @@ import Foundation
 // cancelled dependent does not wait for that, and may have been freed by then. Apple's Foundation has no such fault,
 // so the probe keeps these operations alive, and a correct program does not crash.
 
-/// Its variables are read and written under `Registry.lock`.
+/// Keeps cancelled operations alive while Foundation points at them. Its variables are guarded by `Registry.lock`.
 enum KeepingAlive {
-    /// A barrier is a dependency that the probe never sees finish, so what may wait for one is kept for good.
+    /// The queues that have had a barrier. The probe never sees one finish, so what may wait for it is kept for good.
     nonisolated(unsafe) static var queuesWithBarriers: Set<Int64> = []
     nonisolated(unsafe) private static var behindBarriers: [Operation] = []
 
-    /// Call before the operation is cancelled.
+    /// Keeps an operation alive until its dependencies have finished. Call this before the operation is cancelled.
     static func keep(_ operation: Operation, _ record: OperationRecord) {
         Registry.lock {
             if record.isBehindBarrier, !record.isStarted { behindBarriers.append(operation) }
@@ -18,7 +18,7 @@ enum KeepingAlive {
         }
     }
 
-    /// Call when Foundation may just have dealt with the operation's finish.
+    /// Releases a finished operation's cancelled dependents. Call this when Foundation may just have handled a finish.
     static func releaseDependents(of record: OperationRecord) {
         let kept: [Operation]? = Registry.lock {
             guard record.isFinishAnnounced else { return nil }

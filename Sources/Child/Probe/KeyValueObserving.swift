@@ -3,7 +3,7 @@ import ProbeCore
 
 /// Passes operations' notifications to AppleShims, in the programs that load it.
 enum KeyValueObserving {
-    /// `isPrior` is true for a will and false for a did.
+    /// A function that receives a notification. `isPrior` is true for a will and false for a did.
     typealias Listener = (_ operation: Operation, _ key: String, _ isPrior: Bool) -> Void
 
     nonisolated(unsafe) static var listener: Listener?
@@ -18,13 +18,13 @@ enum KeyValueObserving {
     }
 }
 
-/// Called by AppleShims, to hear every operation's notifications.
+/// Sets the function through which AppleShims hears every operation's notifications.
 @_silgen_name("oplab_set_notification_listener")
 public func setNotificationListener(_ listener: @escaping (Operation, String, Bool) -> Void) {
     KeyValueObserving.listener = listener
 }
 
-/// Called by AppleShims, to send a notification that Apple's KVO would have sent by itself.
+/// Sends, for AppleShims, a notification that Apple's KVO would have sent by itself.
 @_silgen_name("oplab_send_emulated")
 public func sendEmulated(_ operation: Operation, _ key: String, _ isPrior: Bool) {
     if isPrior {
@@ -34,7 +34,7 @@ public func sendEmulated(_ operation: Operation, _ key: String, _ isPrior: Bool)
     }
 }
 
-/// Called by AppleShims, where a member that is declared at this line keeps Apple's KVO from sending a notification.
+/// Reports, for AppleShims, that the member declared at this line keeps Apple's KVO from sending a notification.
 @_silgen_name("oplab_note_unsent")
 public func noteUnsent(_ object: AnyObject, _ member: String, _ file: Int, _ line: Int, _ reason: Int64) {
     let payload = WirePayload(unsent: WireUnsent(rawValue: reason) ?? .notObjC)

@@ -29,7 +29,7 @@ extension Operation {
         return self
     }
 
-    /// Any class's `start()`.
+    /// The hook in front of every operation class's `start()`.
     @_silgen_name("oplab_hook_start")
     public func hookedStart() {
         let record = Registry.record(of: self)
@@ -64,7 +64,7 @@ extension Operation {
         }
     }
 
-    /// Foundation's `start()`, inherited or called through `super`.
+    /// The wrapper around Foundation's `start()`, whether that is inherited or called through `super`.
     @_silgen_name("__wrap_$s10Foundation9OperationC5startyyF")
     public func wrappedStart() {
         let record = Registry.record(of: self)
@@ -78,7 +78,7 @@ extension Operation {
         if record.methods.inherits(.isFinished) { KeepingAlive.releaseDependents(of: record) }
     }
 
-    /// Any class's `main()`.
+    /// The hook in front of every operation class's `main()`.
     @_silgen_name("oplab_hook_main")
     public func hookedMain() {
         let record = Registry.record(of: self)
@@ -99,7 +99,7 @@ extension Operation {
         }
     }
 
-    /// Any class's `cancel()`.
+    /// The hook in front of every operation class's `cancel()`.
     @_silgen_name("oplab_hook_cancel")
     public func hookedCancel() {
         let outer = beginCancel()
@@ -129,7 +129,7 @@ extension Operation {
         if Registry.lock({ record.didFinishInCancel }) || !quietly({ isFinished }) { sample(.isCancelled) }
     }
 
-    /// Foundation's `cancel()`, inherited or called through `super`.
+    /// The wrapper around Foundation's `cancel()`, whether that is inherited or called through `super`.
     @_silgen_name("__wrap_$s10Foundation9OperationC6cancelyyF")
     public func wrappedCancel() {
         let outer = beginCancel()
@@ -178,8 +178,8 @@ extension Operation {
         }
     }
 
-    /// A queue on Linux waits for each of its operations in turn until none is left, and so would spin on one whose
-    /// `isFinished` is true and was never announced. Sleeping instead shows that the program is stuck, and not busy.
+    /// Sleeps until the queue has let the operation go. A queue on Linux would spin on one whose `isFinished` is true
+    /// and was never announced. Sleeping instead shows that the program is stuck, and not busy.
     private func waitUntilQueueKnows(_ record: OperationRecord) {
         let latch: Latch? = Registry.lock {
             guard record.isQueued, !record.isReleased, !record.methods.inherits(.isFinished) else { return nil }
@@ -198,7 +198,7 @@ extension BlockOperation {
     @_silgen_name("__wrap_$s10Foundation14BlockOperationCACycfc")
     public __consuming func wrappedBlockInit() -> BlockOperation { realBlockInit().registered() }
 
-    /// `init(block:)` comes through here too, by way of the method table.
+    /// Makes and registers a `BlockOperation`. `init(block:)` comes through here too, by way of the method table.
     @_silgen_name("__wrap_$s10Foundation14BlockOperationCACycfC")
     public static func wrappedMakeEmpty() -> BlockOperation { realMakeEmpty().registered() }
 }

@@ -6,27 +6,27 @@ final class OperationRecord: @unchecked Sendable {
     /// How far Foundation's own `isExecuting` and `isFinished` have been seen to go.
     enum FlagProgress: Comparable { case waiting, executing, stopped, finished }
 
-    /// Its number in the wire's records.
+    /// The operation's number in the records that are sent to oplab.
     let id: UInt32
-    /// Its number among the operations of its class, which is part of its label.
+    /// The operation's number among those of its class, which is part of its label.
     let number: Int
     let methods: ClassMethods
-    /// URLSession runs operations of its own, which are no part of the program.
+    /// Whether the operation is one of URLSession's own, which are no part of the program.
     let isHidden: Bool
     weak var operation: Operation?
 
     // The rest are read and written under `Registry.lock`.
 
-    /// Its label has been sent.
+    /// Whether the operation's label has been sent.
     var isLabelled: Bool = false
     var progress: FlagProgress = .waiting
     var isQueued: Bool = false
     var isBehindBarrier: Bool = false
     var isStarted: Bool = false
-    /// `main()` has been entered.
+    /// Whether `main()` has been entered.
     var hasEnteredMain: Bool = false
     var hasDependencies: Bool = false
-    /// What it depends on, until it has finished.
+    /// The operation's dependencies, which are kept until it has finished.
     var dependencies: [OperationRecord] = []
     /// Operations that were cancelled while they waited for this one. Nil once Foundation has let its dependents go.
     var cancelledDependents: [Operation]? = []
@@ -39,18 +39,18 @@ final class OperationRecord: @unchecked Sendable {
     /// The value of `isReady` that was last sent.
     var wasReady: Bool = true
     var areDependenciesAnnounced: Bool = false
-    /// A did has been sent for Foundation's own `isCancelled`.
+    /// Whether a did has been sent for Foundation's own `isCancelled`.
     var isCancelAnnounced: Bool = false
     var wasCancelledBeforeStart: Bool = false
-    /// `isCancelled` has been read as true since the operation started.
+    /// Whether `isCancelled` has been read as true since the operation started.
     var programSawCancel: Bool = false
-    /// A did has been sent with `isFinished` true.
+    /// Whether a did has been sent with `isFinished` true.
     var isFinishAnnounced: Bool = false { didSet { isReleased = true } }
-    /// Its queue has let it go, for that did or because it was finished when `start()` returned.
+    /// Whether the queue has let the operation go: it announced its finish, or was finished when `start()` returned.
     var isReleased: Bool = false { didSet { releaseLatch.take()?.open() } }
-    /// Made once a thread waits for that.
+    /// The latch that opens when the queue lets the operation go. It is made only once a thread waits for that.
     var releaseLatch: Latch?
-    /// That did came from inside `cancel()`.
+    /// Whether the did that announced the finish came from inside `cancel()`.
     var didFinishInCancel: Bool = false
     /// How many dids have been sent for `isExecuting`. A whole life has two: on, then off.
     var executingDidCount: Int = 0

@@ -29,7 +29,7 @@ extension OperationQueue {
         inFoundation { realAdd(operations, waits) }
     }
 
-    /// Foundation makes this block's operation where the probe cannot see, and passes it to `addOperation(_:)`.
+    /// Adds a block. Foundation makes its operation where the probe cannot see, and passes it to `addOperation(_:)`.
     @_silgen_name("__wrap_$s10Foundation14OperationQueueC03addB0yyyyYbcF")
     public func wrappedAdd(block: @escaping @Sendable () -> Void) {
         probe_local().pointee.is_adding_block = true

@@ -15,7 +15,7 @@ enum Registry {
     nonisolated(unsafe) private static var queues: [ObjectIdentifier: QueueRecord] = [:]
     nonisolated(unsafe) private static var lastQueueID: Int64 = 0
 
-    /// The reference is weak, which also tells a new queue from a freed one at the same address.
+    /// A queue and its number. The reference is weak, which also tells a new queue from a freed one at its address.
     private struct QueueRecord {
         weak var queue: OperationQueue?
         let id: Int64
@@ -39,7 +39,7 @@ enum Registry {
         lock { records[ObjectIdentifier(operation)] ?? makeRecord(operation) }
     }
 
-    /// The caller holds the lock.
+    /// Makes and stores an operation's record. The caller holds the lock.
     private static func makeRecord(_ operation: Operation) -> OperationRecord {
         let methods = ClassMethods.of(type(of: operation))
         let isHidden = probe_is_network_code()

@@ -1,11 +1,11 @@
 import Foundation
 import ProbeCore
 
-/// For the stand-in for Apple's unified log, which is not standard output.
+/// Sends oplab a line from the stand-in for Apple's unified log, apart from standard output.
 @_silgen_name("oplab_log")
 public func log(_ line: String) { send(line, to: .log) }
 
-/// For the photo lessons: one line of JSON that describes something to draw.
+/// Sends oplab one line of JSON that describes something for a photo lesson to draw.
 @_cdecl("oplab_display")
 public func display(_ json: UnsafePointer<CChar>) { send(String(cString: json), to: .display) }
 
@@ -15,7 +15,7 @@ private func send(_ line: String, to stream: WireStream) {
     Registry.lock { probe_output(stream, text, text.utf8.count) }
 }
 
-/// For free play, whose program reads its moves from the control channel.
+/// Waits for the next input on the control channel, from which free play's program reads its moves.
 @_silgen_name("oplab_begin_input")
 public func beginInput() -> UnsafePointer<CChar>? { probe_begin_input() }
 

@@ -6,9 +6,9 @@ private final class TimerWork: @unchecked Sendable {
     private struct Entry { weak var work: TimerWork? }
     nonisolated(unsafe) private static var entries: [ObjectIdentifier: Entry] = [:]
 
-    /// Nil for a timer that fires once.
+    /// The seconds between firings, or nil for a timer that fires once.
     private let interval: TimeInterval?
-    /// Nil once the timer is invalidated.
+    /// The timer's pending work, or nil once the timer is invalidated.
     private var work: ProbeWork?
 
     private init(interval: TimeInterval?) { self.interval = interval }

@@ -26,14 +26,14 @@ public func abandonAwaitingInput(_ error: any Error, _ place: TypedPlace) async 
     await endAwaitingInput()
 }
 
-/// Never returns, since top-level code that awaits would go on to exit.
+/// Ends an input that awaits. It never returns, since top-level code that awaits would go on to exit.
 @_silgen_name("oplab_end_task") @MainActor
 public func endAwaitingInput() async -> Never {
     probe_end_input()
     while true { await withUnsafeContinuation { (_: UnsafeContinuation<Void, Never>) in } }
 }
 
-/// Gives the initial value of a variable, which cannot stand inside a `do`.
+/// Evaluates a variable's initial value and reports any error, since the declaration cannot stand inside a `do`.
 @_silgen_name("oplab_try")
 public func attempt<Value>(_ place: TypedPlace, _ body: () throws -> Value) -> Value {
     do { return try body() } catch { abandonInput(error, place) }
@@ -52,7 +52,7 @@ private func report(_ value: Any, as type: Any.Type, at place: TypedPlace, isThr
     probe_emit(record, text, text.utf8.count)
 }
 
-/// As a debugger shows it, but without `Optional( )` around the whole.
+/// Describes a value as a debugger does, but without `Optional( )` around the whole.
 private func describe(_ value: Any) -> String {
     guard type(of: value) is any ExpressibleByNilLiteral.Type, case let mirror = Mirror(reflecting: value),
         mirror.displayStyle == .optional

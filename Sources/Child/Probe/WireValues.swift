@@ -23,7 +23,7 @@ extension WireKey {
         }
     }
 
-    /// The documented spelling.
+    /// The documented spelling of the flag's key, or nil for any other key.
     var name: String? {
         switch self {
         case .ready: "isReady"

@@ -2,7 +2,7 @@ import Messages
 
 // The names by which people and saved progress refer to a step.
 extension Course {
-    /// Where to go on from a saved key. If the step has since been removed, that is the start of its lesson.
+    /// The position to resume at for a saved key: its step, or the start of its lesson if the step has been removed.
     package func resuming(at key: String?) -> Position {
         let key = key ?? ""
         let lessonID = String(key.prefix { $0 != "/" })
@@ -15,7 +15,7 @@ extension Course {
     /// The step that has exactly this key.
     package func position(ofKey key: String) -> Position? { positions.first { self.key($0) == key } }
 
-    /// Finds `4`, `4.3`, `naive-queue`, `naive-queue.3` or `naive-queue/recap`.
+    /// The position at an address such as `4`, `4.3`, `naive-queue`, `naive-queue.3` or `naive-queue/recap`.
     package func position(_ address: String) throws(Failure) -> Position { try locate(address).position }
 
     /// Finds an address as `position(_:)` does, and says whether it named a step or only its lesson.

@@ -31,7 +31,7 @@ package struct Prose: Sendable, Equatable {
     /// The words without their markup.
     package var string: String { pieces.map(\.text).joined() }
 
-    /// Without the white space at its end.
+    /// The prose without the white space at its end.
     var trimmed: Prose {
         var pieces = pieces
         while pieces.last?.text.allSatisfy(\.isWhitespace) == true { pieces.removeLast() }

@@ -55,7 +55,7 @@ package struct Condition: Sendable, Equatable {
         clauses.allSatisfy { $0.holds(in: trace) }
     }
 
-    /// A sentence on the first clause that the run does not satisfy, or nil if the condition holds.
+    /// A sentence that describes the first clause that the run fails, or nil if the condition holds.
     package func shortfall(in trace: Trace) -> String? {
         guard let clause = clauses.first(where: { !$0.holds(in: trace) }) else { return nil }
         switch (clause.test, clause.isNegated) {

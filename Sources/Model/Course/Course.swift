@@ -16,7 +16,7 @@ package struct Course: Sendable {
             self.step = step
         }
 
-        /// As in `4.3`.
+        /// The position as people write it, counting from 1, such as `4.3`.
         package var address: String { "\(lesson + 1).\(step + 1)" }
 
         package static func < (left: Position, right: Position) -> Bool {
@@ -32,7 +32,7 @@ package struct Course: Sendable {
         }
     }
 
-    /// The lessons of a folder that the user named, which must have some.
+    /// Each lesson's id and folder, in a folder that the user named. Throws if there are none.
     package static func requireLessons(in folder: Folder) throws(Failure) -> [(id: String, folder: Folder)] {
         let lessons = lessonFolders(in: folder)
         guard lessons.isEmpty else { return lessons }

@@ -5,7 +5,7 @@ import Trace
 package struct Excerpt: Sendable, Equatable {
     package let file: String
     package let source: SourceFile
-    /// Line numbers, from 1.
+    /// The ranges of lines to show, numbered from 1.
     package let ranges: [ClosedRange<Int>]
     /// The numbers of the lines that get an arrow.
     package let marked: [Int]
@@ -33,7 +33,7 @@ package struct Excerpt: Sendable, Equatable {
         }
     }
 
-    /// Why quoted lines that match so many times, which is not once, will not do.
+    /// The failure for quoted lines that match nowhere in the file, or in more than one place.
     static func mismatch(count: Int, in file: String) -> Failure {
         count == 0
             ? Failure(tr("These lines are not in \(file)."), fix: tr("Copy them from the file again."))

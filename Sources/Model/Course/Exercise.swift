@@ -6,7 +6,7 @@ package struct Exercise: Sendable {
     package struct Scenario: Sendable {
         /// What drives the run.
         package enum Kind: Sendable, Equatable {
-            /// Run by the exercise's own scenarios.swift.
+            /// A scenario in the exercise's own scenarios.swift, with the condition that its run must meet.
             case scripted(Condition)
             /// One of the scenarios of `oplab check`.
             case check
@@ -15,11 +15,12 @@ package struct Exercise: Sendable {
         package let name: String
         package let text: Prose
         package let kind: Kind
-        /// Whether it is run again under schedules that hold a thread.
+        /// Whether the scenario is run again under schedules that hold a thread.
         package let explores: Bool
+        /// Whether the scenario runs under Thread Sanitizer.
         package let sanitize: Bool
         package let timeout: Double
-        /// If set, the answer must not poll, and any time limit that it sets must be this one. It may be infinite.
+        /// The only time limit that the answer may set, which may be infinite. With one, the answer must not poll.
         package let waitLimit: Double?
     }
 
@@ -28,7 +29,7 @@ package struct Exercise: Sendable {
     package let given: SourceFile?
     /// The codes of the findings that fail the exercise.
     package let failingCodes: [String]
-    /// A finding code, or the name of the first scenario that the starter fails.
+    /// Why the starter fails: a finding code, or the name of the first scenario that it fails.
     package let starterReason: String
     package let line: Int
     package var scenarios: [Scenario] = []
@@ -41,7 +42,7 @@ package struct Exercise: Sendable {
             name: answer.name, text: String(answer.text.trimmingPrefix(opening.map { $0 + "\n" }.joined())))
     }
 
-    /// The names of the Swift files in its folder that begin with `prefix`, such as `wrong-`.
+    /// The names of the Swift files in the exercise's folder that begin with `prefix`, such as `wrong-`.
     package func answers(beginning prefix: String) -> [String] {
         folder.names.filter { $0.hasPrefix(prefix) && $0.hasSuffix(".swift") }
     }

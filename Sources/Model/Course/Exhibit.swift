@@ -3,22 +3,23 @@ import Trace
 
 /// A part of a real run that a lesson shows beside the words that refer to it.
 package struct Exhibit: Sendable, Equatable {
+    /// Which part of the run an exhibit shows.
     package enum Kind: Sendable, Equatable {
         case rows(marked: [Mark], beside: [Mark])
         case finding(code: String)
         case picture
-        /// `only` has labels and classes, and is empty for all. `above` is the step whose run is drawn above.
+        /// A timeline of the labels and classes in `only`, or of all if that is empty, below the run of step `above`.
         case timeline(only: [String], above: String?, drawsWork: Bool)
     }
 
-    /// The words that begin its comment.
+    /// The keywords that begin an exhibit's comment in a lesson.
     static let keywords: [String] = ["rows", "finding", "picture", "timeline"]
 
     package let kind: Kind
-    /// The step whose run it shows, if that is not the run above it.
+    /// The id of the step whose run is shown, or nil for the run above the exhibit.
     package let step: String?
     package let line: Int
-    /// The run, and before it the one that it is compared with. Empty until the runs have been made.
+    /// The run to show, after any run that it is compared with. Empty until the runs have been made.
     package internal(set) var runs: [Trace] = []
 
     /// Reads the comment that begins with this keyword.
@@ -45,12 +46,12 @@ package struct Exhibit: Sendable, Equatable {
         }
     }
 
-    /// The steps whose runs it needs, in the order of `runs`. Nil stands for the run above it.
+    /// The ids of the steps whose runs are needed, in the order of `runs`. Nil stands for the run above the exhibit.
     var sources: [String?] {
         if case .timeline(_, let above?, _) = kind { [above, step] } else { [step] }
     }
 
-    /// The events that it shows, each with whether it is marked. A timeline has none.
+    /// The events that the exhibit shows, each with whether it is marked. A timeline has none.
     package var events: [(event: Event, isMarked: Bool)] {
         guard let trace = runs.last else { return [] }
         switch kind {
@@ -68,7 +69,7 @@ package struct Exhibit: Sendable, Equatable {
         }
     }
 
-    /// A sentence on what it names and its runs lack, or nil if all is there.
+    /// A sentence that says what the exhibit names and its runs lack, or nil if nothing is missing.
     package var shortfall: String? {
         guard let trace = runs.last else { return nil }
         switch kind {
@@ -82,7 +83,7 @@ package struct Exhibit: Sendable, Equatable {
         }
     }
 
-    /// Whether an operation's label is this name, or this name with a number.
+    /// Whether an operation's label is this name, alone or followed by `#` or `-` and more.
     package static func isLabel(_ label: String, of name: String) -> Bool {
         label == name || label.hasPrefix(name + "#") || label.hasPrefix(name + "-")
     }
@@ -91,7 +92,7 @@ package struct Exhibit: Sendable, Equatable {
 extension [Block] {
     package var exhibits: [Exhibit] { compactMap { if case .exhibit(let exhibit) = $0 { exhibit } else { nil } } }
 
-    /// With the runs in its exhibits. `own` is the run above them, and `other` gives that of a step, by its id.
+    /// The blocks with runs put in their exhibits. `own` is the run above them, and `other` gives a step's run by id.
     package func showing(_ own: Trace?, others other: (String) -> Trace?) -> [Block] {
         map { block in
             guard case .exhibit(var exhibit) = block else { return block }

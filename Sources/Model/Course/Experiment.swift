@@ -11,6 +11,7 @@ package struct Experiment: Sendable {
     package let claims: [Claim]
     package var reason: [Block]
 
+    /// A block that shows how the experiment changes the example.
     package var change: Block { .change(from: original, to: changed) }
 }
 

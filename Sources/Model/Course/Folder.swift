@@ -18,10 +18,10 @@ package struct Folder: Sendable, Equatable {
         self.isEmbedded = isEmbedded
     }
 
-    /// The file or folder of this name inside it.
+    /// The file or folder of this name inside this folder.
     package subscript(name: String) -> Folder { Folder(path: "\(path)/\(name)", isEmbedded: isEmbedded) }
 
-    /// The sorted names of what is directly inside it. Hidden files on disk are left out.
+    /// The sorted names of what is directly inside the folder. Hidden files on disk are left out.
     package var names: [String] {
         guard isEmbedded else { return Files.names(in: path).filter { !$0.hasPrefix(".") } }
         return Set(Embedded.paths(in: path).map { String($0.prefix { $0 != "/" }) }).sorted()

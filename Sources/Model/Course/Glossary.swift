@@ -6,7 +6,7 @@ extension FindingKind {
     package func story() throws(Failure) -> [Block] { try Glossary("findings").text(under: code) }
 }
 
-/// A word of the subject, from Resources/terms.md.
+/// A glossary term, from Resources/terms.md.
 package struct Term: Sendable {
     package let name: String
     package let meaning: [Block]
@@ -25,19 +25,19 @@ package struct Term: Sendable {
 
     package var names: [String] { [name] + otherNames }
 
-    /// Whether it goes by this name, however that is spaced and capitalized.
+    /// Whether the term has this name, however that is spaced and capitalized.
     package func isNamed(_ typed: String) -> Bool {
         func letters(_ name: String) -> String { name.lowercased().filter(\.isLetter) }
         return names.contains { letters($0) == letters(typed) }
     }
 
-    /// The steps that teach it. A pack of other lessons has none of them.
+    /// The steps of the course that teach the term. A course of other lessons has none.
     package func steps(in course: Course) -> [Course.Position] { stepKeys.compactMap { try? course.position($0) } }
 }
 
-/// A Markdown file in Resources with a section for each of some things, and its translation.
+/// A Markdown file in Resources with a section for each term or finding, and its translation.
 private struct Glossary {
-    /// The current language first, and English last.
+    /// A parser for each version of the file: the current language first, and English last.
     private let parsers: [LessonParser]
 
     init(_ stem: String) throws(Failure) {

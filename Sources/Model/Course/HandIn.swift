@@ -12,7 +12,7 @@ package struct HandIn: Codable, Sendable, Equatable {
     private var format = currentFormat
     package let name: String
     package let progress: LearnerProgress
-    /// A random word that is the same in each of one learner's exports, and so tells two of one name apart.
+    /// A random id that all of one learner's exports share, which tells apart two learners of the same name.
     package let id: String?
 
     package init(name: String, progress: LearnerProgress, id: String? = nil) {
@@ -40,7 +40,7 @@ package struct HandIn: Codable, Sendable, Equatable {
         self = handIn
     }
 
-    /// Whether it could be a later export of the same learner, whose progress only grows.
+    /// Whether this export could be a later one from the same learner, given that progress only grows.
     package func continues(_ earlier: HandIn) -> Bool {
         let mayBeSameLearner = id == earlier.id || id == nil || earlier.id == nil
         return mayBeSameLearner && name.trimmed.lowercased() == earlier.name.trimmed.lowercased()

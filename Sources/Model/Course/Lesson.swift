@@ -12,7 +12,7 @@ package struct Lesson: Sendable {
     package var steps: [Step]
     package let folder: Folder
 
-    /// How the lesson itself first runs a file, or the defaults for one that it only shows.
+    /// The lesson's first run of a file, or a run with the defaults if the lesson only shows that file.
     package func example(_ file: String) -> Example {
         steps.compactMap(\.example).first { $0.file == file } ?? Example(file: file)
     }
@@ -42,10 +42,10 @@ package struct Lesson: Sendable {
 package struct Step: Sendable {
     package var id: String = ""
     package var title: String
-    /// The line of its heading in the lesson's file.
+    /// The line of the step's heading in the lesson's file.
     package var line: Int
     package var minutes: Double = 0
-    /// What a speaker might say.
+    /// The speaker's notes.
     package var notes: String = ""
     /// What is shown before the run.
     package var opening: [Block] = []
@@ -56,9 +56,9 @@ package struct Step: Sendable {
     package var claims: [Claim] = []
     package var exercise: Exercise?
     package var experiments: [Experiment] = []
-    /// The steps that its words rest on, each as an id or as `lesson/id`.
+    /// The earlier steps that this step's text relies on, each as an id or as `lesson/id`.
     package var needs: [String] = []
-    /// Changes whenever the step's Markdown does.
+    /// A hash of the words of the step's Markdown, by which an outdated translation is detected.
     package var fingerprint: String = ""
     /// In a translation, the fingerprint of the English step that it was made from.
     package var source: String?
@@ -70,7 +70,7 @@ package struct Step: Sendable {
 
     package var exhibits: [Exhibit] { (opening + closing + experiments.flatMap(\.reason)).exhibits }
 
-    /// The inputs that it gives the learner to type.
+    /// The inputs that the step gives the learner to type.
     package var typed: [String] {
         (opening + closing + experiments.flatMap { $0.hint + $0.reason }).flatMap {
             if case .typed(let inputs) = $0 { inputs } else { [String]() }
@@ -82,20 +82,21 @@ package struct Step: Sendable {
 package struct Example: Sendable, Equatable {
     package var file: String
     package var line: Int = 1
-    /// The run must end in one of these.
+    /// The outcomes that the run may end with.
     package var outcomes: [Outcome] = [.completed]
     /// The codes of the findings that the run must give.
     package var findings: [String] = []
-    /// The codes of those that it may or may not give.
+    /// The codes of the findings that the run may or may not give.
     package var optionalFindings: [String] = []
     package var timeout: Double?
     /// Whether to wait out the timeout even when the program is known to be stuck.
     package var countsDown: Bool = false
-    /// When set, the log shows only the `did` notifications of these keys.
+    /// The keys to whose `did` the log's notifications are limited. Nil shows every notification.
     package var shownKeys: [String]?
+    /// The schedule that holds a thread during the run, as `oplab explore` prints it.
     package var schedule: String?
     package var sanitize: Bool = false
-    /// On a terminal, the learner scrolls its list.
+    /// Whether the learner scrolls the example's list with the keys, on a terminal.
     package var takesKeys: Bool = false
 }
 

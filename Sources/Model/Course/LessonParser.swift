@@ -19,7 +19,7 @@ struct LessonParser {
     var nodes: ArraySlice<MarkdownNode>
     /// The line that a fault is reported at.
     var line = 1
-    /// In format 1 the comments for evidence and experiments are ordinary ones, which mean nothing.
+    /// Whether comments for exhibits and experiments are read. In format 1 they are ordinary comments.
     private(set) var knowsEvidence = false
 
     init(text: String, fileName: String, folder: Folder) {
@@ -134,7 +134,7 @@ struct LessonParser {
         }
     }
 
-    /// An indented line, or one that closes a bracket, goes on with the input above it.
+    /// Splits code into inputs. A line that is indented, or begins by closing a bracket, continues the input above.
     private static func inputs(in code: String) -> [String] {
         code.split(separator: "\n").reduce(into: []) { inputs, line in
             let goesOn = line.first.map(" })]".contains) == true

@@ -3,7 +3,7 @@ import Trace
 /// The real runs of a lesson, by step id.
 package struct LessonRuns: Sendable {
     package var steps: [String: Trace] = [:]
-    /// In the order of the step's experiments.
+    /// The runs of each step's experiments, in the order of those experiments.
     package var experiments: [String: [Trace]] = [:]
 
     package init() {}

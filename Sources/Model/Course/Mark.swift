@@ -12,7 +12,7 @@ package struct Mark: Sendable, Equatable, CustomStringConvertible {
         case hold(Hold.Action)
     }
 
-    /// Whether it names the last event that matches, and not the first.
+    /// Whether the mark names the last event that matches, and not the first.
     let isLast: Bool
     /// An operation's label or class. Nil matches any operation.
     let op: String?
@@ -46,12 +46,12 @@ package struct Mark: Sendable, Equatable, CustomStringConvertible {
         }
     }
 
-    /// The index of the event that it names, among the trace's events.
+    /// The index of the event that the mark names, among the trace's events.
     func position(in trace: Trace) -> Int? {
         isLast ? trace.events.lastIndex(where: matches) : trace.events.firstIndex(where: matches)
     }
 
-    /// The indices of all the events that match, or with `last` of that one.
+    /// The indices of all the events that match, or only of the last one if `isLast` is true.
     func positions(in trace: Trace) -> [Int] {
         let all = trace.events.indices.filter { matches(trace.events[$0]) }
         return isLast ? all.suffix(1) : all

@@ -3,7 +3,7 @@ import Messages
 
 /// A node of a Markdown document, copied out of libcmark's tree.
 struct MarkdownNode {
-    /// Deeper nodes are dropped: no real lesson has them, and copying them could overflow the stack.
+    /// The depth below which nodes are dropped. No real lesson has them, and copying them could overflow the stack.
     private static let deepestNesting = 24
 
     let type: cmark_node_type

@@ -2,9 +2,10 @@ import Trace
 
 /// How an answer to a prediction compares with the run.
 package struct Marking: Sendable, Equatable {
+    /// The verdict on an answer to a prediction.
     package enum Result: Sendable {
         case right, wrong, unanswered
-        /// Not what happened this time, but it could have.
+        /// An answer that did not happen in this run, but could have.
         case legal
     }
 

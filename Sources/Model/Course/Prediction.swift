@@ -5,10 +5,10 @@ package struct Prediction: Sendable {
     /// One answer of a choice, which is right when its condition holds.
     package struct Option: Sendable {
         package var text: Prose
-        /// What is shown to whoever chose it.
+        /// The explanation that is shown to a learner who chose this option.
         package var reason: Prose
         package let condition: Condition
-        /// Whether it is one of several legal answers that differ from run to run.
+        /// Whether the option is one of several legal answers that differ from run to run.
         package let isLuck: Bool
     }
 
@@ -42,7 +42,7 @@ package struct Prediction: Sendable {
     package var form: Form
     package let line: Int
 
-    /// The options or the items.
+    /// The text of each option, or of each item to put in order.
     package var texts: [Prose] {
         switch form {
         case .choice(let options): options.map(\.text)
@@ -50,7 +50,7 @@ package struct Prediction: Sendable {
         }
     }
 
-    /// Options have letters, and the items of an order have numbers.
+    /// The label for an index: a letter for an option, or a number for an item of an order.
     package func label(_ index: Int) -> String {
         switch form {
         case .choice: String(Self.letters[index % Self.letters.count])
@@ -58,7 +58,7 @@ package struct Prediction: Sendable {
         }
     }
 
-    /// East Asian keyboards type full-width letters, and digits that are full-width or in circles.
+    /// The ASCII form of a full-width letter, or of a full-width or circled digit, as East Asian keyboards type them.
     private static func ascii(_ character: Character) -> Character {
         if let digit = character.wholeNumberValue, (0...9).contains(digit) { return Character(String(digit)) }
         let fullWidthOffset: UInt32 = 0xFEE0
@@ -86,7 +86,7 @@ package struct Prediction: Sendable {
         return letters.firstIndex(of: character)
     }
 
-    /// For an author: why the options did not hold, or which items never came.
+    /// Sentences for the lesson's author that say why options did not hold, or which items never came.
     package func shortfalls(in trace: Trace) -> [String] {
         switch form {
         case .choice(let options): options.compactMap { $0.condition.shortfall(in: trace) }

@@ -3,7 +3,7 @@ import Messages
 
 // The part of the lesson parser that reads predictions.
 extension LessonParser {
-    /// An answer names each item by one digit, so nine is the most.
+    /// How many items a prediction may have. An answer names each item by one digit, so nine is the most.
     private static let itemCounts = 2...9
 
     /// Reads the question and the lists below a `predict choice` or `predict order` comment.

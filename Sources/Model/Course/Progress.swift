@@ -5,7 +5,7 @@ package struct LearnerProgress: Codable, Sendable, Equatable {
 
     /// A learner's answer to a prediction.
     package struct Guess: Codable, Sendable, Equatable {
-        /// Item numbers, from 1.
+        /// The numbers of the chosen option or of the ordered items, from 1.
         package var answer: [Int]
         package var right: Bool
 
@@ -34,7 +34,7 @@ package struct LearnerProgress: Codable, Sendable, Equatable {
     /// Records how a step was left. Skipping never undoes a step that was done.
     package mutating func leave(_ key: String, as state: State) { if steps[key] != .done { steps[key] = state } }
 
-    /// Whether it has every step, first guess, hint and finding that another has.
+    /// Whether this progress has every step, first guess, hint and finding that `other` has.
     func includes(_ other: LearnerProgress) -> Bool {
         other.steps.allSatisfy { key, state in steps[key] == state || steps[key] == .done }
             && other.predictions.allSatisfy { key, guess in predictions[key] == guess }

@@ -1,6 +1,6 @@
 import FoundationEssentials
 
-/// JSON that a person can read and that gives small diffs.
+/// Encodes a value as JSON that a person can read and that gives small diffs.
 package func readableJSON(_ value: some Encodable) throws -> [UInt8] {
     let encoder = JSONEncoder()
     encoder.outputFormatting = [.prettyPrinted, .sortedKeys, .withoutEscapingSlashes]

@@ -3,7 +3,7 @@ import Messages
 
 /// The `name=value` words of a comment or a link's title.
 struct Settings {
-    /// Far above any real number of minutes or seconds.
+    /// The upper bound for a number, which is far above any real number of minutes or seconds.
     private static let numberLimit = 1e6
 
     private var values: [String: String] = [:]

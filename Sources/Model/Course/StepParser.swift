@@ -5,7 +5,7 @@ import Trace
 
 // The part of the lesson parser that reads one step.
 extension LessonParser {
-    /// Short enough to copy into a translation by hand.
+    /// The length of a step's fingerprint, which is short enough to copy into a translation by hand.
     private static let fingerprintLength = 8
 
     private var isAtExperiment: Bool { knowsEvidence && nodes.first?.comment == "experiment" }
@@ -48,7 +48,7 @@ extension LessonParser {
         return diff
     }
 
-    /// An experiment is written like a step of its own, with a `diff` before its run.
+    /// Reads an experiment, which is written like a step of its own, with a `diff` before its run.
     private mutating func experiment(of step: inout Step) throws(Failure) -> Experiment {
         _ = next()
         var part = Step(title: "", line: line)

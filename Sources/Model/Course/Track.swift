@@ -4,19 +4,19 @@ import Messages
 package struct Track: Sendable {
     /// A step or a break in a track.
     package struct Slot: Sendable {
-        /// Nil for a break.
+        /// The step's position, or nil for a break.
         package let position: Course.Position?
         package let minutes: Double
-        /// It can be left out when time is short.
+        /// Whether the slot can be left out when time is short.
         package let isCuttable: Bool
     }
 
-    /// The stated minutes may be the sum rounded to a whole number.
+    /// How far a track's stated minutes may be from their sum, which allows for rounding.
     fileprivate static let minutesTolerance = 0.5
 
     package let name: String
     package let slots: [Slot]
-    /// That of its heading.
+    /// The line of the track's heading in tracks.md.
     var line: Int = 1
 
     package var minutes: Double { slots.map(\.minutes).reduce(0, +) }
@@ -75,7 +75,7 @@ extension Course {
         return track
     }
 
-    /// The steps that one rests on, each of which must come before it in the course.
+    /// The steps that a step relies on. Throws unless each comes before it in the course.
     package func needs(of position: Position) throws(LessonFault) -> [Position] {
         let lesson = lessons[position.lesson]
         return try self[position].needs.map { name throws(LessonFault) in
@@ -85,7 +85,7 @@ extension Course {
         }
     }
 
-    /// For `verify`: the steps of a track that rest on one which it has not shown, or may have cut.
+    /// A fault for each step that relies on one which the track has not shown yet, or may have cut.
     package func faults(in track: Track) throws(LessonFault) -> [LessonFault] {
         var faults: [LessonFault] = []
         for (index, slot) in track.slots.enumerated() {
@@ -106,7 +106,7 @@ extension Course {
         return faults
     }
 
-    /// One line of a track: a break, a step or a whole lesson, followed by its settings.
+    /// Reads one line of a track: a break, a step or a whole lesson, followed by its settings.
     private func slots(for entry: String) throws(Failure) -> [Track.Slot] {
         let address = String(entry.prefix { $0 != " " })
         let place = address == "break" ? nil : try locate(address)
@@ -120,7 +120,7 @@ extension Course {
 }
 
 extension Lesson {
-    /// For a `needs` that names no earlier step.
+    /// The fault for a `needs` setting that names no earlier step.
     package func fault(need name: String, of step: Step) -> LessonFault {
         LessonFault(
             path: folder["lesson.md"].path, line: step.line, tr("\(name) is not an earlier step."),

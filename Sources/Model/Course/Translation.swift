@@ -8,7 +8,7 @@ extension Lesson {
         return language != .english && folder.contains(name) ? try Self.read(name, id: id, in: folder) : nil
     }
 
-    /// Each step that has a current translation is replaced by it. The rest stay in English.
+    /// The lesson with each step replaced by its translation, if that is up to date. Other steps stay in English.
     func translated(into language: Language) -> Lesson {
         guard let translation = try? translation(into: language) else { return self }
         let steps = steps.map { english in
@@ -37,7 +37,7 @@ extension Lesson {
 }
 
 extension Step {
-    /// Whether the two differ in their words only.
+    /// Whether this step and another differ only in their wording.
     package func behavesLike(_ other: Step) -> Bool { behaviour == other.behaviour }
 
     fileprivate func isCurrentTranslation(of english: Step) -> Bool {

@@ -3,7 +3,7 @@ import Trace
 
 // The phrases that the rules share.
 extension Evidence {
-    /// `line 12`, or with several files `main.swift:12`.
+    /// Names a line as `line 12`, or as `main.swift:12` if there are several files.
     func line(_ place: Place?) -> Message {
         guard let place else { return Message("a line that is not known") }
         return ledger.beginning.fileName(of: place).map { Message(verbatim: "\($0):\(place.line)") }

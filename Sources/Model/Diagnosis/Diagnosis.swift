@@ -5,7 +5,7 @@ import Trace
 package final class Diagnosis {
     package let ledger: Ledger = Ledger()
     private let rules: [any Rule]
-    /// By the raw value of a topic.
+    /// The rules that observe each topic, indexed by the topic's raw value.
     private let observers: [[any ObservingRule]]
 
     package init(_ events: [Event] = []) {

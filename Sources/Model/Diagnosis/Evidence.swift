@@ -5,11 +5,11 @@ final class Evidence {
     let ledger: Ledger
     let ending: Ending
     lazy var graph: WaitGraph = WaitGraph(ledger)
-    /// Some finding so far accounts for the run not ending.
+    /// Whether some finding so far explains why the run did not end.
     private(set) var isHangExplained = false
-    /// The operations that those findings name.
+    /// The labels of the operations that are named by the findings that explain the hang.
     private(set) var blamed: Set<String> = []
-    /// Each list of who waits behind an operation searches the whole graph, and only the first few are ever shown.
+    /// How many more lists of waiters may be made. Each searches the whole graph, and only the first few are shown.
     var waiterSearchesLeft = 20
 
     init(ledger: Ledger, ending: Ending) {
@@ -22,13 +22,13 @@ final class Evidence {
         if let op { blamed.insert(op) }
     }
 
-    /// The run was not cut short by a crash, a limit, Ctrl-C or `exit`, so what had not happened was not about to.
+    /// Whether the run was not cut short by a crash, a limit, Ctrl-C or `exit`, so that a missing event is evidence.
     var hadItsChance: Bool { [.completed, .hung].contains(ending.outcome) && ending.exitStatus == nil }
 
-    /// Some operation's own work could still go on.
+    /// Whether some operation's own work could still go on.
     lazy var hasLiveOperation: Bool = ledger.operations.contains(where: graph.isLive)
 
-    /// Something that belongs to no running operation is still to happen, and might put anything right.
+    /// Whether work that belongs to no running operation may still happen, and so might end the hang.
     lazy var outsideHelpMayCome: Bool = {
         guard !ending.isStuck else { return false }
         let isWorkComing = ledger.pending.contains { isOutside($0.op) && $0.work.mayCome && $0.work.repeats != true }
@@ -37,7 +37,7 @@ final class Evidence {
 
     private func isOutside(_ op: String?) -> Bool { op.flatMap { ledger[$0] }?.isRunning != true }
 
-    /// A sleeping main thread does not count: that is how scripts keep themselves alive.
+    /// Whether a thread may still act. A sleeping main thread does not count: that is how scripts stay alive.
     private func mayAct(_ thread: Ledger.StoppedThread) -> Bool {
         thread.state.state == .busy || thread.state.state == .sleeping && thread.number != Event.mainThread
     }

@@ -2,7 +2,7 @@ import Trace
 
 /// When and where something happened.
 package struct Moment: Comparable {
-    /// How many events came before it, which orders moments exactly.
+    /// The number of events before this moment, which orders moments exactly.
     let index: Int
     let thread: Int?
     let place: Place?
@@ -13,14 +13,14 @@ package struct Moment: Comparable {
 
 /// What one operation has done in a run.
 package final class History {
-    /// The notifications that it has sent for one key, in either spelling.
+    /// The notifications that an operation has sent for one key, in either spelling.
     struct Tally {
         let key: String
-        /// Wills whose did has not come yet.
+        /// The number of wills whose did has not come yet.
         var openWills: Int32 = 0
         var dids: Int32 = 0
         var lastValue: Bool?
-        /// A did gave true, or could not be read or relied on.
+        /// Whether any did gave true, or a value that could not be read or relied on.
         var wasEverTrue = false
         var lastWill: Place?
     }
@@ -29,31 +29,31 @@ package final class History {
     package internal(set) var queue: String?
     /// The operation whose code added this one to its queue.
     package internal(set) var parent: String?
-    /// What it depends on, each with a number that gives the order in which they were added.
+    /// The operation's dependencies, each with a number that gives the order in which they were added.
     var dependencyOrder: [History: Int] = [:]
     var unfinishedDependencyCount = 0
-    /// The operations that have been made to depend on it. Some may no longer.
+    /// The operations that were ever made to depend on this one, including any that no longer do.
     var dependents: [History] = []
     package internal(set) var start: Moment?
-    /// When its queue and its dependents learned that it was over.
+    /// The moment when the operation's queue and dependents learned that it had finished.
     package internal(set) var finish: Moment?
     package internal(set) var cancel: Moment?
     var enqueuePlace: Place?
     var lastDependencyPlace: Place?
-    /// The operations that a barrier makes it wait for.
+    /// The operations that a barrier makes this one wait for.
     var aheadOfBarrier: [History] = []
-    /// It has sent `did isFinished true`, as opposed to being found finished.
+    /// Whether the operation has sent `did isFinished true`, as opposed to being found finished.
     var isFinishAnnounced = false
-    /// The statements that led to its finish, outermost first. There are none if Foundation finished it.
+    /// The statements that led to the operation's finish, outermost first. Empty if Foundation finished it.
     var finishStack: [Place] = []
-    /// It has scheduled a block, a timer, a task or a download.
+    /// Whether the operation has scheduled a block, a timer, a task or a download.
     var hasStartedWork = false
-    /// It has read `isCancelled` as true.
+    /// Whether the operation has read `isCancelled` as true.
     var hasSeenCancel = false
-    /// Where its `isReady` gave the queue false, after a did had given true.
+    /// The line where `isReady` gave the queue false, after a did had given true.
     var staleReadiness: Place?
     var lastStatement: Place?
-    /// The last that was neither in a helper nor part of sending a notification.
+    /// The operation's last statement that was neither in a helper nor part of sending a notification.
     var lastOwnStatement: Place?
     var ownStatementCount = 0
     /// The latest value of each flag that was read with no notification.
@@ -63,16 +63,17 @@ package final class History {
 
     init(label: String) { self.label = label }
 
-    /// The labels of what it depends on, in the order in which they were added.
+    /// The labels of the operation's dependencies, in the order in which they were added.
     package var dependencies: [String] { dependencyOrder.sorted { $0.value < $1.value }.map(\.key.label) }
 
+    /// Whether the operation is in a queue, and has neither started nor finished.
     package var isWaiting: Bool { queue != nil && start == nil && finish == nil }
     package var isRunning: Bool { start != nil && finish == nil }
 
-    /// It has not been enqueued, started or finished.
+    /// Whether the operation has never been enqueued, started or finished.
     var isUnused: Bool { queue == nil && start == nil && finish == nil }
 
-    /// A cancelled operation waits for none of its dependencies.
+    /// Whether the operation waits for a dependency. A cancelled operation waits for none.
     var isWaitingForDependencies: Bool {
         unfinishedDependencyCount > 0 && (cancel == nil || readings[Key.cancelled] == false)
     }

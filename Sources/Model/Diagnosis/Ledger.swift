@@ -2,7 +2,7 @@ import Trace
 
 /// Where a run stands: its operations, queues and threads. It holds facts, and leaves judging them to the rules.
 package final class Ledger {
-    /// A thread, when the run was stopped.
+    /// A thread as it was when the run was stopped.
     struct StoppedThread {
         let number: Int
         let op: String?
@@ -19,12 +19,12 @@ package final class Ledger {
     }
 
     package private(set) var beginning: Beginning = Beginning(title: "")
-    /// In order of first appearance.
+    /// Every operation of the run, in order of first appearance.
     package private(set) var operations: [History] = []
     package private(set) var queues: [String: QueueSettings] = [:]
-    /// Operations that a queue still holds.
+    /// The number of operations that queues still hold.
     package private(set) var queuedCount: Int = 0
-    /// Operations that have started and not finished.
+    /// The number of operations that have started and not finished.
     package private(set) var runningCount: Int = 0
     /// The line that last changed each queue's settings.
     private(set) var queueChanges: [String: Place] = [:]
@@ -32,17 +32,17 @@ package final class Ledger {
     private(set) var pending: [PendingWork] = []
     private(set) var races: [(place: Place?, race: Race)] = []
     private(set) var crash: (event: Event, details: Crash)?
-    /// A schedule has held a thread, after which times say little.
+    /// Whether a schedule has held a thread, which makes later times unreliable.
     private(set) var wasHeld = false
     private(set) var listing: Listing = Listing(Beginning(title: ""))
     private var trails: [Int: Trail] = [:]
-    /// A download's handler runs on no operation's behalf. It is taken for that of the last one to start a download
-    /// from the same code.
+    /// The last operation to start a download from each region of code. A download's handler runs on no operation's
+    /// behalf, so it is credited to that operation.
     private var downloaders: [Region: History] = [:]
-    /// For each queue, the operations that its latest barrier waits for.
+    /// The operations that each queue's latest barrier waits for.
     private var barriers: [String: [History]] = [:]
     private var byLabel: [String: History] = [:]
-    /// Events come in bursts from one operation, and this spares hashing its label for each.
+    /// The operation that was last looked up. Events come in bursts from one operation, so this saves hashing.
     private var latest: History?
     private var eventCount = 0
 
@@ -71,12 +71,12 @@ package final class Ledger {
         return trail
     }
 
-    /// The line of an operation's own code that led a thread to this one, or else this one.
+    /// The line of an operation's own code that led a thread to `place`, or else `place` itself.
     func ownLine(leadingTo place: Place?, on thread: Int?) -> Place? {
         listing.ownLine(in: trail(of: thread).stack(at: place)) ?? place
     }
 
-    /// The operation that did this, or had it done to it.
+    /// The operation that an event is about, if any.
     func subject(of event: Event) -> History? {
         switch event.kind {
         case .kvo, .operation, .work, .flag, .statement, .output, .sleep, .unsent: event.op.map(history)
@@ -84,6 +84,7 @@ package final class Ledger {
         }
     }
 
+    /// Updates the facts with the run's next event.
     package func record(_ event: Event) { record(event, subject: subject(of: event)) }
 
     func record(_ event: Event, subject: History?) {
@@ -128,7 +129,7 @@ package final class Ledger {
         return unfinishedDependencies(of: operation) + ahead.filter { $0.finish == nil }
     }
 
-    /// A cancelled operation waits for none of them.
+    /// The dependencies that an operation still waits for. A cancelled operation waits for none.
     package func unfinishedDependencies(of operation: History) -> [History] {
         guard operation.isWaitingForDependencies else { return [] }
         return operation.dependencyOrder.filter { $0.key.finish == nil }.sorted { $0.value < $1.value }.map(\.key)

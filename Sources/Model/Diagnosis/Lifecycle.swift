@@ -23,14 +23,15 @@ package enum Stage: String, Sendable, CaseIterable {
 /// Follows a run event by event, and knows the stage of every operation and the line of every thread.
 package final class Lifecycle {
     package let ledger: Ledger = Ledger()
-    /// An operation has none until it is added to a queue or started.
+    /// Each operation's stage, by label. An operation has none until it is added to a queue or started.
     package private(set) var stages: [String: Stage] = [:]
+    /// The line that each thread was last seen at, by thread number.
     package private(set) var threadPlaces: [Int: Place] = [:]
     private var regressed: Set<String> = []
 
     package init() {}
 
-    /// Gives the operations whose stage the event changed.
+    /// Records an event, and returns the operations whose stage it changed.
     @discardableResult
     package func apply(_ event: Event) -> [(op: String, stage: Stage)] {
         ledger.record(event)

@@ -37,7 +37,7 @@ final class Listing {
         }
     }
 
-    /// Leaves out strings and the comment.
+    /// The keywords and names in a line, leaving out its strings and its comment.
     private static func words(in line: Substring) -> [Substring] {
         var words: [Substring] = []
         var isInString = false

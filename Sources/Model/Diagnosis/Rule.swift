@@ -8,7 +8,7 @@ package struct FindingKind: Sendable {
     /// What the code means, in a line.
     package let meaning: Message
 
-    /// Errors first, then by code.
+    /// Every kind of finding: errors first, and then by code.
     package static let all: [FindingKind] = [Finding.Severity.error, .warning].flatMap { severity in
         allRules.map { $0.kind }.filter { $0.severity == severity }.sorted { $0.code < $1.code }
     }
@@ -23,7 +23,7 @@ protocol Rule: AnyObject {
 
     init()
 
-    /// Itself, if it is an `ObservingRule`. A cast would search every loaded library, once for each rule.
+    /// This rule, if it is an `ObservingRule`. A cast would search every loaded library, once for each rule.
     var observer: (any ObservingRule)? { get }
 
     /// A fault after which whatever else the operation does is a consequence. The earliest of these is reported alone.
@@ -34,9 +34,9 @@ protocol Rule: AnyObject {
     func faults(in run: Evidence) -> [Finding]
     /// Likely causes of a hang that nothing so far explains.
     func guesses(about run: Evidence) -> [Finding]
-    /// What is left to say of a hang once all other rules have spoken.
+    /// A last finding about a hang, asked for once all the other findings are known.
     func lastWord(on run: Evidence) -> Finding?
-    /// What to say of a run that did not hang, and in which no rule has found an error.
+    /// A finding about a run that did not hang, and in which no rule has found an error.
     func unexplainedEnd(of run: Evidence) -> Finding?
 
     /// Whether one of this rule's findings is enough to account for a run that did not end.
@@ -70,10 +70,10 @@ enum Topic: Int, CaseIterable {
 
 /// A rule that has to see things happen, since the ledger does not keep them.
 protocol ObservingRule: Rule {
-    /// The kinds of event that it is shown. A long run has millions, so a rule asks for no more than it needs.
+    /// The kinds of event that the rule is shown. A long run has millions, so a rule asks for no more than it needs.
     static var topics: [Topic] { get }
 
-    /// Called for each such event of an operation. `operation` and `ledger` are as they were just before it.
+    /// Takes in an operation's event of one of the `topics`. `operation` and `ledger` are as they were just before it.
     func observe(_ event: Event, of operation: History, in ledger: Ledger)
 }
 
@@ -92,7 +92,7 @@ extension Rule {
     func unexplainedEnd(of run: Evidence) -> Finding? { nil }
     func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { false }
 
-    /// A fault in one line of a class shows in each of its instances.
+    /// Treats the same line and fix as a repeat, since a fault in one line of a class shows in each instance.
     func isRepeat(_ finding: Finding, of earlier: Finding) -> Bool {
         finding.place == earlier.place && finding.fix == earlier.fix
     }

@@ -10,33 +10,33 @@ final class StartedWork {
         let column: Int
     }
 
-    /// How it was scheduled. Nil for an operation that was added to a queue.
+    /// How the work was scheduled, or nil if it is an operation that was added to a queue.
     let work: Work?
-    /// The label of that operation.
+    /// The label of the operation that was added to a queue, if that is what this work is.
     let child: String?
     let scheduled: Moment
     let site: Site
-    /// The work that was running when it was scheduled. Nil if that was the operation's own `start()`.
+    /// The work that scheduled this work, or nil if the operation's own `start()` did.
     private(set) weak var parent: StartedWork?
 
     var began: Double?
     var ended: Double?
     var isCalledOff = false
-    /// When the last of its sleeps ends.
+    /// The time at which the work's last sleep ends.
     var sleepsUntil = -Double.infinity
     var statementCount = 0
     var statementsAfterFinish = 0
-    /// It, or work that it started, printed something or slept.
+    /// Whether this work, or work that it started, printed something or slept.
     var hasActed = false
-    /// It is the work that finished the operation, or led to that work.
+    /// Whether this work finished the operation, or led to the work that did.
     var leadsToFinish = false
-    /// The thread that scheduled it went on to finish the operation, with no wait of any kind in between.
+    /// Whether the thread that scheduled this work went on to finish the operation, with no wait in between.
     var wasNeverAwaited = false
-    /// The operation had done nothing yet, so this can carry no result.
+    /// Whether this work was scheduled before the operation had done anything, and so can carry no result.
     var comesFirst = false
-    /// It is part of a task, or came first, and went on to wait for a timer or a download.
+    /// Whether this work is part of a task or came first, and went on to wait for a timer or a download.
     var leadsToLongWait = false
-    /// It is a task whose next step was on the main actor.
+    /// Whether this work is a task whose next step was on the main actor.
     var hopsToMain = false
 
     init(work: Work?, child: String?, scheduled: Moment, site: Site, parent: StartedWork?) {
@@ -47,12 +47,12 @@ final class StartedWork {
         self.parent = parent
     }
 
-    /// Itself, the work that scheduled it, and so on.
+    /// This work, the work that scheduled it, and so on.
     var lineage: some Sequence<StartedWork> { sequence(first: self, next: \.parent) }
 
-    /// Seconds from its scheduling until it is due, for work that has a time.
+    /// The seconds from when the work was scheduled until it is due, or nil if it has no due time.
     var delay: Double? { work?.due.map { $0 - scheduled.time } }
 
-    /// It is to run on the main queue as soon as that is free.
+    /// Whether the work is to run on the main queue as soon as that is free.
     var isForMainQueue: Bool { work?.queue == Work.mainQueue && (work?.via == .async || work?.via == .resume) }
 }

@@ -2,19 +2,19 @@ import Trace
 
 /// What one thread has been doing lately.
 final class Trail {
-    /// How far below its head the body of a loop is looked for.
+    /// How many lines below a loop's first line may be taken for its body.
     private static let loopLines = 10
 
-    /// The statements that it was in when it last entered one, outermost first.
+    /// The nested statements that the thread was in when it last entered one, outermost first.
     private var statements: [Place] = []
-    /// The column of the one that it entered last.
+    /// The column of the statement that the thread entered last.
     private(set) var column = 0
-    /// The index of the event at which it took up what it is doing: an operation's start, or a piece of work.
+    /// The index of the event that began the thread's current activity: an operation's start, or a piece of work.
     private var activityStart = -1
     private var lastWait = -1
-    /// When it first and last ran each line that may poll, in this activity.
+    /// The event indices at which the thread first and last ran each line that may poll, in this activity.
     private var polls: [Place: ClosedRange<Int>] = [:]
-    /// By dispatch queue.
+    /// The event index of the thread's last `sync` on each dispatch queue.
     private var lastSyncs: [Int: Int] = [:]
 
     /// The nested statements that lead to a line, outermost first. In a thinned trace that may be the line alone.
@@ -26,7 +26,7 @@ final class Trail {
     /// Whether the thread is still doing what it was doing at one of its earlier moments.
     func isInSameActivity(as moment: Moment) -> Bool { moment.index >= activityStart }
 
-    /// Whether it may have waited for work that it put on this queue at that moment.
+    /// Whether the thread may have waited for work that it put on `queue` at `moment`.
     func mayHaveWaited(since moment: Moment, for queue: Int?) -> Bool {
         if max(activityStart, lastWait, queue.flatMap { lastSyncs[$0] } ?? -1) > moment.index { return true }
         // A loop that it was in already, just above the line, is what handed the work out.
@@ -52,7 +52,7 @@ final class Trail {
 
     func poll(at place: Place, index: Int) { polls[place] = (polls[place]?.lowerBound ?? index)...index }
 
-    /// `queue` is that of a sync.
+    /// Records a wait. `queue` is the dispatch queue, if the wait is a `sync`.
     func wait(at index: Int, queue: Int? = nil) {
         if let queue { lastSyncs[queue] = index } else { lastWait = index }
     }

@@ -49,7 +49,7 @@ final class WaitGraph {
     /// Whether the operation has a thread, scheduled work or an operation of its own that is not over.
     func hasWorkLeft(_ operation: History) -> Bool { ownWork[operation.label] != nil }
 
-    /// Whether some of its own work can still go on.
+    /// Whether some of the operation's own work can still go on.
     func isLive(_ operation: History) -> Bool { liveOwners.contains(operation.label) }
 
     /// The running operations that leave a waiting one no room in its queue.
@@ -58,7 +58,7 @@ final class WaitGraph {
         return running[queue, default: []].count >= width ? running[queue, default: []] : []
     }
 
-    /// Any code at all might end such a wait, so who it waits for can only be guessed.
+    /// Whether a thread waits for a semaphore, group or condition. Any code might signal it, so its edges are guesses.
     func waitsForSignal(_ thread: Ledger.StoppedThread) -> Bool {
         [.semaphore, .group, .condition].contains(thread.state.waitsFor)
     }
@@ -103,7 +103,7 @@ final class WaitGraph {
         }.map(Node.work)
     }
 
-    /// The shortest ring that leads from a node back to itself.
+    /// The shortest cycle that leads from a node back to itself.
     func ring(from start: Node, guessing: Bool) -> [Node]? {
         var previous: [Node: Node] = [:]
         var frontier = [start][...]
@@ -117,7 +117,7 @@ final class WaitGraph {
         return nil
     }
 
-    /// All that waits on these, directly or not, nearest first.
+    /// The nodes that wait on `roots`, directly or not, nearest first.
     func waiters(on roots: [Node]) -> [Node] {
         var seen = Set(roots)
         var found = roots

@@ -2,13 +2,13 @@ import Trace
 
 /// Follows the work that each operation starts, from the events of a run.
 final class WorkTracker {
-    /// Entering `main()`, a check of `isCancelled`, and the statement that schedules the work.
+    /// How many statements open an operation: entering `main()`, checking `isCancelled`, and scheduling the work.
     private static let openingStatements = 3
 
-    /// In the order in which it was scheduled.
+    /// The work that each operation has started, in the order in which it was scheduled.
     private(set) var started: [History: [StartedWork]] = [:]
     private var byID: [Int: StartedWork] = [:]
-    /// For each operation that another added to a queue.
+    /// The work that stands for each operation that another operation added to a queue.
     private var byChild: [History: StartedWork] = [:]
     /// What each thread is running, outermost first. A run loop nests them.
     private var running: [Int: [(work: StartedWork, owner: History)]] = [:]
@@ -115,7 +115,7 @@ final class WorkTracker {
         for work in work.lineage.prefix(while: { !$0.hasActed }) { work.hasActed = true }
     }
 
-    /// A child operation and a download's handler do not run on behalf of the operation that started them.
+    /// The child operation or download that probably finished an operation. Their events are not credited to it.
     private func unseenFinisher(on thread: Int?, among all: [StartedWork], in ledger: Ledger) -> StartedWork? {
         let trail = ledger.trail(of: thread)
         return all.last { work in

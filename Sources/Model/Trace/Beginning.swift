@@ -50,9 +50,9 @@ package struct Beginning: Sendable, Equatable {
     package var format: Int = currentFormat
     package var title: String
     package var timeout: Double?
-    /// A trace carries its sources, so that it can be stepped through anywhere.
+    /// The program's source files, which a trace carries so that it can be stepped through anywhere.
     package var sources: [SourceFile]
-    /// Where the author wrote what operations do, as opposed to helpers, getters and notifications.
+    /// The regions that hold operations' own work, as opposed to helpers, getters and notifications.
     package var operationCode: [Region]
     /// How many of the last sources came in `input` events, after the trace began.
     private var inputCount = 0
@@ -64,7 +64,7 @@ package struct Beginning: Sendable, Equatable {
         self.operationCode = operationCode
     }
 
-    /// The indices of those sources.
+    /// The indices of the sources that came in `input` events.
     package var inputs: Range<Int> { sources.count - inputCount..<sources.count }
 
     /// Takes in the source that an `input` event brings. Any other event changes nothing.
@@ -75,7 +75,7 @@ package struct Beginning: Sendable, Equatable {
         inputCount += 1
     }
 
-    /// `line 12` reads better than a file name when there is only one file.
+    /// The name of a place's file, or nil if the program is one file, where `line 12` alone reads better.
     package func fileName(of place: Place) -> String? {
         (sources.count > 1 || inputCount > 0) && sources.indices.contains(place.file) ? sources[place.file].name : nil
     }

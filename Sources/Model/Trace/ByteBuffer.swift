@@ -1,4 +1,4 @@
-/// Bytes that are appended a few at a time. `Array.append(contentsOf:)` takes several times as long for pieces so short.
+/// A buffer for bytes that are appended a few at a time, for which `Array.append(contentsOf:)` is several times slower.
 ///
 /// As a noncopyable struct it would be freed twice by what Swift 6.0 builds for release.
 final class ByteBuffer {
@@ -9,7 +9,7 @@ final class ByteBuffer {
 
     var isEmpty: Bool { count == 0 }
 
-    /// The pointer is good only until `read` returns.
+    /// Calls `read` with the bytes. The pointer is valid only until `read` returns.
     func withBytes<Result>(_ read: (UnsafeBufferPointer<UInt8>) -> Result) -> Result {
         read(UnsafeBufferPointer(rebasing: storage[..<count]))
     }

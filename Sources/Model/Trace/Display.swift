@@ -2,7 +2,7 @@
 package struct Display: Sendable, Equatable, Decodable {
     /// One line of the terminal, which is two pixels high.
     package struct Row: Sendable, Equatable, Decodable {
-        /// Two pixels a cell, the top one first, each as six hexadecimal digits.
+        /// The row's pixels: two a cell, the top one first, each as six hexadecimal digits.
         package var pixels: String
         package var text: String
         /// The pictures that begin in this row, each a PNG in base 64. Only a run for a browser has them, and they are
@@ -23,6 +23,6 @@ package struct Display: Sendable, Equatable, Decodable {
     }
 
     package var rows: [Row]
-    /// Whether it is a frame that the next one replaces.
+    /// Whether the display is a frame that the next one replaces.
     package var transient: Bool
 }

@@ -9,15 +9,15 @@ package enum Outcome: String, Sendable, Decodable, CaseIterable {
 /// What a trace closes with.
 package struct Ending: Sendable, Equatable {
     package var outcome: Outcome
-    /// Nothing was left that could have woken the program.
+    /// Whether nothing was left that could have woken the program.
     package var isStuck: Bool = false
-    /// Statement events passed their budget, and the later ones are missing.
+    /// Whether statement events passed their budget, so that the later ones are missing.
     package var isThinned: Bool = false
-    /// The program called `exit` itself.
+    /// The status that the program passed to `exit`, if it called that itself.
     package var exitStatus: Int?
-    /// Which limit was passed.
+    /// The limit that the run passed, if any.
     package var limit: Message?
-    /// The home that it wrote files to, if that was kept.
+    /// The home folder that the program wrote files to, if that was kept.
     package var home: String?
 
     package init(_ outcome: Outcome) { self.outcome = outcome }

@@ -2,6 +2,7 @@ import Messages
 
 /// One thing that happened in a run. Every view, and every finding, is made from a list of these.
 package struct Event: Sendable, Equatable {
+    /// What happened in an event, with the details that belong to it.
     package enum Kind: Sendable, Equatable {
         indirect case begin(Beginning)
         indirect case note(Message)
@@ -18,7 +19,7 @@ package struct Event: Sendable, Equatable {
         case flag(FlagReading)
         case queue(QueueSettings)
         case work(Work)
-        /// `depth` counts the statements that it runs inside of.
+        /// A thread entered a statement. `depth` counts the statements that it runs inside of.
         case statement(column: Int, depth: Int)
         indirect case display(Display)
         case sleep(seconds: Double)
@@ -46,9 +47,9 @@ package struct Event: Sendable, Equatable {
     package var kind: Kind
     /// Seconds since the program's first line.
     package var time: Double?
-    /// Threads are numbered as they appear, and the main thread is 1.
+    /// The number of the event's thread. Threads are numbered as they appear, and the main thread is 1.
     package var thread: Int?
-    /// The operation that it happened to, or on whose behalf.
+    /// The label of the operation that the event happened to, or on behalf of.
     package var op: String?
     package var place: Place?
 

@@ -8,7 +8,7 @@ struct DecodedEvent: Decodable {
         case operationCode, path, home
     }
 
-    /// Nil for what only a later version of oplab knows.
+    /// The event, or nil if only a later version of oplab knows its kind.
     private(set) var event: Event?
     private let fields: KeyedDecodingContainer<Field>
 
@@ -59,7 +59,7 @@ struct DecodedEvent: Decodable {
             operationCode: try optional(.operationCode) ?? [])
     }
 
-    /// Without `wording`, a finding stays in the language that it was made in.
+    /// Reads a finding. One with no `wording` field stays in the language that it was made in.
     private func finding() throws -> Finding {
         struct Wording: Decodable {
             let message: SavedMessage
@@ -104,7 +104,7 @@ struct DecodedEvent: Decodable {
     }
 }
 
-/// A template with its values, or as one of those values a plain text.
+/// A message as a trace saves it: a template with its values, or plain text as one of those values.
 private struct SavedMessage: Decodable {
     private enum Field: CodingKey { case template, values, text }
 

@@ -197,6 +197,7 @@ extension Event.Kind {
 }
 
 extension Trace {
+    /// The trace as JSON Lines, one event a line.
     package var jsonLines: String {
         var writer = JSONWriter()
         for event in events { writer.write(event) }

@@ -8,7 +8,7 @@ package struct Finding: Sendable, Equatable {
         package var title: String { self == .error ? tr("error") : tr("warning") }
     }
 
-    /// Its kind, such as `never-finished`. Each has a rule in Diagnosis.
+    /// The finding's kind, such as `never-finished`. Each kind has a rule in Diagnosis.
     package var code: String
     package var severity: Severity
     package var message: Message

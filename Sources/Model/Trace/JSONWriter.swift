@@ -3,7 +3,7 @@
 /// Each `add` writes one field of the current object, and writes nothing when its value is nil. A copy would share
 /// its bytes, so pass it as `inout`.
 package struct JSONWriter {
-    /// A larger number, counted in millionths, could overflow.
+    /// The largest number that is written. A larger one, counted in millionths, could overflow.
     private static let largestNumber = 1e12
 
     private let buffer = ByteBuffer()
@@ -14,7 +14,7 @@ package struct JSONWriter {
     package var isEmpty: Bool { buffer.isEmpty }
     package var text: String { buffer.withBytes { String(decoding: $0, as: UTF8.self) } }
 
-    /// Lends what has been written, without a copy.
+    /// Calls `read` with the bytes that have been written, without copying them.
     package func withBytes(_ read: (UnsafeBufferPointer<UInt8>) -> Void) { buffer.withBytes(read) }
 
     /// Forgets what has been written, and keeps the memory for what comes next.

@@ -22,15 +22,16 @@ package enum Key {
 /// A KVO notification.
 package struct Change: Sendable, Equatable, Decodable {
     package enum Phase: String, Sendable, Decodable { case will, did }
+    /// Who sent a notification: the program's code, Foundation, or oplab's emulation of Apple's KVO.
     package enum Origin: String, Sendable, Decodable { case code, foundation, emulated }
 
     package var phase: Phase
     package var key: String
     package var origin: Origin
     package var value: Bool?
-    /// Another thread finished the operation while the value was being read, so it may be out of date.
+    /// Whether another thread finished the operation while the value was being read, so that it may be out of date.
     package var raced: Bool?
-    /// A did with no will before it. It reaches nobody, so no value is read.
+    /// Whether this is a did with no will before it. Such a did reaches nobody, so no value is read.
     package var lone: Bool?
 
     package init(_ phase: Phase, _ key: String, value: Bool? = nil, origin: Origin = .code, raced: Bool? = nil) {
@@ -44,12 +45,13 @@ package struct Change: Sendable, Equatable, Decodable {
     /// Whether this tells a queue that the operation is over.
     package var announcesFinish: Bool { phase == .did && value == true && Key.documented(key) == Key.finished }
 
-    /// As in `did isFinished true`.
+    /// The notification in a few words, such as `did isFinished true`.
     package var summary: String { "\(phase.rawValue) \(key)" + (value.map { " \($0)" } ?? "") }
 }
 
-/// A notification that the author may expect, and that Apple's KVO does not send. The event's place declares the member.
+/// A notification that the author may expect, and that Apple's KVO does not send. Its event's line declares the member.
 package struct Unsent: Sendable, Equatable, Decodable {
+    /// Why Apple's KVO does not send a notification.
     package enum Reason: String, Sendable, Decodable {
         /// Objective-C cannot see the member.
         case notObjC = "not-objc"
@@ -74,11 +76,11 @@ package struct OperationCall: Sendable, Equatable, Decodable {
         case enqueue, start, cancel, depend, undepend
         /// A barrier block was added to the queue. It has no label.
         case barrier
-        /// Its work was entered although it had been cancelled before it started.
+        /// The operation's work was entered although it had been cancelled before it started.
         case enterCancelled = "enter-cancelled"
-        /// It read `isCancelled` as true.
+        /// The operation read `isCancelled` as true.
         case seeCancel = "see-cancel"
-        /// When the run was stopped, it had started and its override of `main()` had never been entered.
+        /// The operation had started, and had not entered its override of `main()`, when the run was stopped.
         case skipMain = "skip-main"
     }
 
@@ -86,8 +88,9 @@ package struct OperationCall: Sendable, Equatable, Decodable {
     package var queue: String?
     /// The dependency, or for `enqueue` the operation that added this one.
     package var other: String?
+    /// Whether the program called `start()` itself, and not a queue.
     package var byHand: Bool?
-    /// `isReady` at a start by hand.
+    /// The value of `isReady` when the program called `start()` itself.
     package var ready: Bool?
 
     package init(_ action: Action, queue: String? = nil, other: String? = nil, byHand: Bool? = nil, ready: Bool? = nil)
@@ -104,7 +107,7 @@ package struct OperationCall: Sendable, Equatable, Decodable {
 package struct FlagReading: Sendable, Equatable, Decodable {
     package var key: String
     package var value: Bool
-    /// The queue itself saw this and let the operation go.
+    /// Whether the queue itself read this value, and let the operation go.
     package var accepted: Bool?
 
     package init(key: String, value: Bool, accepted: Bool? = nil) {
@@ -119,7 +122,7 @@ package struct QueueSettings: Sendable, Equatable, Decodable {
     package static let mainLabel: String = "OperationQueue.main"
 
     package var queue: String
-    /// Absent when the queue chooses for itself.
+    /// The queue's `maxConcurrentOperationCount`, or nil when the queue chooses for itself.
     package var width: Int?
     package var suspended: Bool
 
@@ -129,6 +132,6 @@ package struct QueueSettings: Sendable, Equatable, Decodable {
         self.suspended = suspended
     }
 
-    /// It accepts operations and starts none.
+    /// Whether the queue starts no operations, because it is suspended or has width 0.
     package var isStopped: Bool { suspended || width == 0 }
 }

@@ -1,5 +1,5 @@
 extension Trace {
-    /// In a run with a hold: the statement that waited, and the one on another thread that overtook it.
+    /// The statement that a schedule held, and the one on another thread that overtook it. Nil if nothing was held.
     package var race: (held: Event, overtaker: Event?)? {
         let holds = events.indices.filter { events[$0].kind.name == .hold }
         guard let first = holds.first else { return nil }
@@ -20,7 +20,7 @@ extension Event {
         if case .statement(_, depth: 0) = kind { place != nil } else { false }
     }
 
-    /// With no label, any operation will do.
+    /// Whether the event is a cancel, or the program's notification for this operation (for any, if `label` is nil).
     fileprivate func changesState(of label: String?) -> Bool {
         guard let change else { return call?.action == .cancel }
         return change.origin != .foundation && (label == nil || op == label)

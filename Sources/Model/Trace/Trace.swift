@@ -4,13 +4,14 @@ package struct Trace: Sendable, Equatable {
 
     package init(_ events: [Event] = []) { self.events = events }
 
-    /// With the sources of its inputs, for which it looks at every event.
+    /// The trace's beginning, with the sources of typed inputs added. Reading it visits every event.
     package var beginning: Beginning {
         guard case .begin(var beginning) = events.first?.kind else { return Beginning(title: "") }
         for event in events { beginning.add(event) }
         return beginning
     }
 
+    /// How the run ended. A trace with no `end` event counts as interrupted.
     package var ending: Ending {
         if case .end(let ending) = events.last?.kind { ending } else { Ending(.interrupted) }
     }
@@ -19,7 +20,7 @@ package struct Trace: Sendable, Equatable {
 
     package var findings: [Finding] { events.compactMap(\.finding) }
 
-    /// The lines of its standard output.
+    /// The lines of the program's standard output.
     package var printed: [String] {
         events.compactMap { if case .output(let text, .stdout) = $0.kind { text } else { nil } }
     }
@@ -37,6 +38,7 @@ package struct Verdict: Sendable, Equatable {
         self.findings = findings
     }
 
+    /// Whether the run completed, with no finding that is an error.
     package var succeeded: Bool { ending.outcome == .completed && !findings.contains(where: \.isError) }
 
     package var exitStatus: ExitStatus {
@@ -54,6 +56,6 @@ package enum ExitStatus: Int32, Sendable {
     case failure = 2
     case interrupted = 130
 
-    /// The status of several things taken together.
+    /// The worse of this status and another, for a command that does several things.
     package func orWorse(_ other: ExitStatus) -> ExitStatus { other.rawValue > rawValue ? other : self }
 }

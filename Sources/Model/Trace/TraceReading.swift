@@ -5,7 +5,7 @@ package enum TraceFault: Error, Equatable {
     case notATrace
     case newerFormat(Int)
     case damaged(line: Int)
-    /// It stops before its `end` event.
+    /// The text stops before its `end` event.
     case truncated(line: Int)
     /// The caller asked for the reading to stop.
     case stopped
@@ -40,7 +40,7 @@ extension Trace {
     }
 }
 
-/// As much of a line as says whether the rest can be read.
+/// The fields of a line that say whether the rest of the trace can be read.
 private struct Header: Decodable {
     let event: String
     let format: Int?

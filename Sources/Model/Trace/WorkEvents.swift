@@ -15,11 +15,12 @@ package struct Work: Sendable, Equatable, Decodable {
     package var id: Int
     package var action: Action
     package var via: Via?
+    /// The time at which delayed work is due, on the same clock as `Event.time`.
     package var due: Double?
     package var repeats: Bool?
-    /// Its dispatch queue. Queues are numbered as they appear, and the main queue is 1.
+    /// The number of the work's dispatch queue. Queues are numbered as they appear, and the main queue is 1.
     package var queue: Int?
-    /// It is part of a Swift task, or under Thread Sanitizer may be.
+    /// Whether the work is part of a Swift task. Under Thread Sanitizer, true means only that it may be.
     package var task: Bool?
 
     package static let mainQueue: Int = 1
@@ -33,12 +34,12 @@ package struct Work: Sendable, Equatable, Decodable {
     }
 }
 
-/// A thread that has started work for an operation enters a waiting call, which may be for that work.
+/// A waiting call by a thread that has started work for an operation. The wait may be for that work.
 package struct Wait: Sendable, Equatable, Decodable {
     package var waitsFor: ThreadState.Wait
-    /// For a sync, the number of the dispatch queue.
+    /// The number of the dispatch queue, if the wait is a `sync`.
     package var queue: Int?
-    /// The seconds after which it gives up. Only grading asks for this.
+    /// The wait's timeout, in seconds. It is recorded only for grading.
     package var limit: Double?
 
     package init(for waitsFor: ThreadState.Wait, queue: Int? = nil) {
@@ -51,13 +52,14 @@ package struct Wait: Sendable, Equatable, Decodable {
 package struct Pending: Sendable, Equatable, Decodable {
     package var id: Int
     package var via: Via
+    /// The time at which delayed work is due, on the same clock as `Event.time`.
     package var due: Double?
     package var repeats: Bool?
-    /// Foundation's own, such as the block that starts an operation.
+    /// Whether the work is Foundation's own, such as the block that starts an operation.
     package var library: Bool?
-    /// The blocked thread that would have to run it.
+    /// The blocked thread that would have to run the work.
     package var blockedBy: Int?
-    /// It cannot come by itself: a timer that no run loop serves, or the notify of a group that is not empty.
+    /// Whether the work cannot begin by itself: a timer with no run loop, or the notify of a group that is not empty.
     package var stalled: Bool?
 
     package init(id: Int, via: Via) {
@@ -65,6 +67,7 @@ package struct Pending: Sendable, Equatable, Decodable {
         self.via = via
     }
 
+    /// Whether the work may still begin: it is not stalled, and needs no blocked thread.
     package var mayCome: Bool { blockedBy == nil && stalled != true }
 }
 
@@ -79,6 +82,7 @@ package struct ThreadState: Sendable, Equatable, Decodable {
         /// In a run loop with no deadline.
         case parked
     }
+    /// The kind of thing that a thread waits for.
     package enum Wait: String, Sendable, Decodable {
         case lock, semaphore, group, condition, sync, operation, queue
         case runLoop = "run-loop"
@@ -129,11 +133,11 @@ package struct Race: Sendable, Equatable, Decodable {
 
 /// What killed the program.
 package struct Crash: Sendable, Equatable, Decodable {
-    /// Such as `SIGSEGV`; absent when the program exited with a failure.
+    /// The name of the signal, such as `SIGSEGV`, or nil if the program exited with a failure.
     package var signal: String?
     /// The text of a fatal error.
     package var message: String?
-    /// libdispatch found the thread on another queue than the code requires.
+    /// Whether libdispatch found the thread on another queue than the code requires.
     package var wrongQueue: Bool?
 
     package init(signal: String?, message: String?, wrongQueue: Bool? = nil) {

@@ -1,6 +1,6 @@
 /// Files of the repository that were compiled into the binary, so that it needs no checkout.
 package enum Embedded {
-    /// Changes with any of the code that decides what is compiled for the child, and so names cached builds.
+    /// A hash of the code that decides what is compiled for the child. Cached builds are named by it.
     package static let buildFingerprint: String = embeddedFingerprint
 
     /// The file at a path from the repository's root.

@@ -9,27 +9,28 @@ package struct HTTPRequest {
 
     package var method: String { String(cString: exchange.pointee.method) }
     package var path: String { String(cString: exchange.pointee.path) }
-    /// The numeric address that it came from.
+    /// The numeric address that the request came from.
     package var peer: String { String(cString: exchange.pointee.peer) }
     package var body: [UInt8] {
         Array(UnsafeBufferPointer(start: exchange.pointee.body, count: exchange.pointee.body_length))
     }
-    /// Its body passed the limit, and was thrown away.
+    /// Whether the request's body passed the size limit, and was thrown away.
     package var isTooLarge: Bool { exchange.pointee.is_too_large }
-    /// There are more connections than the limit.
+    /// Whether the server has more connections than its limit allows.
     package var isOneTooMany: Bool { exchange.pointee.is_one_too_many }
-    /// The server is waiting for this request to be answered, so that it can stop.
+    /// Whether the server is waiting for this request to be answered, so that it can stop.
     package var isServerStopping: Bool { http_is_stopping(exchange.pointee.daemon) }
 
     package func header(_ name: String) -> String? { http_header(exchange, name).map { String(cString: $0) } }
     package func query(_ name: String) -> String? { http_query(exchange, name).map { String(cString: $0) } }
 }
 
+/// The status, headers and body that answer a request.
 package struct HTTPResponse: Sendable {
     package var status: Int
     package var headers: [String: String]
     package var body: [UInt8]
-    /// Send the headers, and then nothing until the server stops.
+    /// Whether to send the headers, and then nothing until the server stops.
     package var stalls: Bool = false
 
     package init(status: Int = 200, type: String, body: [UInt8]) {
@@ -38,7 +39,7 @@ package struct HTTPResponse: Sendable {
         self.body = body
     }
 
-    /// `type` is a kind of text, such as `text/html`.
+    /// Makes a response of UTF-8 text. `type` is a media type, such as `text/html`.
     package init(status: Int = 200, type: String = "text/plain", text: String) {
         self.init(status: status, type: type + "; charset=utf-8", body: Array(text.utf8))
     }

@@ -8,7 +8,7 @@ package struct Listener: Sendable {
     package let port: UInt16
     fileprivate let socket: Int32
 
-    /// Port 0 takes a free one.
+    /// Starts listening on a host and port. Port 0 takes a free port.
     package init(host: String, port: UInt16) throws(Failure) {
         guard http_load() else {
             throw Failure(tr("Cannot start a web server."), fix: tr("Install the Debian package \("libmicrohttpd12")."))
@@ -31,11 +31,12 @@ package struct Listener: Sendable {
 
 /// Answers requests for as long as it is kept, each connection on a thread of its own.
 package final class HTTPServer {
+    /// The limits that a server puts on requests and connections.
     package struct Limits: Sendable {
         package var bodyBytes: Int
         package var connections: Int
         package var connectionsFromOneAddress: Int
-        /// A connection that is silent for this long is closed. With 0 it never is.
+        /// The seconds after which a silent connection is closed, or 0 for never.
         package var idleSeconds: Int
 
         package init(bodyBytes: Int, connections: Int, connectionsFromOneAddress: Int, idleSeconds: Int) {
@@ -46,7 +47,7 @@ package final class HTTPServer {
         }
     }
 
-    /// What the library's threads are given. It must outlive them.
+    /// The handler and TLS data that libmicrohttpd's threads use. It must outlive those threads.
     private final class Context {
         let respond: @Sendable (HTTPRequest) -> HTTPResponse
         let certificate: UnsafeMutablePointer<CChar>?
@@ -67,7 +68,7 @@ package final class HTTPServer {
     private let daemon: OpaquePointer
     private let context: Context
 
-    /// `tls` is in PEM.
+    /// Starts a server that answers with `respond`. The certificate and key in `tls` are PEM text.
     package init(
         on listener: Listener, limits: Limits, tls: (certificate: String, key: String)? = nil,
         respond: @escaping @Sendable (HTTPRequest) -> HTTPResponse

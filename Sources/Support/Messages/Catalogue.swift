@@ -1,8 +1,8 @@
 /// One language's messages file. The head of Resources/messages.ko.txt describes the format.
 struct Catalogue: Sendable {
-    /// Keyed by the English itself, so a sentence that is reworded has no stale translation, only none.
+    /// The translations, keyed by their English, so that a reworded sentence never gets a stale one.
     private(set) var translations: [String: String] = [:]
-    /// What `--lang` takes beside the codes.
+    /// Language codes, by the names that `--lang` also accepts.
     private(set) var codesByName: [String: String] = [:]
     private(set) var wordsForYes: [String] = []
 

@@ -25,22 +25,22 @@ package struct Failure: Error, Sendable, Equatable {
         self.init(cause, fix: closest(to: word, among: known).map { tr("Did you mean \($0)?") } ?? fix)
     }
 
-    /// An option or a setting was given a value that it does not take.
+    /// The failure for an option or a setting that was given a value that it does not take.
     package static func invalid(_ value: String, for name: String, examples: [String]) -> Failure {
         Failure(tr("\"\(value)\" is not a value for \(name)."), examples: examples)
     }
 
-    /// A command or an option was written in a way that does not fit its `usage`.
+    /// The failure for a command or an option that was not written as its `usage` says.
     package static func misuse(of name: String, usage: String) -> Failure {
         Failure(tr("That is not how \(name) is used."), fix: tr("Write it as \(usage.trimmed)."))
     }
 
-    /// Writing would replace something of the user's.
+    /// The failure for a write that would replace something of the user's.
     package static func exists(_ path: String) -> Failure {
         Failure(tr("\(path) exists already."), fix: tr("Choose another name."))
     }
 
-    /// The sentence, for a trace to keep.
+    /// The cause and the fix as one message, for a trace to keep.
     package var message: Message { unworded ?? Message(verbatim: sentence) }
 
     /// The cause and the fix in one line.

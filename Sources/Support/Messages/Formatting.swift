@@ -1,4 +1,4 @@
-/// A number with exactly so many decimal places.
+/// Formats a number with exactly `places` decimal places. A negative number becomes 0.
 package func decimal(_ value: Double, places: Int) -> String {
     let scale = (0..<places).reduce(1) { scale, _ in scale * 10 }
     let scaled = Int((min(max(value, 0), 1e12) * Double(scale)).rounded())
@@ -28,14 +28,14 @@ package func list(_ items: [Message], most: Int = 4) -> Message {
     return Message("\(shown) and \(items.count - most + 1) more")
 }
 
-/// The same for names, which are the same in every language.
+/// The first few names, untranslated, and how many were left out.
 package func list(_ names: [String], most: Int = 4) -> Message {
     guard names.count > most else { return Message(verbatim: names.joined(separator: ", ")) }
     return Message("\(names.prefix(most - 1).joined(separator: ", ")) and \(names.count - most + 1) more")
 }
 
 extension StringProtocol where SubSequence == Substring {
-    /// Without the white space at its ends.
+    /// The text without the white space at its ends.
     package var trimmed: String {
         var text = self[...]
         while text.first?.isWhitespace == true { text.removeFirst() }

@@ -2,12 +2,12 @@ import Embedded
 
 /// A language that oplab can be used in: English, and each one that has a Resources/messages.CODE.txt.
 package struct Language: Sendable, Hashable {
-    /// As in `ko`.
+    /// The language's code, such as `ko`.
     package let code: String
 
     package static let english: Language = Language(code: "en")
 
-    /// English first.
+    /// Every available language, with English first.
     package static let all: [Language] =
         [english]
         + Embedded.paths(in: "Resources").compactMap { name in
@@ -32,7 +32,7 @@ package struct Language: Sendable, Hashable {
         self.init(code: code)
     }
 
-    /// The longest of the codes that the locale begins with, so that `pt_BR` gets `pt-BR` if there is one, or else `pt`.
+    /// The longest code that the locale begins with: `pt_BR` gets `pt-BR` if there is one, or else `pt`.
     package static func code(for locale: String, among codes: [String]) -> String? {
         func parts(_ tag: String) -> [Substring] { tag.lowercased().split { !$0.isLetter && !$0.isNumber } }
         return codes.filter { parts(locale).starts(with: parts($0)) }.max { $0.count < $1.count }
@@ -47,7 +47,7 @@ package struct Language: Sendable, Hashable {
         self = language
     }
 
-    /// Whether an answer means yes. Any language's will do, since a keyboard may be set to another than the screen.
+    /// Whether an answer means yes in any language, since the keyboard's language may not be the screen's.
     package static func isYes(_ answer: String) -> Bool {
         (["y", "yes"] + catalogues.values.flatMap(\.wordsForYes)).contains(answer.trimmed.lowercased())
     }

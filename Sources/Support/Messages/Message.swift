@@ -2,8 +2,9 @@
 ///
 /// It is worded when it is shown, so one that was saved with a trace reads in the language of whoever opens that.
 package struct Message: Sendable, Hashable, Codable, CustomStringConvertible {
+    /// A value that fills one of a template's placeholders.
     package enum Value: Sendable, Hashable, Codable {
-        /// The same in every language, such as a name or a number.
+        /// Text that is never translated, such as a name or a number.
         case text(String)
         case message(Message)
     }
@@ -34,8 +35,8 @@ package struct Message: Sendable, Hashable, Codable, CustomStringConvertible {
         values = parts.map(Value.message)
     }
 
-    /// A message that was read from a file. One that used a value twice is refused, since nesting those could make a
-    /// short file grow without bound when it is worded.
+    /// Makes a message that was read from a file. Fails if the template uses a value twice, since nesting those could
+    /// make a short file grow without bound when it is worded.
     package init?(template: String, values: [Value]) {
         let numbers = Self.pieces(of: template).compactMap(\.number)
         guard Set(numbers).count == numbers.count else { return nil }

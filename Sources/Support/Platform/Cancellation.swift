@@ -1,8 +1,8 @@
 import Synchronization
 
-/// A request to stop. Whatever waits looks at the current one, so each learner's work can be stopped on its own.
+/// A request to stop. Code that waits checks the current one, so each learner's work can be stopped on its own.
 package final class Cancellation: Sendable {
-    /// The one that applies to this thread or task. Nothing ever cancels the default one.
+    /// The cancellation that applies to this thread or task. Nothing ever cancels the default one.
     @TaskLocal package static var current: Cancellation = Cancellation()
 
     /// The seconds between checks for a request during a sleep.
@@ -11,7 +11,7 @@ package final class Cancellation: Sendable {
     private let wasCancelled = Atomic(false)
     private let isRequestedElsewhere: @Sendable () -> Bool
 
-    /// `isRequested` is for a source that cannot call `cancel()`, such as a signal handler.
+    /// Makes a cancellation that also polls `isRequested`, for a source such as a signal that cannot call `cancel()`.
     package init(alsoWhen isRequested: @escaping @Sendable () -> Bool = { false }) {
         isRequestedElsewhere = isRequested
     }
@@ -40,7 +40,7 @@ package final class Cancellation: Sendable {
     }
 }
 
-/// The work was stopped by its `Cancellation`.
+/// The error that is thrown when work is stopped by its `Cancellation`.
 package struct Interruption: Error {
     package init() {}
 }

@@ -4,12 +4,12 @@ import Messages
 
 /// A file descriptor that closes itself.
 package final class Descriptor {
-    /// As much as a pipe holds.
+    /// The most bytes to read at once, which is as much as a pipe holds.
     private static let readSize = 1 << 16
     /// How long to wait before writing again to a descriptor that is full.
     private static let retryMicroseconds: UInt32 = 1000
 
-    /// The number that the system knows it by, or -1 once it is closed.
+    /// The descriptor's number, or -1 once it is closed.
     package private(set) var raw: Int32
 
     package init(_ raw: Int32) { self.raw = raw }
@@ -28,7 +28,7 @@ package final class Descriptor {
         raw = -1
     }
 
-    /// What can be read without waiting, or nil at the end.
+    /// Reads the bytes that are available without waiting. Returns nil at the end of the input.
     package func readAvailable() -> [UInt8]? {
         guard raw >= 0 else { return nil }
         guard Self.wait(for: [raw], seconds: 0) else { return [] }
@@ -60,7 +60,7 @@ package final class Descriptor {
         }
     }
 
-    /// Waits until one can be read, a signal comes, or the time is up. Returns whether one can be read.
+    /// Waits until a descriptor can be read, a signal comes, or the time is up. Returns whether one can be read.
     @discardableResult
     package static func wait(for descriptors: [Int32], seconds: Double) -> Bool {
         var watched = descriptors.filter { $0 >= 0 }.map { pollfd(fd: $0, events: Int16(POLLIN), revents: 0) }

@@ -5,7 +5,7 @@ import Glibc
 package enum Environment {
     package static let variables: [String: String] = ProcessInfo.processInfo.environment
 
-    /// A variable that is set and not empty.
+    /// The value of an environment variable, or nil if it is unset or empty.
     package static func value(_ name: String) -> String? { variables[name].flatMap { $0.isEmpty ? nil : $0 } }
 
     package static var home: String {
@@ -15,10 +15,10 @@ package enum Environment {
     package static var stateFolder: String { folder("XDG_STATE_HOME", otherwise: ".local/state") }
     package static var cacheFolder: String { folder("XDG_CACHE_HOME", otherwise: ".cache") }
     package static var temporaryFolder: String { value("TMPDIR") ?? "/tmp" }
-    /// Where the learner's files go: in plain sight, and the same wherever oplab is started.
+    /// The folder for the learner's files. It is not hidden, and does not depend on where oplab is started.
     package static var workFolder: String { value("OPLAB_WORK") ?? "\(home)/oplab-work" }
 
-    /// Closes the history, the progress and the cache to other users, whatever made them.
+    /// Takes away other users' access to the history, the progress and the cache.
     package static func makeFoldersPrivate() {
         let state = Files.names(in: stateFolder).map { "\(stateFolder)/\($0)" }
         for path in [cacheFolder, stateFolder] + state { Files.makePrivate(path) }
@@ -29,7 +29,7 @@ package enum Environment {
         [stateFolder, cacheFolder].contains { "\(path)/".hasPrefix("\($0)/") }
     }
 
-    /// The variable that would put a path elsewhere, if it is in one of oplab's own folders.
+    /// The environment variable that sets where a path is, if the path is in one of oplab's own folders.
     static func variable(thatMoves path: String) -> String? {
         let folders = [("XDG_STATE_HOME", stateFolder), ("XDG_CACHE_HOME", cacheFolder), ("OPLAB_WORK", workFolder)]
         return folders.first { _, folder in "\(path)/".hasPrefix("\(folder)/") }?.0

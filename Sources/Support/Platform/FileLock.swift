@@ -7,10 +7,10 @@ import Messages
 /// The kernel's `flock` does not reach from one container to another on Docker's shared folders. So the lock is a file
 /// that only one can create. Its holder keeps touching it, and one that is left untouched was left by a crash.
 package final class FileLock: @unchecked Sendable {
-    /// Another has the lock.
+    /// The error that is thrown when another thread or process holds the lock.
     package struct Taken: Error {}
 
-    /// In seconds.
+    /// The lock's timings, in seconds.
     private enum Interval {
         static let retry = 0.005
         static let touch = 0.5
@@ -22,7 +22,7 @@ package final class FileLock: @unchecked Sendable {
     private let descriptor: Int32
     private let toucher: any DispatchSourceTimer
 
-    /// Takes the lock of a file, which need not exist. Throws `Taken` if a living holder keeps it for `patience` seconds.
+    /// Locks a file, which need not exist. Throws `Taken` if a live holder keeps the lock for `patience` seconds.
     package init(for file: String, patience: Double = .infinity) throws {
         path = "\(Files.folder(of: file))/\(Files.temporaryPrefix)\(Files.name(of: file)).lock"
         try Files.makeFolder(Files.folder(of: path))

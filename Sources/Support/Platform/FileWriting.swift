@@ -4,7 +4,7 @@ import Messages
 
 // Changing files and folders, so that a failure leaves what was there.
 extension Files {
-    /// How the names of oplab's drafts and locks begin. None of them holds anything that lasts.
+    /// The prefix of the names of oplab's temporary files and locks. None of them holds anything that lasts.
     package static let temporaryPrefix: String = ".oplab-"
 
     private static let accessOfOthers: mode_t = S_IRWXG | S_IRWXO
@@ -22,13 +22,13 @@ extension Files {
         guard rename(path, target) == 0 else { throw cannotWrite(target) }
     }
 
-    /// Closes a file or a folder to other users, if it is there and belongs to this one.
+    /// Takes away other users' access to a file or a folder, if it exists and belongs to this user.
     package static func makePrivate(_ path: String) {
         guard let status = status(path), status.st_uid == getuid(), status.st_mode & accessOfOthers != 0 else { return }
         chmod(path, status.st_mode & ~accessOfOthers)
     }
 
-    /// Writes text in UTF-8, in the way that bytes are written.
+    /// Replaces a file with UTF-8 text in one step, so that a crash or a full disk leaves the old file whole.
     package static func write(_ text: String, to path: String, durably: Bool = true) throws(Failure) {
         try write(Array(text.utf8), to: path, durably: durably)
     }
@@ -68,7 +68,7 @@ extension Files {
         return true
     }
 
-    /// Throws if a file is there and is read-only. Renaming over it would succeed all the same, and so would root.
+    /// Throws if a file exists and is read-only. The check is needed because a rename, or root, could still replace it.
     package static func requireWritable(_ path: String) throws(Failure) {
         guard let mode = status(path)?.st_mode else { return }
         if mode & (S_IWUSR | S_IWGRP | S_IWOTH) == 0 {

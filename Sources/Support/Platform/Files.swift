@@ -17,7 +17,7 @@ package enum Files {
         status(path).map { $0.st_mode & S_IFMT == S_IFDIR } ?? false
     }
 
-    /// Whether it is an ordinary file, and not a folder, a device or a pipe.
+    /// Whether the path is a regular file, and not a folder, a device or a pipe.
     package static func isRegular(_ path: String) -> Bool {
         status(path).map { $0.st_mode & S_IFMT == S_IFREG } ?? false
     }
@@ -27,10 +27,10 @@ package enum Files {
         return lstat(path, &status) == 0 && status.st_mode & S_IFMT == S_IFLNK
     }
 
-    /// Whether it is on a file system that is mounted `noexec`.
+    /// Whether the path is on a file system that is mounted `noexec`.
     package static func forbidsRunning(_ path: String) -> Bool { system_is_noexec(path) }
 
-    /// How many more bytes its file system can hold, or nil if that is not known.
+    /// The free bytes on the path's file system, or nil if that is not known.
     package static func freeBytes(at path: String) -> Int? {
         var status = statvfs()
         return statvfs(path, &status) == 0 ? Int(status.f_bavail) * Int(status.f_frsize) : nil

@@ -13,7 +13,7 @@ package func fingerprint(_ parts: [String]) -> String {
     return String(repeating: "0", count: fullLength - digits.count) + digits
 }
 
-/// Changes if the bytes are damaged. It reads eight at a time, since whole libraries are checked before each run.
+/// A checksum that detects damage. It reads eight bytes at a time, since whole libraries are checked before each run.
 package func checksum(of bytes: [UInt8]) -> UInt64 {
     let multiplier: UInt64 = 0x9E37_79B9_7F4A_7C15
     var sum = UInt64(bytes.count)

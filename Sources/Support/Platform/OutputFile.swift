@@ -3,7 +3,7 @@ import Messages
 
 /// A path that the user gave for a command's result. Writing to it never destroys the user's own work.
 package struct OutputFile {
-    /// Enough of a file's start to tell what wrote it.
+    /// How many bytes of a file's start are read to tell what wrote it.
     private static let openingBytes = 1024
 
     private let path: String
@@ -18,6 +18,7 @@ package struct OutputFile {
         try requireReplaceable()
     }
 
+    /// Writes the text, after checking again that the file may be replaced.
     package func write(_ text: String) throws(Failure) {
         // The file may have been saved meanwhile, and a path with `..` leads to it only once its folders are there.
         try Files.makeFolder(Files.folder(of: path))
@@ -36,7 +37,7 @@ package struct OutputFile {
             fix: tr("Choose another name, or delete that file first."))
     }
 
-    /// Empty if the file cannot be read.
+    /// The start of the existing file, or an empty string if it cannot be read.
     private var opening: String {
         let file = Descriptor(open(path, O_RDONLY | O_CLOEXEC))
         return String(decoding: (file.readAvailable() ?? []).prefix(Self.openingBytes), as: UTF8.self)

@@ -50,7 +50,7 @@ extension Failure {
 }
 
 extension String {
-    /// The Foundation of Swift 6.0 leaves a UTF-8 byte order mark in the text.
+    /// The text without a leading byte order mark, which the Foundation of Swift 6.0 leaves in UTF-8.
     fileprivate var withoutMark: String {
         unicodeScalars.first == "\u{FEFF}" ? String(unicodeScalars.dropFirst()) : self
     }

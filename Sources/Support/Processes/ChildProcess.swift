@@ -23,9 +23,9 @@ package final class ChildProcess {
         package let output: String
     }
 
-    /// Ignores the terminal's signals, waits for its input to close, and then kills its whole group.
+    /// A shell script that ignores the terminal's signals, waits for its input to close, and then kills its group.
     private static let guardianScript = "trap '' HUP INT TERM; read _; kill -s KILL 0"
-    /// Reads a session's id, waits for its input to close, and then kills groups until the session is empty.
+    /// A shell script that reads a session's id, waits for its input to close, and then kills the session's groups.
     ///
     /// After a process's name, /proc gives its state, parent, group and session.
     private static let sessionGuardianScript = """
@@ -42,13 +42,13 @@ package final class ChildProcess {
             done
         done
         """
-    /// Tells the guardian of the session before the tool starts, so that there is no moment when it runs unguarded.
+    /// A shell script that sends the session's id to the guardian and then starts the tool, which is never unguarded.
     private static let sessionLeaderScript = #"echo $$ >&3 && exec "$@" 3>&-"#
-    /// Stands for a new session where a process group is asked for.
+    /// The value of `group` that asks `spawn` for a new session.
     private static let newSession: pid_t = -1
     /// The seconds between checks for a cancellation while a tool may still write.
     private static let outputWait = 0.05
-    /// The seconds between checks for its exit once its output has closed, when that is about to come.
+    /// The seconds between checks for a tool's exit once its output has closed, when the exit is near.
     private static let exitWait = 0.0005
 
     package let id: pid_t
@@ -67,7 +67,7 @@ package final class ChildProcess {
         try self.init(command, environment: environment, folder: folder, descriptors: descriptors, leadsSession: false)
     }
 
-    /// One that leads a session must be given exactly three descriptors.
+    /// Starts a command and its guardian. A child that leads a session must be given exactly three descriptors.
     private init(
         _ command: [String], environment: [String: String], folder: String?, descriptors: [Int32?], leadsSession: Bool
     ) throws(Failure) {

@@ -5,21 +5,21 @@ import Platform
 
 /// What the kernel says of one thread of a child.
 package struct KernelThread: Equatable {
-    /// What a sleeping thread is waiting in.
+    /// The kind of system call that a sleeping thread waits in.
     package enum Wait: Equatable {
         /// A futex with no timeout, which only another thread can end.
         case endless(address: UInt, isLock: Bool)
         /// A wait for descriptors, as in a run loop.
         case poll
         case other
-        /// The kernel does not let oplab see.
+        /// A wait that the kernel does not let oplab see.
         case hidden
     }
 
     package let id: Int32
-    /// Nil while it runs or wants to.
+    /// What the thread waits in, or nil if it is not asleep.
     package let wait: Wait?
-    /// Differs whenever the thread has run in between.
+    /// The thread's scheduler statistics, which differ between two readings if it has run in between.
     package let progress: String
 
     /// The threads that a process has now.
@@ -29,7 +29,7 @@ package struct KernelThread: Equatable {
         }
     }
 
-    /// Nil if the thread has ended.
+    /// Reads a thread's state from /proc. Fails if the thread has ended.
     package init?(id: Int32, of process: pid_t) {
         let folder = "/proc/\(process)/task/\(id)"
         guard let state = Self.state(inStat: procText("\(folder)/stat")) else { return nil }
@@ -84,13 +84,13 @@ package struct KernelThread: Equatable {
 private struct SystemCalls {
     let read: Int
     let futex: Int
-    /// ppoll, epoll_pwait and rt_sigsuspend, and epoll_wait where there is one.
+    /// The numbers of ppoll, epoll_pwait and rt_sigsuspend, and of epoll_wait where there is one.
     let polls: [Int]
 
     private static let x86 = SystemCalls(read: 0, futex: 202, polls: [271, 281, 130, 232])
     private static let arm64 = SystemCalls(read: 63, futex: 98, polls: [73, 22, 133])
 
-    /// A thread that reads its own `syscall` file is in `read`, whose number tells the processors apart.
+    /// The running kernel's numbers, known by the number of `read`, which a thread sees in its own `syscall` file.
     static let ofKernel: SystemCalls? = {
         let number = procText("/proc/thread-self/syscall").flatMap { Int($0.prefix(while: \.isNumber)) }
         return [x86, arm64].first { $0.read == number }
@@ -107,7 +107,7 @@ package func memoryUse(of process: pid_t) -> (resident: Int, reserved: Int) {
     return (resident: pages[residentField] * pageSize, reserved: pages[dataField] * pageSize)
 }
 
-/// Where the running oplab is.
+/// The path of the running oplab binary.
 package var executablePath: String { Files.resolve("/proc/self/exe") }
 
 /// The contents of a file in /proc, or nil if it has gone or may not be read.

@@ -5,20 +5,20 @@ import Platform
 /// What one process is using, from /proc.
 package struct ProcessUse: Sendable {
     package let id: pid_t
-    /// Its own processor time, and that of the children that it has collected.
+    /// The processor time of the process, and of the children that it has reaped.
     package let processorSeconds: Double
-    /// The memory that it uses, but for the files that it has mapped.
+    /// The process's resident memory, not counting mapped files.
     package let memoryBytes: Int
     private let threads: [pid_t]
 
-    /// A process and all that are below it.
+    /// The usage of a process and of each of its descendants.
     package static func tree(from id: pid_t) -> [ProcessUse] {
         guard let process = ProcessUse(id) else { return [] }
         let children = process.threads.flatMap { procFields("/proc/\(id)/task/\($0)/children") }
         return [process] + children.compactMap { pid_t($0) }.flatMap(tree)
     }
 
-    /// Nil if it has ended.
+    /// Reads a process's usage from /proc. Fails if the process has ended.
     package init?(_ id: pid_t) {
         // The fields are counted from the end of the name, which is in brackets and may hold anything.
         let stat = procText("/proc/\(id)/stat")?.utf8.split(separator: UInt8(ascii: ")")).last
@@ -33,13 +33,13 @@ package struct ProcessUse: Sendable {
         threads = Files.names(in: "/proc/\(id)/task").compactMap { pid_t($0) }
     }
 
-    /// The longest that any one of its threads has been ready to run, with no processor free.
+    /// The longest total time that any one of the process's threads has spent waiting for a free processor.
     package var secondsKeptWaiting: Double {
         let waits = threads.compactMap { procFields("/proc/\(id)/task/\($0)/schedstat").dropFirst().first }
         return (waits.compactMap { Double($0) }.max() ?? 0) / 1e9
     }
 
-    /// From now on it gets a processor only when nothing else wants one, and so does what it starts.
+    /// Lets the process, and whatever it starts, use a processor only when nothing else wants one.
     package func runOnlyWhenIdle() { threads.forEach(system_run_when_idle) }
 }
 

@@ -6,7 +6,7 @@ package final class CancelIgnored: Rule {
     static let kind: FindingKind = FindingKind(
         code: "cancel-ignored", severity: .warning, meaning: Message("isCancelled is false after cancel()"))
 
-    /// For `check`, which has cancelled an operation that waits for a dependency.
+    /// The finding for an operation that `check` cancelled, and that went on waiting for its dependency.
     package static func stillWaiting(_ label: String) -> Finding {
         finding(
             Message("\(label) was cancelled, and went on waiting for its dependency."), op: label,

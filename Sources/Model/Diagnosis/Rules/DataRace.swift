@@ -7,7 +7,7 @@ final class DataRace: Rule {
         code: "data-race", severity: .warning, meaning: Message("Thread Sanitizer saw a race in the program's own code")
     )
 
-    /// One unguarded property races at every line that touches it.
+    /// The most races to report, since one unguarded property races at every line that touches it.
     private static let mostReported = 3
 
     func faults(in run: Evidence) -> [Finding] {

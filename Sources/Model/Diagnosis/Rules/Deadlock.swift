@@ -1,7 +1,7 @@
 import Messages
 import Trace
 
-/// A ring of waits that passes through a blocked thread, or a wait that nothing is left to end.
+/// A cycle of waits that passes through a blocked thread, or a wait that nothing is left to end.
 final class Deadlock: Rule {
     static let kind: FindingKind = FindingKind(
         code: "deadlock", severity: .error, meaning: Message("A wait blocks what it waits for"))
@@ -97,7 +97,7 @@ final class Deadlock: Rule {
         }
     }
 
-    /// One link of a ring, as a sentence.
+    /// One link of a cycle of waits, as a sentence.
     private func describe(_ node: WaitGraph.Node, waitingOn next: WaitGraph.Node, _ run: Evidence) -> Message? {
         switch (node, next) {
         case (.thread(let number), _): return run.ledger.threads.first { $0.number == number }.map(run.describe)

@@ -34,7 +34,7 @@ final class DependencyCycle: Rule {
 
     func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
 
-    /// One line in a loop may close several rings, and each needs breaking.
+    /// Treats no cycle as a repeat: one line in a loop may close several, and each needs breaking.
     func isRepeat(_ finding: Finding, of earlier: Finding) -> Bool { false }
 
     private func finding(ring: [History], _ run: Evidence) -> Finding {

@@ -3,7 +3,7 @@ import Trace
 
 /// An operation finished while work that it had started was still to come, or still running.
 ///
-/// Whether a quick block happens to end first is luck, so the clock is not asked first. Work that the finishing thread
+/// Whether a quick block ends first is chance, so times are a last resort. Work that the finishing thread
 /// scheduled and never waited for is left behind, however soon it ended. Any other work may have been waited for, and
 /// counts only if it clearly outlasts the finish.
 final class FinishedEarly: ObservingRule {
@@ -12,14 +12,14 @@ final class FinishedEarly: ObservingRule {
         meaning: Message("Finished while work that it started was still to come or running"))
     static let topics: [Topic] = Topic.allCases
 
-    /// Work that has signalled may run this many more statements, for this many seconds, on its way out.
+    /// How many statements work may run after the finish as it winds down. `tailSeconds` limits the time.
     private static let tailStatements = 200
     private static let tailSeconds = 0.25
-    /// Work that is put off for this many seconds, beside other work, is taken for a watchdog.
+    /// The delay, in seconds, from which work that is scheduled beside other work is taken for a watchdog.
     private static let watchdogDelay = 1.0
-    /// The same with no other work in sight.
+    /// The delay, in seconds, from which work is taken for a watchdog even with no other work beside it.
     private static let distantDelay = 10.0
-    /// A task that runs no more statements than this before it goes to the main actor goes straight there.
+    /// The most statements that a task may run first, and still count as going straight to the main actor.
     private static let hopStatements = 3
 
     private let tracker = WorkTracker()
@@ -48,16 +48,16 @@ final class FinishedEarly: ObservingRule {
         return nil
     }
 
-    /// Each block has a line of its own, and all of them make the same mistake.
+    /// Treats the same fix as a repeat, since each block has a line of its own and all make the same mistake.
     func isRepeat(_ finding: Finding, of earlier: Finding) -> Bool { finding.fix == earlier.fix }
 
-    /// A result that goes straight to the main queue or the main actor.
+    /// Whether the work only passes a result straight to the main queue or the main actor.
     private func isHandOver(_ work: StartedWork) -> Bool {
         let goesStraightToMain = work.hopsToMain && work.statementCount <= Self.hopStatements
         return (work.isForMainQueue || goesStraightToMain) && !work.leadsToLongWait
     }
 
-    /// Work that was put off in case the real work never ends.
+    /// Whether the work is a watchdog: delayed work that is there in case the real work never ends.
     private func isWatchdog(_ work: StartedWork, of operation: History, hasOtherWork: Bool) -> Bool {
         guard let delay = work.delay else { return false }
         if work.wasNeverAwaited {
@@ -101,7 +101,7 @@ final class FinishedEarly: ObservingRule {
             at: finishLine ?? origin, details: details, fix: fix(for: work, of: operation, at: finishLine, listing))
     }
 
-    /// Where the way to the finish parts from the way to the work, or else the call that asks for the finish.
+    /// The line where the finish's call stack diverges from the work's, or else the call that asks for the finish.
     private func lineThatFinished(_ operation: History, leaving work: StartedWork, _ listing: Listing) -> Place? {
         let stack = operation.finishStack
         if work.wasNeverAwaited, let fork = zip(stack, work.site.stack).first(where: { $0 != $1 }) { return fork.0 }

@@ -10,10 +10,10 @@ package final class FinishedTwice: ObservingRule {
     package static let fix: Message = Message("Do nothing when asked to finish an operation that has already finished.")
 
     private struct SecondFinish {
-        /// The statements that led to it, outermost first.
+        /// The statements that led to the second finish, outermost first.
         let stack: [Place]
         let isByFoundation: Bool
-        /// The code that finished it the first time went straight on to do so again.
+        /// Whether the code that finished the operation the first time went straight on to do so again.
         let followsFirst: Bool
     }
 
@@ -59,7 +59,7 @@ package final class FinishedTwice: ObservingRule {
             fix: fallsThrough ? Message("Return after the first finish, so that the rest does not run.") : Self.fix)
     }
 
-    /// For `check`, which has counted.
+    /// The finding for a completion block that `check` saw run twice.
     package static func completionRanTwice(of label: String, calledAt place: Place?) -> Finding {
         finding(
             Message("The completion block of \(label) ran twice."), op: label, at: place,
@@ -67,7 +67,7 @@ package final class FinishedTwice: ObservingRule {
             fix: Message("Do not call completionBlock."))
     }
 
-    /// For a run that is known to finish an operation twice: the finding, if the second time crashed it.
+    /// The finding for a run that is known to finish an operation twice, or nil unless the second finish crashed it.
     package static func trapped(in trace: Trace) -> Finding? {
         guard trace.ending.outcome == .crashed, trace.findings.count == 1,
             trace.events.contains(where: { $0.change?.announcesFinish == true }), let crash = trace.findings.first,

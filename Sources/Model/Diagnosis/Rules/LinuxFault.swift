@@ -1,15 +1,15 @@
 import Messages
 import Trace
 
-/// On Linux, `removeDependency` leaves the count of unfinished dependencies wrong, so the operation is never ready.
-/// And `URLSession` can crash when a cancel crosses with the start or the end of a task.
+/// Known faults of Linux's Foundation. `removeDependency` miscounts dependencies, so the operation is never ready.
+/// And `URLSession` can crash when a cancel races with the start or the end of a task.
 final class LinuxFault: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: "linux-fault", severity: .error,
         meaning: Message("A known fault of Linux's Foundation stopped it. The program is not to blame"))
     static let topics: [Topic] = [.calls]
 
-    /// The first removal that spoiled each operation's count.
+    /// The first `removeDependency` that left each operation's count of dependencies wrong.
     private var removals: [History: Moment] = [:]
     private var startedUnready: Set<History> = []
 
@@ -23,7 +23,7 @@ final class LinuxFault: ObservingRule {
         guard call.action == .undepend, let other = call.other.flatMap({ ledger[$0] }),
             operation.dependencyOrder[other] != nil, removals[operation] == nil
         else { return }
-        // It stays one too high for an unfinished dependency, and goes below zero for a cancelled operation's finished one.
+        // The count stays too high for an unfinished dependency, and goes below 0 for a finished one after a cancel.
         if (other.finish == nil) == (operation.cancel == nil) { removals[operation] = ledger.moment(of: event) }
     }
 

@@ -61,7 +61,7 @@ final class MissingNotification: ObservingRule {
         finding.op.flatMap { run.ledger[$0] }?.finish == nil
     }
 
-    /// The run was stopped between a will and its did.
+    /// Whether the run was stopped between one of the operation's wills and its did.
     private func isMidChange(_ operation: History, _ run: Evidence) -> Bool {
         operation.tallies.contains { $0.openWills > 0 } && run.ledger.threads.contains { $0.op == operation.label }
     }
@@ -78,7 +78,7 @@ final class MissingNotification: ObservingRule {
         return isReadyAndOverlooked(operation, run) ? (Key.ready, true) : nil
     }
 
-    /// It is ready, its queue has room and is running, and still it was not started.
+    /// Whether the operation is ready, its queue is running and has room, and still it was not started.
     private func isReadyAndOverlooked(_ operation: History, _ run: Evidence) -> Bool {
         guard run.ending.isStuck, operation.isWaiting, operation.readings[Key.ready] == true,
             operation.staleReadiness == nil

@@ -7,7 +7,7 @@ package final class NeverFinished: Rule {
         code: "never-finished", severity: .error,
         meaning: Message("Started, its work is over, and isFinished is still false"))
 
-    /// For `check`, which gave it one. To a caller who waits for that block, the operation never finishes.
+    /// The warning for a completion block that `check` set and that never ran. A caller would wait for it for ever.
     package static func completionNeverRan(of label: String) -> Finding {
         var warning = finding(
             Message("\(label) finished, and the completion block that it was given never ran."), op: label,

@@ -7,7 +7,7 @@ package final class OrderDependent: Rule {
         code: "order-dependent", severity: .warning,
         meaning: Message("What it prints, order aside, depends on the schedule"))
 
-    /// `held` is a run under a schedule, and each list has the lines that only its own run printed.
+    /// The finding for `held`, a run under a schedule. Only it printed `lines`, and only another printed `otherLines`.
     package static func finding(in held: Trace, printing lines: [Event], otherwise otherLines: [Event]) -> Finding {
         let ledger = Ledger()
         var heldAt: Place?

@@ -8,7 +8,7 @@ final class RanCancelled: ObservingRule {
         meaning: Message("Began its work although cancelled before it started"))
     static let topics: [Topic] = [.calls, .work, .activity]
 
-    /// Those that are in their work and have not looked yet.
+    /// The cancelled operations that have entered their work and have not read `isCancelled` yet.
     private var unaware: Set<History> = []
     private var firstActs: [History: Place?] = [:]
 

@@ -10,7 +10,7 @@ final class StateRegressed: ObservingRule {
     private var regressions: [History: (moment: Moment, change: Change)] = [:]
     /// Where `start()` was called a second time.
     private var restarts: [History: Place] = [:]
-    /// Those that were made ready again, which is an attempt to run them once more.
+    /// The operations that were made ready again, which is an attempt to run them once more.
     private var resets: Set<History> = []
 
     /// Whether this notification takes back a finish that the operation has announced.

@@ -10,7 +10,7 @@ final class UnbalancedNotification: ObservingRule {
     private static let fix = Message(
         "Send willChangeValue before each change and didChangeValue after it, with the same key.")
 
-    /// The first of each operation, or its first of a key that the queue depends on.
+    /// Each operation's first did with no will, preferring one for a key that the queue depends on.
     private var loneDids: [History: (key: String, moment: Moment)] = [:]
 
     func observe(_ event: Event, of operation: History, in ledger: Ledger) {
@@ -22,7 +22,7 @@ final class UnbalancedNotification: ObservingRule {
         if isWorse { loneDids[operation] = (key, ledger.moment(of: event)) }
     }
 
-    /// Whether the lone did kept something from the queue, by its own key or by one that depends on that.
+    /// Whether a did with no will hid a change from the queue, directly or through a dependent key.
     private func isRootCause(_ operation: History) -> Bool {
         switch loneDids[operation]?.key {
         case Key.finished: true

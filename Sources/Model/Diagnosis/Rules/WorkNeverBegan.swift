@@ -8,7 +8,7 @@ package final class WorkNeverBegan: ObservingRule {
         meaning: Message("start() does not lead to the method that holds the work"))
     static let topics: [Topic] = [.calls]
 
-    /// For `check`, whose subject was given work and never called it.
+    /// The finding for a class that `check` gave work to, and that never called it.
     package static let inSubject: Finding = finding(
         Message("The work that the subclass supplies was never called."),
         fix: Message("Call it from start(). If the work begins somewhere else, say where with --start."))

@@ -8,7 +8,7 @@ package final class WrongFlag: ObservingRule {
         meaning: Message("isExecuting is false during the work, or true after the finish"))
     static let topics: [Topic] = [.work]
 
-    /// Where each began work of its own, before it had said that it was executing.
+    /// The line where each operation began work of its own, before it had announced that it was executing.
     private var unannouncedWork: [History: Place?] = [:]
 
     func observe(_ event: Event, of operation: History, in ledger: Ledger) {
@@ -28,12 +28,14 @@ package final class WrongFlag: ObservingRule {
         return Self.trueAfterFinish(of: operation.label, at: operation.finish?.place)
     }
 
+    /// The finding for an operation whose `isExecuting` was never true during its work.
     package static func falseDuringWork(of label: String, at place: Place? = nil) -> Finding {
         finding(
             Message("isExecuting of \(label) was false all through its work."), op: label, at: place,
             fix: Message("Make isExecuting true in start(), with its will and did, before the work begins."))
     }
 
+    /// The finding for an operation whose `isExecuting` stayed true after it had finished.
     package static func trueAfterFinish(of label: String, at place: Place? = nil) -> Finding {
         finding(
             Message("isExecuting of \(label) was still true after it had finished."), op: label, at: place,
