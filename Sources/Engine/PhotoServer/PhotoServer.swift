@@ -6,7 +6,7 @@ import Platform
 package final class PhotoServer {
     private static let limits = HTTPServer.Limits(
         bodyBytes: 0, connections: 1000, connectionsFromOneAddress: 1000, idleSeconds: 0)
-    /// How often a delay looks whether the server is stopping, in seconds.
+    /// The seconds between checks, during a delay, of whether the server is stopping.
     private static let delayStep = 0.005
 
     /// The server's URL, with no slash at the end.

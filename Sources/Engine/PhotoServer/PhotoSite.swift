@@ -9,13 +9,14 @@ struct PhotoSite {
     /// An answer, and the seconds to wait before giving it.
     typealias Reply = (response: HTTPResponse, delay: Double)
 
-    /// In alphabetical order, so that an index here is also a row of the sorted list.
+    /// The gallery's titles. They are in alphabetical order, so that an index here is also a row of the sorted list.
     private static let galleryTitles = """
         Alder Aspen Bay Birch Brook Cedar Cliff Cove Dale Dune Elm Fern Fjord Glen Grove Harbour Heath Isle Juniper \
         Lake Maple Meadow Oak Pine Reef Ridge Spruce Town Vale Willow
         """.split(separator: " ").map(String.init)
     private static let faultyPictureByRow = [2: "missing", 4: "corrupt", 5: "stalled"]
-    /// In milliseconds. Each picture has a delay of its own, so that downloads finish out of order.
+    /// The shortest delay of a picture, in milliseconds. Each picture has a delay of its own, so that downloads finish
+    /// out of order.
     private static let shortestDelay: UInt32 = 100
     private static let delaySpread: UInt64 = 150
     /// How many bytes of the corrupt picture are sent.

@@ -4,14 +4,14 @@ import Trace
 
 /// A program that lives on from one input to the next. Typed Swift and free play are each one of these.
 ///
-/// Nothing is held against it while it waits for an input, since that input may finish whatever is unfinished.
+/// It is not timed or judged to be stuck while it waits for an input, since that input may finish what is unfinished.
 package final class LiveProgram {
-    /// Set once it has ended.
+    /// The program's verdict, or nil until it has ended.
     package private(set) var verdict: Verdict?
     private let run: Run
 
-    /// `options.timeout` is for each input, and again for the end. `labels` are those of an earlier program, if this
-    /// one is to go on numbering from there.
+    /// Starts the program. `options.timeout` is for each input, and again for the end. `labels` are those of an earlier
+    /// program, if this one is to go on numbering from there.
     package init(_ executable: Executable, options: RunOptions, labels: UniqueLabels? = nil, observer: any RunObserver)
         throws
     {
@@ -22,15 +22,16 @@ package final class LiveProgram {
 
     package var diagnosis: Diagnosis { run.diagnosis }
     package var time: Double { run.time }
+    /// The operation labels given out so far, from which a later program can go on numbering.
     package var labels: UniqueLabels { run.reader.uniqueLabels }
 
-    /// Nothing more will happen without another input.
+    /// Whether nothing more will happen without another input.
     package var isIdle: Bool { run.reader.works.entries.isEmpty && run.reader.isDrained }
 
-    /// Passes on whatever has happened. With `waits`, it sleeps for a moment if nothing has.
+    /// Passes any new events to the observer. With `waits`, it sleeps for a moment if nothing has.
     package func pump(waits: Bool = true) throws { if verdict == nil { verdict = try run.advance(waits: waits) } }
 
-    /// Pumps until the condition holds, or the program ends.
+    /// Passes on events until the condition holds, or the program ends.
     package func wait(until holds: () -> Bool) throws {
         while verdict == nil, !holds() {
             try Cancellation.check()
@@ -50,7 +51,7 @@ package final class LiveProgram {
     /// Says where the program's files are, once it has written any to its home.
     package func noteFiles() { if verdict == nil { run.noteFiles() } }
 
-    /// Takes the time for which the program has had nothing to do off its clock.
+    /// Turns an idle program's clock back to its last event, so that time at the prompt does not count.
     package func skipIdleTime() { if isIdle { run.turnClockBack() } }
 
     /// Sends an input and waits until it has run, or the program has ended. Gives what its statements reported.
@@ -69,7 +70,7 @@ package final class LiveProgram {
         for (name, value) in try run.startPhotoServer() { try perform("\(name)=\(value)") }
     }
 
-    /// Lets it run past its last line like any other program, or with `atOnce` just stops it.
+    /// Lets the program run past its last line like any other, or with `atOnce` stops it. Returns the verdict.
     @discardableResult
     package func end(atOnce: Bool) throws -> Verdict {
         if !atOnce { try? wait { run.reader.input == .awaited } }
@@ -81,9 +82,9 @@ package final class LiveProgram {
     }
 }
 
-/// One of the statements of an input has shown a value, or has thrown.
+/// A report that one statement of an input has shown a value, or has thrown.
 package struct InputResult: Sendable {
-    /// Its index in the input.
+    /// The statement's index in the input.
     package let item: Int
     package let isThrown: Bool
 }

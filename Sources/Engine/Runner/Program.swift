@@ -10,7 +10,8 @@ package struct Program: Sendable, Hashable {
     package var languageMode: Int
     /// The index of the source whose top-level code runs; that of the others is dropped. Nil lets oplab work it out.
     package var entryFile: Int?
-    /// The path of each source that asks for its own, by index. The others compile the same wherever they are.
+    /// The path of each source that uses `#file` or `#filePath`, by index. The others compile the same wherever they
+    /// are.
     var paths: [Int: String] = [:]
 
     package init(title: String, sources: [SourceFile], languageMode: Int = 5) {
@@ -21,7 +22,7 @@ package struct Program: Sendable, Hashable {
 
     package init(_ source: SourceFile) { self.init(title: source.name, sources: [source]) }
 
-    /// The same declarations, in a program that does nothing.
+    /// A copy of the program that has its declarations and runs nothing.
     package var withoutTopLevelCode: Program {
         var program = self
         program.entryFile = sources.count
@@ -50,18 +51,18 @@ package struct Program: Sendable, Hashable {
 /// The most that oplab accepts. Each is well above real use, and stops a runaway program from exhausting the machine.
 package enum Limits {
     package static let sourceBytes: Int = 1 << 20
-    /// The probe can tell 4,096 files apart, some of which oplab adds.
+    /// The most source files in a program. The probe can tell 4,096 files apart, some of which oplab adds.
     package static let sourceFiles: Int = 4000
-    /// Inputs of typed Swift, each of which stays loaded as a library.
+    /// The most inputs of typed Swift, each of which stays loaded as a library.
     package static let inputs: Int = 1000
     package static let traceBytes: Int = 1 << 30
     static let outputBytes: Int = 32 << 20
     static let outputLines: Int = 500_000
     static let events: Int = 5_000_000
     static let operations: Int = 50_000_000
-    /// Bytes of memory that a program may use.
+    /// The most bytes of memory that a program may use.
     static let residentMemory: Int = 2 << 30
-    /// Bytes of memory that it may ask for, used or not.
+    /// The most bytes of memory that a program may ask for, used or not.
     static let reservedMemory: Int = 64 << 30
     static let cacheBytes: Int = 256 << 20
 }

@@ -10,15 +10,16 @@ import Trace
 
 /// One execution of a program in a child process, from `begin` to `end`.
 package final class Run {
-    /// In seconds.
+    /// The lengths of time that watching a run depends on, in seconds.
     private enum Interval {
         /// The sleep between two looks at the child.
         static let poll = 0.001
-        /// The same once it has been quiet for a while, and so the longest that an event waits to be shown.
+        /// The sleep between looks once the child has been quiet for a while, and so the longest that an event waits to
+        /// be shown.
         static let quietPoll = 0.004
         static let quiet = 0.03
         static let memoryCheck = 0.02
-        /// An observer that takes longer than this to draw was held up by its reader.
+        /// The time past which an observer is taken to have been blocked by whoever reads its output.
         static let stall = 0.2
         /// How long the child may take to read the flags of its operations.
         static let sampleLimit = 2.0
@@ -28,7 +29,7 @@ package final class Run {
         static let stillness = 0.05
     }
 
-    /// How many blocked getters a last reading of the flags gets past.
+    /// How many times the last reading of the flags is requested, since a getter may block each attempt.
     private static let sampleAttempts = 4
 
     package let diagnosis: Diagnosis = Diagnosis()
@@ -110,7 +111,8 @@ package final class Run {
         return variables.merging(sanitizerLog?.environment ?? [:]) { $1 }
     }
 
-    /// Gives the variables by which the program finds the server, or none if it is running already.
+    /// Starts the photo server, and returns the environment variables that lead to it, or none if it is running
+    /// already.
     func startPhotoServer() throws -> [String: String] {
         guard server == nil else { return [:] }
         let server = try PhotoServer()
@@ -142,7 +144,7 @@ package final class Run {
     /// Says where the program's files are, once it has written any to its home.
     func noteFiles() { if let home = files.keepHomeIfUsed() { emit(Event(.note(.filesKept(in: home)))) } }
 
-    /// Sends a living program its next input, or an empty one for the end. The timeout begins again.
+    /// Sends a live program its next input, or an empty one for the end. The timeout begins again.
     func send(_ input: String) {
         reader.input = input.isEmpty ? nil : .running
         inputStart += elapsed
@@ -158,7 +160,7 @@ package final class Run {
         nextMemoryCheck = 0
     }
 
-    /// Whatever was due at once has run, up to its next wait, and every event has been passed on.
+    /// Whether whatever was due at once has run, up to its next wait, and every event has been passed on.
     var isSettled: Bool {
         !reader.works.entries.values.contains { $0.runner == nil && $0.due ?? 0 <= time }
             && KernelThread.all(of: child.id).allSatisfy { $0.wait != nil } && reader.isDrained
@@ -211,7 +213,7 @@ package final class Run {
         return elapsed > options.timeout ? stop(.hung) : nil
     }
 
-    /// Returns whether anything had happened.
+    /// Reads the child's new records and output, and returns whether there were any.
     private func read() -> Bool {
         let sawRecords = reader.readBatch() > 0
         return readPipes() || sawRecords
@@ -265,7 +267,7 @@ package final class Run {
         return conclude(ending)
     }
 
-    /// Gives the threads as they were a moment ago, by which those that still move can be told from those that do not.
+    /// Lists the threads and then waits a moment, so that a later snapshot can tell which of them have run since.
     private func watchThreadsForAMoment() -> [KernelThread] {
         let threads = KernelThread.all(of: child.id)
         let end = Clock.now + Interval.stillness
@@ -281,7 +283,8 @@ package final class Run {
         }
     }
 
-    /// A getter may block for good. Each further request then goes on with the next operation.
+    /// Has the probe read the flags of its operations. A getter may block for good, and each further request then goes
+    /// on with the next operation.
     private func sampleFlags() {
         for _ in 0..<Self.sampleAttempts {
             wire_request_sample(reader.wire)

@@ -8,7 +8,7 @@ package protocol RunObserver {
     func tick(elapsed: Double)
 }
 
-/// Keeps a run's events.
+/// An observer that keeps a run's events as a trace, and can pass them on to another.
 package final class Recorder: RunObserver {
     package private(set) var trace: Trace = Trace()
     private let next: (any RunObserver)?
@@ -31,7 +31,7 @@ extension Executable {
         return recorder.trace
     }
 
-    /// One of many runs that nobody watches, where Ctrl-C must end them all and not only this one.
+    /// Makes one of many unwatched runs, and returns its trace. It throws on Ctrl-C, so that all of them end.
     package func trace(_ options: RunOptions, holding schedule: Schedule?) throws -> Trace {
         var options = options
         options.countsDown = false

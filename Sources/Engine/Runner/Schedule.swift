@@ -1,9 +1,9 @@
 import Messages
 import Trace
 
-/// Holds the thread that reaches one statement until the others have run, which forces a race.
+/// An instruction to hold the thread that reaches one statement until the others have run, which forces a race.
 package struct Schedule: Sendable, Hashable, CustomStringConvertible {
-    /// Far above any real line, column or visit.
+    /// The limit on a schedule's numbers, which is far above any real line, column or visit.
     private static let numberLimit = 1_000_000
 
     package var place: Place
@@ -34,7 +34,7 @@ package struct Schedule: Sendable, Hashable, CustomStringConvertible {
         self.init(place: Place(file: file - 1, line: line), column: column, visit: visit)
     }
 
-    /// The form that `init(_:)` reads.
+    /// The schedule in the form that `init(_:)` reads.
     package var description: String {
         (place.file > 0 ? "\(place.file + 1)/" : "") + "\(place.line):\(column)@\(visit)"
     }

@@ -5,7 +5,7 @@ import Trace
 extension TypedScope {
     private static let libraryName = "AsyncOperations"
 
-    /// What is in scope at a prompt before anything is typed: the library, and the example's types and functions.
+    /// Creates the scope of a prompt before anything is typed: the library, and the example's types and functions.
     package init(example: SourceFile?) {
         let library = Embedded.text(at: "Sources/\(Self.libraryName)/\(Self.libraryName).swift") ?? ""
         // An example that cannot be read has no declarations, and running it says why.

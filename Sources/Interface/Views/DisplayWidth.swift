@@ -1,7 +1,7 @@
 import CSystem
 
 extension String {
-    /// The columns that it takes in a terminal: two for Hangul, none for a combining mark.
+    /// The columns that the string takes in a terminal: two for Hangul, none for a combining mark.
     package var displayWidth: Int {
         let isASCII = utf8.allSatisfy(Unicode.ASCII.isASCII)
         return isASCII ? utf8.count : reduce(0) { $0 + $1.displayWidth }
@@ -9,7 +9,7 @@ extension String {
 }
 
 extension Character {
-    /// The columns that it takes in a terminal, which is two at most however many scalars it joins.
+    /// The columns that the character takes in a terminal, which is two at most however many scalars it joins.
     var displayWidth: Int {
         if isASCII { return 1 }
         let widths = unicodeScalars.map { scalar in

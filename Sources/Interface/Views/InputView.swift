@@ -15,14 +15,14 @@ package struct InputView {
 
     private var textLines: [Substring] { text.split(separator: "\n", omittingEmptySubsequences: false) }
 
-    /// Whole, however long they are.
+    /// The prompt and the text as lines, unbroken however long they are.
     package func lines(in layout: Layout) -> [Text] {
         let lines = textLines
         guard lines.count > 1 else { return [Text(prompt + text)] }
         return [Text(prompt)] + lines.enumerated().map { gutter("\($0 + 1)", in: layout) + Text($1) }
     }
 
-    /// Broken at the window's edge, with the cell that follows `before`, which is a start of the text.
+    /// The lines broken at the window's edge, and the cursor's cell. `before` is the text in front of the cursor.
     package func rows(in layout: Layout, cursorAfter before: String) -> (rows: [Text], cursor: Cell) {
         let lines = lines(in: layout)
         let linesBefore = before.split(separator: "\n", omittingEmptySubsequences: false)

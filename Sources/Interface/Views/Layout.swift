@@ -1,14 +1,14 @@
 /// What a view needs to know about where its text will go.
 package struct Layout: Sendable {
-    /// Prose is hard to read in longer lines than this, however wide the window.
+    /// The most columns for prose, which is hard to read in longer lines however wide the window.
     private static let widestProse = 100
 
-    /// For a browser, which wraps lines and draws rules itself.
+    /// The layout for a browser, which wraps lines and draws rules itself.
     package static let flowing: Layout = Layout(width: 1 << 24, height: 1 << 24, hasColour: true)
 
     package var width: Int
     package var height: Int
-    /// Draw with ASCII only.
+    /// Whether to draw with ASCII only.
     package var isPlain: Bool
     package var hasColour: Bool
 

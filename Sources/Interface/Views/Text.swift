@@ -14,7 +14,7 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
         package var style: Style
     }
 
-    /// Wrapped text gets at least this many columns, however much its prefix takes.
+    /// The fewest columns that wrapped text gets, however much its prefix takes.
     private static let narrowestWrap = 8
 
     package private(set) var spans: [Span] = []
@@ -27,7 +27,7 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
 
     /// The characters without their styles.
     package var string: String { spans.map(\.string).joined() }
-    /// The columns that it takes in a terminal.
+    /// The columns that the text takes in a terminal.
     package var width: Int { spans.reduce(0) { $0 + $1.string.displayWidth } }
 
     package static func spaces(_ count: Int) -> Text { Text(String(repeating: " ", count: max(count, 0))) }
@@ -40,10 +40,10 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
 
     package static func += (left: inout Text, right: Text) { for span in right.spans { left.append(span) } }
 
-    /// With spaces after it, to fill at least so many columns.
+    /// The text with spaces after it, to fill at least so many columns.
     package func padded(to columns: Int) -> Text { self + .spaces(columns - width) }
 
-    /// With spaces before it, to fill at least so many columns.
+    /// The text with spaces before it, to fill at least so many columns.
     package func aligned(right columns: Int) -> Text { .spaces(columns - width) + self }
 
     /// Gives a style to the parts that have none.
@@ -59,13 +59,13 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
         return columns < 2 ? "" : split(at: columns - 1).head + Text("~", .faint)
     }
 
-    /// Without its first so many columns.
+    /// The text without its first so many columns.
     package func dropping(_ columns: Int) -> Text { columns > 0 ? split(at: columns).tail : self }
 
-    /// Cut or padded to exactly so many columns.
+    /// The text cut or padded to exactly so many columns.
     package func fitted(to columns: Int) -> Text { truncated(to: columns).padded(to: columns) }
 
-    /// Breaks at spaces where it can, and inside a word that is too long for a line.
+    /// Wraps the text into lines. It breaks at spaces where it can, and inside a word that is too long for a line.
     ///
     /// `first` goes in front of the first line, and `rest` in front of the others. By default they line up.
     package func wrapped(to columns: Int, first: Text = "", rest: Text? = nil) -> [Text] {
@@ -75,7 +75,7 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
         return lines(fitting: room).enumerated().map { index, line in (index == 0 ? first : rest) + Text(cells: line) }
     }
 
-    /// Cut into pieces of so many columns, wherever that falls.
+    /// The text cut into pieces of so many columns, wherever that falls.
     func broken(first: Int, rest: Int) -> [Text] {
         guard width > first else { return [self] }
         var pieces: [[Cell]] = [[]]
@@ -91,7 +91,7 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
         return pieces.map(Text.init(cells:))
     }
 
-    /// Wrapped as prose, with every line but the first indented.
+    /// The text wrapped as prose, with every line but the first indented.
     func hanging(in layout: Layout) -> [Text] {
         let indent: Text = "  "
         return wrapped(to: layout.proseWidth - indent.width, rest: indent)
@@ -123,7 +123,7 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
         return (Array(line[..<space]), Array(line[(space + 1)...]))
     }
 
-    /// Code is broken only if it is too long for a line.
+    /// Whether a line may break at this cell. Code is broken only if it is too long for a line.
     private static func isBreak(_ cell: Cell) -> Bool { cell.character == " " && cell.style != .code }
 
     /// One character, with its style and the columns that it takes.

@@ -28,6 +28,7 @@ package struct Builder: Sendable {
 
     package init(cache: Cache = .user) { self.cache = cache }
 
+    /// Creates a builder that fills a cache for use on machines with another compiler, or none.
     package init(bundling cache: Cache) {
         self.init(cache: cache)
         mode = .bundling
@@ -35,7 +36,8 @@ package struct Builder: Sendable {
 
     var moduleCache: ModuleCache { ModuleCache(in: cache) }
 
-    /// `announce` is called as each build begins, and not for what is cached.
+    /// Compiles a program, or finds it in the cache. `announce` is called as each build begins, and not for what is
+    /// cached.
     package func build(_ program: Program, sanitize: Bool = false, announce: (Product) -> Void = { _ in }) throws
         -> Executable
     {
@@ -78,7 +80,7 @@ package struct Builder: Sendable {
         }
     }
 
-    /// What keeps sources with no top-level code from compiling. Unlike a failed build, the answer is cached.
+    /// The compiler's errors for sources with no top-level code. Unlike a failed build, the answer is cached.
     package func errors(inLibrary library: Program) throws -> [CompileFailure.Diagnostic] {
         let program = library.withoutTopLevelCode
         let probe = try probe { _ in }
@@ -126,7 +128,7 @@ package struct Builder: Sendable {
 }
 
 extension Program {
-    /// All of it that the compiled code depends on.
+    /// The parts of the program that its compiled code depends on.
     fileprivate var cacheKey: [String] {
         sources.flatMap { [$0.name, $0.text] } + ["\(languageMode)", "\(entryFile ?? -1)"] + paths.values.sorted()
     }

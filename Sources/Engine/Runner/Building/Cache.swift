@@ -7,10 +7,11 @@ import Processes
 package struct Cache: Sendable {
     package let folder: String
     private static let manifest = "manifest"
-    /// An entry counts for at least this much, which also limits how many there are to look through.
+    /// The least size that an entry counts for in pruning, which also limits how many there are to look through.
     private static let leastEntryBytes = 64 << 10
 
-    /// Under XDG_CACHE_HOME, or in a private temporary folder where that cannot be written to or run from.
+    /// The user's cache: under XDG_CACHE_HOME, or in a private temporary folder where that cannot be written to or run
+    /// from.
     package static let user: Cache = {
         let preferred = Environment.cacheFolder
         if (try? Files.makeFolder(preferred)) != nil, isUsable(preferred) { return Cache(folder: preferred) }
@@ -76,11 +77,12 @@ package struct Cache: Sendable {
         }
     }
 
-    /// Pruning looks at every entry, which is too slow to do after each build. A name ends in a hexadecimal hash, so
-    /// this is true one time in 16, with no counter to keep.
+    /// Whether to prune after building this entry. Pruning is too slow to do after each build. A name ends in a
+    /// hexadecimal hash, so this is true one time in 16, with no counter to keep.
     private static func isTimeToPrune(after name: String) -> Bool { name.hasSuffix("0") }
 
-    /// Entries share a few hundred lock files, which can then be left in place for good.
+    /// The path of an entry's lock file. Entries share a few hundred lock files, which can then be left in place for
+    /// good.
     private func lock(for name: String) -> String { "\(folder)/locks/\(name.suffix(2))-\(name.prefix { $0 != "-" })" }
 
     /// Removes the entries that were used longest ago, until the rest fit.

@@ -1,9 +1,10 @@
 import Glibc
 import Platform
 
-/// Runs `body` while no other thread or copy of oplab holds the same lock file. Any number may hold a shared lock at once.
+/// Runs `body` while no other thread or copy of oplab holds the same lock file. Any number may hold a shared lock at
+/// once.
 ///
-/// The kernel's own lock is enough for a cache, which no two containers share, and whose entries are checked before use.
+/// The kernel's lock is enough for a cache, which no two containers share, and whose entries are checked before use.
 func withCacheLock<Result>(_ path: String, shared: Bool = false, _ body: () throws -> Result) throws -> Result {
     let retrySeconds = 0.005
     try Files.create([], at: path)

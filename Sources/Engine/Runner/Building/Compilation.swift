@@ -5,7 +5,7 @@ import Processes
 import SwiftSource
 import Trace
 
-/// The program has errors of its own.
+/// A failure to compile that is due to errors in the program itself.
 package struct CompileFailure: Error, Sendable {
     /// One of the compiler's errors.
     package struct Diagnostic: Sendable, Equatable, Codable {
@@ -16,11 +16,12 @@ package struct CompileFailure: Error, Sendable {
 
     package let program: Program
     package let messages: [Diagnostic]
-    /// Set when the cause is that the code cannot run on this system.
+    /// An explanation of the errors that the compiler cannot give, such as that the code needs Apple's systems.
     package var obstacle: Failure?
 }
 
-/// The last few save time by switching off the compiler's checks of its own work.
+/// The flags that every call of the frontend gets. The last few save time by switching off the compiler's checks of its
+/// own work.
 private let frontendFlags: [String] = [
     "-frontend", "-Onone", "-disable-objc-interop",
     "-entry-point-function-name", "oplab_program_main", "-diagnostic-style", "llvm", "-no-color-diagnostics",
@@ -32,7 +33,7 @@ private let frontendFlags: [String] = [
 /// It calls the compiler's frontend and the linker itself, and leaves Foundation to the host, because the driver and
 /// a full link would together take longer than the compiling does.
 struct Compilation {
-    /// The host has these loaded already.
+    /// The libraries that the host process has loaded already.
     static let hostLibraries = [
         "Foundation", "FoundationEssentials", "FoundationInternationalization", "swiftDispatch", "dispatch",
         "BlocksRuntime", "swiftCore", "swiftSwiftOnoneSupport", "swift_Concurrency", "swift_StringProcessing",
@@ -49,11 +50,11 @@ struct Compilation {
     let libraries: [String]
     let toolchain: Toolchain
     let moduleCache: ModuleCache
-    /// Set for typed Swift, which later inputs import.
+    /// The module's name and import paths, if this is an input of typed Swift, which later inputs import.
     var module: (name: String, importFolders: [String])?
 
-    /// Returns whether its statements are marked. -pc-macro is a hidden flag, so a program that it trips over still
-    /// runs, without lines.
+    /// Compiles and links the program, and returns whether its statements are marked. -pc-macro is a hidden flag, so a
+    /// program that it trips over still runs, without lines.
     func run(sanitize: Bool) throws -> Bool {
         let flags = sanitize ? ["-sanitize=thread", "-gline-tables-only"] : []
         let hasLines = try compile(flags + [Self.markingStatements]) == nil
@@ -62,7 +63,7 @@ struct Compilation {
         return hasLines
     }
 
-    /// Makes the object that `link` takes. Gives the reason if the compiler refuses.
+    /// Compiles the object file that `link` takes. Returns the error if that fails.
     func compile(_ flags: [String]) throws -> (any Error)? {
         try writeSources()
         let emitting = module.map { ["-enable-testing", "-emit-module-path", "\($0.name).swiftmodule"] } ?? []
@@ -70,14 +71,14 @@ struct Compilation {
         return result.succeeded ? nil : failure(result.output)
     }
 
-    /// Compiles nothing, and fails on any warning.
+    /// Type-checks the program, and fails on any warning.
     func typeCheckStrictly() throws {
         try writeSources()
         let result = try runFrontend(["-typecheck", "-warnings-as-errors"])
         guard result.succeeded else { throw failure(result.output) }
     }
 
-    /// Compiles nothing, and gives the errors that compiling would.
+    /// Type-checks the program, and returns its errors.
     func errors() throws -> [CompileFailure.Diagnostic] {
         try writeSources()
         defer { for file in prepared.files { unlink("\(folder)/\(file.name)") } }
@@ -121,7 +122,7 @@ struct Compilation {
         guard result.succeeded else { throw failure(result.output) }
     }
 
-    /// The object lists the libraries that its imports want, each as `-lName`.
+    /// The paths of the libraries to link with. The object file names those of its imports, each as `-lName`.
     private func neededLibraries() throws -> [String] {
         let strings = try Files.bytes(at: "\(folder)/.program.o").split(separator: 0)
         let names = strings.filter { $0.starts(with: "-l".utf8) }.map {

@@ -9,7 +9,7 @@ package struct Executable: Sendable {
         static let fileName = "traits.json"
 
         var notes: [Message]
-        /// The support libraries that it imports.
+        /// The support libraries that the program imports.
         let libraries: [String]
         let awaitsAtTopLevel: Bool
         let lineMap: LineMap
@@ -26,14 +26,14 @@ package struct Executable: Sendable {
 
     package let program: Program
     let traits: Traits
-    /// The process that loads `library` and runs it.
+    /// The path of the executable that loads `library` and runs it.
     let host: String
-    /// Empty for a host of typed Swift.
+    /// The path of the program's shared library, or an empty string for a host of typed Swift.
     let library: String
     let libraryFolders: [String]
     let isSanitized: Bool
 
-    /// What the user should know about how it was compiled.
+    /// What the user should know about how the program was compiled.
     package var notes: [Message] { traits.notes }
 }
 

@@ -3,13 +3,14 @@ import Platform
 import SwiftSource
 import Trace
 
-/// One input of typed Swift, compiled for a living program to load.
+/// One input of typed Swift, compiled for a running program to load.
 package struct CompiledInput: Sendable {
     package let prepared: PreparedProgram
-    /// It holds the library, and the module for later inputs to import.
+    /// The folder that holds the library, and the module for later inputs to import.
     package let folder: String
 
     package var operationCode: [Region] { prepared.operationCode.map(Region.init) }
+    /// Whether the input imports the photo helpers, and so needs the photo server.
     package var usesPhotos: Bool { prepared.imports.contains(SupportLibrary.photos) }
     package var library: String { "\(folder)/\(Compilation.libraryName)" }
 }
@@ -71,7 +72,8 @@ extension Builder {
         return CompiledInput(prepared: prepared, folder: folder)
     }
 
-    /// Errors are told of the code as it was typed. If that has none, it runs in the fullest form that compiles.
+    /// Compiles an input again after a failure, so that errors refer to the code as it was typed. If that has none, the
+    /// input is compiled with as much of the added code as the compiler accepts.
     private func compileAfterFailure(_ whole: Compilation, asTyped: Compilation) throws {
         guard let failure = try asTyped.compile([]) else {
             if try whole.compile([]) != nil, let failure = try asTyped.compile([]) { throw failure }

@@ -24,6 +24,8 @@ package struct InputCompiler {
         self.builder = builder
     }
 
+    /// Compiles an input. After a failure it tries again without the earlier declarations that no longer compile, or
+    /// with the types that the input extends declared again.
     package func compile(_ input: TypedSource, announce: (Builder.Product) -> Void = { _ in }) throws
         -> (TypedUnit, CompiledInput)
     {
@@ -71,8 +73,8 @@ package struct InputCompiler {
         return failure
     }
 
-    /// The names whose loss could explain an error. Earlier code has compiled before, so for that it is any on the line:
-    /// a lost `log` or `time` is not missed, but taken for the C library's.
+    /// The names whose loss could explain an error. In earlier code, which has compiled before, that is every name on
+    /// the line: the compiler takes a lost `log` or `time` for the C library's, and does not report it missing.
     private func suspects(of error: CompileFailure.Diagnostic) -> [String] {
         guard let place = error.place, place.file < program.sources.count - 1 else {
             return error.text.hasPrefix("cannot find") ? error.text.split(separator: "'").map(String.init) : []

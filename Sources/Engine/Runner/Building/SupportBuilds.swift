@@ -6,7 +6,8 @@ import Processes
 /// A module that oplab carries as source and that a program may import.
 struct SupportLibrary {
     let name: String
-    /// Embedded folders. C files among them are linked in, and headers make the module `C` + name.
+    /// The embedded folders that hold the library's source. C files among them are linked in, and headers make the
+    /// module `C` + name.
     let folders: [String]
     var flags: [String] = []
 
@@ -28,7 +29,7 @@ extension Builder {
         "Sources/Child/Probe", "Sources/Child/ProbeCore", "Sources/Support/ProbeWire/include",
     ]
 
-    /// Beside the host, this gives `Bundle.main` what every app's has.
+    /// The Info.plist that is put beside the host, so that `Bundle.main` has the keys that every app's has.
     private static let appInfo = """
         <?xml version="1.0" encoding="UTF-8"?>
         <plist version="1.0"><dict>
@@ -127,7 +128,7 @@ extension Builder {
         try require(moduleCache.compile(command.flatMap(\.self), in: scratch))
     }
 
-    /// The host links the probe ahead of libdispatch, which is what lets the probe stand in front of it.
+    /// Builds the host executable. It links the probe ahead of libdispatch, so that the probe can intercept its calls.
     private func linkHost(in folder: String, probe: String, sanitize: Bool, _ toolchain: Toolchain) throws {
         let main = "int oplab_host_main(int, char **);\nint main(int n, char **v) { return oplab_host_main(n, v); }\n"
         try Files.write(Self.appInfo, to: "\(folder)/Info.plist", durably: false)

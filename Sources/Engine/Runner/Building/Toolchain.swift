@@ -8,14 +8,17 @@ import Processes
 package struct Toolchain: Sendable {
     /// The folder that holds `bin` and `lib`.
     package let root: String
-    /// Changes when the compiler does.
+    /// A string that changes whenever the compiler does, for use in cache keys.
     let identity: String
 
-    /// Scripts/swift-packages has the same limit, for a machine on which oplab is not built yet.
+    /// The oldest Swift that oplab supports. Scripts/swift-packages has the same limit, for a machine on which oplab is
+    /// not built yet.
     package static let oldestVersion: String = "6.0.3"
 
+    /// The toolchain of the swiftc on PATH, or nil if there is none or it is incomplete.
     package static let installed: Toolchain? = find()
 
+    /// The error for a machine with no swiftc on PATH.
     package static var missing: Failure {
         Failure(
             tr("This needs the Swift compiler, and there is no swiftc on PATH."),
@@ -55,6 +58,7 @@ package struct Toolchain: Sendable {
 
     var libraries: String { "\(root)/lib/swift/linux" }
 
+    /// The path of one of the toolchain's programs, or else of the one of that name on PATH.
     package func tool(_ name: String) -> String {
         Files.exists("\(root)/bin/\(name)") ? "\(root)/bin/\(name)" : Environment.find(name) ?? name
     }
@@ -90,7 +94,7 @@ package struct Toolchain: Sendable {
         return Toolchain(root: Files.folder(of: Files.folder(of: Files.resolve(swiftc)))) ?? asking(swiftc)
     }
 
-    /// A version manager puts a proxy on PATH, and only the compiler itself knows where it lives.
+    /// Asks the compiler where its toolchain is, since the swiftc on PATH may be a version manager's proxy.
     private static func asking(_ swiftc: String) -> Toolchain? {
         struct Answer: Decodable { let paths: Paths }
         struct Paths: Decodable { let runtimeResourcePath: String }

@@ -4,10 +4,10 @@ import Platform
 /// The folder that a program takes for its home, laid out as an iOS app's is. It keeps code that was written for an
 /// iPhone away from the user's own Documents.
 struct AppHome {
-    /// Foundation takes the home from this variable, and a user who sets it chooses the home for their runs.
+    /// The environment variable from which Foundation takes the home. A user can set it to choose a home for runs.
     static let variable: String = "CFFIXED_USER_HOME"
 
-    /// The folders in it, by the variables through which Foundation on Linux finds them.
+    /// The home's subfolders, by the variables through which Foundation on Linux finds them.
     private static let folders = [
         "TMPDIR": "tmp", "XDG_CACHE_HOME": "Library/Caches", "XDG_DATA_HOME": "Library/Application Support",
         // A file in either of these could send Documents elsewhere.
@@ -17,14 +17,14 @@ struct AppHome {
 
     private let path: String
 
-    /// Makes whichever of its folders are missing.
+    /// Creates whichever of the home's folders are missing.
     init(at path: String) throws(Failure) {
         try Files.makeFolder(path)
         self.path = Files.resolve(path)
         for folder in Self.layout { try Files.makeFolder("\(path)/\(folder)") }
     }
 
-    /// The variables that make it the home of a child.
+    /// The environment variables that make this folder a child's home.
     var environment: [String: String] {
         Self.folders.mapValues { "\(path)/\($0)" }.merging([Self.variable: path, "HOME": path]) { $1 }
     }

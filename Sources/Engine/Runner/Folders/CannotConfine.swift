@@ -1,6 +1,7 @@
 import Messages
 
-/// The kernel would not confine a program, so it did not run. That is no fault of one class, and ends a whole check.
+/// The error for a program that did not run because the kernel would not confine it. It ends a whole check, since no
+/// one class is at fault.
 package struct CannotConfine: Error {
     /// The system's words for the error.
     let reason: String

@@ -3,7 +3,7 @@ import Platform
 
 /// Where one run may write, and what becomes of that afterwards.
 final class RunFiles {
-    /// Removed with the run.
+    /// The run's temporary folder, which is removed with it.
     let scratch: RunFolder
     private let access: RunOptions.FileAccess
     private let home: AppHome
@@ -18,7 +18,7 @@ final class RunFiles {
         home = try AppHome(at: chosen ?? lasting?.path ?? "\(scratch.path)/home")
     }
 
-    /// The variables that tell the child.
+    /// The environment variables that tell the child where it may write.
     var environment: [String: String] {
         var variables = home.environment
         if access == .confined { variables["OPLAB_SCRATCH"] = scratch.path }

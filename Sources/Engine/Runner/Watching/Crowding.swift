@@ -2,14 +2,14 @@ import Processes
 
 /// Measures the time that other programs took from a run, so that a busy machine does not turn slow into hung.
 struct Crowding {
-    /// Less than this many seconds is no more than any machine takes.
+    /// The least loss that counts, in seconds. A smaller one is usual on any machine.
     private static let leastLoss = 0.1
 
     private let processorSecondsAtStart: Double
     private let waitAtStart: Double
     private var secondsGiven = 0.0
 
-    /// `use` is for a program that has been running already.
+    /// Starts measuring. `use` gives the totals so far of a program that is running already.
     init(startingFrom use: ProcessUse? = nil) {
         processorSecondsAtStart = use?.processorSeconds ?? 0
         waitAtStart = use?.secondsKeptWaiting ?? 0

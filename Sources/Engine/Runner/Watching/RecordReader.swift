@@ -6,7 +6,7 @@ import Trace
 
 /// Turns the probe's records into events, and keeps what only the watchdog needs to know.
 final class RecordReader {
-    /// How far a living program has come with its latest input.
+    /// How far a live program has come with its latest input.
     enum InputStage { case awaited, running }
 
     /// The most records read at once, so that a chatty program cannot keep the watchdog from its checks.
@@ -18,17 +18,17 @@ final class RecordReader {
 
     /// The shared memory, for the `wire_` functions.
     let wire: OpaquePointer
-    /// The same memory, to hand to the child.
+    /// The file descriptor of the shared memory, to hand to the child.
     let descriptor: Descriptor
 
     private(set) var works: WorkTable = WorkTable()
     private(set) var output: OutputLines = OutputLines()
     private(set) var isPastLastLine: Bool = false
-    /// The program has used something that the probe cannot follow, such as `Process` or dispatch I/O.
+    /// Whether the program has used something that the probe cannot follow, such as `Process` or dispatch I/O.
     private(set) var dealsWithOutside: Bool = false
-    /// The program has left something to be done when it exits, and that has not been scheduled yet.
+    /// Whether the program has left something to be done when it exits, and that has not been scheduled yet.
     private(set) var hasExitHandlers: Bool = false
-    /// For each task that waits for a continuation, by the probe's number for that, the event that would report it.
+    /// The event that would report each task that waits for a continuation, by the probe's number for the continuation.
     private(set) var continuations: [Int64: Event] = [:]
     /// How many requests to read the operations' flags the probe has completed.
     private(set) var samplesAnswered: Int = 0
@@ -40,12 +40,12 @@ final class RecordReader {
     private(set) var heldSince: Double?
     /// Seconds spent in holds that have ended.
     private(set) var timeHeld: Double = 0
-    /// Nil for a program that takes no inputs, or no more.
+    /// The state of the latest input, or nil if the program takes no inputs, or no more.
     var input: InputStage?
     /// What the latest input's statements have reported.
     private(set) var results: [InputResult] = []
     private(set) var uniqueLabels: UniqueLabels
-    /// The time of the last record.
+    /// The time of the last record, in nanoseconds.
     private(set) var latestTime: Int64 = 0
 
     private let emit: (Event) -> Void
@@ -53,13 +53,13 @@ final class RecordReader {
     private var textBuffer = [UInt8](repeating: 0, count: Int(wire_text_limit) + Int(wire_word_size))
     /// The pieces so far of a drawing, which is one line of JSON.
     private var drawing: [UInt8] = []
-    /// By the operation's number.
+    /// The label of each operation, by its number.
     private var operationLabels: [String?] = []
     private var queues = QueueTable()
     private var hasRequestedExit = false
     /// A fatal error's message, kept out of the output so that it can be shown with the crash that follows.
     private var fatalLine: Event?
-    /// The addresses that the runtime prints after that. They are dropped if the crash comes.
+    /// The stack trace that the runtime prints after a fatal error's message. It is dropped if the crash comes.
     private var stackTrace: [Event] = []
 
     init(labels: UniqueLabels, emit: @escaping (Event) -> Void) throws(Failure) {
@@ -107,7 +107,8 @@ final class RecordReader {
         return count
     }
 
-    /// For a child that has been stopped. Its other records came after the snapshot, and would contradict that.
+    /// Reads only the output that a stopped child left. Its other records came after the snapshot, and would contradict
+    /// it.
     func readRemainingOutput() {
         var record = WireRecord()
         while wire_read(wire, &record, &textBuffer) { if record.kind == .output { handle(record) } }
@@ -216,7 +217,7 @@ final class RecordReader {
         }
     }
 
-    /// Each step of a piece of work is shown with the operation and the line that scheduled it.
+    /// Emits a step in the life of a piece of work, with the operation and the line that scheduled it.
     private func handleWork(_ record: WireRecord) {
         let time = Double(wireTime: record.time)
         works.apply(record, op: label(record.op)) { work, entry in
@@ -238,7 +239,7 @@ final class RecordReader {
         emit(event(.hold(Hold(isHeld ? .held : .released, column: Int(record.payload.hold_column))), from: record))
     }
 
-    /// What was printed with no newline would otherwise wait for a later input to end its line.
+    /// Ends an input, and flushes output with no newline, which would otherwise wait for a later input to end its line.
     private func handleInputEnd(_ record: WireRecord) {
         input = .awaited
         flushOutput(at: Double(wireTime: record.time), didCrash: false)

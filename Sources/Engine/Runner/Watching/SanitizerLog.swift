@@ -15,7 +15,7 @@ struct SanitizerLog {
             "There is no llvm-symbolizer, so a race is reported without its lines. Debian has it in the package llvm.")
     }
 
-    /// Makes its folder inside `parent`.
+    /// Creates the folder for the reports inside `parent`.
     init(in parent: String) throws(Failure) {
         folder = "\(parent)/sanitizer"
         try Files.makeFolder(folder)
@@ -37,7 +37,7 @@ struct SanitizerLog {
 
     private var log: String { Files.names(in: folder).compactMap { try? Files.text(at: "\(folder)/\($0)") }.joined() }
 
-    /// For a child that ended before the program's first line.
+    /// The error for a child that ended before the program's first line.
     func failureToStart(_ exit: ChildProcess.Exit) -> Failure {
         let reason = " (\(log.split(separator: "\n").first ?? "\(exit)"))"
         return Failure(
@@ -53,7 +53,8 @@ struct SanitizerLog {
         return reports.compactMap { Self.race(in: $0, of: executable) }
     }
 
-    /// A race's report begins with a paragraph for each of its two accesses, the later one first.
+    /// Reads one report, if it is of a race in the program. It begins with a paragraph for each of its two accesses,
+    /// the later one first.
     private static func race(in report: Substring, of executable: Executable) -> Event? {
         let title = report.prefix { $0 != "\n" }
         let paragraphs = report.split(separator: "\n\n")
@@ -72,7 +73,7 @@ private struct Access {
     private static let bytesSearched = 256
 
     let writes: Bool
-    /// The program's code made it, and not a library's.
+    /// Whether the program's own code made the access, and not a library's.
     let isByProgram: Bool
     let place: Place?
 
@@ -90,7 +91,8 @@ private struct Access {
             ?? frames.lazy.compactMap { Self.place(in: $0, of: executable) }.first
     }
 
-    /// The check of an `inout` access has no line of its own. It comes just before the call that makes the access.
+    /// The place of the first code after a frame that has a line. The check of an `inout` access has no line of its
+    /// own. It comes just before the call that makes the access.
     private static func place(justAfter frame: Substring, of executable: Executable) -> Place? {
         let fields = frame.split(separator: " ")
         guard let symbolizer = Toolchain.symbolizer, !frame.contains("<compiler-generated>"), fields.count > 1,

@@ -15,14 +15,14 @@ struct Snapshot {
         let op: String?
         let place: Place?
         let status: ThreadState
-        /// The probe is holding it, so that others overtake it.
+        /// Whether the probe is holding the thread, so that others overtake it.
         let isHeld: Bool
-        /// A thread that the program made, as opposed to a worker of the pool.
+        /// Whether the program made the thread, as opposed to its being a worker of the pool.
         let isOwnThread: Bool
-        /// It is in a run loop that returns once it has handled something.
+        /// Whether the thread is in a run loop that returns once it has handled something.
         let runsOneTurn: Bool
 
-        /// Whether it will wake by itself and go on with the program's code.
+        /// Whether the thread will wake by itself and go on with the program's code.
         var isSleepingOutsideRunLoop: Bool { status.state == .sleeping && status.waitsFor != .runLoop }
     }
 
@@ -40,7 +40,7 @@ struct Snapshot {
     var isAsleep: Bool { kernelThreads.allSatisfy { $0.wait != nil } }
     var mainThread: Thread? { threads.first { $0.number == Event.mainThread } }
 
-    /// With `earlier`, a thread counts as blocked only if it has not run since then.
+    /// Takes a snapshot of the child. With `earlier`, a thread counts as blocked only if it has not run since then.
     init(of child: pid_t, _ reader: RecordReader, at time: Double, stillSince earlier: [KernelThread]? = nil) {
         let survey = ThreadSurvey(of: child, reader, stillSince: earlier)
         kernelThreads = survey.kernelThreads

@@ -63,8 +63,9 @@ struct ThreadSurvey {
             runsOneTurn: slot.wait == .runLoop && slot.wait_target == wire_one_turn)
     }
 
-    /// Threads that take turns at a lock are each seen waiting, and what is read of them in turn can look like a ring.
-    /// The kernel is asked again, since the thread may also have moved while its slot and its lock were read.
+    /// Whether a thread has run since the earlier snapshot. Threads that take turns at a lock are each seen waiting,
+    /// which can look like a deadlock. The kernel is asked again, since the thread may also have run while its slot and
+    /// its lock were read.
     private func hasMoved(_ slot: WireThread) -> Bool {
         guard let earlier else { return false }
         return earlier.first { $0.id == slot.tid } != KernelThread(id: slot.tid, of: child)

@@ -8,7 +8,7 @@ package struct UniqueLabels: Sendable {
 
     package init() {}
 
-    /// For a program that takes the place of this one's, and counts its operations from 1 again.
+    /// A copy of the labels for a program that replaces the current one, and counts its operations from 1 again.
     var continued: UniqueLabels {
         var labels = self
         labels.isContinued = true

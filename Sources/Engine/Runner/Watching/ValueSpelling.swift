@@ -2,13 +2,13 @@ import SwiftSource
 import Trace
 
 extension TypedValue {
-    /// From what the Swift runtime says of a value and its type, as a person would write them.
+    /// Creates a value from the runtime's descriptions of it and its type, respelled as a person would write them.
     init(describing text: Substring, type: Substring) {
         var rest = type
         self.init(Self.withoutInputModules(text), type: Self.sugared(&rest))
     }
 
-    /// Types are named with the module of their input, as in `Input_3.Point`. What stands in quotes is left alone.
+    /// Removes the inputs' module names from a text, as in `Input_3.Point`. What stands in quotes is left alone.
     private static func withoutInputModules(_ text: Substring) -> String {
         guard text.contains("Input_") else { return String(text) }
         let stringOrModule = /("(?:[^"\\]|\\.)*"?)|\bInput_\d+\./.wordBoundaryKind(.simple)

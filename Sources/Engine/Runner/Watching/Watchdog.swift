@@ -21,7 +21,7 @@ final class Watchdog {
 
     /// Seconds between snapshots, each of which reads /proc for every thread.
     private enum Interval {
-        /// While the end of the run, or of a hold, waits only for a snapshot.
+        /// The interval while the end of the run, or of a hold, waits only for a snapshot.
         static let urgent = 0.002
         static let usual = 0.02
         static let longest = 0.1
@@ -34,7 +34,8 @@ final class Watchdog {
     private let child: pid_t
     private let reader: RecordReader
     private let ledger: Ledger
-    /// The main thread parks to wait for a task or for inputs, so only the program can say that it is past its last line.
+    /// Whether the main thread parks to wait for a task or for inputs. If so, only the program can say that it is past
+    /// its last line.
     private let parksEarly: Bool
     /// When the timeout will come, on the program's clock. A pause or a hold puts it off.
     private var deadline = Double.infinity
@@ -116,7 +117,8 @@ final class Watchdog {
     /// Whether work could turn up unannounced: from outside, or from a group that has only just emptied.
     private var mayHaveUnseenWork: Bool { reader.dealsWithOutside || reader.works.hasNotify }
 
-    /// The run waits for anything that is running, and for one-shot work that is due before the timeout.
+    /// Whether the run waits for an entry. It does for anything that is running, and for one-shot work that is due
+    /// before the timeout.
     private func isAwaited(_ entry: WorkTable.Entry) -> Bool {
         if entry.runner != nil { return true }
         let isDueInTime = (entry.due ?? 0) < deadline
@@ -130,7 +132,8 @@ final class Watchdog {
         snapshot.isAsleep && snapshot.kernelThreads == previousThreads && reader.isDrained
     }
 
-    /// A parked main thread counts as past the last line, unless a timer or a source may yet make its run loop return.
+    /// Whether the program is past its last line. A parked main thread counts as that, unless a timer or a source may
+    /// yet make its run loop return.
     private func isPastLastLine(_ snapshot: Snapshot) -> Bool {
         if reader.isPastLastLine { return true }
         guard !parksEarly, let main = snapshot.mainThread, main.status.state == .parked
@@ -154,7 +157,7 @@ final class Watchdog {
             && !snapshot.pending.contains { isAwaited($0.entry) && $0.work.stalled != true }
     }
 
-    /// A thread is idle if it is parked, or if the program made it and it only waits to be given more to do.
+    /// Whether a thread is idle: it is parked, or the program made it and it only waits to be given more to do.
     private func isIdle(_ thread: Snapshot.Thread) -> Bool {
         if thread.status.state == .parked { return true }
         let servesRunningOperation = thread.op.flatMap { ledger[$0] }?.isRunning == true

@@ -24,7 +24,7 @@ extension Bool {
         self = wire == .yes
     }
 
-    /// For the trace's marks, which are left out when they are false.
+    /// True, or nil in place of false, for the fields that a trace leaves out when they are false.
     var trueOrNil: Bool? { self ? true : nil }
 }
 
@@ -75,7 +75,8 @@ extension Via {
 }
 
 extension ThreadState.Wait {
-    /// Nil for a thread that is in none of the waiting calls that the probe watches.
+    /// Converts the probe's kind of wait. Fails for a thread that is in none of the waiting calls that the probe
+    /// watches.
     init?(wire: WireWait) {
         switch wire {
         case .semaphore: self = .semaphore

@@ -7,30 +7,31 @@ struct WorkTable {
     struct Entry {
         let id: Int
         var via: Via
-        /// The operation on whose behalf it was scheduled.
+        /// The operation on whose behalf the work was scheduled.
         let op: String?
-        /// The line that scheduled it.
+        /// The line that scheduled the work.
         let place: Place?
         var due: Double?
-        /// For a timer, the seconds between firings.
+        /// The seconds between a timer's firings.
         let interval: Double?
         let repeats: Bool
-        /// Foundation scheduled it for its own purposes, so the trace leaves it out.
+        /// Whether Foundation scheduled the work for its own purposes, so the trace leaves it out.
         let isLibrary: Bool
         let isTask: Bool
         /// The dispatch queue's address, or 0.
         let queue: Int64
-        /// The same, if it is a serial one.
+        /// The dispatch queue's address, if it is a serial queue.
         let serialQueue: Int64?
         /// The block's address, by which it may be cancelled, or 0.
         let block: Int64
-        /// The thread that scheduled it.
+        /// The thread that scheduled the work.
         let scheduler: Int
-        /// The thread that is running it now.
+        /// The thread that is running the work now.
         var runner: Int?
-        /// It was dropped while it ran, and so will not repeat.
+        /// Whether the work was dropped while it ran, and so will not repeat.
         var isDropped: Bool = false
-        /// A download is shown as begun when it first answers, and must not be again when it completes.
+        /// Whether `began` has been reported already. A download reports it at its first answer, and must not do so
+        /// again.
         var isBeginningReported: Bool = false
     }
 
@@ -93,7 +94,8 @@ struct WorkTable {
         if idsByBlock[entry.block]?.isEmpty == true { idsByBlock[entry.block] = nil }
     }
 
-    /// A notify whose group has emptied becomes an ordinary block, and a download that has answered has begun.
+    /// Marks work as due: a notify whose group has emptied becomes an ordinary block, and a download that has answered
+    /// has begun.
     private mutating func markDue(_ id: Int, report: Report) {
         guard let entry = entries[id] else { return }
         if entry.via == .notify {

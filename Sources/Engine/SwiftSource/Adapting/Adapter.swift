@@ -18,7 +18,7 @@ struct Adapter {
     let declaresObserve: Bool
     let visibility: Visibility
 
-    /// `isWatched` says that the copy is to run under the probe.
+    /// Parses and adapts the sources. `isWatched` says that the copy is to run under the probe.
     init(_ sources: [(name: String, text: String)], isWatched: Bool = true) throws(Failure) {
         var drafts: [Draft] = []
         for (index, source) in sources.enumerated() {
@@ -30,7 +30,7 @@ struct Adapter {
         }
     }
 
-    /// `earlierTypes` are those of the same program that have been compiled already.
+    /// Adapts the drafts. `earlierTypes` are the types of the same program that have been compiled already.
     init(_ drafts: [Draft], earlierTypes: [TypeDeclaration] = [], isWatched: Bool = true) {
         let allTypes = drafts.flatMap(\.outline.types) + earlierTypes
         self.drafts = drafts

@@ -1,7 +1,8 @@
 import Messages
 
 extension Adapter {
-    /// Splitting a declaration repeats its type for each variable, so without a limit the copy could fill the memory.
+    /// The most variables in a declaration that is split. Each repeats the type, so without a limit the copy could fill
+    /// the memory.
     private static let mostVariablesInDeclaration = 32
 
     /// Gives each `dynamic var` the will and did that Apple's KVO wraps around its setter. For one that is not `@objc`,
@@ -37,7 +38,8 @@ extension Adapter {
         draft.replace([comma], with: ([";"] + modifiers + ["var "]).joined(separator: " "))
     }
 
-    /// `call` lacks its last argument. Returns whether the property needed it.
+    /// Adds will and did calls around a property's setter, and returns whether it needed them. `call` is their text up
+    /// to the last argument.
     private static func notifyAroundSetter(
         of property: Member, _ binding: Binding, beginning call: String, in draft: Draft
     )
@@ -73,7 +75,7 @@ extension Adapter {
         return true
     }
 
-    /// A setter that announces its own key has said it all.
+    /// Whether a property's accessors call `didChangeValue` for its own key, so that it needs nothing added.
     private static func announcesItself(_ property: Member) -> Bool {
         let calls = property.body?.keyValueCalls ?? []
         return calls.contains { $0.method == .didChangeValue && $0.mentions.contains(property.name) }

@@ -1,5 +1,5 @@
 extension Adapter {
-    /// Declares the function that a marked override calls.
+    /// Swift that declares the function that a marked override calls.
     static let directCallHook: String =
         "@_silgen_name(\"oplab_enter_method\") "
         + "func __oplabEnter(_: Swift.AnyObject, _: Swift.String) -> Swift.AnyObject?\n"
@@ -17,7 +17,7 @@ extension Adapter {
         }
     }
 
-    /// The shims have versions of these calls that tell the probe of the wait.
+    /// Imports the shims if the program uses continuations, since their versions tell the probe of the wait.
     mutating func watchContinuations() {
         let calls = drafts.flatMap(\.outline.code.calls)
         if calls.contains(where: { $0.name.hasPrefix("with") && $0.name.hasSuffix("Continuation") }) {

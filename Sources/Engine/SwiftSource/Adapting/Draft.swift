@@ -1,15 +1,15 @@
 /// One file and the edits made to it. No edit adds or removes a line, except by saying so with `#sourceLocation`.
 final class Draft {
-    /// Its place among the program's files.
+    /// The file's index among the program's files.
     let index: Int
-    /// What the compiler's messages call it.
+    /// What the compiler's messages call the file.
     let displayName: String
     let outline: Outline
 
     private let bytes: [UInt8]
     /// Text to put before the byte at each position.
     private var insertions: [Int: String] = [:]
-    /// By the position at which each begins.
+    /// The text to put in place of ranges of bytes, by the position at which each begins.
     private var replacements: [Int: (end: Int, text: String)] = [:]
 
     init(_ outline: Outline, index: Int, displayName: String) {
@@ -53,7 +53,8 @@ final class Draft {
         if !range.isEmpty { replacements[range.lowerBound] = (range.upperBound, text) }
     }
 
-    /// Includes what was inserted at either end. An edit inside a stretch that was replaced goes with that stretch.
+    /// The edited text of a range, with what was inserted at either end. An edit inside a stretch that was replaced
+    /// goes with that stretch.
     private func render(_ range: Range<Int>) -> String {
         var output: [UInt8] = []
         var position = range.lowerBound

@@ -4,14 +4,15 @@ struct EntryPoint {
     let type: TypeDeclaration
     let isAsync: Bool
 
-    /// Top-level code that runs it.
+    /// Top-level code that calls the type's `main()`.
     var call: String {
         isAsync ? "try await \(type.path).main()" : "try MainActor.assumeIsolated { try \(type.path).main() }"
     }
 }
 
 extension Adapter {
-    /// `@main` gives way to a call from top-level code, so that the program can be kept alive after it.
+    /// Removes `@main` and returns its type, for top-level code to call, so that the program can be kept alive after
+    /// it.
     func adaptEntryPoint() -> EntryPoint? {
         guard let marked = types.first(where: { $0.type.annotations.contains("@main") }) else { return nil }
         for attribute in marked.draft.outline.code.attributes where attribute.name == "@main" {

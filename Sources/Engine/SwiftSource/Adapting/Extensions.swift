@@ -1,7 +1,8 @@
 import Messages
 
 extension Adapter {
-    /// Without Objective-C, only a class's own body can override or be overridden, so such extensions move there.
+    /// Moves the members of extensions that override or can be overridden into their class. Without Objective-C, only a
+    /// class's own body can hold them.
     mutating func moveOverridesIntoClasses() {
         let classes = Dictionary(grouping: types.filter { $0.type.kind == .class }, by: \.type.path)
         for (draft, type) in types where Self.belongsInClass(type) {
@@ -17,7 +18,8 @@ extension Adapter {
         }
     }
 
-    /// An extension under `#if` or with `where` stays, since its condition could not go with it.
+    /// Whether an extension has to move into its class. One under `#if` or with `where` stays, since its condition
+    /// could not go with it.
     private static func belongsInClass(_ type: TypeDeclaration) -> Bool {
         guard type.kind == .extension, !type.isConditional, !type.hasWhereClause else { return false }
         return type.annotations.contains("@objc")

@@ -8,7 +8,7 @@ extension Adapter {
         "PlaygroundSupport",
     ]
 
-    /// What the shims stand in for.
+    /// The names from Apple's frameworks that the shims supply.
     private static let shimmedNames: Set<String> = [
         "os_unfair_lock", "os_unfair_lock_s", "os_unfair_lock_t", "OSAllocatedUnfairLock", "objc_sync_enter",
         "autoreleasepool", "Logger", "os_log", "OSLog", "PlaygroundPage", "CACurrentMediaTime",
@@ -20,7 +20,8 @@ extension Adapter {
         "documentsDirectory", "libraryDirectory", "cachesDirectory", "applicationSupportDirectory",
     ]
 
-    /// Linux marks these as unavailable. A file's own declarations win over those that it imports.
+    /// Swift that stands in for background sessions, which Linux marks as unavailable. It works because a file's own
+    /// declarations win over imported ones.
     private static let backgroundSessions: String = """
 
         private extension URLSessionConfiguration { \

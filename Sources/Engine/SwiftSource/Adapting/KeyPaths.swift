@@ -5,7 +5,7 @@ extension Adapter {
     private static let keyPathsOfFlags = Set(
         ["isReady", "isExecuting", "isFinished", "isCancelled"].flatMap { [".\($0)", "Operation.\($0)"] })
 
-    /// Linux cannot name a key path at run time, so the names are written in.
+    /// Writes keys as strings wherever KVO is given a key path, since Linux cannot name a key path at run time.
     mutating func adaptKeyPaths(in draft: Draft) {
         for macro in draft.outline.code.keyPathMacros {
             draft.replace(macro.tokens, with: Self.quotedKey(of: macro.path))
@@ -37,7 +37,8 @@ extension Adapter {
         useShims(for: Message(verbatim: "\\" + path))
     }
 
-    /// The key, and the classes in which a key path to it would trap. Only the shims know the object's class.
+    /// Swift for a call's arguments: the key, and the classes in which a key path to it would trap. Only the shims know
+    /// the object's class.
     private func keyArguments(for path: String) -> String {
         let key = Self.quotedKey(of: path)
         let classes = visibility.classes(hiding: String(key.dropFirst().prefix { $0 != "." && $0 != "\"" }))

@@ -5,7 +5,8 @@ extension Adapter {
     private static let automaticKeyPrefix = "automaticallyNotifiesObserversOf"
     private static let overridableOnApple = ["isConcurrent", "automaticallyNotifiesObservers", "observeValue"]
     private static let classesWithStandIns = ["Operation", "BlockOperation", "NSObject"]
-    /// Every class of one name is given the rules of all its extensions, so without a limit they could fill the memory.
+    /// The most key rules that a class takes from extensions. Every class of one name gets them all, so without a limit
+    /// they could fill the memory.
     private static let mostRulesFromExtensions = 100
 
     /// Puts a class between the program's and Foundation's, with the members that only Apple's lets one override.
@@ -17,7 +18,7 @@ extension Adapter {
         listKeyRules()
     }
 
-    /// What is adapted for a member that needs such a class, and nil for any other.
+    /// The adaptation to report for a member that only Apple's Foundation lets one override, or nil for any other.
     static func standInChange(for member: Member) -> Message? {
         if member.name.hasPrefix(dependentKeyPrefix) { return Message("dependent keys") }
         let isApples = member.name.hasPrefix(automaticKeyPrefix) || overridableOnApple.contains(member.name)
@@ -34,7 +35,7 @@ extension Adapter {
         }
     }
 
-    /// Apple's KVO finds members such as `keyPathsForValuesAffectingIsFinished` by name. Here each class lists them.
+    /// Has each class list its members such as `keyPathsForValuesAffectingIsFinished`, which Apple's KVO finds by name.
     private func listKeyRules() {
         var rulesFromExtensions: [String: [String]] = [:]
         for (draft, type) in types where type.kind == .extension && !type.isConditional {

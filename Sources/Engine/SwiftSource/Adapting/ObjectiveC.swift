@@ -17,7 +17,7 @@ extension Adapter {
         }
     }
 
-    /// A selector becomes the method itself, which the shims can call.
+    /// Replaces each `#selector` with the method itself, which the shims can call.
     mutating func adaptSelectors(in draft: Draft) {
         for selector in draft.outline.code.selectorMacros {
             draft.replace(selector.nameTokens, with: "Selector")

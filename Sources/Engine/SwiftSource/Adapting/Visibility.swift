@@ -36,7 +36,8 @@ struct Visibility {
         }.keys.sorted()
     }
 
-    /// By its own attribute, or by one on its extension, its class or a superclass.
+    /// Whether a member is exposed to Objective-C by its own attribute, or by one on its extension, its class or a
+    /// superclass.
     private func isMarked(_ member: Member, in type: TypeDeclaration) -> Bool {
         if member.annotations.contains("@objc", "@NSManaged", "@IBOutlet", "@IBInspectable") { return true }
         guard !member.annotations.contains("private", "fileprivate", "@nonobjc") else { return false }

@@ -2,14 +2,14 @@ import SwiftSyntax
 
 /// The attributes and modifiers in front of a declaration.
 package struct Annotations: Sendable {
-    /// Without their arguments, as in `@objc`.
+    /// The attributes, without their arguments, as in `@objc`.
     package private(set) var attributes: Set<String> = []
-    /// With their arguments, as in `override` and `private(set)`.
+    /// The modifiers, with their arguments, as in `override` and `private(set)`.
     package private(set) var modifiers: Set<String> = []
     /// Where `dynamic` is written.
     private(set) var dynamicTokens: TokenRanges = []
 
-    /// Whether it has any of these attributes and modifiers.
+    /// Whether the declaration has any of these attributes and modifiers.
     package func contains(_ names: String...) -> Bool {
         names.contains { attributes.contains($0) || modifiers.contains($0) }
     }

@@ -4,20 +4,20 @@ import SwiftSyntax
 package struct Call: Sendable {
     /// What stands before the dot.
     package enum Receiver: Sendable, Equatable {
-        /// There is no dot, as in `finish()`.
+        /// No receiver, as in `finish()`.
         case implicit
         /// One name, as in `self.finish()`, `super.start()` and `queue!.cancel()`.
         case named(String)
-        /// As in `self?.finish()`.
+        /// An optional chain, as in `self?.finish()`.
         case optional
         case other
     }
 
     package let name: String
     package let receiver: Receiver
-    /// Where its name is.
+    /// The position of the called name.
     let position: Int
-    /// Where the closures are that it is passed.
+    /// The byte ranges of the closures that are passed to the call.
     let closures: [Range<Int>]
 
     /// A method that is handed over to be called, as in `#selector(main)` and `async(execute: self.main)`.

@@ -2,18 +2,18 @@ import SwiftSyntax
 
 /// What a body, an expression or a whole file calls and mentions.
 package struct Code: Sendable {
-    /// In the order in which they are written, those in closures too.
+    /// The calls, in the order in which they are written, with those in closures.
     package fileprivate(set) var calls: [Call] = []
-    /// The names that it passes as arguments, any of which may be a method that is called later.
+    /// The names that the code passes as arguments, any of which may be a method that is called later.
     package fileprivate(set) var passed: [Call] = []
-    /// Its identifiers and keywords in order, without the names of attributes and macros.
+    /// The identifiers and keywords in order, without the names of attributes and macros.
     package fileprivate(set) var words: [String] = []
-    /// A measure of its length, in which the text of a string counts for one.
+    /// The number of tokens, in which the text of a string counts for one.
     package fileprivate(set) var tokenCount: Int = 0
 
-    /// Where its calls and returns begin that stand as statements. A closure of one statement is not counted.
+    /// The positions of the calls and returns that stand as statements. A closure of one statement is not counted.
     fileprivate(set) var statementStarts: [Int] = []
-    /// Of the functions that it declares, at any depth.
+    /// The names of the functions that the code declares, at any depth.
     fileprivate(set) var functionNames: Set<String> = []
     fileprivate(set) var attributes: [AttributeUse] = []
     fileprivate(set) var keyPathMacros: [KeyPathMacro] = []

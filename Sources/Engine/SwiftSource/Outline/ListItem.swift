@@ -4,7 +4,7 @@ import SwiftSyntax
 struct ListItem {
     let node: Syntax
     let semicolon: TokenSyntax?
-    /// Inside `#if`, and so perhaps not compiled at all.
+    /// Whether the item is inside `#if`, and so perhaps not compiled at all.
     let isConditional: Bool
 
     /// The items of a list of statements or of members, with those of each `#if` in its place.

@@ -9,12 +9,12 @@ package struct Member: Sendable {
     }
 
     package let kind: Kind
-    /// Without backticks. It is empty where there is no single name, as in `let (a, b)`.
+    /// The member's name, without backticks. It is empty where there is no single name, as in `let (a, b)`.
     package let name: String
     package let annotations: Annotations
-    /// The line of its name.
+    /// The line of the member's name.
     package let line: Int
-    /// Of a function, an initializer, or a case with associated values.
+    /// The signature of a function, an initializer, or a case with associated values.
     package private(set) var signature: Signature?
     /// The type that is written for a variable, or that an alias with no generic parameters stands for.
     package private(set) var type: WrittenType?
@@ -23,12 +23,12 @@ package struct Member: Sendable {
     package private(set) var body: Code?
     /// The lines of a function's calls and returns that stand as statements.
     package private(set) var statementLines: [Int] = []
-    /// Such as `get` and `didSet`. A body with no keyword counts as `get`.
+    /// The keywords of a variable's accessors, such as `get` and `didSet`. A body with no keyword counts as `get`.
     package private(set) var accessors: Set<String> = []
 
     /// Where the declaration begins, attributes and all.
     let start: Int
-    /// What lies between the braces of its body.
+    /// The byte range between the braces of the member's body.
     private(set) var interior: Range<Int>?
     private(set) var binding: Binding?
 
@@ -37,11 +37,11 @@ package struct Member: Sendable {
 
 /// Where the parts of one variable are, in a declaration that may have several.
 struct Binding: Sendable {
-    /// After its initial value and accessors.
+    /// The position after the variable's initial value and accessors.
     let end: Int
-    /// The comma between it and the next variable.
+    /// The comma between this variable and the next variable.
     let comma: Range<Int>?
-    /// Whether its type is written after a later variable, as that of `a` is in `var a, b: Int`.
+    /// Whether the variable's type is written after a later variable, as that of `a` is in `var a, b: Int`.
     let borrowsType: Bool
     /// How many variables the declaration has.
     let countInDeclaration: Int

@@ -4,7 +4,7 @@ import SwiftSyntax
 
 /// An attribute with no argument but an Objective-C name, such as `@main` or `@objc(isDone)`.
 struct AttributeUse: Sendable {
-    /// With its `@`.
+    /// The attribute's name, with its `@`.
     let name: String
     let tokens: TokenRanges
 
@@ -16,7 +16,7 @@ struct AttributeUse: Sendable {
     }
 }
 
-/// `#keyPath(Job.state)`.
+/// A use of `#keyPath`, as in `#keyPath(Job.state)`.
 struct KeyPathMacro: Sendable {
     /// What stands between the parentheses.
     let path: String
@@ -31,14 +31,14 @@ struct KeyPathMacro: Sendable {
     }
 }
 
-/// `#selector(finish)`.
+/// A use of `#selector`, as in `#selector(finish)`.
 struct SelectorMacro: Sendable {
     /// The `#` and the word after it.
     let nameTokens: TokenRanges
     /// The first token of the method's name, or of what it belongs to.
     let firstToken: Range<Int>
     let beginsWithSelf: Bool
-    /// Whether it says what the method belongs to, as `Job.finish` does.
+    /// Whether the selector says what the method belongs to, as `Job.finish` does.
     let isQualified: Bool
 
     init?(_ macro: MacroExpansionExprSyntax) {
@@ -59,16 +59,17 @@ struct KeyValueCall: Sendable {
         case willChangeValue, didChangeValue, observe, addObserver
     }
 
-    /// A key is named in a few tokens, and the arguments after it may hold any amount of code.
+    /// How many tokens of the first argument are searched for a key. A key takes few, and an argument may hold any
+    /// amount of code.
     private static let mostTokensInKey = 32
 
     let method: Method
     let labels: [String?]
-    /// After the opening parenthesis.
+    /// The position after the opening parenthesis.
     let argumentsStart: Int
-    /// If the first argument is a key path of names alone, what follows its backslash: `.state` or `Job.state`.
+    /// The first argument without its backslash, if it is a key path of names alone: `.state` or `Job.state`.
     let keyPath: String?
-    /// The label and the value of that argument.
+    /// The label and the value of the first argument, if `keyPath` is not nil.
     let keyPathTokens: TokenRanges
     /// The names and strings in the first argument.
     let mentions: Set<String>

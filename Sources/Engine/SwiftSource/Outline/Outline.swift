@@ -16,6 +16,7 @@ package struct Outline: Sendable {
     /// What the whole file calls and mentions.
     let code: Code
 
+    /// Whether the file has XCTest or Swift Testing tests.
     package var holdsTests: Bool {
         types.contains { $0.superclass == "XCTestCase" }
             || imports.contains { isTestingModule($0.module) } && code.attributes.contains { $0.name == "@Test" }
@@ -41,9 +42,9 @@ package struct Outline: Sendable {
 
 /// An `import` declaration.
 package struct Import: Sendable {
-    /// `UIKit`, for `import class UIKit.UIView` too.
+    /// The module's name, which is `UIKit` for `import class UIKit.UIView` too.
     package let module: String
-    /// With the semicolon after it, if there is one.
+    /// The declaration's tokens, with the semicolon after it, if there is one.
     let tokens: TokenRanges
 
     init?(_ item: ListItem) {

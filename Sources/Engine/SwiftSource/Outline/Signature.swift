@@ -3,20 +3,20 @@ import SwiftSyntax
 /// What a function or an initializer takes and gives.
 package struct Signature: Sendable {
     package struct Parameter: Sendable {
-        /// Nil for `_`.
+        /// The argument label, or nil for `_`.
         package let label: String?
-        /// What the body calls it, which may be `_`.
+        /// The name that the body uses, which may be `_`.
         package let name: String
         package let type: WrittenType
         package let hasDefault: Bool
-        /// Whether `...` follows its type.
+        /// Whether `...` follows the parameter's type.
         package let isVariadic: Bool
     }
 
     package let parameters: [Parameter]
     package let isAsync: Bool
     package let canThrow: Bool
-    /// Nil if none is written.
+    /// The return type, or nil if none is written.
     package let result: WrittenType?
     /// What stands before the parameters, such as `<Value: Sendable>`.
     package let genericClause: Spelling

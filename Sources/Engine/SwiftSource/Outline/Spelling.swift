@@ -2,12 +2,12 @@ import SwiftSyntax
 
 /// A short piece of code, such as a type, put on one line and without its comments.
 package struct Spelling: Sendable, Equatable {
-    /// Its tokens, with a space wherever anything stood between two of them.
+    /// The tokens, with a space wherever anything stood between two of them.
     package private(set) var parts: [String] = []
 
     package var text: String { parts.joined() }
 
-    /// Its text with some names swapped for others. A name after a dot belongs to what is before it, and stays.
+    /// The text with some names swapped for others. A name after a dot belongs to what is before it, and stays.
     package func text(replacing names: [String: String]) -> String {
         zip(parts, [""] + parts).map { part, previous in previous == "." ? part : names[part] ?? part }.joined()
     }

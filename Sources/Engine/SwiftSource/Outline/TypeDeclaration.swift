@@ -9,29 +9,30 @@ package struct TypeDeclaration: Sendable {
     /// A name between the angle brackets of a generic type.
     package struct GenericParameter: Sendable {
         package let name: String
-        /// What it must conform to or inherit from, whether that is said beside it or after `where`.
+        /// What the parameter must conform to or inherit from, whether that is said beside it or after `where`.
         package let constraints: [WrittenType]
     }
 
     package let kind: Kind
-    /// With the types around it, as in `Outer.Inner`. An extension has the path of the type that it extends.
+    /// The type's name with the types around it, as in `Outer.Inner`. An extension has the path of the type that it
+    /// extends.
     package let path: String
     package let annotations: Annotations
     package let genericParameters: [GenericParameter]
-    /// What follows the colon.
+    /// The superclass, protocols or raw type that follow the colon.
     package let inheritedTypes: [WrittenType]
     package let hasWhereClause: Bool
     package let members: [Member]
-    /// Inside `#if`, and so perhaps not compiled at all.
+    /// Whether the declaration is inside `#if`, and so perhaps not compiled at all.
     package let isConditional: Bool
-    /// The line of its keyword.
+    /// The line of the declaration's keyword.
     package let line: Int
 
     let superclassTokens: TokenRanges
-    /// What lies between its braces, unless one of them is missing.
+    /// The byte range between the declaration's braces, unless one of them is missing.
     let interior: Range<Int>?
 
-    /// The last part of its path.
+    /// The type's own name: the last part of `path`, without backticks.
     package var name: String { (path.split(separator: ".").last ?? "").filter { $0 != "`" } }
 
     /// The first name after a class's colon. Only the compiler can tell whether that is a protocol instead.
@@ -39,7 +40,8 @@ package struct TypeDeclaration: Sendable {
 }
 
 extension TypeDeclaration {
-    /// Each nested type repeats the path of the one around it, so without a limit a file's paths could fill the memory.
+    /// The length of path past which nested types are not read. Each repeats the path of the one around it, so without
+    /// a limit they could fill the memory.
     private static let longestPathWithNestedTypes = 500
 
     /// The types among these items, then those nested in them, and so on.

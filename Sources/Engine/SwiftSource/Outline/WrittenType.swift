@@ -4,9 +4,9 @@ import SwiftSyntax
 package struct WrittenType: Sendable, Equatable {
     /// What kind of type it is, once attributes, parentheses and `any` are set aside.
     package indirect enum Form: Sendable, Equatable {
-        /// The name has its dots, as in `Swift.Result`. `()` is named `Void`.
+        /// A named type. The name keeps its dots, as in `Swift.Result`. `()` is named `Void`.
         case named(String, arguments: [WrittenType])
-        /// With `?` or `!`.
+        /// An optional, written with `?` or `!`.
         case optional(WrittenType)
         case array(WrittenType)
         case dictionary(key: WrittenType, value: WrittenType)
@@ -24,10 +24,10 @@ package struct WrittenType: Sendable, Equatable {
     }
 
     package let form: Form
-    /// All of it, with attributes such as `@escaping`.
+    /// The whole type as written, with attributes such as `@escaping`.
     package let spelling: Spelling
 
-    /// Without its generic arguments, and nil for a type that is not written as a name.
+    /// The type's name without its generic arguments, or nil for a type that is not written as a name.
     package var name: String? {
         guard case .named(let name, _) = form else { return nil }
         return name
@@ -35,7 +35,7 @@ package struct WrittenType: Sendable, Equatable {
 }
 
 extension WrittenType {
-    /// What lies deeper is `.other`, so that these values can be walked and freed on any stack.
+    /// The depth past which a type is `.other`, so that these values can be walked and freed on any stack.
     private static let deepestNesting = 12
 
     init(_ type: TypeSyntax) { self.init(type, depth: 0) }

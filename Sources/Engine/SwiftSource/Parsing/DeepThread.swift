@@ -50,7 +50,8 @@ struct DeepThread {
         self.stackBytes = stackBytes
     }
 
-    /// How long it has been running for. Unlike the time of day, this does not depend on how busy the machine is.
+    /// The processor time that the thread has used. Unlike the time of day, this does not depend on how busy the
+    /// machine is.
     var processorTime: Duration {
         var clock = clockid_t()
         var time = timespec()
@@ -58,7 +59,7 @@ struct DeepThread {
         return .seconds(time.tv_sec) + .nanoseconds(time.tv_nsec)
     }
 
-    /// Whether it has ever gone this far down its stack.
+    /// Whether the thread has ever gone this far down its stack.
     func hasUsed(stackBytes depth: Int) -> Bool {
         guard depth < stackBytes else { return false }
         // A frame can leave whole pages untouched, so one page would not tell.
@@ -76,7 +77,7 @@ struct DeepThread {
         munmap(stack, stackBytes)
     }
 
-    /// A thread cannot be stopped safely, so this leaves it only the time that nothing else wants.
+    /// Detaches the thread and gives it the lowest priority, since a thread cannot be stopped safely.
     func abandon() {
         var parameters = sched_param()
         pthread_setschedparam(handle, Self.idlePolicy, &parameters)

@@ -22,7 +22,7 @@ package func isOperator(_ word: some StringProtocol) -> Bool {
 }
 
 extension TokenSyntax {
-    /// Whether it is an identifier or a keyword.
+    /// Whether the token is an identifier or a keyword.
     var isWord: Bool {
         switch tokenKind {
         case .identifier, .keyword: true
@@ -30,7 +30,7 @@ extension TokenSyntax {
         }
     }
 
-    /// Its text without backticks.
+    /// The token's text without backticks.
     var name: String {
         let text = text
         return text.utf8.first == UInt8(ascii: "`") ? text.filter { $0 != "`" } : text

@@ -3,17 +3,17 @@ import Messages
 import SwiftParser
 import SwiftSyntax
 
-/// What the parser may use for a text of a given size.
+/// The stack and the time that the parser may use for a text of a given size.
 ///
-/// It limits how deep brackets go, but recurses freely on chains such as `try try try`, and so does whatever walks or
-/// frees its tree. Its look-ahead takes exponential time on brackets that are never closed, as in `[[[[`.
+/// The parser limits how deep brackets go, but recurses freely on chains such as `try try try`, and so does whatever
+/// walks or frees its tree. Its look-ahead takes exponential time on brackets that are never closed, as in `[[[[`.
 private struct Allowance {
-    /// What a main thread has, which is plenty for ordinary code.
+    /// The size of a main thread's stack, which is plenty for ordinary code.
     static let usualStackBytes = 8 << 20
     /// How much of its stack the parser may fill.
     static let stackMemory = 512 << 20
 
-    /// Enough that it cannot overflow, even if it is given up on and runs to the end.
+    /// A stack size that cannot overflow, even if the parser is given up on and runs to the end.
     let stackBytes: Int
     let processorTime: Duration
 
@@ -29,7 +29,7 @@ private struct Allowance {
     }
 }
 
-/// Written by the parser's thread, and read only once that has ended.
+/// A box for the parser's result. Its thread writes it, and it is read only once that has ended.
 private final class Mailbox<Value>: @unchecked Sendable {
     var value: Value?
 }
@@ -63,7 +63,8 @@ func parse<Value: Sendable>(_ source: String, read: @escaping @Sendable (SourceF
     return mailbox.value
 }
 
-/// The same for a user's source, which `make` is also given, without any characters from a web page.
+/// Parses a user's source, with the quotes and spaces of a web page made plain, and returns what `make` builds from the
+/// tree and that text. Throws if parsing takes too much time or memory.
 func read<Value: Sendable>(
     _ source: String, name: String, as make: @escaping @Sendable (SourceFileSyntax, String) -> Value
 ) throws(Failure) -> Value {
@@ -81,7 +82,8 @@ extension Failure {
     }
 }
 
-/// The parser cannot be stopped once it has begun, and on such a text it would go on to fill the memory.
+/// Whether a text has too many open brackets to parse. The parser cannot be stopped once it has begun, and on such a
+/// text it would go on to fill the memory.
 private func hasAbsurdlyManyOpenBrackets(_ source: String) -> Bool {
     // The compiler allows 256. The rest is room for those in strings and comments, which are counted too.
     let mostOpenBrackets = 10_000

@@ -6,12 +6,12 @@ import SwiftSyntax
 typealias TokenRanges = [Range<Int>]
 
 extension SyntaxProtocol {
-    /// Its tokens, without those that the parser supplied in place of missing ones.
+    /// The node's tokens, without those that the parser supplied in place of missing ones.
     var writtenTokens: TokenSequence { tokens(viewMode: .sourceAccurate) }
 
     var tokenRanges: TokenRanges { writtenTokens.map(\.byteRange) }
 
-    /// From its first token to its last, without the spaces and comments around.
+    /// The bytes from the node's first token to its last, without the spaces and comments around.
     var byteRange: Range<Int> {
         let start = positionAfterSkippingLeadingTrivia.utf8Offset
         return start..<max(start, endPositionBeforeTrailingTrivia.utf8Offset)
@@ -19,7 +19,7 @@ extension SyntaxProtocol {
 }
 
 extension BracedSyntax {
-    /// What lies between its braces, unless one of them is missing.
+    /// The byte range between the node's braces, unless one of them is missing.
     var interior: Range<Int>? {
         guard leftBrace.presence == .present, rightBrace.presence == .present else { return nil }
         return leftBrace.byteRange.upperBound..<rightBrace.byteRange.lowerBound
@@ -36,7 +36,7 @@ struct LineTable: Sendable {
         }
     }
 
-    /// Counts from 1.
+    /// The number of the line that holds a position, counting from 1.
     func line(at position: Int) -> Int {
         var candidates = lineStarts.indices
         while candidates.count > 1 {

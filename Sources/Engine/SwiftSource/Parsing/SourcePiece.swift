@@ -6,7 +6,7 @@ package struct SourcePiece: Sendable, Equatable {
         case plain, comment, number
         /// A string or a regular expression, without the code in its interpolations.
         case string
-        /// Includes attributes, and words that begin with `#`.
+        /// A keyword, an attribute, or a word that begins with `#`.
         case keyword
         /// A name that begins with a capital.
         case typeName
@@ -20,7 +20,7 @@ package struct SourcePiece: Sendable, Equatable {
         parsedPieces(of: source) ?? [SourcePiece(kind: .plain, text: source)]
     }
 
-    /// Nil if the text cannot be parsed.
+    /// The pieces of a text, or nil if the text cannot be parsed.
     static func parsedPieces(of source: String) -> [SourcePiece]? {
         parse(source) { tree in
             let classifier = Classifier(viewMode: .sourceAccurate)

@@ -14,7 +14,8 @@ private func isUnusualSpace(_ scalar: Unicode.Scalar) -> Bool {
     return !scalar.isASCII && (scalar.properties.isWhitespace || scalar == zeroWidthSpace || scalar == byteOrderMark)
 }
 
-/// Parses only a source that has such a character somewhere.
+/// Replaces unwanted characters outside strings and comments, or returns nil if the source cannot be parsed. A source
+/// that has none is not parsed.
 private func replaceInCode(
     of source: String, _ isUnwanted: (Unicode.Scalar) -> Bool, with replacement: Unicode.Scalar
 ) -> String? {

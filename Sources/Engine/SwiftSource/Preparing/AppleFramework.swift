@@ -4,7 +4,7 @@
 /// after them must be one that the framework is known for, or else the program must import the framework.
 struct AppleFramework {
     private let prefix: String
-    /// The modules that bring its names in.
+    /// The modules that bring the framework's names into scope.
     private let modules: Set<String>
     /// What follows the prefix in its best-known families of names, as `View` does in `UIViewController`.
     private let families: [String]
@@ -25,7 +25,7 @@ struct AppleFramework {
         return isOfKnownFamily || (beginsWithWord && !modules.isDisjoint(with: imports))
     }
 
-    /// These bring in Core Graphics and Core Image as well.
+    /// The user interface modules, which bring in Core Graphics and Core Image as well.
     private static let interfaceModules: Set<String> = ["UIKit", "AppKit", "Cocoa", "SwiftUI", "WatchKit"]
 
     private static let all: [AppleFramework] = [

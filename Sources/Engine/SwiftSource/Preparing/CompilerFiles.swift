@@ -43,11 +43,12 @@ extension PreparedProgram {
         return File(name: "\(stem).swift", text: parts.joined())
     }
 
-    /// `#!` is allowed on the first line only, and in the copy a `#sourceLocation` comes before it.
+    /// Comments out a `#!` line. It is allowed on the first line only, and in the copy a `#sourceLocation` comes before
+    /// it.
     private static func withoutShebang(_ text: String) -> String { text.hasPrefix("#!") ? "//" + text : text }
 
-    /// The compiler does not say which file a statement is in, so each file has hooks of its own that do.
-    /// The first file's do without the extra argument, which costs compile time at every statement.
+    /// Swift that declares a file's statement hooks. The compiler does not say which file a statement is in, so each
+    /// file's hooks do. The first file's omit that argument, which costs compile time at every statement.
     private static func statementHooks(_ file: Int) -> String {
         // The compiler passes the first and last line, the first and last column, and two numbers of its own.
         var parameters = Array(repeating: "_: Swift.Int", count: 6)

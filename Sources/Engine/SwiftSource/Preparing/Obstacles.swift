@@ -35,6 +35,7 @@ extension PreparedProgram {
 }
 
 extension Failure {
+    /// The error for a file that has tests and nothing to run.
     package static func holdsTests(_ name: String) -> Failure {
         Failure(
             tr("\(name) holds tests, and oplab would run none of them."),

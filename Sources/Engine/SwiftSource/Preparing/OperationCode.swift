@@ -26,7 +26,8 @@ package struct OperationCode: Codable, Sendable, Equatable {
         return !notifies || member.name == "start" || member.name == "main"
     }
 
-    /// A superclass from outside the program counts if its name ends in `Operation`.
+    /// The names of the operation classes. A superclass from outside the program counts if its name ends in
+    /// `Operation`.
     private static func operationClasses(among types: [TypeDeclaration]) -> Set<String> {
         let subclasses = Dictionary(grouping: types) { $0.superclass ?? "" }
         var classes = Set(subclasses.keys.filter { $0.hasSuffix("Operation") }).union(["BlockOperation"])

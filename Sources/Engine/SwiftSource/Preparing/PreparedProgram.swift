@@ -11,13 +11,14 @@ package struct PreparedProgram: Sendable {
     package let files: [File]
     /// What the user should know about the copy.
     package let notes: [Message]
-    /// Every module that it imports, by name or implicitly.
+    /// Every module that the program imports, by name or implicitly.
     package let imports: Set<String>
+    /// The modules that the compiler is told to import into every file.
     package let implicitImports: [String]
     package let awaitsAtTopLevel: Bool
     package let lineMap: LineMap
     package let operationCode: [OperationCode]
-    /// A name in it that gives away Swift 2.
+    /// A name in the program that shows it to be Swift 2, if there is one.
     let swift2Name: String?
 
     /// Adapts the sources, and settles which of them runs.

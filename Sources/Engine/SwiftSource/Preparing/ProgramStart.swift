@@ -8,7 +8,7 @@ enum ProgramStart {
     /// No file has top-level code, and no type is marked `@main`.
     case nowhere
 
-    /// Works it out from the sources, which the user knows by these names.
+    /// Works out the start from the sources, which the user knows by these names.
     init(of adapter: Adapter, names: [String]) throws(Failure) {
         if let entryPoint = adapter.entryPoint {
             self = .entryPoint(entryPoint)
@@ -26,7 +26,7 @@ enum ProgramStart {
         self = script.map(ProgramStart.script) ?? .nowhere
     }
 
-    /// Whether it awaits outside any closure or function.
+    /// Whether the program awaits outside any closure or function.
     var awaits: Bool {
         switch self {
         case .script(let draft): draft.outline.topLevelCode.awaits

@@ -7,7 +7,7 @@ enum FoundationNames {
 
     static let superclasses: [String: String] = ["BlockOperation": "Operation"]
 
-    /// Static ones too.
+    /// The names of each type's members, static ones included.
     static let members: [String: [String]] = [
         "Operation": [
             "addDependency", "cancel", "completionBlock", "dependencies", "didChangeValue", "isAsynchronous",

@@ -2,16 +2,16 @@ import SwiftSyntax
 
 /// What the parser makes of the end of some Swift that is being typed.
 package struct InputEnding: Sendable, Equatable {
-    /// The parser wants more.
+    /// Whether the parser needs more text to complete the input.
     package private(set) var isUnfinished: Bool = false
-    /// A bracket, a comment or a string of several lines is open, so that a blank line ends nothing.
+    /// Whether a bracket, a comment or a string of several lines is open, so that a blank line ends nothing.
     package private(set) var isOpen: Bool = false
     /// How many spaces a next line begins with.
     package private(set) var indent: Int = 0
 
     /// How many brackets are open, or 0 inside a comment or a string.
     private var depth = 0
-    /// A comment or a string of several lines is open.
+    /// Whether a comment or a string of several lines is open.
     private var isQuoted = false
 
     package static let indentStep: Int = 4

@@ -1,5 +1,5 @@
 extension TypedScope {
-    /// Given the Swift before the cursor: the name that is being typed, and what that could become.
+    /// The name that is being typed at the end of `text`, and what that could become.
     ///
     /// It goes by what is written, and asks no compiler. After a dot, a receiver of unknown type gets every member.
     package func completions(after text: String) -> (typed: String, names: [String]) {
@@ -27,7 +27,7 @@ extension TypedScope {
         return Self.names(in: allTypes, withPrivate: false) + FoundationNames.members.values.joined()
     }
 
-    /// Those of its extensions and superclasses too.
+    /// The names of a type's members, with those of its extensions and superclasses.
     func memberNames(ofType name: String, withPrivate: Bool) -> [String] {
         let types = allTypes
         func superclass(of name: String) -> String? {

@@ -2,11 +2,12 @@ import SwiftSyntax
 
 /// A place where a name may stand for a top-level declaration.
 ///
-/// It errs towards yes. A name that a loop or a closure binds counts too, and can be changed along with the rest.
+/// Doubtful uses are included. A name that a loop or a closure binds counts too, and can be changed along with the
+/// rest.
 struct NameUse: Sendable {
     let name: String
     let range: Range<Int>
-    /// It is read as soon as its statement runs, and can only be the top-level one.
+    /// Whether the name is read as soon as its statement runs, and can only be the top-level one.
     fileprivate(set) var isImmediate: Bool
 
     static func all(in item: Syntax) -> [NameUse] {

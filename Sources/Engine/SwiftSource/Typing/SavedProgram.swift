@@ -1,13 +1,14 @@
 import Messages
 
 extension TypedScope {
-    /// What the living program has been given, as one file that does the same.
+    /// What the live program has been given, as one file that does the same.
     package var savedProgram: SavedProgram { SavedProgram(self) }
 }
 
-/// Joins the inputs into a file, in which a name can be declared only once.
+/// The inputs of typed Swift, joined into one file.
 ///
-/// So an earlier declaration of a name gets a number, as in `sum_1`, or is left out if nothing that ran has used it.
+/// A file can declare a name only once, so an earlier declaration gets a number, as in `sum_1`, or is left out if
+/// nothing that ran has used it.
 package struct SavedProgram {
     /// A name as one of the modules declares it.
     private struct Version: Hashable {
@@ -20,7 +21,7 @@ package struct SavedProgram {
         let id: TypedScope.ItemID
         let item: TypedItem
         let module: TypedModule
-        /// Nothing has replaced it, and the user wrote it.
+        /// Whether the user wrote the item, and nothing has replaced it.
         let isCurrent: Bool
 
         var isOwn: Bool { id.source == module.source }
@@ -74,12 +75,13 @@ package struct SavedProgram {
         }
     }
 
-    /// How often it has each piece of typed code.
+    /// How often the file has each piece of typed code.
     private var timesTyped: [String: Int] {
         let typed = Set(entries.map(\.id)).filter { $0.source >= scope.firstInput }
         return Dictionary(typed.map { (scope.sources[$0.source].text(in: scope[$0].range), 1) }, uniquingKeysWith: +)
     }
 
+    /// The source of the saved file.
     package var text: String {
         let modules = entries.map(\.module)
         let library = modules.contains(where: \.usesLibrary) ? scope.library.map { "import \($0.name)" } : nil
@@ -115,7 +117,7 @@ package struct SavedProgram {
         }
     }
 
-    /// Without those that need a variable that is gone, or need one of those.
+    /// The declarations, less those that need a lost variable, directly or through one another.
     private func compilable(_ declarations: [TypedScope.Declaration]) -> [TypedScope.Declaration] {
         let variables = scope.sources.flatMap(\.items).filter { $0.kind == .variable || $0.runsInitializer }.flatMap(
             \.names)
@@ -156,7 +158,7 @@ package struct SavedProgram {
         return kept.sorted().map { all[$0] }
     }
 
-    /// An extension or an operator cannot be given another name, so only the last one stays.
+    /// Whether a later entry replaces this extension or operator. Neither can be renamed, so only the last one stays.
     private func isSuperseded(_ index: Int, among all: [Entry]) -> Bool {
         let entry = all[index]
         guard entry.item.extendedName != nil || entry.item.kind == .unnamed else { return false }
@@ -193,7 +195,7 @@ package struct SavedProgram {
         return String(decoding: bytes, as: UTF8.self).trimmed
     }
 
-    /// In order of position.
+    /// The edits that rename what an entry declares and uses, in order of position.
     private func renamings(in entry: Entry) -> [(range: Range<Int>, text: String)] {
         let items = scope.sources[entry.id.source].items
         let early = entry.isOwn ? TypedModule.usesBeforeDeclaration(in: entry.id.index, of: items).map(\.range) : []

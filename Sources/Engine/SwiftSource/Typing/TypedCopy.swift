@@ -17,7 +17,8 @@ extension PreparedProgram {
         func __oplabTryInTask<Value>(_: __OplabPlace, _: @MainActor () async throws -> Value) async -> Value
 
         """
-    /// Importing this from a module brings its members and extensions into sight, and none of its names.
+    /// The name of a type alias that is imported to make a module's members and extensions visible, and none of its
+    /// names.
     private static let marker: String = "__OplabModule"
 
     /// The copy of an input, with the declarations that it carries.
@@ -77,7 +78,7 @@ extension PreparedProgram {
 }
 
 extension TypedUnit {
-    /// What each of its files begins with.
+    /// The imports that each of the unit's files begins with.
     fileprivate func importLines(marker: String) -> [String] {
         // The compiler need not load such a module for those that import this one, so a chain of inputs stays quick.
         func opening(_ home: Int) -> String {
@@ -115,7 +116,8 @@ extension TypedUnit {
         }
     }
 
-    /// Only in its type's file can an extension see what is private, or have a conformance synthesized.
+    /// Moves each extension to its type's file. Only there can it see what is private, or have a conformance
+    /// synthesized.
     fileprivate func moveExtensionsToTheirTypes(among drafts: [Draft]) {
         let compiled = scope.declarations.filter { $0.id.source == source || module.carried.contains($0.id) }
         for declaration in compiled {

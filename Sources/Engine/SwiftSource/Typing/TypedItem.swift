@@ -4,13 +4,13 @@ import SwiftSyntax
 struct TypedItem: Sendable {
     enum Kind: Sendable, Equatable {
         case importing
-        /// One that is stored. A computed one holds no value, and counts as a function.
+        /// A stored variable. A computed one holds no value, and counts as a function.
         case variable
         case function, type
         case `extension`(of: String)
         /// An operator, or declarations under `#if`. Neither can be imported by name.
         case unnamed
-        /// One whose value is shown.
+        /// An expression whose value is shown.
         case expression
         case statement
     }
@@ -18,29 +18,29 @@ struct TypedItem: Sendable {
     let kind: Kind
     let range: Range<Int>
     let rangeWithSemicolon: Range<Int>
-    /// From the comments above it to the one beside it.
+    /// The bytes from the comments above the item to the one beside it.
     let rangeWithComments: Range<Int>
     let line: Int
     let effects: Effects
     let names: [String]
-    /// What stands for it in an import of one name, such as `class`.
+    /// The keyword for the item in an import of one name, such as `class`.
     let importKeyword: String
-    /// The variables or the function that it declares.
+    /// The variables or the function that the item declares.
     let members: [Member]
-    /// The type or extension that it is, and then those nested in it.
+    /// The type or extension that the item is, and then those nested in it.
     let types: [TypeDeclaration]
     let imports: [Import]
-    /// Every name and keyword in it.
+    /// Every name and keyword in the item.
     let words: Set<String>
     /// The names that may be those of top-level declarations, its own included.
     let uses: [NameUse]
-    /// The initial values of its variables.
+    /// The initial values of the item's variables.
     let initialValues: [(range: Range<Int>, effects: Effects)]
     /// The modifiers that would hide something from a later input, and would not from a later line of one file.
     let hidingModifiers: TokenRanges
-    /// It keeps a script alive, and never returns.
+    /// Whether the item is a call that keeps a script alive, and never returns.
     let parksMainThread: Bool
-    /// It would mean something else inside a `do`.
+    /// Whether the item would mean something else inside a `do`.
     let isTiedToItsScope: Bool
 
     private static let parkingCalls: Set<String> = ["RunLoop.main.run()", "RunLoop.current.run()", "dispatchMain()"]
@@ -72,12 +72,13 @@ struct TypedItem: Sendable {
         isTiedToItsScope = node.is(GuardStmtSyntax.self) || node.is(DeferStmtSyntax.self) || node.is(DeclSyntax.self)
     }
 
-    /// Whether something happens when its turn comes.
+    /// Whether the item runs code when it is reached, as a statement or a stored variable does.
     var runs: Bool { [.variable, .expression, .statement].contains(kind) }
 
     var isDeclaration: Bool { ![.importing, .expression, .statement].contains(kind) }
 
-    /// Whether it has a global or static variable whose initial value takes code to make, and is not just a literal.
+    /// Whether the item has a global or static variable whose initial value takes code to make, and is not just a
+    /// literal.
     var runsInitializer: Bool {
         let literalWords: Set<String> = ["true", "false", "nil"]
         let initialValues = (members + types.flatMap(\.members).filter(\.isStatic)).compactMap(\.initialValue)
@@ -86,7 +87,7 @@ struct TypedItem: Sendable {
 
     var usedNames: Set<String> { Set(uses.map(\.name)) }
 
-    /// Its variables that are declared with no value, and do not start as nil.
+    /// The item's variables that are declared with no value, and do not start as nil.
     var variablesWithoutValue: [Member] {
         members.filter { variable in
             if case .optional = variable.type?.form, variable.kind == .variable { return false }
@@ -94,13 +95,13 @@ struct TypedItem: Sendable {
         }
     }
 
-    /// The outermost name of the type that it extends.
+    /// The outermost name of the type that the item extends.
     var extendedName: String? {
         guard case .extension(let path) = kind else { return nil }
         return path.split(separator: ".").first.map(String.init)
     }
 
-    /// The members and conformances that it gives to a type. A type cannot be given the same one twice.
+    /// The members and conformances that the item gives to a type. A type cannot be given the same one twice.
     var additions: Set<String> {
         guard let type = types.first, kind != .unnamed else { return [] }
         let added = type.members.map(\.overloadKey) + type.inheritedTypes.map { ":" + $0.spelling.text }
@@ -160,7 +161,7 @@ struct TypedItem: Sendable {
 }
 
 extension Member {
-    /// What tells it from the others of its name.
+    /// A key that tells the member from its overloads.
     var overloadKey: String {
         let parameters = signature?.parameters.map { "\($0.label ?? "_"): \($0.type.spelling.text)" }
         let effect = signature?.isAsync == true ? " async" : ""

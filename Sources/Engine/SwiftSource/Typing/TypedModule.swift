@@ -9,22 +9,23 @@ struct TypedModule: Sendable {
 
     /// The input's index among the sources.
     let source: Int
-    /// The declarations that had no module.
+    /// The earlier declarations that had no module, and are compiled into this one.
     private(set) var carried: [TypedScope.ItemID] = []
-    /// For each declared name that it mentions, the module that has it, which may be this one.
+    /// The module that holds each declared name that the input mentions, which may be this one.
     private(set) var homes: [String: Int] = [:]
-    /// The same for a variable that it declares again, and reads before that, as in `let count = count + 1`.
+    /// The earlier module of each variable that the input reads and then declares again, as in `let count = count + 1`.
     private(set) var earlierHomes: [String: Int] = [:]
     private(set) var namedImports: Set<NamedImport> = []
     private(set) var wholeImports: Set<Int> = []
-    /// The modules of the extensions, and of the types that its values may have. Their members must be in sight.
+    /// The modules whose members must be visible: those of the extensions, and of the types that the input's values may
+    /// have.
     private(set) var memberImports: Set<Int> = []
-    /// Of those, the modules of the types, with this one if it declares any.
+    /// The modules of the types that the input's values may have, with this one if it declares any.
     private(set) var typeHomes: Set<Int> = []
     /// Whether a module that uses this one can need it without naming anything in it.
     private(set) var isNeededIndirectly = false
     private(set) var usesLibrary = false
-    /// Whether its classes are given the superclasses that stand in for Apple's.
+    /// Whether the module's classes are given the superclasses that stand in for Apple's.
     private(set) var hasStandIns = false
     var outcome: TypedOutcome = TypedOutcome()
 
@@ -44,7 +45,7 @@ struct TypedModule: Sendable {
         hasStandIns = all.contains(where: \.needsStandIns)
     }
 
-    /// Every module that it imports.
+    /// Every module that this one imports.
     var imported: Set<Int> { Set(namedImports.map(\.home)).union(wholeImports).union(memberImports) }
 
     /// Imports or carries each declaration that is needed, and gives those that it carries.
@@ -129,7 +130,7 @@ package struct TypedOutcome: Sendable {
     package var shownItems: Set<Int> = []
     /// The index of the item that threw, after which none ran.
     package var thrownItem: Int?
-    /// For how many seconds before it the program went on working while the prompt waited.
+    /// The seconds for which the program went on working at the prompt before this input.
     package var pause: Double = 0
     var awaits: Bool = false
 
@@ -137,9 +138,9 @@ package struct TypedOutcome: Sendable {
 }
 
 extension TypedItem {
-    /// `some` makes a type too, which has no name.
+    /// Whether the item may declare a type. `some` makes a type too, which has no name.
     fileprivate var mayDeclareType: Bool { kind == .type || kind == .unnamed || words.contains("some") }
 
-    /// Whether it has a member that only Apple's Foundation lets one override.
+    /// Whether the item has a member that only Apple's Foundation lets one override.
     var needsStandIns: Bool { types.flatMap(\.members).contains { Adapter.standInChange(for: $0) != nil } }
 }

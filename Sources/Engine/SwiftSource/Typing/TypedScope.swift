@@ -1,4 +1,4 @@
-/// What has been declared at a prompt, and which of the living program's modules holds each thing.
+/// What has been declared at a prompt, and which of the live program's modules holds each thing.
 ///
 /// Each input becomes a module. A declaration may be in none: it comes from the example, it outlived its program, or
 /// something that it uses was declared again. It is then compiled along with the first input that needs it.
@@ -15,14 +15,14 @@ package struct TypedScope: Sendable {
     struct Declaration: Sendable {
         let id: ItemID
         let item: TypedItem
-        /// Those of its names that still mean it.
+        /// The declaration's names that no later one has taken over.
         var names: Set<String>
-        /// The source whose module holds it.
+        /// The source whose module holds the declaration, or nil if it is in none.
         var home: Int?
-        /// It no longer compiles, and is left out unless an input names it.
+        /// Whether the declaration no longer compiles, and so is left out unless an input names it.
         var isBroken: Bool = false
 
-        /// What to call it in a message.
+        /// What to call the declaration in a message.
         var titles: [String] { item.extendedName.map { ["extension \($0)"] } ?? item.names }
 
         init(_ item: TypedItem, id: ItemID) {
@@ -35,7 +35,7 @@ package struct TypedScope: Sendable {
     /// The example, if there is one, and then the inputs. A place's file is an index into these.
     package internal(set) var sources: [TypedSource] = []
     var declarations: [Declaration] = []
-    /// Those of the living program, by their source.
+    /// The modules of the live program, by their source.
     var modules: [Int: TypedModule] = [:]
     /// The imports so far, as written.
     var imports: [(text: String, modules: [String])] = []
@@ -44,7 +44,7 @@ package struct TypedScope: Sendable {
     let library: TypedSource?
     let firstInput: Int
 
-    /// The example's types and functions are in scope. The library's `name` is that of its module.
+    /// Creates a scope with the example's types and functions. The library's `name` is that of its module.
     package init(example: TypedSource?, library: TypedSource?) {
         self.library = library
         firstInput = example == nil ? 0 : 1
@@ -64,7 +64,7 @@ package struct TypedScope: Sendable {
         declarations.filter { $0.item.kind == .type || $0.item.kind == .function }.flatMap(\.item.names).withoutRepeats
     }
 
-    /// For when the program has ended. Gives the names whose values went with it, each with the text that declared it.
+    /// Forgets the values of a program that has ended. Returns their names, each with the text that declared it.
     ///
     /// An initializer may do anything, such as empty a file, so none is ever run again. A variable that a type or a
     /// function uses stays declared only if its initializer has yet to run, or is a plain literal.
@@ -149,7 +149,7 @@ package struct TypedScope: Sendable {
 }
 
 extension TypedScope.Declaration {
-    /// Whether it can be a global that is given its value on first use.
+    /// Whether the declaration can be a global that is given its value on first use.
     fileprivate var canBeRenewed: Bool {
         item.kind == .variable && names.count == item.names.count && !item.effects.awaits && !item.effects.mayThrow
     }

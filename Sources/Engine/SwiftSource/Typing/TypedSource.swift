@@ -4,10 +4,10 @@ import SwiftSyntax
 /// One input at a prompt, or the example whose declarations are in scope there, cut into its top-level items.
 package struct TypedSource: Sendable {
     package let name: String
-    /// With no characters from a web page in its code.
+    /// The source, with no characters from a web page in its code.
     let text: String
     let items: [TypedItem]
-    /// Whether it awaits outside any closure or function.
+    /// Whether the source awaits outside any closure or function.
     let awaits: Bool
 
     package init(_ source: String, name: String) throws(Failure) {
@@ -25,7 +25,7 @@ package struct TypedSource: Sendable {
         self.awaits = awaits
     }
 
-    /// It has nothing but comments.
+    /// Whether the source has nothing but comments.
     package var isEmpty: Bool { items.isEmpty }
 
     func text(in range: Range<Int>) -> String {

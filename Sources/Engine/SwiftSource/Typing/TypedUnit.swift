@@ -81,7 +81,7 @@ package struct TypedUnit: Sendable {
         module.imported.union(scope.modules.values.filter(\.isNeededIndirectly).map(\.source)).sorted()
     }
 
-    /// Whether the modules that it imports are still those of this scope's program.
+    /// Whether the modules that the unit imports are still those of this scope's program.
     package func isBuilt(on scope: TypedScope) -> Bool { earlier.modules.count == scope.modules.count }
 
     /// The scope once the input has run.
@@ -101,7 +101,7 @@ package struct TypedUnit: Sendable {
         return scope
     }
 
-    /// Variables that were never reached have no value, so their names go on meaning what they did.
+    /// Removes the variables that a throw left with no value, so that their names go on meaning what they did.
     private func takeBackVariables(from firstItem: Int, in scope: inout TypedScope) {
         let names = Set(input.items.dropFirst(firstItem).filter { $0.kind == .variable }.flatMap(\.names))
         scope.declarations.removeAll { $0.id.source == source && !$0.names.isDisjoint(with: names) }
@@ -116,7 +116,7 @@ package struct TypedUnit: Sendable {
         scope.outdateUsers(of: Set(readers.flatMap { $0.item.names + [$0.item.extendedName].compactMap(\.self) }))
     }
 
-    /// The compiler lets a later line of the same input give the value, and nothing stops a later input from reading.
+    /// Throws if an input declares a variable and gives it no value, since nothing stops a later input from reading it.
     private static func requireInitialValues(in input: TypedSource) throws(Failure) {
         for (index, item) in input.items.enumerated() {
             let later = input.items.dropFirst(index + 1).filter(\.runs)
@@ -138,7 +138,7 @@ extension TypedSource {
 extension TypedScope {
     func moduleName(of source: Int) -> String { "Input_\(source - firstInput + 1)" }
 
-    /// Gives the extensions among what it removed.
+    /// Removes the declarations that these items replace, and returns the extensions among them.
     fileprivate mutating func removeWhatIsReplaced(by items: [TypedItem]) -> [Declaration] {
         let additions = Set(items.flatMap(\.additions))
         func isReplacedExtension(_ old: Declaration) -> Bool {

@@ -6,6 +6,7 @@ import Views
 /// Writes lines to standard output or standard error, with a status that comes and goes below them.
 package final class Console {
     package let isTerminal: Bool
+    /// Whether to draw with ASCII only, and without colour.
     package var isPlain: Bool = false
     /// Where text goes instead, while a line is being typed.
     package var diversion: ((String) -> Void)?
@@ -17,20 +18,21 @@ package final class Console {
     private var collected: [Text]?
     private var fixedLayout: Layout?
 
-    /// `onFailure` is given the error number of a write that failed.
+    /// Creates a console for a file descriptor. `onFailure` is given the error number of a write that failed.
     package init(descriptor: Int32, onFailure: @escaping (Int32) -> Void) {
         self.descriptor = descriptor
         self.onFailure = onFailure
         isTerminal = isatty(descriptor) == 1 && Environment.value("TERM") != "dumb"
     }
 
-    /// The lines that `body` writes to a console with this layout, which writes nothing.
+    /// Captures the lines that `body` writes to a console with this layout. Nothing is printed.
     package static func lines(in layout: Layout, _ body: (Console) -> Void) -> [Text] {
         let console = Console(descriptor: -1) { _ in }
         console.fixedLayout = layout
         return console.collecting { body(console) }
     }
 
+    /// The window's current size, and how it may be drawn in.
     package var layout: Layout {
         if let fixedLayout { return fixedLayout }
         var columns = Environment.value("COLUMNS").flatMap { Int32($0) } ?? 80
@@ -52,7 +54,7 @@ package final class Console {
         if let diversion { diversion(text) } else { write(raw: text) }
     }
 
-    /// The lines that `body` writes, which are not written.
+    /// Captures the lines that `body` writes, in place of printing them.
     func collecting(_ body: () -> Void) -> [Text] {
         collected = []
         body()
@@ -97,9 +99,10 @@ package final class Console {
         return "\r\(up)\u{1B}[J"
     }
 
-    /// What was on the screen stays in the scrollback.
+    /// Clears the screen. What was on the screen stays in the scrollback.
     package func clear() { write(raw: String(repeating: "\n", count: layout.height - 1) + "\u{1B}[H\u{1B}[J") }
 
+    /// Writes text as it is, with any escape codes and no added newline.
     package func write(raw text: String) { Array(text.utf8).withUnsafeBufferPointer(write) }
 
     package func write(bytes: UnsafeBufferPointer<UInt8>) {
@@ -112,7 +115,7 @@ package final class Console {
         return encoded
     }
 
-    /// With the spaces at its end.
+    /// A line with its escape codes, keeping the spaces at its end.
     func encodeWhole(_ line: Text, hasColour: Bool) -> String {
         var encoded = ""
         for span in line.spans {
@@ -122,7 +125,7 @@ package final class Console {
         return encoded
     }
 
-    /// Each stand-in is as wide as its original, so that columns still line up.
+    /// Replaces punctuation with ASCII. Each stand-in is as wide as its original, so that columns still line up.
     private static func withASCIIPunctuation(_ string: String) -> String {
         let standIns: [Character: Character] = [
             "‘": "'", "’": "'", "“": "\"", "”": "\"", "–": "-", "—": "-", "…": "~", "·": "-", "×": "x", "→": ">",

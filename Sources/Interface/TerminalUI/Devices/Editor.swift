@@ -7,7 +7,7 @@ import Tutorial
 /// The user's own text editor.
 package enum Editor {
     private static let usualEditors = ["nano", "editor", "vim", "vi"]
-    /// These take `+LINE`.
+    /// The editors that take `+LINE`.
     private static let editorsThatJump = ["nano", "vi", "vim", "nvim", "emacs", "micro"]
 
     /// Hands the terminal to the editor until it ends. With `sparingOutput`, it writes to standard error instead.

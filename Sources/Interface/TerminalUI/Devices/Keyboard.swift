@@ -6,9 +6,10 @@ import Platform
 package enum Keyboard {
     package static var isTerminal: Bool { isatty(STDIN_FILENO) == 1 }
 
-    /// Reading this switches the process to UTF-8, so read it before any text is handled.
+    /// Whether the locale is UTF-8. Reading this switches the process to UTF-8, so read it before any text is handled.
     package static let localeIsUTF8: Bool = system_use_utf8()
 
+    /// Puts the terminal back as it was found.
     package static func restore() { system_restore_terminal() }
 
     /// Has the terminal mark where a paste begins and ends during `body`, or not.

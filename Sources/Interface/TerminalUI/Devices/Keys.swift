@@ -14,7 +14,8 @@ package enum Keystroke: Equatable, Sendable {
 }
 
 extension Keyboard {
-    /// Kept between calls, so that a resize while the screen is being drawn is not missed.
+    /// The last count of redraw requests. It is kept between calls, so that a resize while the screen is being drawn is
+    /// not missed.
     private static let redrawsSeen = Atomic<UInt32>(0)
 
     /// The next key, or nil if none comes in time.
@@ -48,7 +49,7 @@ extension Keyboard {
         }
     }
 
-    /// With Korean input on, the letter keys send these.
+    /// The Latin letter on each key, by the character that the key sends with Korean input on.
     private static let koreanLayout = Dictionary(
         uniqueKeysWithValues: zip("ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔㅁㄴㅇㄹㅎㅗㅓㅏㅣㅋㅌㅊㅍㅠㅜㅡ", "qwertyuiopasdfghjklzxcvbnm"))
 

@@ -4,7 +4,7 @@ import Platform
 
 /// The process's three streams.
 package final class Terminal {
-    /// What a shell reports of any other tool whose pipe was closed.
+    /// The exit status that a shell reports of any other tool whose pipe was closed.
     private static let closedPipeStatus = 128 + SIGPIPE
 
     package let console: Console
@@ -24,7 +24,7 @@ package final class Terminal {
         reader = LineReader(console: console, historyPath: historyPath)
     }
 
-    /// Draws with ASCII only.
+    /// Sets whether both consoles draw with ASCII only.
     package func setPlain(_ isPlain: Bool) {
         console.isPlain = isPlain
         errors.isPlain = isPlain

@@ -16,6 +16,7 @@ package struct NotesScreen {
         console = terminal.console
     }
 
+    /// Shows the notes of whichever step the talk is at, until the speaker quits.
     package func follow(_ cues: CueFile) {
         console.fullScreen {
             var shown: [Text] = []
@@ -32,7 +33,7 @@ package struct NotesScreen {
         }
     }
 
-    /// Those of a whole track, for printing.
+    /// Writes out the notes of a whole track.
     package func print(_ track: Track) {
         for position in track.slots.compactMap(\.position) { console.write(notes(at: position) + [""]) }
     }

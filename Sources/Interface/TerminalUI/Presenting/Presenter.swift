@@ -10,6 +10,7 @@ import Views
 package final class Presenter {
     private enum Turn { case forward, backward, cut, quit }
 
+    /// The help text that explains the speaker's keys.
     package static let keys: Message = Message(
         "Space or right goes on, and left goes back a step. a gives the answer to an experiment or an exercise, e edits the code and runs it, and w shows the whole source. t draws the timeline, and s steps through the run. n shows the notes, c skips a cut point, and q leaves."
     )
@@ -19,14 +20,14 @@ package final class Presenter {
     private let track: Track
     private let workFolder: WorkFolder
     private let cue: CueFile
-    /// Makes the runs that are not watched.
+    /// The workbench for the runs that are not watched.
     private let backstage = Workbench { _ in }
     private let start = Clock.now
     private var index = 0
-    /// An answer, an edit or the source is being shown in place of the step.
+    /// Whether an answer, an edit or the source is being shown in place of the step.
     private var isOnDetour = false
 
-    /// The speaker's edits are kept in `workFolder`.
+    /// Creates a presenter for a track. The speaker's edits are kept in `workFolder`.
     package init(
         _ track: Track, of course: Course, speed: Double, editingIn workFolder: WorkFolder, cue: CueFile,
         on terminal: Terminal
@@ -61,7 +62,7 @@ package final class Presenter {
         }
     }
 
-    /// One key too many must not land in the shell in front of the room.
+    /// Asks whether to leave, so that one key too many does not land in the shell in front of the room.
     private func confirmEnd() -> Bool {
         while true {
             console.draw(screen: [
@@ -167,7 +168,7 @@ package final class Presenter {
         projector.slide.explanation = backstage.showing(projector.slide.explanation, own: trace, in: lesson)
     }
 
-    /// By the end of this step.
+    /// The time that the talk should have taken by the end of this step.
     private var plannedSeconds: Double { track.slots[...index].map(\.minutes).reduce(0, +) * 60 }
 
     /// The address to join at, the place in the track, the time against the plan, and the keys.

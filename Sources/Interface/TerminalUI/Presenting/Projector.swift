@@ -12,7 +12,7 @@ final class Projector {
 
     var slide: Slide = Slide(breakOf: 0)
     var showsNotes: Bool = false
-    /// Off a terminal, how much of the slide has been written.
+    /// How many lines of the slide have been written, when the output is not a terminal.
     var linesPrinted: Int = 0
     var footer: () -> Text = { "" }
     let terminal: Terminal
@@ -26,7 +26,7 @@ final class Projector {
     var console: Console { terminal.console }
     var isLive: Bool { terminal.reader.isInteractive }
 
-    /// Gives nil each second, so that the clock moves. Off a terminal, each line of input is a key.
+    /// The next key, or nil after a second, so that the clock moves. Off a terminal, each line of input is a key.
     func nextKey() -> Keystroke? {
         guard !isLive else { return Keyboard.nextKey(within: 1) }
         guard case .line(let line) = terminal.reader.read(prompt: nil) else { return .quit }
@@ -41,7 +41,7 @@ final class Projector {
         return true
     }
 
-    /// The program runs at its own speed. Only the showing of its rows is slowed, and any key hurries that.
+    /// Runs a program on the slide, at its own speed. Only the showing of its rows is slowed, and any key hurries that.
     func run(_ launch: Launch) throws {
         var pacer = RowPacer(shownKeys: launch.shownKeys, secondsPerRow: isLive ? Self.secondsPerRow / speed : 0)
         func reveal(secondsLeft: Double?) {

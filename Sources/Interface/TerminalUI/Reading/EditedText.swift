@@ -17,7 +17,7 @@ struct EditedText {
     }
 
     var whole: String { before + after }
-    /// The two halves of the cursor's line.
+    /// The part of the cursor's line that is before the cursor.
     var lineBefore: Substring { before.split(separator: "\n", omittingEmptySubsequences: false).last ?? "" }
     var lineAfter: Substring { after.prefix { $0 != "\n" } }
     var isOnFirstLine: Bool { !before.contains("\n") }

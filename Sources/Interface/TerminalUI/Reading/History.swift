@@ -4,14 +4,14 @@ import Platform
 struct History {
     private static let mostEntries = 500
     private static let longestEntry = 64 << 10
-    /// Stands for a newline inside an input.
+    /// The character that stands for a newline inside an input.
     private static let lineSeparator = "\u{2028}"
 
     let path: String
 
     var entries: [String] { ((try? lines()) ?? []).map { $0.replacing(Self.lineSeparator, with: "\n") } }
 
-    /// History is a convenience, so a failure to save it is not worth interrupting a lesson for.
+    /// Appends an entry. A failure to save it is ignored, since that is not worth interrupting a lesson for.
     func add(_ entry: String) {
         guard entry.utf8.count <= Self.longestEntry else { return }
         let line = entry.replacing("\n", with: Self.lineSeparator)

@@ -7,7 +7,7 @@ import Views
 /// Edits one input on a terminal. libedit has the text, the usual keys and the history, and this has the keys that
 /// depend on what is being typed.
 final class LineEditor {
-    /// The keys that come here, by their last character.
+    /// The keys that libedit passes to this editor, by their last character.
     private enum Key: Unicode.Scalar {
         case enter = "\n"
         case carriageReturn = "\r"
@@ -28,7 +28,7 @@ final class LineEditor {
     private static let previousEntryKey = "\u{10}"
     private static let nextEntryKey = "\u{E}"
     private static let pasteEnd = Array("\u{1B}[201~".utf8)
-    /// What follows Enter within so many seconds was not typed by hand.
+    /// The seconds after Enter within which more input is taken to be pasted, and not typed.
     private static let pasteGap = 0.01
     private static let mostListedWords = 60
 
@@ -38,12 +38,12 @@ final class LineEditor {
     private var display: EditorDisplay
     private var entries: [String] = []
     private var prompt = ""
-    /// Keys were waiting before the prompt was shown.
+    /// Whether keys were waiting before the prompt was shown.
     private var isTypedAhead = false
     private var rules = PromptRules()
     private var redrawCount = system_redraw_count()
     private var needsDrawing = true
-    /// The cursor's line was indented by the editor, and not by whoever wrote a pasted text.
+    /// Whether the cursor's line was indented by the editor, and not by whoever wrote a pasted text.
     private var didIndent = false
     /// The text when the reading stopped, after which libedit may empty its buffer.
     private var lastText = ""
@@ -101,7 +101,7 @@ final class LineEditor {
 
     // MARK: Drawing
 
-    /// Draws only once no more keys are waiting, which keeps a long paste quick.
+    /// Waits for the next byte of input. It draws only once no more keys are waiting, which keeps a long paste quick.
     private func nextByte() -> UInt8? {
         needsDrawing = true
         let byte = rules.nextByte {
@@ -129,7 +129,7 @@ final class LineEditor {
 
     // MARK: Keys
 
-    /// Returns whether the input is finished.
+    /// Handles a key, and returns whether the input is finished.
     private func press(_ scalar: UInt32) -> Bool {
         let text = text
         switch Unicode.Scalar(scalar).flatMap(Key.init) {
@@ -175,7 +175,8 @@ final class LineEditor {
         return next.contains(" ") && next.first != "\u{1B}" && rules.isSwift(next)
     }
 
-    /// The same for a line of Swift. It ends the input only if what follows is a command, or was typed ahead.
+    /// Handles Enter in unmarked pasted Swift, and returns whether it ends the input. It does only if what follows is a
+    /// command, or was typed ahead.
     private func endPastedLine(in text: EditedText) -> Bool {
         if let next = StandardInput.peekLine(), isTypedAhead || !rules.isSwift(next),
             !InputEnding.continuesStatement(next), !InputEnding(of: text.whole).isUnfinished

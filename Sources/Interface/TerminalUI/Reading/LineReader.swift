@@ -3,11 +3,12 @@ import Views
 
 /// What a prompt makes of the text that is typed at it, and what goes on meanwhile.
 package struct PromptRules {
-    /// Given the text before the cursor: the word that is being typed, and what that could become.
+    /// Takes the text before the cursor, and returns the word that is being typed and what that could become.
     package var completions: (String) -> Completions = { _ in Completions(typed: "", words: []) }
     /// Whether a line is Swift, which may go on over several.
     package var isSwift: (String) -> Bool = { _ in false }
-    /// Called over and over until the input is there. It may write to the console, and says whether more is coming.
+    /// A closure that is called repeatedly until the input is there. It may write to the console, and says whether more
+    /// is coming.
     package var whileWaiting: () -> Bool = { false }
 
     package init() {}
@@ -35,9 +36,10 @@ package struct PromptRules {
 
 /// What Tab offers.
 package struct Completions {
+    /// The start of a word, as typed so far.
     package let typed: String
     package let words: [String]
-    /// Names in Swift are followed by no space, and need no quoting.
+    /// Whether the words are Swift names, which are followed by no space, and need no quoting.
     package var areSwift: Bool
 
     package init(typed: String, words: [String], areSwift: Bool = false) {
@@ -50,11 +52,11 @@ package struct Completions {
 /// Reads inputs: through the line editor on a terminal, and as a script from anything else.
 package final class LineReader {
     package enum Input: Equatable {
-        /// Only Swift has several lines.
+        /// The text of an input. Only Swift has several lines.
         case line(String)
         /// Ctrl-C, and whether it threw some text away.
         case interrupted(hadText: Bool)
-        /// What came is too long, or is not text.
+        /// An input that is too long, or is not text.
         case refused(Failure)
         case end
     }
@@ -68,6 +70,7 @@ package final class LineReader {
             fix: tr("Put so much data in a file, and read that."))
     }
 
+    /// Whether both the input and the output are a terminal.
     package let isInteractive: Bool
     private let console: Console
     private let historyPath: String
@@ -82,7 +85,7 @@ package final class LineReader {
         isInteractive = Keyboard.isTerminal && console.isTerminal
     }
 
-    /// With no `prompt`, nothing is written, and so there is no line editing.
+    /// Reads the next input. With no `prompt`, nothing is written, and so there is no line editing.
     package func read(prompt: String?, by rules: PromptRules = PromptRules()) -> Input {
         if ControlC.wasPressed { pasted = [] }
         ControlC.forget()

@@ -52,14 +52,15 @@ final class ScriptReader {
         }
     }
 
-    /// What follows is the inside of a declaration, and must not run as if it stood alone.
+    /// Stops reading the script, and adds that to the failure. What follows is the inside of a declaration, and must
+    /// not run as if it stood alone.
     private func giveUp(after failure: Failure) -> Failure {
         guard state != .givenUp else { return failure }
         state = .givenUp
         return Failure(failure.cause + " " + tr("The rest of the script was not read."), fix: failure.fix)
     }
 
-    /// Nil at the end of the input, which also ends its last line, and on Ctrl-C.
+    /// The next line, or nil at the end of the input, which also ends its last line, and on Ctrl-C.
     private func nextLine(by rules: PromptRules) throws(Failure) -> String? {
         if state == .atStart, rules.waitForInput() { try convertFromUTF16(by: rules) }
         while state == .inRefusedLine, rules.waitForInput() {
@@ -86,8 +87,8 @@ final class ScriptReader {
         }
     }
 
-    /// Only UTF-8 can be cut into lines as bytes. So a script in UTF-16, whose first two bytes are a mark and no text, is
-    /// read whole and put back as UTF-8.
+    /// Reads a script that begins with a UTF-16 byte order mark whole, and puts it back as UTF-8, since only that can
+    /// be cut into lines as bytes.
     private func convertFromUTF16(by rules: PromptRules) throws(Failure) {
         guard (try? Files.text(of: StandardInput.peek(2), from: "")) == "" else {
             state = .betweenLines

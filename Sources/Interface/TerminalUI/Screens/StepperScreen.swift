@@ -25,7 +25,8 @@ package struct StepperScreen {
         }
     }
 
-    /// Each line of input is the keys to press, and an empty one steps forward.
+    /// Steps through the run without a full screen. Each line of input is the keys to press, and an empty one steps
+    /// forward.
     package func runScript(showingWith renderer: any Renderer, prompts: Bool) throws {
         while true {
             renderer.show(stepper)

@@ -19,7 +19,7 @@ package func diff(from old: SourceFile, to new: SourceFile, contextLines: Int = 
 
 /// A line of either file, and what becomes of it.
 private struct DiffLine {
-    /// Its raw value is the sign that is shown.
+    /// What becomes of a line. The raw value is the sign that is shown.
     enum Edit: String {
         case kept = " "
         case removed = "-"

@@ -5,11 +5,11 @@ import Trace
 
 /// The results of grading, and hints.
 package struct ExerciseView {
-    /// With more notifications than this, the log shows only `isExecuting` and `isFinished`.
+    /// The number of notifications past which the log shows only `isExecuting` and `isFinished`.
     private static let mostNotificationsForAllKeys = 16
-    /// With more than this, it shows only `isFinished`.
+    /// The number of notifications past which the log shows only `isFinished`.
     private static let mostNotificationsForTwoKeys = 32
-    /// A log of more rows than this keeps only its first and last ones.
+    /// The number of rows past which a log keeps only its first and last ones.
     private static let mostLogRows = 60
     private static let firstLogRows = 20
     private static let lastLogRows = 30

@@ -2,7 +2,7 @@ import Course
 import Trace
 
 extension Exhibit {
-    /// Nothing, if its run could not be made.
+    /// The exhibit as lines of text, or none if its run could not be made.
     package func render(in layout: Layout) -> [Text] {
         guard let beginning = runs.last?.beginning else { return [] }
         switch kind {
@@ -15,7 +15,7 @@ extension Exhibit {
         }
     }
 
-    /// Those that it draws, with only the lanes that it names.
+    /// The timelines that the exhibit draws, with only the lanes that it names.
     package var timelines: [Timeline] {
         guard case .timeline(let only, _, let drawsWork) = kind else { return [] }
         return runs.compactMap { try? Timeline($0) }.map { timeline in

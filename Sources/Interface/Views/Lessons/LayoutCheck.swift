@@ -4,14 +4,14 @@ import Messages
 /// What is left of 24 lines after a blank line, the line that says what can be typed, and the prompt.
 private let linesForStep = 21
 
-/// With the lines that the terminal itself would break, such as a picture's with its caption, as it would.
+/// The lines as a terminal shows them, with any that is too wide broken, such as a picture's with its caption.
 private func onScreen(_ lines: [Text]) -> [Text] {
     let width = Layout().width
     return lines.flatMap { $0.broken(first: width, rest: width) }
 }
 
-/// For `verify`: the screens that do not fit 80 by 24, or that show a `**` which did not become bold. The lesson has its
-/// runs in it.
+/// The faults that `verify` reports in a lesson's screens: those that do not fit 80 by 24, or that show a `**` which
+/// did not become bold. The lesson must have its runs filled in.
 @Sendable package func layoutFaults(of lesson: Lesson, file: String) -> [LessonFault] {
     let view = StepView(Layout(hasColour: true))
     var faults: [LessonFault] = []

@@ -8,11 +8,11 @@ package struct RoomReport {
         package let name: String
         /// The furthest step that they have been to, as an address and a key.
         package let reached: String
-        /// Steps done.
+        /// The number of steps done.
         package let done: Int
-        /// Exercises passed.
+        /// The number of exercises passed.
         package let passed: Int
-        /// Exercises skipped.
+        /// The number of exercises skipped.
         package let skipped: Int
     }
 

@@ -13,9 +13,9 @@ package struct Slide {
     package var shownEvents: Int = 0
     /// A line that comes and goes below the slide.
     package var status: Text?
-    /// What follows the run. Its evidence can be filled in only once that has been made.
+    /// The text that follows the run. Its evidence can be filled in only after the run.
     package var explanation: [Block] = []
-    /// Nil for a break.
+    /// The step that the slide shows, or nil for a break.
     private var step: Step?
     private let address: String
     private var breakMinutes = 0.0
@@ -33,14 +33,14 @@ package struct Slide {
         breakMinutes = minutes
     }
 
-    /// The change that answers one of a step's experiments, its run, and the reason.
+    /// Creates a slide of the change that answers one of a step's experiments, its run, and the reason.
     package init(_ experiment: Experiment, number: Int, of step: Step, address: String) {
         let title = StepView.answerTitle(number, of: step.experiments.count)
         self.init(titled: title, change: experiment.change, running: experiment.example, in: step, address: address)
         explanation = experiment.reason
     }
 
-    /// What the speaker has just changed, and its run.
+    /// Creates a slide of what the speaker has just changed, and its run.
     package init(edit copy: SourceFile, of original: SourceFile, in step: Step, address: String) {
         let example = step.example ?? step.experiments.first?.example ?? .plain(original.name)
         self.init(

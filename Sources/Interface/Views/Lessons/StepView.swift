@@ -1,7 +1,7 @@
 import Course
 import Messages
 
-/// The text of a lesson.
+/// Lays out the text of a lesson as styled lines.
 package struct StepView {
     let layout: Layout
 
@@ -24,7 +24,7 @@ package struct StepView {
         count == 1 ? tr("The answer") : tr("Answer \(number) of \(count)")
     }
 
-    /// What a speaker might say.
+    /// The speaker's notes, under a label.
     package func notes(_ notes: String) -> [Text] {
         Text(notes.isEmpty ? tr("This step has no notes.") : notes, .emphasis)
             .wrapped(to: layout.proseWidth, first: Text(tr("Notes:") + " ", .warning))

@@ -4,7 +4,8 @@ extension Display {
     /// The characters that stand in for pixels, from dark to bright.
     private static let shades = Array(" .:-=+*#%@")
 
-    /// In colour each cell is two pixels. Without it, a character stands for their brightness.
+    /// The drawing as lines of text. In colour each cell is two pixels. Without it, a character stands for their
+    /// brightness.
     package func render(in layout: Layout) -> [Text] {
         let indent: Text = "  "
         return rows.map { row in

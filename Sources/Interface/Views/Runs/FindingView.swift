@@ -2,7 +2,7 @@ import Messages
 import Trace
 
 extension Finding {
-    /// Laid out like a compiler's diagnostic: what happened, where, who waits, and the fix.
+    /// The finding, laid out like a compiler's diagnostic: what happened, where, who waits, and the fix.
     package func render(of program: Beginning, in layout: Layout) -> [Text] {
         var facts = details.map(\.text)
         if let scenario { facts.append(tr("Scenario: \(scenario).")) }
@@ -13,7 +13,7 @@ extension Finding {
         return lines
     }
 
-    /// Only what happened, and the line.
+    /// The finding's headline and its line of source, with no details or fix.
     func renderBriefly(of program: Beginning, in layout: Layout) -> [Text] {
         headline(in: layout) + program.quote(place, in: layout).dropFirst()
     }

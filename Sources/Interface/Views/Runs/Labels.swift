@@ -3,7 +3,7 @@ import Trace
 
 // The short names and descriptions that several views of a run share.
 
-/// `main` for the main thread, and its number for any other.
+/// A thread's name: `main` for the main thread, and its number for any other.
 package func threadName(_ number: Int) -> String { number == Event.mainThread ? "main" : "\(number)" }
 
 /// Cuts an operation's label to fit. The number at its end stays, since that tells operations apart.

@@ -6,11 +6,12 @@ package struct LogRow {
     package var thread: String
     package var operation: String
     package var content: Text
-    /// Where it came from, such as a line number.
+    /// Where the row came from, such as a line number.
     package var origin: String
-    /// It is a line that the program printed.
+    /// Whether the row is a line that the program printed.
     package var isPrinted: Bool = false
 
+    /// The row of column headings.
     package static var titles: LogRow {
         LogRow(
             time: tr("time"), thread: tr("thread"), operation: tr("operation"), content: Text(tr("notification")),
@@ -21,9 +22,9 @@ package struct LogRow {
 /// Lays out one row of the log in columns whose widths suit the window.
 struct LogColumns {
     private static let timeWidth = 7
-    /// Longer content is cut short. The trace has all of it.
+    /// The most columns of content in a row. Longer content is cut short. The trace has all of it.
     private static let widestContent = 4000
-    /// An origin is cut to fit only where at least this many columns are left for it.
+    /// The fewest columns that an origin is cut to fit. With less room, it is left out.
     private static let leastRoomForCutOrigin = 5
 
     private let width: Int

@@ -15,7 +15,7 @@ package struct LogView {
         case conclusion([Text])
     }
 
-    /// Past this many, notifications would only scroll by unread.
+    /// The number of notifications past which the rest are hidden, since they would only scroll by unread.
     private static let notificationLimit = 2000
     private static let phaseWidth = 5
     private static let keyWidth = 11
@@ -29,10 +29,10 @@ package struct LogView {
     /// The program's own work that had not begun when the run ended.
     private var droppedWork: [(work: Pending, place: Place?)] = []
 
-    /// Kept back until it is known whether a finding tells of the crash.
+    /// The report of a crash, kept back until it is known whether a finding tells of the crash.
     private var crashReport: [Entry]?
 
-    /// `shownKeys` limits the notifications to the `did` of those keys, and `["none"]` hides them all.
+    /// Creates a log. `shownKeys` limits the notifications to the `did` of those keys, and `["none"]` hides them all.
     package init(shownKeys: [String]? = nil) { self.shownKeys = shownKeys }
 
     /// The lines for the next event of the run. Many events have none. A marked row has an arrow in front.
@@ -125,7 +125,7 @@ package struct LogView {
         }
     }
 
-    /// A cancel or a start by hand has a row for as long as notifications do.
+    /// The row for a cancel or a start by hand, unless notifications are hidden or past their limit.
     private func entries(for call: OperationCall, of event: Event) -> [Entry] {
         guard notificationCount < Self.notificationLimit, !hidesNotifications else { return [] }
         if call.action == .cancel { return row(event, Text(tr("cancel() called"), .faint)) }
@@ -173,14 +173,14 @@ package struct LogView {
         }
     }
 
-    /// `12`, or with several files `main:12`.
+    /// A place's short name: `12`, or with several files `main:12`.
     private func shortName(of place: Place) -> String {
         guard let fileName = beginning.fileName(of: place) else { return "\(place.line)" }
         let stem = Checker.shortNames[fileName] ?? String(fileName.prefix { $0 != "." })
         return "\(shorten(stem, to: Self.longestFileName)):\(place.line)"
     }
 
-    /// That the program crashed, where, and why.
+    /// The lines that say that the program crashed, where, and why.
     private func render(_ crash: Crash, of event: Event, in layout: Layout) -> [Text] {
         let signal = crash.signal ?? ""
         let headline =

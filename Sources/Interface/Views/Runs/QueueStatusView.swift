@@ -3,7 +3,7 @@ import Messages
 import Tutorial
 
 extension QueueStatus {
-    /// Past this many operations, those that finished first are only counted.
+    /// The number of operations past which those that finished first are only counted.
     private static let mostRows = 15
 
     /// The queues, and a row for each operation.

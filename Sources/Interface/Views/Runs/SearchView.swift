@@ -29,7 +29,8 @@ package struct SearchView {
         Score(findings).row(Text(scenario.title) + codes(of: findings), in: layout)
     }
 
-    /// A class of a project. For Xcode, one that was not checked is a note at its line, so that it is not taken to pass.
+    /// The row for a class of a project. For Xcode, one that was not checked is a note at its line, so that it is not
+    /// taken to pass.
     package func row(_ result: ClassResult, isForXcode: Bool) -> [Text] {
         let separator = result.findings?.isEmpty == false ? ". " : ": "
         let remark = result.remark.map { separator + $0.split(separator: "\n").joined(separator: " ") } ?? ""
@@ -40,7 +41,7 @@ package struct SearchView {
         return Score(result.findings).row(text, in: layout)
     }
 
-    /// As a compiler writes an error. It is never wrapped, and its severity is never translated.
+    /// A finding on one line, as a compiler writes an error. It is never wrapped, and its severity is never translated.
     package func line(of finding: Finding, at path: String) -> [Text] {
         let sentences = "\(finding.message.text) \(finding.fix.text)"
         return [

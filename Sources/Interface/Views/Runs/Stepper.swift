@@ -7,10 +7,10 @@ package final class Stepper {
     /// Where a key takes the stepper.
     package enum Move { case forward, backward, nextNotification, previousNotification, finding, start, end }
 
-    /// From this width on, the panel stands beside the source and not below it.
+    /// The width from which the panel stands beside the source and not below it.
     private static let widthForSideBySide = 130
     private static let widestSource = 110
-    /// Up to this height, a panel below the source lists fewer operations.
+    /// The height up to which a panel below the source lists fewer operations.
     private static let shortScreen = 30
     private static let operationRowsWhenShort = 2
     private static let operationRowsWhenTall = 5
@@ -19,11 +19,11 @@ package final class Stepper {
     private static let inputNumberWidth = 3
 
     private let trace: Trace
-    /// Indices of the events that it stops at.
+    /// The indices of the events that the stepper stops at.
     private let stops: [Int]
     private let beginning: Beginning
     private let sources: [CodeView]
-    /// An index into `stops`.
+    /// The current stop, as an index into `stops`.
     private var position = 0
     /// The state of the run after its first `appliedCount` events.
     private var lifecycle = Lifecycle()
@@ -36,7 +36,7 @@ package final class Stepper {
         sources = beginning.sources.map { CodeView($0.text) }
     }
 
-    /// The event that it stands at.
+    /// The event that the stepper stands at.
     package var event: Event { trace.events[stops[position]] }
 
     /// Makes a move, or stays where it is if there is nothing to move to.

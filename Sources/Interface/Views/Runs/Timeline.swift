@@ -7,14 +7,15 @@ package struct Timeline {
     /// One operation's stages and its work.
     package struct Lane {
         package let label: String
-        /// Each stage lasts until the next begins. The last is open-ended unless it is `finished`.
+        /// The operation's stages, in order. Each lasts until the next begins. The last is open-ended unless it is
+        /// `finished`.
         package var stages: [(stage: Stage, from: Double)] = []
         package var works: [Span] = []
 
-        /// When it finished, if that is how it ended.
+        /// When the operation finished, if that is how it ended.
         package var finish: Double? { stages.last.flatMap { $0.stage == .finished ? $0.from : nil } }
 
-        /// Some of its work began only after it had finished.
+        /// Whether some of the operation's work began only after it had finished.
         package var isOutlived: Bool {
             guard let finish else { return false }
             return works.contains { ($0.began ?? 0) > finish }
@@ -25,11 +26,11 @@ package struct Timeline {
     package struct Span {
         package let scheduled: Double
         package var began: Double?
-        /// When it ended or was cancelled.
+        /// When the work ended or was cancelled.
         package var ended: Double?
     }
 
-    /// The scale of a run that did not complete is stretched by this, so that its open bars are seen to run on.
+    /// The factor that stretches the scale of a run that did not complete, so that its open bars are seen to run on.
     package static let openEndedStretch: Double = 1.15
     /// The least time that a scale covers, so that nothing is divided by zero.
     package static let shortestScale: Double = 0.001
@@ -45,10 +46,10 @@ package struct Timeline {
     /// Where each piece of work is, by its id.
     private var workIndices: [Int: (lane: Int, span: Int)] = [:]
 
-    /// That of a run which has yet to begin.
+    /// Creates the timeline of a run that has yet to begin.
     package init() {}
 
-    /// Throws only when it is asked to stop.
+    /// Creates the timeline of a trace. Throws only on cancellation.
     package init(_ trace: Trace) throws {
         let lifecycle = Lifecycle()
         for event in trace.events {
@@ -70,7 +71,7 @@ package struct Timeline {
         }
     }
 
-    /// With only the lanes of some operations, and perhaps without their work.
+    /// A copy with only the lanes of some operations, and perhaps without their work.
     func keeping(work: Bool, _ isKept: (_ label: String) -> Bool) -> Timeline {
         var timeline = self
         timeline.lanes = lanes.filter { isKept($0.label) }.map {

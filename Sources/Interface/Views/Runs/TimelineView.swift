@@ -4,9 +4,9 @@ import Trace
 
 /// Draws timelines one above the other, on one scale.
 package struct TimelineView {
-    /// A run with more operations than this is summed up, and not drawn lane by lane.
+    /// The number of operations past which a run is summed up, and not drawn lane by lane.
     private static let mostLanes = 16
-    /// A summary has a row for each class, or one for all when there are more classes than this.
+    /// The most classes that get a summary row each. With more, one row covers them all.
     private static let mostClasses = 6
     /// How many lanes of operations at fault are drawn below a summary.
     private static let mostNotableLanes = 4
@@ -19,7 +19,7 @@ package struct TimelineView {
     private let timelines: [Timeline]
     private let layout: Layout
     private let labelWidth: Int
-    /// The columns of the scale, and the seconds that they cover.
+    /// The width of the scale, in columns.
     private let columns: Int
     private let duration: Double
 
@@ -41,7 +41,7 @@ package struct TimelineView {
         timelines.flatMap { render($0) + outlivedWarning($0) } + axis + legend(isWhole: true)
     }
 
-    /// For a lesson, whose own words say what to see. The legend has only what is drawn.
+    /// The timelines with no warnings and a legend of only what is drawn, for a lesson whose own words say what to see.
     func renderBriefly() -> [Text] { timelines.flatMap(render) + axis + legend(isWhole: false) }
 
     private func render(_ timeline: Timeline) -> [Text] {
@@ -148,7 +148,7 @@ package struct TimelineView {
         return [row] + Text(totals, .faint).wrapped(to: layout.lineWidth, first: .spaces(labelWidth))
     }
 
-    /// For each column, the most operations that were executing at once.
+    /// The most operations that were executing at once, in each column.
     private func executingPeaks(of lanes: [Timeline.Lane]) -> [Int] {
         var peaks = [Int](repeating: 0, count: columns)
         var executing = 0

@@ -10,7 +10,7 @@ func servedPage(title: String, script: String, attributes: String, body: String)
     return document(title: title, head: head, body: "<body\(attributes)>\n\(body)\n</body>")
 }
 
-/// `head` and `body` are markup, and `body` has its own tags.
+/// A whole HTML document. `head` and `body` are markup, and `body` has its own tags.
 func document(title: String, head: String, body: String) -> String {
     """
     <!DOCTYPE html>

@@ -74,7 +74,7 @@ extension Style {
 }
 
 extension SourceFile {
-    /// Changes with the text. By it a page tells whether a run's lines are those in its editor.
+    /// A fingerprint of the text, by which a page tells whether a run's lines are those in its editor.
     package var version: String { fingerprint([text]) }
 }
 
@@ -90,7 +90,7 @@ extension CodeView {
         return blocks.joined(separator: "<div><b></b><i>...</i></div>")
     }
 
-    /// The empty `b` is where the player puts the threads that are at the line.
+    /// The markup of one line. The empty `b` is where the player puts the threads that are at the line.
     private func element(forLine number: Int, isMarked: Bool) -> String {
         let attributes = " data-line=\"\(number)\"" + attribute("class", isMarked ? "marked" : "")
         return "<div\(attributes)><b></b><i>\(number)</i><span>\(Web.html(lines[number - 1]))</span></div>"

@@ -5,7 +5,7 @@ import Views
 
 /// The text of a lesson, for the handout and for the live page.
 struct LessonMarkup {
-    /// There is a prompt, so that Swift to be typed can be clicked.
+    /// Whether the page has a prompt, so that Swift to be typed can be clicked.
     let isLive: Bool
 
     func markup(_ blocks: [Block]) -> String { blocks.map(markup).joined(separator: "\n") }
@@ -33,7 +33,7 @@ struct LessonMarkup {
         return "<button data-types=\";\(escaped(input))\"\(title)>\(typedInput(input))</button>"
     }
 
-    /// Nothing, if its run could not be made.
+    /// The markup of an exhibit, or nothing if its run could not be made.
     private func markup(_ exhibit: Exhibit) -> String {
         guard let beginning = exhibit.runs.last?.beginning else { return "" }
         if case .timeline = exhibit.kind { return Web.markup(exhibit.timelines) }

@@ -11,7 +11,7 @@ extension LogRow {
         return "<thead><tr>\(cells.map { "<th>\(html($0))</th>" }.joined())</tr></thead>"
     }
 
-    /// Its cells. `line` is the source that it came from.
+    /// The row's table cells. `line` is the line of source that it came from.
     func cells(quoting line: String = "") -> String {
         let quote = line.isEmpty ? "" : "<code>\(html(String(line.trimmed.prefix(Self.widestContent))))</code>"
         let cells = [
@@ -32,7 +32,7 @@ func pinned(to place: Place?, in sources: [SourceFile]) -> String {
 }
 
 extension Finding {
-    /// What happened, the line, and unless it is brief who waits and the fix.
+    /// The finding as markup: what happened, the line, and unless it is brief who waits and the fix.
     func markup(of program: Beginning, isBrief: Bool = false) -> String {
         let headline = html("\(severity.title)[\(code)]: \(message)")
         var parts = ["<strong\(isBrief ? "" : pinned(to: place, in: program.sources))>\(headline)</strong>"]

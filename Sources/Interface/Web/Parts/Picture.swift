@@ -4,7 +4,7 @@ import Trace
 let pngAddressPrefix: String = "data:image/png;base64,"
 
 extension Display {
-    /// In pixels, with room for the text beside the picture.
+    /// The width of the SVG in pixels, with room for the text beside the picture.
     private static let svgWidth = 74
 
     /// The drawing for a page. `source` gives the attribute by which an `img` gets one of its pictures.
@@ -21,7 +21,7 @@ extension Display {
 
     static func inlineSource(_ png: String) -> String { " src=\"\(pngAddressPrefix)\(escaped(png))\"" }
 
-    /// For a run that has only the terminal's cells: a square for each pixel.
+    /// The drawing as SVG with a square for each pixel, for a run that has only the terminal's cells.
     private var svg: String {
         var shapes = ""
         for (index, row) in rows.enumerated() {

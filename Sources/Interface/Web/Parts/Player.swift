@@ -8,7 +8,7 @@ import Views
 
 /// A run as markup that Resources/page/player.js brings to life: timeline, scrubber, source, log and findings.
 ///
-/// It takes a run an event at a time. An export asks for `markup` at the end, and a live page for its changes as it goes.
+/// Events are added one at a time. An export asks for `markup` at the end, and a live page for each change as it comes.
 package final class Player {
     // These keep the page of a huge run small enough for a browser.
     private static let mostLogBytes = 2 << 20
@@ -31,7 +31,7 @@ package final class Player {
     /// The threads that have left the program's code since the last stop. The player removes their marks.
     private var departedThreads: [String] = []
     private(set) var isOver: Bool = false
-    /// An event has come since a page was last brought up to date.
+    /// Whether an event has come since a page was last brought up to date.
     private(set) var hasChanged: Bool = false
 
     init(style: RunStyle = .usual, offersDownloads: Bool = false) {
@@ -40,7 +40,7 @@ package final class Player {
         log = LogView(shownKeys: style.shownKeys)
     }
 
-    /// Throws only when it is asked to stop.
+    /// Creates a player for a whole trace. Throws only on cancellation.
     package convenience init(_ trace: Trace, style: RunStyle = .usual, offersDownloads: Bool = true) throws {
         self.init(style: style, offersDownloads: offersDownloads)
         for event in trace.events {
@@ -49,9 +49,9 @@ package final class Player {
         }
     }
 
-    /// The time of its latest event.
+    /// The time of the run's latest event.
     var time: Double { timeline.duration }
-    /// For when it stands still.
+    /// The markup of the timeline's clock, for when it is not running.
     var stoppedClock: String { Timeline.clock(scale: timeline.scale) }
 
     func add(_ event: Event) {
@@ -141,7 +141,7 @@ package final class Player {
         if pictureCount <= Self.mostPictures { append(display.markup(), to: .pictures) }
     }
 
-    /// Each button does what its key does.
+    /// The markup of the buttons. Each does what its key does.
     private var buttons: String {
         func button(_ symbol: String, key: String, title: String) -> String {
             "<button data-key=\"\(key)\" aria-label=\"\(html(title))\" title=\"\(html(title))\">\(html(symbol))</button>"
@@ -157,8 +157,8 @@ package final class Player {
 
     private var isLogFull: Bool { areas[.rows]?.markup.utf8.count ?? 0 > Self.mostLogBytes }
 
-    /// A place at which stepping stops, with what the player needs to know of it in `data-` attributes. One that the log
-    /// has no row for is hidden.
+    /// Adds a row at which stepping stops, with what the player needs to know of it in `data-` attributes. One that the
+    /// log has no row for is hidden.
     private func addStop(for event: Event, row: LogRow?) {
         // Findings and the end belong to no thread, and are stops however many came before.
         let hasRoom = !isLogFull && (row != nil || quietStopCount < Self.mostQuietStops)

@@ -8,7 +8,7 @@ extension Timeline {
     // These keep the page of a huge run small enough for a browser.
     private static let mostLanes = 60
     private static let mostWorksInLane = 50
-    /// The scale of a completed run is stretched by this, so that its last mark is not at the very edge.
+    /// The factor that stretches the scale of a completed run, so that its last mark is not at the very edge.
     private static let completedStretch = 1.02
 
     /// The seconds that the whole width stands for.
@@ -17,7 +17,7 @@ extension Timeline {
         return max(duration * stretch, Self.shortestScale)
     }
 
-    /// With `scale`, several can be compared.
+    /// The timeline as markup. Several can be compared if they are given the same `scale`.
     func markup(scale: Double? = nil, clock: String? = nil) -> String {
         """
         <div class="timeline"><div class="lanes" data-area="lanes">\(lanesMarkup)</div><div class="axis"></div>\
@@ -28,10 +28,10 @@ extension Timeline {
 
     static func clock(scale: Double) -> String { "<i data-scale=\"\(decimal(scale, places: 6))\"></i>" }
 
-    /// The page moves this one on by itself, and widens the scale to keep up.
+    /// The markup of a running clock, which the page moves on by itself, widening the scale to keep up.
     static func clock(runningFrom time: Double) -> String { "<i data-running=\"\(decimal(time, places: 6))\"></i>" }
 
-    /// When not all of the lanes fit, those that findings name come first.
+    /// The markup of the lanes. When not all of the lanes fit, those that findings name come first.
     var lanesMarkup: String {
         let omitted = lanes.count - Self.mostLanes
         guard omitted > 0 else { return lanes.map(Self.markup).joined() }

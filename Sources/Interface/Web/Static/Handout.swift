@@ -5,7 +5,7 @@ import Tutorial
 
 /// The course as static pages, for those with only a browser.
 package struct Handout {
-    /// More items than this have too many orders to hold a marking for each, and only the run's order is shown.
+    /// The most items for which a page holds a marking of every order. With more, only the run's order is shown.
     private static let mostItemsMarked = 6
 
     private let course: Course
@@ -26,7 +26,7 @@ package struct Handout {
         )
     }
 
-    /// No lesson's page has a dot and a letter in its name.
+    /// The file name of the page of terms. No lesson's page can have it, since none has a word between two dots.
     package static let referenceName: String = "terms.reference.html"
 
     /// The terms of the subject, on one page, each with the steps that teach it.
@@ -104,7 +104,7 @@ package struct Handout {
         return parts.joined(separator: "\n")
     }
 
-    /// For each, the hint, and then the change with its run and the reason, folded away.
+    /// The markup of each experiment: the hint, and then the change with its run and the reason, folded away.
     private func markup(_ experiments: [Experiment], traces: [Trace]) throws -> String {
         try zip(experiments, traces).enumerated().map { index, pair in
             let (experiment, trace) = pair

@@ -14,7 +14,7 @@ package func isMermaid(opening: String) -> Bool { opening.hasPrefix("sequenceDia
 
 /// Collects the messages between the program, its queues and its operations.
 private struct SequenceDiagram {
-    /// Past this many, Mermaid refuses the diagram and no reader would follow it.
+    /// The most messages in a diagram. Past this many, Mermaid refuses the diagram and no reader would follow it.
     private static let mostMessages = 400
     private static let longestPrintedLine = 200
     // Mermaid refuses more than 50,000 characters. These are bytes, of which a character has at least one. Events
@@ -102,7 +102,8 @@ private struct SequenceDiagram {
     private static func id(at index: Int) -> String { "p\(index + 1)" }
 }
 
-/// Anything that Mermaid or HTML could take for syntax becomes an entity code. A very long text is cut short.
+/// Escapes text for a diagram. Anything that Mermaid or HTML could take for syntax becomes an entity code. A very long
+/// text is cut short.
 private func mermaidText(_ text: String) -> String {
     // Unicode has a visible symbol for each control code, in the same order from here on.
     let firstControlPicture: UInt32 = 0x2400

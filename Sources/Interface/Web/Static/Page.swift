@@ -1,6 +1,7 @@
 import Embedded
 
-/// Lets a page load nothing from elsewhere. Pages that were written earlier are recognised by this line too.
+/// The content security policy, which lets a page load nothing from elsewhere. Pages that were written earlier are
+/// recognised by this line too.
 private let securityPolicy = """
     <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
     """
