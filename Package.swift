@@ -155,7 +155,7 @@ let testTiers: [Target] = [
     unitTests(of: "Course", imports: ["Messages", "Platform", "Trace", "Views"]),
     unitTests(of: "SwiftSource", imports: ["Messages"]),
     unitTests(of: "Runner", imports: ["Platform", "Trace"]),
-    unitTests(of: "Analysis", imports: ["Messages", "Platform", "Trace"]),
+    unitTests(of: "Analysis", imports: ["Course", "Messages", "Platform", "Trace"]),
     unitTests(of: "Tutorial", imports: ["Course", "Messages", "Platform", "Runner", "Trace"]),
     unitTests(of: "Views"),
     unitTests(of: "Web"),

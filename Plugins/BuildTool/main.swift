@@ -17,10 +17,15 @@ func fingerprinting(_ paths: [String], from root: String) throws -> String {
     return "let embeddedFingerprint: String = \"\(hash)\"\n"
 }
 
-/// Swift source that lists the rules, each of which has the name of its file.
+/// Swift source that lists the rules and declares their codes. NeverFinished.swift has the code `never-finished`.
 func listing(rules paths: [String]) -> String {
-    let types = paths.map { URL(filePath: $0).deletingPathExtension().lastPathComponent + ".self" }
-    return "var allRules: [any Rule.Type] { [\(types.joined(separator: ", "))] }\n"
+    let types = paths.map { URL(filePath: $0).deletingPathExtension().lastPathComponent }
+    let codes = types.map { type in
+        let text = type.map { $0.isUppercase ? "-" + $0.lowercased() : String($0) }.joined().dropFirst()
+        return "    package static let \(type.prefix(1).lowercased() + type.dropFirst()) = Self(\"\(text)\")\n"
+    }
+    return "import Trace\nextension Finding.Code {\n\(codes.joined())}\n"
+        + "var allRules: [any Rule.Type] { [\(types.map { $0 + ".self" }.joined(separator: ", "))] }\n"
 }
 
 /// The module that a line imports, as in `@testable import Views` or `private import struct Views.Text`.

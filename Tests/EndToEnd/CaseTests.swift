@@ -46,7 +46,7 @@ struct Case: Decodable, CustomTestStringConvertible {
         struct Unknown: Error { let words: Set<String> }
         let decoded = try JSONDecoder().decode(Case.self, from: Data(line.utf8))
         let keys = Set(try jsonObjects(in: line).flatMap(\.keys)).subtracting(CodingKeys.allCases.map(\.stringValue))
-        let codes = Set(decoded.without ?? []).subtracting(FindingKind.all.map(\.code))
+        let codes = Set(decoded.without ?? []).subtracting(FindingKind.all.map(\.name))
         guard keys.isEmpty, codes.isEmpty else { throw Unknown(words: keys.union(codes)) }
         return decoded
     }
@@ -92,7 +92,8 @@ struct CaseTests {
         if let says = expected.says { #expect(try text.contains(Regex(says))) }
         if let neverSays = expected.neverSays { #expect(try !text.contains(Regex(neverSays))) }
         if let lines = expected.lines {
-            let blamed = trace.findings.filter { $0.code == expected.findings?.first }.compactMap(\.place?.line)
+            let blamed = trace.findings.filter { $0.code.description == expected.findings?.first }.compactMap(
+                \.place?.line)
             #expect(!Set(blamed).isDisjoint(with: lines))
         }
     }

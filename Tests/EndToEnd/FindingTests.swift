@@ -331,7 +331,7 @@ struct FindingTests {
     @Test(arguments: specimens)
     func aProgramGivesExactlyItsFindings(_ specimen: Specimen) throws { try specimen.check() }
 
-    @Test(arguments: FindingKind.all.map(\.code))
+    @Test(arguments: FindingKind.all.map(\.name))
     func everyCodeIsRaisedAndExplained(_ code: String) throws {
         #expect(repairs.contains { $0.code == code })
         let result = try Sandbox().oplab("explain", code)

@@ -198,7 +198,7 @@ func applyingAFixGivesACleanRun(_ repair: Repair) throws {
     }
     let source = repair.source()
     let finding = try #require(trace(of: source).findings.first)
-    #expect(finding.code == repair.code && finding.fix.text.contains(repair.advice), "\(finding)")
+    #expect(finding.code.description == repair.code && finding.fix.text.contains(repair.advice), "\(finding)")
     let mended = try trace(of: repair.edits.reduce(source) { $0.swapping($1.old, for: $1.new) })
     #expect(mended.findings.isEmpty && mended.ending.outcome == .completed, "\(mended.findings)")
 }

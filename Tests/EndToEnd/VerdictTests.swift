@@ -1,3 +1,4 @@
+import Diagnosis
 import Testing
 import Trace
 
@@ -77,7 +78,7 @@ struct VerdictTests {
         ]
         for (bodies, source) in [(synchronous, blocks(synchronous)), (asynchronous, jobs(asynchronous))] {
             let findings = try sandbox.trace(source).findings
-            #expect(Set(findings.map(\.code)) == ["finished-early"])
+            #expect(Set(findings.map(\.code)) == [.finishedEarly])
             let text = findings.flatMap { [$0.message] + $0.details }.map(\.text).joined()
             let named = bodies.indices.count { text.contains("op\($0)") }
             let unnamed = text.firstMatch(of: /(\d+) more/).flatMap { Int($0.1) } ?? 0

@@ -101,7 +101,7 @@ func isAlive(_ process: Int) -> Bool {
 }
 
 extension Trace {
-    var codes: [String] { findings.map(\.code) }
+    var codes: [String] { findings.map(\.code.description) }
 
     func notifications(from origin: Change.Origin) -> [String] {
         events.compactMap {

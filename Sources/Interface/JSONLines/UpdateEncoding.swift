@@ -43,7 +43,7 @@ extension JSONWriter {
             event("scenario") { json in
                 json.add("scenario", scenario.rawValue)
                 json.add("result", Score(findings).rawValue)
-                json.add("codes", Set(findings?.map(\.code) ?? []).sorted())
+                json.add("codes", findings?.sortedCodes ?? [])
             }
         case .classChecked(let result, _):
             event("class") { json in
@@ -51,7 +51,7 @@ extension JSONWriter {
                 json.add("path", result.path)
                 json.add("line", result.line)
                 json.add("result", Score(result.findings).rawValue)
-                json.add("codes", Set(result.findings?.map(\.code) ?? []).sorted())
+                json.add("codes", result.findings?.sortedCodes ?? [])
                 json.add("remark", result.remark)
             }
         case .checkTotals(let errors, let warnings):
@@ -110,7 +110,7 @@ extension JSONWriter {
         for event in failed.trace.events { write(event) }
         event("graded") { json in
             json.add(failed.scenario, .fail)
-            json.add("codes", failed.findings.map(\.code))
+            json.add("codes", failed.findings.map(\.code.description))
             json.add("shortfall", failed.shortfall)
             json.add("schedule", failed.schedule?.description)
             json.add("remarks", failed.remarks)

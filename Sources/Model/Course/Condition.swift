@@ -10,7 +10,7 @@ package struct Condition: Sendable, Equatable {
         case time(Mark, Comparison)
         case onMainThread(Mark)
         case outcome(Outcome)
-        case finding(String)
+        case finding(Finding.Code)
     }
 
     /// One of the parts that `and` joins.

@@ -61,7 +61,7 @@ struct ConditionParser {
             return .onMainThread(mark)
         }
         if take("outcome") { return .outcome(try word(among: Outcome.allCases, spelt: \.rawValue)) }
-        if take("finding") { return .finding(try word(among: FindingKind.all, spelt: \.code).code) }
+        if take("finding") { return .finding(try word(among: FindingKind.all, spelt: \.name).code) }
         var marks = [try mark()]
         while take("<") { marks.append(try mark()) }
         return .order(marks)

@@ -28,9 +28,11 @@ package struct Exercise: Sendable {
     /// A file that is compiled along with the learner's.
     package let given: SourceFile?
     /// The codes of the findings that fail the exercise.
-    package let failingCodes: [String]
+    package let failingCodes: [Finding.Code]
     /// Why the starter fails: a finding code, or the name of the first scenario that it fails.
     package let starterReason: String
+    /// How the scenarios of `oplab check` are to use the learner's base class.
+    package let usage: ClassUsage
     package let line: Int
     package var scenarios: [Scenario] = []
     package var hints: [Prose] = []

@@ -6,13 +6,16 @@ extension LessonParser {
 
     /// Reads the settings of an `exercise` comment. The scenarios and hints come from later comments.
     func exercise(_ text: String) throws(Failure) -> Exercise {
-        let settings = try Settings(text, allowing: ["folder", "given", "fails", "starter"])
+        let settings = try Settings(
+            text, allowing: ["folder", "given", "fails", "starter", "class", "start", "finish"])
         let path = try settings.required("folder")
         for name in ["starter.swift", "solution.swift"] { try folder.requireText("\(path)/\(name)") }
         return Exercise(
             folder: folder[path], given: try settings["given"].map(folder.source),
             failingCodes: try Settings.findingCodes(settings.list("fails") ?? [], of: "fails"),
-            starterReason: try settings.required("starter"), line: line)
+            starterReason: try settings.required("starter"),
+            usage: ClassUsage(className: settings["class"], start: settings["start"], finish: settings["finish"]),
+            line: line)
     }
 
     /// Reads the list below a `scenarios` comment.

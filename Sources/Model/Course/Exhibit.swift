@@ -6,7 +6,7 @@ package struct Exhibit: Sendable, Equatable {
     /// Which part of the run an exhibit shows.
     package enum Kind: Sendable, Equatable {
         case rows(marked: [Mark], beside: [Mark])
-        case finding(code: String)
+        case finding(code: Finding.Code)
         case picture
         /// A timeline of the labels and classes in `only`, or of all if that is empty, below the run of step `above`.
         case timeline(only: [String], above: String?, drawsWork: Bool)

@@ -85,9 +85,9 @@ package struct Example: Sendable, Equatable {
     /// The outcomes that the run may end with.
     package var outcomes: [Outcome] = [.completed]
     /// The codes of the findings that the run must give.
-    package var findings: [String] = []
+    package var findings: [Finding.Code] = []
     /// The codes of the findings that the run may or may not give.
-    package var optionalFindings: [String] = []
+    package var optionalFindings: [Finding.Code] = []
     package var timeout: Double?
     /// Whether to wait out the timeout even when the program is known to be stuck.
     package var countsDown: Bool = false

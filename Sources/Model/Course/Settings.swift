@@ -1,5 +1,6 @@
 import Diagnosis
 import Messages
+import Trace
 
 /// The `name=value` words of a comment or a link's title.
 struct Settings {
@@ -57,7 +58,7 @@ struct Settings {
     }
 
     /// Gives back the words of a setting, each of which must be the code of a finding.
-    static func findingCodes(_ words: [String], of name: String) throws(Failure) -> [String] {
-        try checking(words, of: name, among: FindingKind.all.map(\.code))
+    static func findingCodes(_ words: [String], of name: String) throws(Failure) -> [Finding.Code] {
+        try checking(words, of: name, among: FindingKind.all.map(\.name)).map(Finding.Code.init)
     }
 }

@@ -77,7 +77,7 @@ extension Prediction {
 
 extension Exercise {
     fileprivate var behaviour: [String] {
-        let settings = "\(folder) \(given?.name ?? "") \(failingCodes) \(starterReason) \(hints.count)"
+        let settings = "\(folder) \(given?.name ?? "") \(failingCodes) \(starterReason) \(usage) \(hints.count)"
         return [settings]
             + scenarios.map { "\($0.name) \($0.kind) \($0.explores) \($0.sanitize) \($0.timeout) \($0.waitLimit ?? 0)" }
     }

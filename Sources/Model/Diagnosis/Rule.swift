@@ -3,14 +3,16 @@ import Trace
 
 /// One kind of finding, as lessons and `explain` know it.
 package struct FindingKind: Sendable {
-    package let code: String
+    package let code: Finding.Code
     package let severity: Finding.Severity
     /// What the code means, in a line.
     package let meaning: Message
 
+    package var name: String { code.description }
+
     /// Every kind of finding: errors first, and then by code.
     package static let all: [FindingKind] = [Finding.Severity.error, .warning].flatMap { severity in
-        allRules.map { $0.kind }.filter { $0.severity == severity }.sorted { $0.code < $1.code }
+        allRules.map { $0.kind }.filter { $0.severity == severity }.sorted { $0.name < $1.name }
     }
 }
 

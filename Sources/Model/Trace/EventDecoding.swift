@@ -69,7 +69,7 @@ struct DecodedEvent: Decodable {
         let wording: Wording? = try? optional(.wording)
         let details: [String] = try optional(.details) ?? []
         var finding = Finding(
-            code: try required(.code), severity: (try? optional(.severity)) ?? .error,
+            code: Finding.Code(try required(.code)), severity: (try? optional(.severity)) ?? .error,
             message: try wording?.message.message ?? Message(verbatim: required(.message)), op: try optional(.op),
             place: try place(), details: wording?.details.map(\.message) ?? details.map(Message.init(verbatim:)),
             fix: try wording?.fix.message ?? Message(verbatim: optional(.fix) ?? ""))

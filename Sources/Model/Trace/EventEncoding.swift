@@ -115,7 +115,7 @@ extension JSONWriter {
             add("message", crash.message)
             add("wrongQueue", crash.wrongQueue)
         case .finding(let finding):
-            add("code", finding.code)
+            add("code", finding.code.description)
             add("severity", finding.severity.rawValue)
             add("message", finding.message.text)
             add("details", finding.details.map(\.text))

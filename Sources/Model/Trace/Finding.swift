@@ -8,8 +8,16 @@ package struct Finding: Sendable, Equatable {
         package var title: String { self == .error ? tr("error") : tr("warning") }
     }
 
-    /// The finding's kind, such as `never-finished`. Each kind has a rule in Diagnosis.
-    package var code: String
+    /// The name of a kind of finding. The build declares one for each rule in Diagnosis, such as `.neverFinished` for
+    /// NeverFinished.swift. A saved trace may hold one that this release does not know.
+    package struct Code: Hashable, Sendable, CustomStringConvertible {
+        /// The code as it is shown and stored, such as `never-finished`.
+        package let description: String
+
+        package init(_ text: String) { description = text }
+    }
+
+    package var code: Code
     package var severity: Severity
     package var message: Message
     package var op: String?
@@ -23,7 +31,7 @@ package struct Finding: Sendable, Equatable {
     package var scenario: String?
 
     package init(
-        code: String, severity: Severity, message: Message, op: String?, place: Place?, details: [Message],
+        code: Code, severity: Severity, message: Message, op: String?, place: Place?, details: [Message],
         fix: Message
     ) {
         self.code = code
@@ -36,4 +44,9 @@ package struct Finding: Sendable, Equatable {
     }
 
     package var isError: Bool { severity == .error }
+}
+
+extension [Finding] {
+    /// The codes of these findings as text, each once and in alphabetical order.
+    package var sortedCodes: [String] { Set(map(\.code.description)).sorted() }
 }

@@ -1,4 +1,5 @@
 import Analysis
+import Course
 import Messages
 import Platform
 import Runner
@@ -9,7 +10,7 @@ import Trace
 package struct Check {
     /// What the user asked for.
     package struct Settings {
-        package var overrides: Convention.Overrides = Convention.Overrides()
+        package var overrides: ClassUsage = ClassUsage()
         /// With none, it is all that suit the class.
         package var scenario: Scenario?
         package var timeout: Double = RunOptions.defaultTimeout
@@ -95,9 +96,9 @@ package struct Check {
 
         var seen: Set<String> = []
         let sourcePaths = paths.filter { seen.insert(Files.resolve($0)).inserted }
-        let named = try settings.overrides.className.map { try OperationClass(named: $0, in: hierarchy) }
-        let subject = try named ?? hierarchy.likeliestClass()
-        let others = named == nil ? hierarchy.usableClasses.map(\.name).filter { $0 != subject.name } : []
+        let name = settings.overrides.className
+        let subject = try hierarchy.operationClass(named: name)
+        let others = name == nil ? hierarchy.usableClasses.map(\.name).filter { $0 != subject.name } : []
         if !others.isEmpty {
             notes.append(Message("Not checked: \(list(others, most: .max)). Name one with --class, or add --all."))
         }

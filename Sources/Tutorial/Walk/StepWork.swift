@@ -57,7 +57,7 @@ package struct StepWork {
             workbench.send(.exercisePassed(runs[0].scenario, runs[0].trace))
             return .success
         }
-        let codes = failed.findings.map(\.code)
+        let codes = failed.findings.sortedCodes
         store.update { [key] in $0.findings[key] = Set($0.findings[key, default: []] + codes).sorted() }
         workbench.keep(failed.trace)
         workbench.send(.scenarioFailed(failed))

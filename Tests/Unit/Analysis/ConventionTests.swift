@@ -1,4 +1,5 @@
 import Analysis
+import Course
 import Messages
 import Testing
 import Trace
@@ -168,5 +169,14 @@ struct ConventionTests {
             #expect(!found.start.text.isEmpty && !found.finish.text.isEmpty, "seed \(seed)")
         }
         #expect(accepted > seeds.count / 2 && accepted < seeds.count)
+    }
+
+    @Test func whatAnExerciseDeclaresIsNotGuessed() throws {
+        let source =
+            "class Other: Operation { override var isFinished: Bool { true } }\n"
+            + "class Job: Operation { func run() {}\nfunc go() {}\n\(finish)\nfunc leave() { a() } }"
+        let usage = ClassUsage(className: "Job", start: "go", finish: "leave()")
+        let declared = try Convention(ofBaseClassIn: [SourceFile(name: "a.swift", text: source)], usedAs: usage)
+        #expect([declared.className, declared.start.text, declared.finish.text] == ["Job", "go()", "leave()"])
     }
 }

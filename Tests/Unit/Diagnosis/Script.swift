@@ -48,7 +48,7 @@ struct Script {
 
     func findings(_ ending: Ending = .completed) -> [Finding] { Diagnosis(events).findings(ending: ending) }
 
-    func codes(_ ending: Ending = .completed) -> [String] { findings(ending).map(\.code) }
+    func codes(_ ending: Ending = .completed) -> [String] { findings(ending).map(\.code.description) }
 }
 
 extension Ending {

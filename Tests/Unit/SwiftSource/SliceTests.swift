@@ -20,8 +20,10 @@ struct SliceTests {
                 "final class Leaf:\n    Middle<Int> {}\n// class Commented: Operation {}\nlet a = \"class Quoted: Operation {\"",
             "b.swift": "class Middle<T>: Jobs.Root {}\nclass Query: GraphOperation {}\nclass Ring: Ring {}",
             "c.swift": "typealias Op = Foundation.Operation\nenum Jobs { class Root: Op {} }",
+            "d.swift": "extension Jobs.Root { class Inner: Leaf {} }",
         ]).operationClasses
-        #expect(found.map(\.name) == ["Leaf", "Middle", "Jobs.Root"] && found.map(\.line) == [1, 1, 2])
+        #expect(found.map(\.name) == ["Leaf", "Middle", "Jobs.Root", "Jobs.Root.Inner"])
+        #expect(found.map(\.line) == [1, 1, 2, 1] && found[0].lineageNames == ["Leaf", "Middle", "Jobs.Root"])
     }
 
     @Test func onlyWhatIsMentionedOrCalledUnseenIsKept() throws {

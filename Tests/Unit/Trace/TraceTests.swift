@@ -6,7 +6,8 @@ import Testing
 
 struct TraceTests {
     static let finding = Finding(
-        code: "from-the-future", severity: .warning, message: Message("Completed in \(seconds(1.5))."), op: "a",
+        code: Finding.Code("from-the-future"), severity: .warning, message: Message("Completed in \(seconds(1.5))."),
+        op: "a",
         place: Place(file: 1, line: 2), details: [Message("error"), Message(verbatim: "{1}")], fix: Message("fix"))
 
     /// The switch has no default, so a new kind of event must get a sample here.

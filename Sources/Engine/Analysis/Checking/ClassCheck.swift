@@ -1,3 +1,4 @@
+import Course
 import Diagnosis
 import Messages
 import Platform
@@ -25,7 +26,7 @@ package struct ClassCheck: Sendable {
     }
 
     /// Codes that a wrong guess at the convention brings about, as a faulty class does.
-    private static let codesOfWrongGuess: Set<String> = ["never-finished", "work-never-began", "crashed"]
+    private static let codesOfWrongGuess: Set<Finding.Code> = [.neverFinished, .workNeverBegan, .crashed]
 
     package let checker: Checker
     package let executable: Executable
@@ -37,7 +38,7 @@ package struct ClassCheck: Sendable {
 
     /// Tries each guess at the class's convention until one holds. It throws rather than go on with a doubtful one.
     package init(
-        _ subject: OperationClass, in base: Program, overrides: Convention.Overrides, timeout: Double, build: Build
+        _ subject: OperationClass, in base: Program, overrides: ClassUsage, timeout: Double, build: Build
     ) throws {
         let guesses = try Convention.guesses(about: subject, overrides: overrides)
         var untried = guesses[...]
@@ -58,7 +59,7 @@ package struct ClassCheck: Sendable {
             if let refusal = RefusedWrite(behind: findings, in: trial) { throw refusal.failure }
             if let obstacle = checker.obstacle(shownBy: findings, in: trial) { throw obstacle }
             let codes = Set(findings.map(\.code))
-            if codes.contains("finished-early"), !guess.ifFinishedEarly.isEmpty {
+            if codes.contains(.finishedEarly), !guess.ifFinishedEarly.isEmpty {
                 untried = guess.ifFinishedEarly[...]
                 continue
             }
@@ -118,7 +119,7 @@ package struct ClassCheck: Sendable {
             let isTrial = scenario == checker.plainScenario && observer == nil
             var trace = isTrial ? trial : try executable.trace(options, observer: observer)
             // Running out of time once may be the machine's doing.
-            if observer == nil, trace.findings.contains(where: { $0.code == "timed-out" }) {
+            if observer == nil, trace.findings.contains(where: { $0.code == .timedOut }) {
                 trace = try executable.trace(options)
             }
             return Result(checker.findings(in: trace, of: scenario), in: trace)
@@ -185,5 +186,5 @@ package struct ClassCheck: Sendable {
 }
 
 extension Finding {
-    fileprivate var isLinuxFault: Bool { code == "linux-fault" }
+    fileprivate var isLinuxFault: Bool { code == .linuxFault }
 }

@@ -6,8 +6,8 @@ import Trace
 /// In the app the write may well succeed, so such a run's crash or hang says nothing of the class.
 package struct RefusedWrite: Sendable {
     /// The findings that say only that a run stopped short.
-    private static let codesOfStoppingShort: Set<String> = [
-        "crashed", "never-finished", "timed-out", "deadlock", "work-never-began",
+    private static let codesOfStoppingShort: Set<Finding.Code> = [
+        .crashed, .neverFinished, .timedOut, .deadlock, .workNeverBegan,
     ]
 
     private let path: String

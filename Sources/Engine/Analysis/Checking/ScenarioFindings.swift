@@ -14,11 +14,11 @@ extension Checker {
     }
 
     /// The overrides in which to look for the cause of a finding, where the run names none of the user's lines.
-    private static let suspects: [String: [String]] = [
-        "dependency-ignored": ["isReady"], "started-unready": ["isReady"], "wrong-flag": ["isExecuting"],
-        "cancel-ignored": ["cancel", "isCancelled", "isReady"], "work-never-began": ["start"],
-        "ran-cancelled": ["start", "main"], "finished-early": ["start", "main"], "data-race": ["isFinished"],
-        "missing-notification": ["isFinished"],
+    private static let suspects: [Finding.Code: [String]] = [
+        .dependencyIgnored: ["isReady"], .startedUnready: ["isReady"], .wrongFlag: ["isExecuting"],
+        .cancelIgnored: ["cancel", "isCancelled", "isReady"], .workNeverBegan: ["start"],
+        .ranCancelled: ["start", "main"], .finishedEarly: ["start", "main"], .dataRace: ["isFinished"],
+        .missingNotification: ["isFinished"],
     ]
 
     /// What went wrong in a scenario's run.
@@ -40,7 +40,7 @@ extension Checker {
             finding.place = lineOfClass(behind: finding, in: trace) ?? finding.place
             return finding
         }
-        if scenario == .twice, finding.code == "finished-twice" {
+        if scenario == .twice, finding.code == .finishedTwice {
             // Both calls are the scenario's own, so there is nothing to say of their lines.
             finding.place =
                 trace.events.last { $0.change?.announcesFinish == true && isUsers($0.place) }?.place ?? subject.place
@@ -84,7 +84,7 @@ extension Checker {
             let event = trace.events[$0]
             return event.change != nil && event.place == finding.place && event.op == finding.op
         }
-        let finish = finding.code == "finished-unstarted" ? sent.first { trace.events[$0].finishesOperation } : nil
+        let finish = finding.code == .finishedUnstarted ? sent.first { trace.events[$0].finishesOperation } : nil
         guard let index = finish ?? sent.last else { return nil }
         return statement(around: index, in: trace, where: isOfClass)
     }

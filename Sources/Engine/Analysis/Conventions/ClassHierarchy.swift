@@ -2,7 +2,7 @@ import Messages
 import SwiftSource
 import Trace
 
-/// What a program declares, and which of its classes descend from `Operation`.
+/// The operation classes of one program, with their members. `Project` works out what each inherits from.
 package struct ClassHierarchy: Sendable {
     /// A type or an extension, with the index of its source.
     struct Located {
@@ -10,14 +10,8 @@ package struct ClassHierarchy: Sendable {
         let file: Int
     }
 
-    /// Far more than real code has. It keeps the search short in a file that is one long chain of classes.
-    private static let longestLineage = 20
-
     let outlines: [Outline]
-    /// Each once, in the order of the sources.
-    private var classPaths: [String] = []
-    private var classes: [String: TypeDeclaration] = [:]
-    private var aliases: [String: String] = [:]
+    private let classes: [ProjectClass]
     private let declarationsByPath: [String: [Located]]
 
     package init(_ sources: [SourceFile]) throws(Failure) {
@@ -28,38 +22,24 @@ package struct ClassHierarchy: Sendable {
             outline.types.map { Located(type: $0, file: file) }
         }
         declarationsByPath = Dictionary(grouping: located, by: \.type.path)
-        for type in located.map(\.type) where type.kind == .class && classes[type.path] == nil {
-            classes[type.path] = type
-            classPaths.append(type.path)
-        }
-        for alias in outlines.flatMap(\.globals) where alias.kind == .typeAlias {
-            aliases[alias.name] = alias.type?.name
-        }
+        let files = zip(sources, outlines).map { ProjectFile(path: $0.name, text: $1.text, takesEveryBranch: true) }
+        var seen: Set<String> = []
+        classes = Project(files).operationClasses.filter { seen.insert($0.name).inserted }
     }
 
-    /// The paths of the classes that are operations.
-    package var operations: [String] { classPaths.filter { lineage(of: $0) != nil } }
+    /// The paths of the classes that are operations, each once.
+    package var operations: [String] { classes.map(\.name) }
 
     package var holdsOnlyTests: Bool { !outlines.isEmpty && outlines.allSatisfy(\.holdsTests) }
 
     /// A type and its extensions.
     func declarations(of path: String) -> [Located] { declarationsByPath[path] ?? [] }
 
-    /// A class and then each of the program's classes above it, or nil if it is no operation.
-    func lineage(of path: String) -> [TypeDeclaration]? {
-        guard let first = classes[path] else { return nil }
-        var lineage = [first]
-        while lineage.count < Self.longestLineage, let child = lineage.last, let written = child.superclass {
-            let superclass = aliases[written] ?? written
-            let sibling = child.path.dropLast(child.name.count) + superclass
-            // A class may have the name of the one that it inherits from another module.
-            let parent = [String(sibling), superclass].compactMap { classes[$0] }.first { candidate in
-                !lineage.contains { $0.path == candidate.path }
-            }
-            guard let parent else { return superclass.hasSuffix("Operation") ? lineage : nil }
-            lineage.append(parent)
+    /// A class and then each of the program's classes above it. It is empty for one that is no operation.
+    func lineage(of path: String) -> [TypeDeclaration] {
+        (classes.first { $0.name == path }?.lineageNames ?? []).compactMap { name in
+            declarations(of: name).first { $0.type.kind == .class }?.type
         }
-        return nil
     }
 }
 
@@ -73,8 +53,10 @@ extension ClassHierarchy {
         }
     }
 
-    /// The first base class that keeps its own flags. Failing that, the first with flags, or else the first of any kind.
-    package func likeliestClass() throws(Failure) -> OperationClass {
+    /// The class of this name. With no name it is the first base class that keeps its own flags, or failing that the first
+    /// class with flags, or else the first of any kind.
+    package func operationClass(named name: String?) throws(Failure) -> OperationClass {
+        if let name { return try OperationClass(named: name, in: self) }
         func rank(_ candidate: OperationClass) -> Int {
             (candidate.isPrivate ? 4 : 0) + (candidate.keepsFlags ? 0 : 2) + (candidate.hasOwnWork ? 1 : 0)
         }

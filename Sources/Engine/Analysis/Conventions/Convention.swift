@@ -1,26 +1,9 @@
+import Course
 import Messages
 import Trace
 
 /// How a class expects to be given work and told that the work is over, and Swift that does so.
 package struct Convention: Sendable {
-    /// What the user said, in place of what would be worked out.
-    package struct Overrides: Sendable {
-        package var className: String?
-        /// A method's name, or `closure`.
-        package var start: String?
-        /// A statement, or `callback`.
-        package var finish: String?
-        /// For the initializer.
-        package var arguments: String?
-
-        package init(className: String? = nil, start: String? = nil, finish: String? = nil, arguments: String? = nil) {
-            self.className = className
-            self.start = start
-            self.finish = finish
-            self.arguments = arguments
-        }
-    }
-
     /// Each is tried with a run, so there must not be many.
     private static let mostGuesses = 6
 
@@ -44,13 +27,13 @@ package struct Convention: Sendable {
 
 extension Convention {
     /// For an exercise, whose answer has to be an asynchronous base class whatever it looks like.
-    package init(ofBaseClassIn sources: [SourceFile]) throws(Failure) {
-        let base = try ClassHierarchy(sources).likeliestClass()
-        self = try Self.guesses(givingWorkTo: base, overrides: Overrides(), mayEndByReturning: false)[0]
+    package init(ofBaseClassIn sources: [SourceFile], usedAs usage: ClassUsage = ClassUsage()) throws(Failure) {
+        let base = try ClassHierarchy(sources).operationClass(named: usage.className)
+        self = try Self.guesses(givingWorkTo: base, overrides: usage, mayEndByReturning: false)[0]
     }
 
     /// The ways in which a class may be meant to be used, the likeliest first. It is never empty.
-    package static func guesses(about subject: OperationClass, overrides: Overrides = Overrides()) throws(Failure)
+    package static func guesses(about subject: OperationClass, overrides: ClassUsage = ClassUsage()) throws(Failure)
         -> [Convention]
     {
         guard !subject.isPrivate else {
@@ -68,7 +51,7 @@ extension Convention {
     }
 
     /// Chooses between passing the class a closure and overriding one of its methods.
-    private static func guesses(givingWorkTo base: OperationClass, overrides: Overrides, mayEndByReturning: Bool)
+    private static func guesses(givingWorkTo base: OperationClass, overrides: ClassUsage, mayEndByReturning: Bool)
         throws(Failure) -> [Convention]
     {
         let guesser = Guesser(base: base, overrides: overrides, mayEndByReturning: mayEndByReturning)

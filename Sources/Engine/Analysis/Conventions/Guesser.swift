@@ -1,3 +1,4 @@
+import Course
 import Messages
 import SwiftSource
 
@@ -14,7 +15,7 @@ struct Guesser {
     }
 
     let base: OperationClass
-    let overrides: Convention.Overrides
+    let overrides: ClassUsage
     let mayEndByReturning: Bool
 
     private var isSynchronous: Bool { mayEndByReturning && base.isSynchronous }

@@ -34,7 +34,8 @@ package struct OperationClass: Sendable {
     private let methods: [String: [Inherited]]
 
     package init(named name: String, in hierarchy: ClassHierarchy) throws(Failure) {
-        guard let lineage = hierarchy.lineage(of: name), let declaration = lineage.first else {
+        let lineage = hierarchy.lineage(of: name)
+        guard let declaration = lineage.first else {
             throw Failure.noOperation(named: name, among: hierarchy.operations)
         }
         self.name = name

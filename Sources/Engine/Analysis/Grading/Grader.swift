@@ -39,7 +39,7 @@ package struct Grader: Sendable {
         private var wasLucky: Bool {
             shortfall == nil && trace.ending.outcome == .completed && !findings.isEmpty
                 && findings.allSatisfy {
-                    $0.code == "data-race" || $0.code == "finished-early" && !showsLateWork(of: $0.op)
+                    $0.code == .dataRace || $0.code == .finishedEarly && !showsLateWork(of: $0.op)
                 }
         }
 
@@ -100,7 +100,8 @@ package struct Grader: Sendable {
         var program = Program(title: answer.name, sources: [answer] + (exercise.given.map { [$0] } ?? []))
         var sanitize = scenario.sanitize
         if scenario.kind == .check {
-            program = Checker(program, convention: try Convention(ofBaseClassIn: program.sources)).program
+            let convention = try Convention(ofBaseClassIn: program.sources, usedAs: exercise.usage)
+            program = Checker(program, convention: convention).program
             sanitize = try sanitize || Scenario(named: scenario.name).needsSanitizer
         } else {
             program.sources.append(try exercise.folder.source("scenarios.swift"))

@@ -144,7 +144,7 @@ package struct Verifier: Sendable {
             || codes.subtracting(example.optionalFindings) != Set(example.findings)
         {
             let actual =
-                "outcome=\(trace.ending.outcome.rawValue) findings=\(codes.sorted().joined(separator: ","))"
+                "outcome=\(trace.ending.outcome.rawValue) findings=\(trace.findings.sortedCodes.joined(separator: ","))"
             faults.append(
                 fault(line: example.line, tr("The run gave \(actual), which is not what the link states."), fix: mend))
         }
@@ -183,7 +183,7 @@ package struct Verifier: Sendable {
     /// A solution must pass, a wrong answer must fail, and the starter must fail for its stated reason.
     private func gradesAsStated(_ file: String, of exercise: Exercise) throws -> [LessonFault] {
         let failed = try Grader(exercise, builder: builder).grade(exercise.folder.source(file))
-        let reasons = failed.map { [$0.scenario.name] + $0.findings.map(\.code) } ?? []
+        let reasons = failed.map { [$0.scenario.name] + $0.findings.map(\.code.description) } ?? []
         let account = (reasons + (failed?.schedule.map { ["schedule=\($0)"] } ?? [])).joined(separator: ", ")
         func fault(_ cause: String, fix: String) -> [LessonFault] {
             [LessonFault(path: exercise.folder[file].path, line: 1, cause, fix: fix)]

@@ -10,7 +10,7 @@ package struct Outline: Sendable {
     package let imports: [Import]
 
     /// The source that the positions refer to, with no characters from a web page in its code.
-    let text: String
+    package let text: String
     let lines: LineTable
     let topLevelCode: TopLevelCode
     /// What the whole file calls and mentions.
@@ -19,7 +19,8 @@ package struct Outline: Sendable {
     /// Whether the file has XCTest or Swift Testing tests.
     package var holdsTests: Bool {
         types.contains { $0.superclass == "XCTestCase" }
-            || imports.contains { isTestingModule($0.module) } && code.attributes.contains { $0.name == "@Test" }
+            || imports.contains { testingModules.contains($0.module) }
+                && code.attributes.contains { $0.name == "@Test" }
     }
 
     /// Parses a file. `name` is for the message, if it cannot be parsed.

@@ -30,6 +30,8 @@ struct Declaration: Sendable {
     private(set) var inherited: [String] = []
     /// The first of those as it is written, for a class.
     private(set) var superclass: String?
+    /// The name as it is written, which for an extension may have dots.
+    private(set) var writtenName: String = ""
     private(set) var isPrivate: Bool = false
     private(set) var isPublic: Bool = false
     private(set) var isOverride: Bool = false
@@ -83,6 +85,8 @@ extension Declaration {
         let isFunctionOrVariable = plainKind == .named || plainKind == .unnamed
         kind = parent != nil && isFunctionOrVariable && (isOverride || isImplicit) ? .part : plainKind
         self.names = names
+        let extended = node.as(ExtensionDeclSyntax.self).flatMap { WrittenType($0.extendedType).name }
+        writtenName = extended ?? node.asProtocol(NamedDeclSyntax.self)?.name.text ?? ""
 
         let clause = node.asProtocol(DeclGroupSyntax.self)?.inheritanceClause
         let aliased = node.as(TypeAliasDeclSyntax.self).map { [$0.initializer.value] }

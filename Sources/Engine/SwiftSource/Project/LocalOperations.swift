@@ -11,30 +11,21 @@ extension Project {
     /// The local classes that inherit from one of Foundation's operations, or from one of `classes`.
     package func localOperations(beside classes: [ProjectClass]) -> [LocalOperation] {
         let parents = Self.foundationClasses.union(classes.map { self[$0.lineage[0]].name })
-        return Set(parents.flatMap { inheritingFiles[$0] ?? [] }).sorted().map { files[$0] }.flatMap { file in
-            file.localClasses.filter { parents.contains($0.superclass) }.map {
+        return files.filter { $0.containsAny(of: Array(parents)) }.flatMap { file in
+            let found = parse(file.text) { tree in
+                let finder = LocalClassFinder(viewMode: .sourceAccurate)
+                finder.walk(tree)
+                return finder.found.filter { parents.contains($0.superclass) }
+            }
+            return (found ?? []).map {
                 LocalOperation(name: $0.name, path: file.path, line: file.line(at: $0.position))
             }
         }
     }
 }
 
-/// A class with a superclass that is declared inside a function or a closure.
-struct LocalClass: Sendable {
-    let name: String
-    /// The last name of the first type after its colon.
-    let superclass: String
-    let position: Int
-
-    static func all(in file: SourceFileSyntax) -> [LocalClass] {
-        let finder = LocalClassFinder(viewMode: .sourceAccurate)
-        finder.walk(file)
-        return finder.found
-    }
-}
-
 private final class LocalClassFinder: SyntaxVisitor {
-    private(set) var found: [LocalClass] = []
+    private(set) var found: [(name: String, superclass: String, position: Int)] = []
 
     override func visitPost(_ node: ClassDeclSyntax) {
         let isLocal = sequence(first: Syntax(node), next: \.parent).contains {
@@ -42,7 +33,6 @@ private final class LocalClassFinder: SyntaxVisitor {
         }
         guard isLocal, let written = node.inheritanceClause?.inheritedTypes.first.flatMap({ WrittenType($0.type).name })
         else { return }
-        found.append(
-            LocalClass(name: node.name.name, superclass: lastName(written), position: node.byteRange.lowerBound))
+        found.append((node.name.name, lastName(written), node.byteRange.lowerBound))
     }
 }

@@ -1,7 +1,9 @@
+import Synchronization
+
 /// The files of an app or a package, and what each name in them stands for.
 ///
 /// It knows nothing of targets. Where two declare the same name, a file means the one whose folder is nearest.
-package struct Project: Sendable {
+package final class Project: Sendable {
     /// A declaration: its file, and its index there.
     struct Address: Hashable, Comparable {
         let file: Int
@@ -15,49 +17,31 @@ package struct Project: Sendable {
     ]
 
     package let files: [ProjectFile]
-    /// The files that are worth parsing for each name, by what they may do with it.
-    let inheritingFiles: [String: [Int]]
-    private let typeFiles: [String: [Int]]
-    private let extendingFiles: [String: [Int]]
-    private let globalFiles: [String: [Int]]
+    /// The declarations of each name that has been asked for.
+    private let addressesByName = Mutex<[String: [Address]]>([:])
 
-    package init(_ files: [ProjectFile]) {
-        func index(_ names: (Skim) -> Set<String>) -> [String: [Int]] {
-            var index: [String: [Int]] = [:]
-            for (number, file) in files.enumerated() {
-                for name in names(file.skim) { index[name, default: []].append(number) }
-            }
-            return index
-        }
-        self.files = files
-        inheritingFiles = index(\.parents)
-        typeFiles = index(\.types)
-        extendingFiles = index(\.extended)
-        globalFiles = index(\.globals)
-    }
+    package init(_ files: [ProjectFile]) { self.files = files }
 
     subscript(address: Address) -> Declaration { files[address.file].declarations[address.index] }
 
-    func types(named name: String) -> [Address] { declarations(in: typeFiles[name]) { $0.isType && $0.name == name } }
+    func types(named name: String) -> [Address] { declarations(named: name).filter { self[$0].isType } }
     func declaresType(_ name: String) -> Bool { !types(named: name).isEmpty }
-
     func extensions(named name: String) -> [Address] {
-        declarations(in: extendingFiles[name]) { $0.kind == .extension && $0.name == name }
+        declarations(named: name).filter { self[$0].kind == .extension }
     }
 
     /// The functions, variables and operators of this name that belong to no type.
     func globals(named name: String) -> [Address] {
-        declarations(in: globalFiles[name]) { declaration in
-            declaration.parent == nil && [.named, .unnamed].contains(declaration.kind)
-                && declaration.names.contains(name)
-        }
+        declarations(named: name).filter { self[$0].parent == nil && [.named, .unnamed].contains(self[$0].kind) }
     }
 
-    func declarations(in candidates: [Int]?, where isWanted: (Declaration) -> Bool) -> [Address] {
-        (candidates ?? []).flatMap { file in
-            let declarations = files[file].declarations
-            return declarations.indices.filter { isWanted(declarations[$0]) }.map { Address(file: file, index: $0) }
+    private func declarations(named name: String) -> [Address] {
+        if let known = addressesByName.withLock({ $0[name] }) { return known }
+        let found = files.indices.flatMap { file in
+            files[file].indices(named: name).map { Address(file: file, index: $0) }
         }
+        addressesByName.withLock { $0[name] = found }
+        return found
     }
 
     func parent(of address: Address) -> Address? {

@@ -1,7 +1,8 @@
 /// A subclass of `Operation` in a project.
 package struct ProjectClass: Sendable {
-    /// With the types around it, as in `Outer.Inner`.
-    package let name: String
+    /// The class's name, and then that of each of the project's classes above it. Each has the types around it, as in
+    /// `Outer.Inner`.
+    package let lineageNames: [String]
     /// An index into the project's files.
     package let file: Int
     package let line: Int
@@ -12,6 +13,8 @@ package struct ProjectClass: Sendable {
     /// The class, and then each of the project's classes above it.
     let lineage: [Project.Address]
 
+    package var name: String { lineageNames[0] }
+
     package func descends(from other: ProjectClass) -> Bool { lineage.dropFirst().contains(other.lineage[0]) }
 }
 
@@ -20,49 +23,68 @@ extension Project {
     private static let longestLineage = 20
     static let foundationClasses: Set<String> = ["Operation", "BlockOperation"]
     /// The members that a class can override only if it is an `Operation` or a `Thread`.
-    static let operationMembers: Set<String> = ["main", "isAsynchronous", "isConcurrent", "isExecuting", "isFinished"]
+    private static let operationMembers: Set<String> = [
+        "main", "isAsynchronous", "isConcurrent", "isExecuting", "isFinished",
+    ]
+    /// A class at the top of a lineage is an operation only if its file has one of these words.
+    private static let signsOfOperation = ["Operation", "func main"] + operationMembers.subtracting(["main"])
 
-    /// In the order of the files.
+    /// The project's subclasses of `Operation`, in the order of the files.
     package var operationClasses: [ProjectClass] {
-        var lineages: [Address: [Address]] = [:]
-        var parents = possibleRoots
-        var seenFiles: Set<Int> = []
-        while let parent = parents.popLast() {
-            let newFiles = inheritingFiles[parent]?.filter { seenFiles.insert($0).inserted }
-            for address in declarations(in: newFiles, where: { $0.superclass != nil }) {
-                lineages[address] = lineage(of: address)
-                if lineages[address] != nil { parents.append(self[address].name) }
-            }
+        var lineages: [[Address]] = []
+        var unread = Set(files.indices)
+        var unresolved: [Address] = []
+        var words = Self.signsOfOperation
+        // Each round looks for the subclasses of those that the last round found, and parses only files that name one.
+        while !words.isEmpty {
+            let batch = unread.filter { files[$0].containsAny(of: words) }
+            unread.subtract(batch)
+            unresolved += batch.flatMap(subclasses)
+            let parents = Set(words)
+            let due = Set(unresolved.filter { parents.contains(self[$0].inherited[0]) || looksLikeOperation($0) })
+            unresolved.removeAll(where: due.contains)
+            let found = due.compactMap(lineage)
+            lineages += found
+            words = found.map { self[$0[0]].name }
         }
-        return lineages.sorted { $0.key < $1.key }.filter { self[$0.key].kind == .type }.map {
-            operationClass($0.value)
-        }
+        return lineages.sorted { $0[0] < $1[0] }.filter { self[$0[0]].kind == .type }.map(operationClass)
     }
 
-    /// The files that may declare one, and that the parser gave up on.
+    /// The paths of the files that may declare an operation, and that the parser gave up on.
     package var unparsedFiles: [String] {
-        let candidates = possibleRoots.flatMap { inheritingFiles[$0] ?? [] }
-        return Set(candidates).sorted().map { files[$0] }.filter { file in
-            file.declarations.isEmpty && parse(file.text) { _ in true } == nil
+        files.filter { file in
+            file.containsAny(of: Self.signsOfOperation) && file.declarations.isEmpty
+                && parse(file.text) { _ in true } == nil
         }.map(\.path)
     }
 
-    /// The names of superclasses from which to begin the search.
-    private var possibleRoots: [String] {
-        let overriding = files.filter(\.skim.overridesOperationMember).flatMap(\.skim.parents)
-        return inheritingFiles.keys.filter { $0.contains("Operation") } + overriding
+    /// The classes and type aliases in a file that name another type to inherit from or stand for.
+    private func subclasses(in file: Int) -> [Address] {
+        files[file].declarations.indices.map { Address(file: file, index: $0) }.filter { self[$0].superclass != nil }
+    }
+
+    private func looksLikeOperation(_ address: Address) -> Bool {
+        self[address].inherited[0].contains("Operation")
+            || !Self.operationMembers.isDisjoint(with: overrides(in: address))
+    }
+
+    private func overrides(in address: Address) -> [String] {
+        members(of: address).filter { self[$0].isOverride }.map { self[$0].name }
+    }
+
+    /// A declaration's name with the types around it, as in `Outer.Inner`.
+    private func path(of address: Address) -> String {
+        (scopes(around: address).reversed() + [address]).map { self[$0].writtenName }.joined(separator: ".")
     }
 
     private func operationClass(_ lineage: [Address]) -> ProjectClass {
         let address = lineage[0]
         let root = self[lineage[lineage.count - 1]].inherited[0]
-        let usesLibrary = files[lineage[lineage.count - 1].file].imports.contains("AsyncOperations")
-        let isAvailable = Self.foundationClasses.contains(root) || usesLibrary
-        let path = (scopes(around: address).reversed() + [address]).map { self[$0].name }
+        let isAvailable = Self.foundationClasses.contains(root) || usesLibrary(lineage)
         var seen: Set<Int> = []
         let family = (lineage + lineage.flatMap(extensions)).map(\.file).filter { seen.insert($0).inserted }
         return ProjectClass(
-            name: path.joined(separator: "."), file: address.file,
+            lineageNames: lineage.filter { self[$0].kind == .type }.map(path), file: address.file,
             line: files[address.file].line(at: self[address].range.lowerBound), familyFiles: family,
             missingAncestor: isAvailable ? nil : root, lineage: lineage)
     }
@@ -85,7 +107,12 @@ extension Project {
         if Self.foundationClasses.contains(name) { return true }
         guard name != "Thread", !name.hasSuffix("Queue") else { return false }
         // A name from another module may be a protocol's, and nothing of a protocol is overridden.
-        let overridden = lineage.flatMap(members).filter { self[$0].isOverride }.map { self[$0].name }
-        return name.contains("Operation") ? !overridden.isEmpty : !Self.operationMembers.isDisjoint(with: overridden)
+        let overridden = lineage.flatMap(overrides)
+        return name.contains("Operation")
+            ? !overridden.isEmpty || usesLibrary(lineage) : !Self.operationMembers.isDisjoint(with: overridden)
+    }
+
+    private func usesLibrary(_ lineage: [Address]) -> Bool {
+        files[lineage[lineage.count - 1].file].imports.contains("AsyncOperations")
     }
 }

@@ -1,30 +1,30 @@
+import Glibc
 import SwiftSyntax
 import Synchronization
 
-/// A file of a project. It is parsed when something in it is first asked for, which for most files is never.
+/// A file of a project. It is parsed only when something in it is first asked for.
 package final class ProjectFile: Sendable {
-    private typealias Declared = (declarations: [Declaration], localClasses: [LocalClass])
+    private struct Contents {
+        let declarations: [Declaration]
+        let indicesByName: [String: [Int]]
+        let lines: LineTable
+    }
 
     package let path: String
-    /// As its author wrote it.
+    /// The file's text as its author wrote it.
     package let writtenText: String
-    let skim: Skim
     private let activeText: Mutex<String?>
-    private let parsedDeclarations = Mutex<Declared?>(nil)
+    private let parsedContents = Mutex<Contents?>(nil)
     private let parsedMentions = Mutex<[Mention]?>(nil)
 
-    package convenience init(path: String, text: String) {
-        self.init(path: path, writtenText: text, activeText: nil, skim: Skim(text))
-    }
-
-    private init(path: String, writtenText: String, activeText: String?, skim: Skim) {
+    /// With `takesEveryBranch`, no branch of an `#if` is left out.
+    package init(path: String, text: String, takesEveryBranch: Bool = false) {
         self.path = path
-        self.writtenText = writtenText
-        self.activeText = Mutex(activeText)
-        self.skim = skim
+        writtenText = text
+        activeText = Mutex(takesEveryBranch ? text : nil)
     }
 
-    /// Without the branches of `#if` that a debug build for iOS leaves out. Positions are those of `writtenText`.
+    /// The file's text without the branches of `#if` that a debug build for iOS leaves out. Positions are those of `writtenText`.
     package var text: String {
         activeText.withLock { known in
             if known == nil { known = activeCode(in: writtenText) }
@@ -32,20 +32,22 @@ package final class ProjectFile: Sendable {
         }
     }
 
-    /// This file, but with every branch of each `#if`.
+    /// This file with every branch of each `#if`.
     package var withEveryBranch: ProjectFile {
-        ProjectFile(path: path, writtenText: writtenText, activeText: writtenText, skim: skim)
+        containsAny(of: ["#if"]) ? ProjectFile(path: path, text: writtenText, takesEveryBranch: true) : self
     }
 
-    /// Whether it imports what only a test can. An import under `#if` is there because the file is also built without it.
+    /// Whether any of these words is in the file, even in a comment. It is far quicker to ask than to parse.
+    func containsAny(of words: [String]) -> Bool { words.contains { strstr(writtenText, $0) != nil } }
+
+    /// Whether the file imports what only a test can. An import under `#if` does not count, since it is there so that the
+    /// file also builds without it.
     package var holdsTests: Bool {
-        guard skim.imports.contains(where: isTestingModule) || skim.hasTestableImport else {
-            return false
-        }
+        guard containsAny(of: testingModules + ["@testable"]) else { return false }
         let importsForTests = parse(writtenText) { file in
             file.statements.compactMap { $0.item.as(ImportDeclSyntax.self) }.contains { declaration in
                 declaration.attributes.contains { $0.trimmedDescription == "@testable" }
-                    || isTestingModule(declaration.path.first?.name.text ?? "")
+                    || testingModules.contains(declaration.path.first?.name.text ?? "")
             }
         }
         return importsForTests == true
@@ -57,15 +59,27 @@ package final class ProjectFile: Sendable {
         return parts.lastIndex(of: "Sources").map { parts.prefix($0 + 2).joined(separator: "/") }
     }
 
-    /// Empty if it cannot be parsed.
-    var declarations: [Declaration] { declared.declarations }
+    /// The file's declarations, or none if it cannot be parsed.
+    var declarations: [Declaration] { contents.declarations }
 
-    var localClasses: [LocalClass] { declared.localClasses }
+    /// The indices of the declarations that have this name.
+    func indices(named name: String) -> [Int] {
+        // An extension of Array may be written as one of [Element].
+        containsAny(of: name == "Array" ? [name, "extension ["] : [name]) ? contents.indicesByName[name] ?? [] : []
+    }
 
-    private var declared: Declared {
-        parsedDeclarations.withLock { known in
-            if known == nil { known = parse(text) { (Declaration.all(in: $0), LocalClass.all(in: $0)) } ?? ([], []) }
-            return known ?? ([], [])
+    private var contents: Contents {
+        parsedContents.withLock { known in
+            if let known { return known }
+            let declarations = parse(text) { Declaration.all(in: $0) } ?? []
+            let pairs = declarations.enumerated().flatMap { index, declaration in
+                declaration.names.map { ($0, [index]) }
+            }
+            let parsed = Contents(
+                declarations: declarations, indicesByName: Dictionary(pairs, uniquingKeysWith: +),
+                lines: LineTable(text))
+            known = parsed
+            return parsed
         }
     }
 
@@ -78,7 +92,7 @@ package final class ProjectFile: Sendable {
 
     var imports: Set<String> { Set(declarations.filter { $0.kind == .import }.map(\.name)) }
 
-    func line(at position: Int) -> Int { text.utf8.prefix(position).count { $0 == UInt8(ascii: "\n") } + 1 }
+    func line(at position: Int) -> Int { contents.lines.line(at: position) }
 
     /// Its text without these stretches. Every line keeps its number.
     func text(without ranges: [Range<Int>]) -> String {
@@ -94,4 +108,4 @@ package final class ProjectFile: Sendable {
     }
 }
 
-func isTestingModule(_ module: String) -> Bool { ["XCTest", "Testing", "Quick"].contains(module) }
+let testingModules: [String] = ["XCTest", "Testing", "Quick"]

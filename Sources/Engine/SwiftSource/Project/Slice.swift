@@ -160,7 +160,7 @@ package struct Slice {
     /// The innermost one that was given to the compiler.
     private func declaration(at error: CompileError) -> Address? {
         let file = files[error.file]
-        let lines = LineTable(project.files[file].text)
+        let lines = project.files[file]
         return needed.filter { address in
             let range = project[address].range
             return address.file == file

@@ -103,7 +103,7 @@ final class LearnerRecord: Sendable {
 extension LearnerProgress {
     /// With what `reported` says of the course's own steps, questions and findings, and nothing else of it.
     func taking(_ reported: LearnerProgress, within course: Course) -> LearnerProgress {
-        let knownCodes = FindingKind.all.map(\.code).sorted()
+        let knownCodes = FindingKind.all.map(\.name).sorted()
         var progress = self
         for position in course.positions {
             let key = course.key(position)

@@ -83,7 +83,7 @@ package struct LogView {
             return []
         case .finding(let finding):
             // These two say all that the report of the crash would.
-            if finding.code == "crashed" || finding.code == "wrong-thread" { crashReport = nil }
+            if finding.code == .crashed || finding.code == .wrongThread { crashReport = nil }
             return (crashReport.take() ?? []) + [.finding(finding)]
         case .end(let ending):
             let lines = summary(ending, at: event.time ?? 0).wrapped(to: layout.proseWidth)

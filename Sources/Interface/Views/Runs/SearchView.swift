@@ -50,7 +50,7 @@ package struct SearchView {
     }
 
     private func codes(of findings: [Finding]?) -> Text {
-        let codes = Set(findings?.map(\.code) ?? []).sorted()
+        let codes = findings?.sortedCodes ?? []
         return Text(codes.isEmpty ? "" : ": " + codes.joined(separator: ", "), .code)
     }
 

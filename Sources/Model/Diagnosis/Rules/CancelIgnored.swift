@@ -4,7 +4,7 @@ import Trace
 /// An override of `cancel()` that leaves the flag unset.
 package final class CancelIgnored: Rule {
     static let kind: FindingKind = FindingKind(
-        code: "cancel-ignored", severity: .warning, meaning: Message("isCancelled is false after cancel()"))
+        code: .cancelIgnored, severity: .warning, meaning: Message("isCancelled is false after cancel()"))
 
     /// The finding for an operation that `check` cancelled, and that went on waiting for its dependency.
     package static func stillWaiting(_ label: String) -> Finding {

@@ -4,7 +4,7 @@ import Trace
 /// The program crashed, failed or passed a limit, and no other finding says why.
 final class Crashed: Rule {
     static let kind: FindingKind = FindingKind(
-        code: "crashed", severity: .error, meaning: Message("The program crashed, and no other finding says why"))
+        code: .crashed, severity: .error, meaning: Message("The program crashed, and no other finding says why"))
 
     func unexplainedEnd(of run: Evidence) -> Finding? {
         if let limit = run.ending.limit {

@@ -4,7 +4,7 @@ import Trace
 /// Puts Thread Sanitizer's reports into words.
 final class DataRace: Rule {
     static let kind: FindingKind = FindingKind(
-        code: "data-race", severity: .warning, meaning: Message("Thread Sanitizer saw a race in the program's own code")
+        code: .dataRace, severity: .warning, meaning: Message("Thread Sanitizer saw a race in the program's own code")
     )
 
     /// The most races to report, since one unguarded property races at every line that touches it.

@@ -4,7 +4,7 @@ import Trace
 /// A cycle of waits that passes through a blocked thread, or a wait that nothing is left to end.
 final class Deadlock: Rule {
     static let kind: FindingKind = FindingKind(
-        code: "deadlock", severity: .error, meaning: Message("A wait blocks what it waits for"))
+        code: .deadlock, severity: .error, meaning: Message("A wait blocks what it waits for"))
 
     func faults(in run: Evidence) -> [Finding] {
         // libdispatch traps on a sync that it can see will never return, so a crash may be a deadlock too.

@@ -4,7 +4,7 @@ import Trace
 /// Operations that each wait for the next, found by a depth-first search.
 final class DependencyCycle: Rule {
     static let kind: FindingKind = FindingKind(
-        code: "dependency-cycle", severity: .error, meaning: Message("Dependencies form a ring"))
+        code: .dependencyCycle, severity: .error, meaning: Message("Dependencies form a ring"))
 
     private static let mostReported = 5
 

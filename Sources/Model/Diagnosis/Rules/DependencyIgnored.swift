@@ -4,7 +4,7 @@ import Trace
 /// A queue started an operation whose dependencies had not all finished.
 final class DependencyIgnored: ObservingRule {
     static let kind: FindingKind = FindingKind(
-        code: "dependency-ignored", severity: .error,
+        code: .dependencyIgnored, severity: .error,
         meaning: Message("Started, not cancelled, before a dependency finished"))
     static let topics: [Topic] = [.calls]
 

@@ -4,7 +4,7 @@ import Trace
 /// An operation was added to a queue when it had been used already.
 final class EnqueuedTwice: ObservingRule {
     static let kind: FindingKind = FindingKind(
-        code: "enqueued-twice", severity: .error, meaning: Message("Added to a queue again, or after finishing"))
+        code: .enqueuedTwice, severity: .error, meaning: Message("Added to a queue again, or after finishing"))
     static let topics: [Topic] = [.calls]
 
     private var secondUses: [History: (moment: Moment, message: Message)] = [:]

@@ -8,7 +8,7 @@ import Trace
 /// counts only if it clearly outlasts the finish.
 final class FinishedEarly: ObservingRule {
     static let kind: FindingKind = FindingKind(
-        code: "finished-early", severity: .warning,
+        code: .finishedEarly, severity: .warning,
         meaning: Message("Finished while work that it started was still to come or running"))
     static let topics: [Topic] = Topic.allCases
 

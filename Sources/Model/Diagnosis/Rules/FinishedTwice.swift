@@ -4,7 +4,7 @@ import Trace
 /// Two paths both finished an operation.
 package final class FinishedTwice: ObservingRule {
     static let kind: FindingKind = FindingKind(
-        code: "finished-twice", severity: .warning, meaning: Message("Announced isFinished as true twice"))
+        code: .finishedTwice, severity: .warning, meaning: Message("Announced isFinished as true twice"))
     static let topics: [Topic] = [.flags]
 
     package static let fix: Message = Message("Do nothing when asked to finish an operation that has already finished.")

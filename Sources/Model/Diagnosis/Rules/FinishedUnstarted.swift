@@ -4,7 +4,7 @@ import Trace
 /// An operation finished while its queue still held it as waiting, usually from `cancel()`.
 final class FinishedUnstarted: ObservingRule {
     static let kind: FindingKind = FindingKind(
-        code: "finished-unstarted", severity: .error,
+        code: .finishedUnstarted, severity: .error,
         meaning: Message("Finished while queued, before the queue started it"))
     static let topics: [Topic] = [.flags]
 

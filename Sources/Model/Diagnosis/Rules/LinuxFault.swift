@@ -5,7 +5,7 @@ import Trace
 /// And `URLSession` can crash when a cancel races with the start or the end of a task.
 final class LinuxFault: ObservingRule {
     static let kind: FindingKind = FindingKind(
-        code: "linux-fault", severity: .error,
+        code: .linuxFault, severity: .error,
         meaning: Message("A known fault of Linux's Foundation stopped it. The program is not to blame"))
     static let topics: [Topic] = [.calls]
 

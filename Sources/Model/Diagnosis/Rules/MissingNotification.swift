@@ -4,7 +4,7 @@ import Trace
 /// A flag that was read has another value than its notifications gave.
 final class MissingNotification: ObservingRule {
     static let kind: FindingKind = FindingKind(
-        code: "missing-notification", severity: .error,
+        code: .missingNotification, severity: .error,
         meaning: Message("A flag changed, and no notification for its key was sent"))
     static let topics: [Topic] = [.flags]
 

@@ -4,7 +4,7 @@ import Trace
 /// An operation that will never finish: it has nothing left to do, nobody starts it, or it is never ready.
 package final class NeverFinished: Rule {
     static let kind: FindingKind = FindingKind(
-        code: "never-finished", severity: .error,
+        code: .neverFinished, severity: .error,
         meaning: Message("Started, its work is over, and isFinished is still false"))
 
     /// The warning for a completion block that `check` set and that never ran. A caller would wait for it for ever.

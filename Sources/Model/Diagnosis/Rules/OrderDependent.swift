@@ -4,7 +4,7 @@ import Trace
 /// What a program prints, order aside, depends on the schedule. No single run shows that, so `explore` reports it.
 package final class OrderDependent: Rule {
     static let kind: FindingKind = FindingKind(
-        code: "order-dependent", severity: .warning,
+        code: .orderDependent, severity: .warning,
         meaning: Message("What it prints, order aside, depends on the schedule"))
 
     /// The finding for `held`, a run under a schedule. Only it printed `lines`, and only another printed `otherLines`.

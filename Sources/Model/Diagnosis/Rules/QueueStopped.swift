@@ -4,7 +4,7 @@ import Trace
 /// A queue that will start nothing still holds operations.
 final class QueueStopped: Rule {
     static let kind: FindingKind = FindingKind(
-        code: "queue-stopped", severity: .error,
+        code: .queueStopped, severity: .error,
         meaning: Message("Work waits in a queue that is suspended or has width 0"))
 
     func faults(in run: Evidence) -> [Finding] {

@@ -4,7 +4,7 @@ import Trace
 /// A cancelled operation entered its work, and did something there before looking at `isCancelled`.
 final class RanCancelled: ObservingRule {
     static let kind: FindingKind = FindingKind(
-        code: "ran-cancelled", severity: .warning,
+        code: .ranCancelled, severity: .warning,
         meaning: Message("Began its work although cancelled before it started"))
     static let topics: [Topic] = [.calls, .work, .activity]
 

@@ -4,7 +4,7 @@ import Trace
 /// The program started an operation itself, without waiting for it to be ready.
 final class StartedUnready: ObservingRule {
     static let kind: FindingKind = FindingKind(
-        code: "started-unready", severity: .error, meaning: Message("start() was called by hand before isReady"))
+        code: .startedUnready, severity: .error, meaning: Message("start() was called by hand before isReady"))
     static let topics: [Topic] = [.calls]
 
     private var unfinishedAtStart: [History: [String]] = [:]

@@ -4,7 +4,7 @@ import Trace
 /// An operation announced its finish, and later that it was not finished after all.
 final class StateRegressed: ObservingRule {
     static let kind: FindingKind = FindingKind(
-        code: "state-regressed", severity: .error, meaning: Message("Went from finished back to unfinished"))
+        code: .stateRegressed, severity: .error, meaning: Message("Went from finished back to unfinished"))
     static let topics: [Topic] = [.flags, .calls]
 
     private var regressions: [History: (moment: Moment, change: Change)] = [:]

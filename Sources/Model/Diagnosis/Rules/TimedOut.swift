@@ -4,7 +4,7 @@ import Trace
 /// The timeout came while something was still going on.
 final class TimedOut: Rule {
     static let kind: FindingKind = FindingKind(
-        code: "timed-out", severity: .error, meaning: Message("Still busy, or waiting on something that may yet come"))
+        code: .timedOut, severity: .error, meaning: Message("Still busy, or waiting on something that may yet come"))
 
     func lastWord(on run: Evidence) -> Finding? {
         guard !run.ending.isStuck else { return nil }

@@ -4,7 +4,7 @@ import Trace
 /// Notifications that do not come in pairs.
 final class UnbalancedNotification: ObservingRule {
     static let kind: FindingKind = FindingKind(
-        code: "unbalanced-notification", severity: .warning, meaning: Message("A will without its did, or the reverse"))
+        code: .unbalancedNotification, severity: .warning, meaning: Message("A will without its did, or the reverse"))
     static let topics: [Topic] = [.flags]
 
     private static let fix = Message(

@@ -4,7 +4,7 @@ import Trace
 /// An operation's `start()` never led to the method that holds its work.
 package final class WorkNeverBegan: ObservingRule {
     static let kind: FindingKind = FindingKind(
-        code: "work-never-began", severity: .error,
+        code: .workNeverBegan, severity: .error,
         meaning: Message("start() does not lead to the method that holds the work"))
     static let topics: [Topic] = [.calls]
 

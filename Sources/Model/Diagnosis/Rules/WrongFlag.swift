@@ -4,7 +4,7 @@ import Trace
 /// `isExecuting` says something other than what the operation is doing.
 package final class WrongFlag: ObservingRule {
     static let kind: FindingKind = FindingKind(
-        code: "wrong-flag", severity: .warning,
+        code: .wrongFlag, severity: .warning,
         meaning: Message("isExecuting is false during the work, or true after the finish"))
     static let topics: [Topic] = [.work]
 

@@ -4,7 +4,7 @@ import Trace
 /// A check of which queue or actor the code runs on has trapped.
 final class WrongThread: Rule {
     static let kind: FindingKind = FindingKind(
-        code: "wrong-thread", severity: .error,
+        code: .wrongThread, severity: .error,
         meaning: Message("Code tied to the main actor or to a queue ran elsewhere, and trapped"))
 
     /// What Swift says when it makes the check itself, and does not leave it to libdispatch.

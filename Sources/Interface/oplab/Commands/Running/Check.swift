@@ -1,4 +1,5 @@
 import Analysis
+import Course
 import Messages
 import Platform
 import Runner
@@ -26,7 +27,7 @@ struct CheckCommand: Command {
 
     func run(in session: Session) throws -> ExitStatus {
         var settings = Check.Settings()
-        settings.overrides = Convention.Overrides(
+        settings.overrides = ClassUsage(
             className: className, start: start, finish: finish, arguments: arguments)
         settings.scenario = scenario
         settings.timeout = timeout.seconds ?? RunOptions.defaultTimeout

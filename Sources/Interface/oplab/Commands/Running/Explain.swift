@@ -12,13 +12,13 @@ struct ExplainCommand: Command {
     static let about: About = About(
         "explain", Message("Explain a finding, or a term such as isReady"), scope: .everywhere)
 
-    @Arguments("[CODE | TERM]", completing: [.words(FindingKind.all.map(\.code)), .terms]) var words: [String]
+    @Arguments("[CODE | TERM]", completing: [.words(FindingKind.all.map(\.name)), .terms]) var words: [String]
 
     func run(in session: Session) throws -> ExitStatus {
         let name = words.isEmpty ? nil : words.joined(separator: " ")
         let lastRun = session.workbench.isTypedAtHand ? try session.typed().trace() : session.workbench.explainedTrace
-        let wanted = name?.lowercased().replacing(" ", with: "-") ?? lastRun?.findings.first?.code
-        if let kind = FindingKind.all.first(where: { $0.code == wanted }) {
+        let wanted = name?.lowercased().replacing(" ", with: "-") ?? lastRun?.findings.first?.code.description
+        if let kind = FindingKind.all.first(where: { $0.name == wanted }) {
             return session.show(Story(kind: kind, blocks: try kind.story()))
         }
         let terms = try Term.all()
@@ -31,7 +31,7 @@ struct ExplainCommand: Command {
         }
         throw Failure(
             tr("There is no finding or term \"\(name)\"."), typed: name,
-            known: FindingKind.all.map(\.code) + terms.flatMap(\.names),
+            known: FindingKind.all.map(\.name) + terms.flatMap(\.names),
             otherwise: tr("explain by itself lists them."))
     }
 }
@@ -64,13 +64,13 @@ private struct Story: Printable {
     func print(on console: Console) {
         let view = StepView(console.layout)
         console.write(
-            [view.heading(kind.code, aside: kind.severity.title), Text("\(kind.meaning).", .strong), ""]
+            [view.heading(kind.name, aside: kind.severity.title), Text("\(kind.meaning).", .strong), ""]
                 + view.render(blocks))
     }
 
     func write(to json: inout JSONWriter) {
         json.line { json in
-            json.add("code", kind.code)
+            json.add("code", kind.name)
             json.add("severity", kind.severity.rawValue)
             json.add("meaning", kind.meaning.text)
             json.add("story", plainText(blocks))
@@ -86,7 +86,7 @@ private struct StoryList: Printable {
     func print(on console: Console) {
         console.write(
             table(
-                stories.map { [Text($0.kind.code, .code), Text($0.kind.meaning.text)] }, in: console.layout, indent: 0))
+                stories.map { [Text($0.kind.name, .code), Text($0.kind.meaning.text)] }, in: console.layout, indent: 0))
         console.say("\n" + tr("Terms: \(terms.map(\.name).joined(separator: ", "))."))
     }
 
