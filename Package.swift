@@ -111,7 +111,7 @@ let interface: [Target] = [
         ]),
     module(
         "Web", in: "Interface",
-        imports: ["Course", "Diagnosis", "Embedded", "Messages", "Platform", "Trace", "Tutorial", "Views"]),
+        imports: ["Analysis", "Course", "Diagnosis", "Embedded", "Messages", "Platform", "Trace", "Tutorial", "Views"]),
     module(
         "Server", in: "Interface",
         imports: [

@@ -1,41 +1,90 @@
 import Diagnosis
+import Messages
 import Platform
+import SwiftSource
 import Trace
 
-/// A program that lives on from one input to the next. Typed Swift and free play are each one of these.
+/// A program that lives on from one input to the next, as that of typed Swift and that of free play do.
 ///
-/// It is not timed or judged to be stuck while it waits for an input, since that input may finish what is unfinished.
+/// Nothing is held against it while it waits for an input, since that input may finish whatever is unfinished.
 package final class LiveProgram {
-    /// The program's verdict, or nil until it has ended.
+    package enum Input {
+        /// One line for a program that reads commands.
+        case command(String)
+        /// Typed Swift to load and run, with its source and with what there is to say of how it was compiled.
+        case swift(CompiledInput, SourceFile, notes: [Message])
+    }
+
+    /// Keeps the events, and passes them on.
+    private final class Log: RunObserver {
+        let next: any RunObserver
+        var events: [Event] = []
+        /// The findings that were passed on while the program lived.
+        var earlyFindings: [Finding] = []
+        var hidesVerdict = false
+
+        init(passingTo next: any RunObserver) { self.next = next }
+
+        func receive(_ event: Event) {
+            events.append(event)
+            if hidesVerdict, event.finding != nil || event.kind.name == .end { return }
+            if event.finding.map(hasPassedOn) != true { next.receive(event) }
+        }
+
+        func tick(elapsed: Double) { next.tick(elapsed: elapsed) }
+
+        func hasPassedOn(_ finding: Finding) -> Bool {
+            earlyFindings.contains { $0.code == finding.code && $0.op == finding.op }
+        }
+    }
+
+    /// How the program ended, or nil while it lives.
     package private(set) var verdict: Verdict?
     private let run: Run
+    private let log: Log
+    private var hasRunSwift = false
+    /// How many events there were when the last input was sent and when it had run, and the time of the latter.
+    private var lastInput: (sent: Int, done: Int, time: Double)?
+    /// How many events there were when findings were last looked for.
+    private var examinedCount = 0
 
-    /// Starts the program. `options.timeout` is for each input, and again for the end. `labels` are those of an earlier
-    /// program, if this one is to go on numbering from there.
-    package init(_ executable: Executable, options: RunOptions, labels: UniqueLabels? = nil, observer: any RunObserver)
-        throws
-    {
-        run = try Run(
-            executable, options: options, labels: labels?.continued ?? UniqueLabels(), takesInputs: true,
-            observer: observer)
+    /// `options.timeout` is for each input, and again for the end. The labels of operations go on from those of
+    /// `predecessor`.
+    package init(
+        _ executable: Executable, options: RunOptions, following predecessor: LiveProgram? = nil,
+        observer: any RunObserver
+    ) throws {
+        log = Log(passingTo: observer)
+        let labels = predecessor?.run.reader.uniqueLabels.continued ?? UniqueLabels()
+        run = try Run(executable, options: options, labels: labels, takesInputs: true, observer: log)
     }
 
     package var diagnosis: Diagnosis { run.diagnosis }
-    package var time: Double { run.time }
-    /// The operation labels given out so far, from which a later program can go on numbering.
-    package var labels: UniqueLabels { run.reader.uniqueLabels }
+    package var isAlive: Bool { verdict == nil }
 
     /// Whether nothing more will happen without another input.
     package var isIdle: Bool { run.reader.works.entries.isEmpty && run.reader.isDrained }
 
-    /// Passes any new events to the observer. With `waits`, it sleeps for a moment if nothing has.
-    package func pump(waits: Bool = true) throws { if verdict == nil { verdict = try run.advance(waits: waits) } }
+    /// The run so far. While the program lives, its trace ends at this moment.
+    package var trace: Trace {
+        guard isAlive else { return Trace(log.events) }
+        skipIdleTime()
+        let isOver = isIdle && diagnosis.ledger.queuedCount + diagnosis.ledger.runningCount == 0
+        let end = Event(.end(Ending(isOver ? .completed : .interrupted)), time: run.time)
+        return Trace(log.events + log.earlyFindings.map(Event.init) + [end])
+    }
 
-    /// Passes on events until the condition holds, or the program ends.
+    /// Passes on whatever has happened, and does not wait.
+    package func pump() throws {
+        if isAlive { verdict = try run.advance(waits: false) }
+        passOnNewFindings()
+    }
+
+    /// Passes events on until the condition holds, or the program ends.
     package func wait(until holds: () -> Bool) throws {
-        while verdict == nil, !holds() {
+        while isAlive, !holds() {
             try Cancellation.check()
-            try pump()
+            verdict = try run.advance()
         }
     }
 
@@ -45,32 +94,28 @@ package final class LiveProgram {
         try wait { run.isSettled || Clock.now > limit }
     }
 
-    /// Adds an event of oplab's own to the trace.
-    package func announce(_ kind: Event.Kind) { run.emit(Event(kind, time: time)) }
-
-    /// Says where the program's files are, once it has written any to its home.
-    package func noteFiles() { if verdict == nil { run.noteFiles() } }
-
-    /// Turns an idle program's clock back to its last event, so that time at the prompt does not count.
-    package func skipIdleTime() { if isIdle { run.turnClockBack() } }
-
-    /// Sends an input and waits until it has run, or the program has ended. Gives what its statements reported.
+    /// Runs an input, and waits at most `seconds` for its immediate effects. Ctrl-C during Swift ends the program.
     @discardableResult
-    package func perform(_ input: String) throws -> [InputResult] {
-        // One that was interrupted may still be under way.
-        try wait { run.reader.input == .awaited }
-        guard verdict == nil else { return [] }
-        run.send(input)
-        try wait { run.reader.input == .awaited }
-        return run.reader.results
+    package func perform(_ input: Input, settlingWithin seconds: Double) throws -> TypedOutcome {
+        var outcome = TypedOutcome()
+        outcome.pause = pauseSinceLastInput
+        do {
+            let line = try prepare(input)
+            let sent = log.events.count
+            let results = try send(line)
+            outcome.shownItems = Set(results.filter { !$0.isThrown }.map(\.item))
+            outcome.thrownItem = results.first(where: \.isThrown)?.item
+            lastInput = (sent, log.events.count, run.time)
+            try settle(within: seconds)
+            if isAlive { run.noteFiles() }
+            passOnNewFindings()
+        } catch is Interruption where hasRunSwift {
+            try end(atOnce: true)
+        }
+        return outcome
     }
 
-    /// Starts the photo server for a program that has come to use it.
-    package func servePhotos() throws {
-        for (name, value) in try run.startPhotoServer() { try perform("\(name)=\(value)") }
-    }
-
-    /// Lets the program run past its last line like any other, or with `atOnce` stops it. Returns the verdict.
+    /// Lets the program run past its last line like any other, or with `atOnce` just stops it.
     @discardableResult
     package func end(atOnce: Bool) throws -> Verdict {
         if !atOnce { try? wait { run.reader.input == .awaited } }
@@ -80,11 +125,68 @@ package final class LiveProgram {
         verdict = ended
         return ended
     }
+
+    /// Stops the program, and passes on neither its findings nor its end. Gives its `end` event, if it was alive.
+    package func drop() throws -> Event? {
+        guard isAlive else { return nil }
+        log.hidesVerdict = true
+        try end(atOnce: true)
+        return log.events.last
+    }
+
+    /// Gets the program ready for an input, and gives the line to send to it.
+    private func prepare(_ input: Input) throws -> String {
+        switch input {
+        case .command(let line): return line
+        case .swift(let compiled, let source, let notes):
+            hasRunSwift = true
+            skipIdleTime()
+            for kind in [.input(source, operationCode: compiled.operationCode)] + notes.map(Event.Kind.note) {
+                run.emit(Event(kind, time: run.time))
+            }
+            for (name, value) in try compiled.usesPhotos ? run.startPhotoServer() : [:] { try send("\(name)=\(value)") }
+            return compiled.library
+        }
+    }
+
+    /// Sends a line, and waits until it has run or the program has ended. Gives what its statements reported.
+    @discardableResult
+    private func send(_ line: String) throws -> [InputResult] {
+        // A line that was interrupted may still be under way.
+        try wait { run.reader.input == .awaited }
+        guard isAlive else { return [] }
+        run.send(line)
+        try wait { run.reader.input == .awaited }
+        return run.reader.results
+    }
+
+    /// Takes the time that a person spent typing Swift off the program's clock.
+    private func skipIdleTime() { if hasRunSwift, isIdle { run.turnClockBack() } }
+
+    /// For how long the program went on working after the last input. A file has to wait as long, to do the same.
+    private var pauseSinceLastInput: Double {
+        guard let lastInput else { return 0 }
+        let ranElsewhere = log.events[lastInput.sent...].contains { $0.thread ?? Event.mainThread != Event.mainThread }
+        guard ranElsewhere || log.events.count > lastInput.done else { return 0 }
+        let shortest = 0.001
+        return max((log.events.last?.time ?? 0) - lastInput.time, shortest)
+    }
+
+    /// Passes on the faults in typed Swift that no later input could put right, which are those of a run cut short.
+    private func passOnNewFindings() {
+        guard hasRunSwift, isAlive, isIdle, examinedCount < log.events.count else { return }
+        examinedCount = log.events.count
+        for finding in diagnosis.findings(ending: Ending(.interrupted)) where !log.hasPassedOn(finding) {
+            log.earlyFindings.append(finding)
+            log.next.receive(Event(finding))
+        }
+        log.tick(elapsed: 0)
+    }
 }
 
-/// A report that one statement of an input has shown a value, or has thrown.
-package struct InputResult: Sendable {
+/// A statement of an input that has shown a value, or has thrown.
+struct InputResult: Sendable {
     /// The statement's index in the input.
-    package let item: Int
-    package let isThrown: Bool
+    let item: Int
+    let isThrown: Bool
 }

@@ -15,55 +15,53 @@ package struct JoinedTrace {
 
     private var beginning: Beginning
     /// A command can make a run while the typed program lives.
-    private var typed = Part()
-    private var other = Part()
+    private var parts: [RunSource: Part] = [:]
     private var time = 0.0
     private var lastWork = 0
     private var ending = Ending(.completed)
 
     package init(_ beginning: Beginning) { self.beginning = beginning }
 
-    package var opening: Update { .event(Event(.begin(beginning))) }
+    package var opening: Update { .run(.event(Event(.begin(beginning)))) }
 
     /// The outcome is that of the last typed program. One that `restart` dropped counts as completed.
     package func closing(wasInterrupted: Bool) -> Update {
-        .event(Event(.end(wasInterrupted ? Ending(.interrupted) : ending), time: time))
+        .run(.event(Event(.end(wasInterrupted ? Ending(.interrupted) : ending), time: time)))
     }
 
     /// The updates to print in place of this one.
     package mutating func join(_ update: Update) -> [Update] {
         switch update {
-        case .typed(let event):
-            if case .end(let ending) = event.kind { self.ending = ending }
-            return join(event, of: \.typed)
-        case .event(let event): return join(event, of: \.other)
-        case .searchBegan(let beginning): return join(Event(.begin(beginning)), of: \.other)
-        case .finding(let finding, _): return join(Event(finding), of: \.other)
-        case .typedDropped:
+        case .run(.event(let event), let source):
+            if source == .typed, case .end(let ending) = event.kind { self.ending = ending }
+            return join(event, of: source)
+        case .search(.began(let beginning)): return join(Event(.begin(beginning)), of: .command)
+        case .search(.finding(let finding, _, _)): return join(Event(finding), of: .command)
+        case .run(.dropped, _):
             ending = Ending(.completed)
             return []
-        case .searchEnded: return []
-        default: return [update]
+        case .search(.ended): return []
+        case .step, .exercise, .run, .search, .view, .message: return [update]
         }
     }
 
-    private mutating func join(_ event: Event, of path: WritableKeyPath<Self, Part>) -> [Update] {
+    private mutating func join(_ event: Event, of source: RunSource) -> [Update] {
         switch event.kind {
         case .begin(let own):
             let added = own.sources.filter { !beginning.sources.contains($0) }
             beginning.sources += added
             let files = own.sources.compactMap(beginning.sources.lastIndex)
-            self[keyPath: path] = Part(files: files, startTime: time, firstWork: lastWork)
-            return added.map { .event(Event(.input($0, operationCode: []))) }
+            parts[source] = Part(files: files, startTime: time, firstWork: lastWork)
+            return added.map { .run(.event(Event(.input($0, operationCode: [])))) }
         case .end:
-            time = max(time, self[keyPath: path].startTime + (event.time ?? 0))
+            time = max(time, parts[source, default: Part()].startTime + (event.time ?? 0))
             return []
-        case .input(let source, _):
-            self[keyPath: path].files.append(beginning.sources.count)
-            beginning.sources.append(source)
+        case .input(let file, _):
+            parts[source, default: Part()].files.append(beginning.sources.count)
+            beginning.sources.append(file)
         default: break
         }
-        return [.event(renumber(event, of: self[keyPath: path]))]
+        return [.run(.event(renumber(event, of: parts[source, default: Part()])))]
     }
 
     private mutating func renumber(_ event: Event, of part: Part) -> Event {

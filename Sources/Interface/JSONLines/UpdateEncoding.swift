@@ -10,12 +10,28 @@ extension JSONWriter {
     /// Writes an update as one line, as docs/scripting.md describes. Those that only pace a screen write nothing.
     package mutating func write(_ update: Update) {
         switch update {
-        case .step(let step, let position, let key, _): write(step, at: position, key: key)
+        case .step(let update): write(update)
+        case .exercise(let update): write(update)
+        case .run(.event(let event), _), .run(.dropped(let event), _): write(event)
+        case .run(.style, _), .run(.tick, _), .message(.activity): break
+        case .search(let update): write(update)
+        case .view(let update): write(update)
+        case .message(.notice(let text, _)): event("notice") { $0.add("text", text) }
+        case .message(.note(let message, _)): write(Event(.note(message)))
+        }
+    }
+
+    private mutating func write(_ update: StepUpdate) {
+        switch update {
+        case .opened(let step, let position, let key, _): write(step, at: position, key: key)
         case .marked(let marking, let prediction): write(marking, of: prediction)
         case .explanation(let blocks): event("explanation") { $0.add("text", plainText(blocks)) }
         case .choices(let choices): event("prompt") { $0.add("expects", choices.name) }
-        case .code(let source): event("code") { $0.add(source) }
-        case .notice(let text, _): event("notice") { $0.add("text", text) }
+        }
+    }
+
+    private mutating func write(_ update: ExerciseUpdate) {
+        switch update {
         case .workFile(let file, let isNew):
             event("file") { json in
                 json.add("path", file.path)
@@ -23,29 +39,31 @@ extension JSONWriter {
             }
         case .scenarioPassed(let scenario): event("graded") { $0.add(scenario, .pass) }
         case .scenarioFailed(let failed): write(failed)
-        case .exercisePassed(_, let trace):
+        case .passed(_, let trace):
             for event in trace.events { write(event) }
             event("passed") { _ in }
         case .experimentHint(let experiment, let number, let count):
             writeHint(plainText(experiment.hint + [experiment.change]), number: number, of: count)
         case .experimentAnswer(let experiment, _, _):
             event("solution") { $0.add(experiment.changed) }
-            write(.explanation(experiment.reason))
+            write(StepUpdate.explanation(experiment.reason))
         case .hint(let hint, let number, let count, _): writeHint(hint.string, number: number, of: count)
         case .solution(let solution, _): event("solution") { $0.add(solution) }
-        case .activity, .runStyle, .tick, .typedTick: break
-        case .event(let event), .typed(let event), .typedDropped(let event): write(event)
-        case .note(let message, _): write(Event(.note(message)))
-        case .searchBegan(let beginning): write(Event(.begin(beginning)))
-        case .finding(let finding, _), .findingForXcode(let finding, _): write(Event(finding))
+        }
+    }
+
+    private mutating func write(_ update: SearchUpdate) {
+        switch update {
+        case .began(let beginning): write(Event(.begin(beginning)))
+        case .finding(let finding, _, _): write(Event(finding))
         case .race(let trace, _): writeRace(in: trace)
-        case .checked(let scenario, let findings):
+        case .scenarioChecked(let scenario, let findings):
             event("scenario") { json in
                 json.add("scenario", scenario.rawValue)
                 json.add("result", Score(findings).rawValue)
                 json.add("codes", findings?.sortedCodes ?? [])
             }
-        case .classChecked(let result, _):
+        case .classChecked(let result):
             event("class") { json in
                 json.add("class", result.name)
                 json.add("path", result.path)
@@ -54,9 +72,15 @@ extension JSONWriter {
                 json.add("codes", result.findings?.sortedCodes ?? [])
                 json.add("remark", result.remark)
             }
-        case .checkTotals(let errors, let warnings):
+        case .totals(let errors, let warnings):
             write(Event(.note(Message("Errors: \(errors). Warnings: \(warnings)."))))
-        case .searchEnded(let ending): write(Event(.end(ending)))
+        case .ended(let ending): write(Event(.end(ending)))
+        }
+    }
+
+    private mutating func write(_ update: ViewUpdate) {
+        switch update {
+        case .code(let source): event("code") { $0.add(source) }
         case .status(let status): write(status)
         case .timeline(let traces): for timeline in (try? traces.map(Timeline.init)) ?? [] { write(timeline) }
         case .playProgram(let text): event("swift") { $0.add("text", text) }

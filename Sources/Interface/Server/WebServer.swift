@@ -45,7 +45,9 @@ package final class WebServer {
     private let server: HTTPServer
 
     /// `report` hears what is being done, since a room first compiles the course and tests its sandbox.
-    package init(library: CourseLibrary, port: UInt16, room options: RoomOptions?, report: @escaping (Update) -> Void)
+    package init(
+        library: CourseLibrary, port: UInt16, room options: RoomOptions?, report: @escaping (MessageUpdate) -> Void
+    )
         throws
     {
         let assets = try Assets()
@@ -112,10 +114,13 @@ package final class WebServer {
 
     /// Compiles the course into the sandbox's cache, and tests the sandbox.
     private static func sandbox(
-        for library: CourseLibrary, at lessons: String?, hiding folder: RoomFolder, report: @escaping (Update) -> Void
+        for library: CourseLibrary, at lessons: String?, hiding folder: RoomFolder,
+        report: @escaping (MessageUpdate) -> Void
     ) throws -> Bubblewrap {
         let sandbox = try Bubblewrap(lessons: lessons)
-        let workbench = Workbench(builder: Builder(cache: sandbox.cache), send: report)
+        let workbench = Workbench(builder: Builder(cache: sandbox.cache)) {
+            if case .message(let update) = $0 { report(update) }
+        }
         try workbench.compileSupport()
         try sandbox.shareCache()
         report(.activity(tr("Testing the sandbox...")))

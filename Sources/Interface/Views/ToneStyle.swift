@@ -1,4 +1,4 @@
-import Tutorial
+import Messages
 
 extension Style {
     package init(_ tone: Tone) {

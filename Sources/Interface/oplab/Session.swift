@@ -99,6 +99,13 @@ final class Session {
         return Language.$current.withValue(chosen.language) { reportingFailure(body) }
     }
 
+    /// Runs `body` with another renderer.
+    func rendering<Result>(with other: any Renderer, _ body: () throws -> Result) rethrows -> Result {
+        let outer = exchange(&renderer, with: other)
+        defer { renderer = outer }
+        return try body()
+    }
+
     /// For a command that goes on after a part of it has failed.
     func reportingFailure(_ body: () throws -> ExitStatus) -> ExitStatus {
         do {
@@ -121,9 +128,11 @@ final class Session {
         return .success
     }
 
+    func say(_ update: MessageUpdate) { renderer.render(.message(update)) }
+
     /// Tells the user of something that a command did.
     func note(_ message: Message) -> ExitStatus {
-        renderer.render(.note(message, .plain))
+        say(.note(message, .plain))
         return .success
     }
 

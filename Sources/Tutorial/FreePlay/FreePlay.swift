@@ -18,20 +18,18 @@ package final class FreePlay {
 
     private let workbench: Workbench
     private let executable: Executable
-    private var recorder: Recorder
     private var playground: Playground
 
     package init(on workbench: Workbench) throws {
         self.workbench = workbench
         executable = try workbench.build(Playground.program)
-        (recorder, playground) = try Self.start(executable, on: workbench)
+        playground = try Self.start(executable, on: workbench)
     }
 
-    private static func start(_ executable: Executable, on workbench: Workbench) throws -> (Recorder, Playground) {
+    private static func start(_ executable: Executable, on workbench: Workbench) throws -> Playground {
         // The lines are those of oplab's own program, which would only distract.
-        workbench.send(.runStyle(RunStyle(showsLines: false)))
-        let recorder = Recorder(passingTo: workbench.observer)
-        return (recorder, try Playground(executable, observer: recorder))
+        workbench.send(.run(.style(RunStyle(showsLines: false))))
+        return try Playground(executable, observer: workbench.observer())
     }
 
     package var operationNames: [String] { playground.entries.map(\.name) }
@@ -43,35 +41,33 @@ package final class FreePlay {
     package var isBusy: Bool { !playground.live.isIdle }
 
     /// Sends whatever has happened, and does not wait. Call it over and over between actions.
-    package func pump() throws { try playground.live.pump(waits: false) }
+    package func pump() throws { try playground.live.pump() }
 
     /// Makes what has happened so far the run that the views take.
-    package func keepRunSoFar() {
-        workbench.keep(Trace(recorder.trace.events + [Event(.end(Ending(.interrupted)), time: playground.live.time)]))
-    }
+    package func keepRunSoFar() { workbench.keep(playground.live.trace) }
 
     package func perform(_ action: Action) throws {
         switch action {
         case .move(let move): try playground.perform(move)
-        case .status: workbench.send(.status(status))
+        case .status: workbench.send(.view(.status(status)))
         case .wait(let what): try wait(for: what)
         case .restart:
             _ = try end(atOnce: true, showingVerdict: false)
-            (recorder, playground) = try Self.start(executable, on: workbench)
-            workbench.send(.note(Message("The queue is new, and there are no operations."), .plain))
-        case .program(path: nil): workbench.send(.playProgram(playground.swiftProgram))
+            playground = try Self.start(executable, on: workbench)
+            workbench.say(.note(Message("The queue is new, and there are no operations."), .plain))
+        case .program(path: nil): workbench.send(.view(.playProgram(playground.swiftProgram)))
         case .program(let path?):
             // Even a program that was saved from here may have been edited since.
             guard !Files.exists(path) else { throw Failure.exists(path) }
             try OutputFile(path) { _ in false }.write(playground.swiftProgram)
-            workbench.send(.note(Message("Wrote \(path)."), .plain))
+            workbench.say(.note(Message("Wrote \(path)."), .plain))
         }
     }
 
     /// Lets the program run past its last line like any other, or with `atOnce` just stops it.
     package func end(atOnce: Bool, showingVerdict: Bool) throws -> Verdict {
-        if !showingVerdict { workbench.send(.runStyle(RunStyle(showsEvents: false))) }
-        defer { workbench.keep(recorder.trace) }
+        if !showingVerdict { workbench.send(.run(.style(RunStyle(showsEvents: false)))) }
+        defer { keepRunSoFar() }
         return try playground.live.end(atOnce: atOnce)
     }
 
@@ -85,15 +81,16 @@ package final class FreePlay {
         guard !hasFinished() else { return }
         for obstacle in playground.obstacles {
             if let op = obstacle.op, playground.ledger[op]?.isRunning == true {
-                workbench.send(.note(Message("Nothing more will happen until you type finish \(op)."), .warning))
+                workbench.say(.note(Message("Nothing more will happen until you type finish \(op)."), .warning))
             } else {
-                workbench.send(.note(Message(joining: [obstacle.message] + obstacle.details.prefix(1)), .warning))
+                workbench.say(.note(Message(joining: [obstacle.message] + obstacle.details.prefix(1)), .warning))
             }
         }
     }
 
     private var status: QueueStatus {
-        var status = QueueStatus(of: recorder.trace.events, names: operationNames, isIdle: playground.live.isIdle)
+        var status = QueueStatus(
+            of: playground.live.trace.events, names: operationNames, isIdle: playground.live.isIdle)
         for (index, entry) in playground.entries.enumerated() {
             status.operations[index].kind = entry.kind
             status.operations[index].priority = entry.priority

@@ -25,6 +25,9 @@ final class Playground {
             SourceFile(name: "commands.swift", text: Embedded.text(at: "Resources/play/commands.swift") ?? ""),
         ])
 
+    /// The longest wait for a move's effects. A thread pool that is full of sleeping operations grows once a second.
+    private static let settlingSeconds = 3.0
+
     private(set) var entries: [Entry] = []
     let live: LiveProgram
     private var transcript = Transcript()
@@ -39,7 +42,7 @@ final class Playground {
 
     /// Makes the move, and returns once its immediate effects are over.
     func perform(_ move: PlayMove) throws {
-        try settle()
+        try live.settle(within: Self.settlingSeconds)
         try refuseIfFatal(move)
         transcript.add(move, after: ledger)
         switch move {
@@ -52,12 +55,8 @@ final class Playground {
             for index in entries.indices where entries[index].name == name { entries[index].priority = priority }
         default: break
         }
-        try live.perform(move.line)
-        try settle()
+        try live.perform(.command(move.line), settlingWithin: Self.settlingSeconds)
     }
-
-    /// The limit is for a thread pool that is full of sleeping operations, and grows only once a second.
-    private func settle() throws { try live.settle(within: 3) }
 
     var swiftProgram: String {
         let awaitsFinish = entries.contains { $0.kind == .manual && $0.isUsed && ledger[$0.name]?.finish == nil }

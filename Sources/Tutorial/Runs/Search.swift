@@ -15,28 +15,29 @@ package struct Search {
         -> Verdict
     {
         let executable = try workbench.build(launch.program)
-        return try workbench.search(executable) { beginning in
+        let beginning = Beginning(title: executable.program.title, sources: executable.program.sources)
+        return try workbench.search(beginning, notes: executable.notes) {
             let start = Clock.now
             var options = launch.options
             options.fileAccess = workbench.fileAccess
             let report = try Explorer(executable, options: options, bounds: bounds).search {
                 tried, total, batch in
                 // The first batch often ends the search, and is not worth a line.
-                workbench.send(
+                workbench.say(
                     .activity(tr("Trying schedule \(tried + 1) of \(total)..."), isMilestone: batch % 10 == 1))
             }
-            workbench.send(.activity(nil))
+            workbench.say(.activity(nil))
             for fault in report.faults {
-                for finding in fault.findings { workbench.send(.finding(finding, in: beginning)) }
+                for finding in fault.findings { workbench.report(.finding(finding, in: beginning)) }
                 if let schedule = fault.schedule {
-                    workbench.send(.race(fault.trace, replay: replay(schedule)))
+                    workbench.report(.race(fault.trace, replay: replay(schedule)))
                 } else {
-                    workbench.send(.note(Message("A plain run shows this, with no thread held."), .plain))
+                    workbench.say(.note(Message("A plain run shows this, with no thread held."), .plain))
                 }
             }
             workbench.noteFiles(of: report.plainTrace)
             workbench.keep(report.faults.last?.trace ?? report.plainTrace)
-            workbench.send(.note(summary(of: report, seed: bounds.seed, after: Clock.now - start), .plain))
+            workbench.say(.note(summary(of: report, seed: bounds.seed, after: Clock.now - start), .plain))
             return report.faults.flatMap(\.findings)
         }
     }
@@ -58,29 +59,5 @@ package struct Search {
                 ))
         }
         return Message(joining: sentences)
-    }
-}
-
-extension Workbench {
-    /// Frames what `body` sends with one beginning and one ending.
-    func search(_ beginning: Beginning, _ body: (Beginning) throws -> [Finding]) throws -> Verdict {
-        send(.searchBegan(beginning))
-        var verdict = Verdict(ending: Ending(.completed), findings: [])
-        do {
-            defer { send(.activity(nil)) }
-            verdict.findings = try body(beginning)
-        } catch is Interruption {
-            verdict.ending = Ending(.interrupted)
-        }
-        send(.searchEnded(verdict.ending))
-        return verdict
-    }
-
-    /// The same for a search of one program.
-    func search(_ executable: Executable, _ body: (Beginning) throws -> [Finding]) throws -> Verdict {
-        try search(Beginning(title: executable.program.title, sources: executable.program.sources)) { beginning in
-            for note in executable.notes { send(.note(note, .aside)) }
-            return try body(beginning)
-        }
     }
 }

@@ -7,7 +7,7 @@ import Runner
 import Trace
 
 /// Builds and runs programs for one front end, reports on them as updates, and remembers the last runs.
-package final class Workbench {
+package final class Workbench: SearchDelegate {
     /// Hands an update to the front end.
     package let send: (Update) -> Void
     /// A person is there, to scroll a list and to wait for the next example.
@@ -30,10 +30,10 @@ package final class Workbench {
     package internal(set) var isTypedAtHand: Bool = false
     /// The key of an exercise whose grading has begun and not passed. Whoever counts those sets it back to nil.
     package var failedExercise: String?
-    let builder: Builder
+    package let builder: Builder
     /// The runs that the steps of one lesson have made, by step id.
     private var stepRuns: (lesson: String, traces: [String: Trace]) = ("", [:])
-    let picturesFolder: String?
+    private let picturesFolder: String?
     private let compilerQueue = DispatchQueue(label: "compile ahead", qos: .utility)
 
     package init(builder: Builder = Builder(), picturesFolder: String? = nil, send: @escaping (Update) -> Void) {
@@ -42,12 +42,21 @@ package final class Workbench {
         self.send = send
     }
 
+    package func say(_ update: MessageUpdate) { send(.message(update)) }
+
+    package func report(_ update: SearchUpdate) { send(.search(update)) }
+
+    package func showRun() -> any RunObserver {
+        send(.run(.style(.withoutVerdict)))
+        return observer()
+    }
+
     /// Compiles and runs, and sends each event as it comes. Nothing is kept, so a run of any length fits in memory.
-    package func watch(_ launch: Launch) throws -> Verdict { try run(launch, observer: observer) }
+    package func watch(_ launch: Launch) throws -> Verdict { try run(launch, observer: observer()) }
 
     /// The same, and keeps the trace for the views.
     package func record(_ launch: Launch) throws -> Trace {
-        let recorder = Recorder(passingTo: observer)
+        let recorder = Recorder(passingTo: observer())
         _ = try run(launch, observer: recorder)
         keep(recorder.trace)
         return recorder.trace
@@ -56,26 +65,26 @@ package final class Workbench {
     /// Compiles and runs, and sends no events.
     package func traceQuietly(_ launch: Launch) throws -> Trace {
         let executable = try build(launch.program, sanitize: launch.sanitize)
-        send(.activity(tr("Running \(launch.program.title)...")))
-        defer { send(.activity(nil)) }
-        return try executable.trace(launch.options, holding: launch.options.schedule)
+        return try working(tr("Running \(launch.program.title)...")) {
+            try executable.trace(launch.options, holding: launch.options.schedule)
+        }
     }
 
     /// Sends a trace's events again: so many times as fast as they first came, or with no `speed` all at once.
     package func replay(_ trace: Trace, speed: Double?) throws {
         // Events that come closer together than this are shown as one batch.
         let shortestPause = 0.005
-        send(.runStyle(.usual))
+        send(.run(.style(.usual)))
         var clock = 0.0
         for event in trace.events {
             if let speed, let time = event.time, (time - clock) / speed > shortestPause {
-                send(.tick(elapsed: clock))
+                send(.run(.tick(elapsed: clock)))
                 try Cancellation.sleep((time - clock) / speed)
                 clock = time
             }
-            send(.event(event))
+            send(.run(.event(event)))
         }
-        send(.tick(elapsed: clock))
+        send(.run(.tick(elapsed: clock)))
     }
 
     /// Compiles the next two examples while the learner reads. A failure shows when one of them is run.
@@ -106,10 +115,10 @@ package final class Workbench {
                 if !jobs.contains(job) { jobs.append(job) }
             }
         }
-        defer { send(.activity(nil)) }
+        defer { say(.activity(nil)) }
         let batchSize = 8
         for start in stride(from: 0, to: jobs.count, by: batchSize) {
-            send(.activity(tr("Compiling \(start + 1) of \(jobs.count)...")))
+            say(.activity(tr("Compiling \(start + 1) of \(jobs.count)...")))
             _ = try parallelMap(Array(jobs[start...].prefix(batchSize))) { [builder] in
                 try builder.build($0.program, sanitize: $0.sanitize)
             }
@@ -125,8 +134,8 @@ package final class Workbench {
 
     /// The runs of a lesson's examples and experiments.
     package func runs(of lesson: Lesson) throws -> LessonRuns {
-        send(.activity(tr("Running \(lesson.id)..."), isMilestone: true))
-        defer { send(.activity(nil)) }
+        say(.activity(tr("Running \(lesson.id)..."), isMilestone: true))
+        defer { say(.activity(nil)) }
         let planned = try lesson.plannedRuns()
         let traces = try parallelMap(planned, width: 4) { [builder] in try $0.launch.trace(with: builder) }
         var runs = LessonRuns()
@@ -152,7 +161,7 @@ package final class Workbench {
         }
     }
 
-    func keep(_ trace: Trace) {
+    package func keep(_ trace: Trace) {
         traces = traces.suffix(1) + [trace]
         currentTrace = trace
         explainedTrace = trace
@@ -170,7 +179,7 @@ package final class Workbench {
         isTypedAtHand = false
     }
 
-    func build(_ program: Program, sanitize: Bool = false) throws -> Executable {
+    package func build(_ program: Program, sanitize: Bool = false) throws -> Executable {
         try building(program.title) { try builder.build(program, sanitize: sanitize, announce: $0) }
     }
 
@@ -180,16 +189,16 @@ package final class Workbench {
         -> Built
     {
         try awaitTurn()
-        let compiling = Update.activity(tr("Compiling \(title)..."))
-        send(compiling)
-        defer { send(.activity(nil)) }
-        return try build { [send] product in
+        let compiling = MessageUpdate.activity(tr("Compiling \(title)..."))
+        say(compiling)
+        defer { say(.activity(nil)) }
+        return try build { [self] product in
             switch product {
-            case .program: send(compiling)
+            case .program: say(compiling)
             case .probe:
-                send(.activity(tr("Building \(tr("oplab's probe")), which happens only once..."), isMilestone: true))
+                say(.activity(tr("Building \(tr("oplab's probe")), which happens only once..."), isMilestone: true))
             case .library(let name):
-                send(.activity(tr("Building \(name), which happens only once..."), isMilestone: true))
+                say(.activity(tr("Building \(name), which happens only once..."), isMilestone: true))
             }
         }
     }
@@ -197,25 +206,31 @@ package final class Workbench {
     /// For the runs that the learner asks for. Files on a machine that is not theirs are not worth keeping.
     var fileAccess: RunOptions.FileAccess { showsPaths ? .keepingHome : .discardingHome }
 
+    /// The options for a run that the learner watches.
+    func options(from base: RunOptions) -> RunOptions {
+        var options = base
+        options.fileAccess = fileAccess
+        options.environment["OPLAB_PICTURES"] = picturesFolder
+        return options
+    }
+
     /// Says where a run's files are, for a run whose events are not shown.
     func noteFiles(of trace: Trace) {
-        if let home = trace.ending.home { send(.note(.filesKept(in: home), .plain)) }
+        if let home = trace.ending.home { say(.note(.filesKept(in: home), .plain)) }
     }
 
     /// Passes a run on to the front end.
-    var observer: some RunObserver { Forwarder(send: send) }
+    func observer(of source: RunSource = .command) -> some RunObserver { Forwarder(source: source, send: send) }
 
     private func run(_ launch: Launch, observer: any RunObserver) throws -> Verdict {
         let executable = try build(launch.program, sanitize: launch.sanitize)
-        var options = launch.options
-        options.fileAccess = fileAccess
-        options.environment["OPLAB_PICTURES"] = picturesFolder
+        var options = options(from: launch.options)
         let scroller = launch.takesKeys && isAttended ? try ListScroller() : nil
         if scroller != nil {
             options.timeout = .infinity
             options.environment["OPLAB_KEYS"] = "1"
         }
-        send(.runStyle(RunStyle(shownKeys: launch.shownKeys, timeout: options.timeout, scroller: scroller)))
+        send(.run(.style(RunStyle(shownKeys: launch.shownKeys, timeout: options.timeout, scroller: scroller))))
         let run = try Run(executable, options: options, input: scroller?.programInput, observer: observer)
         if let scroller {
             while !scroller.isFinished, !Cancellation.isRequested {
@@ -229,9 +244,10 @@ package final class Workbench {
 
 /// Passes a run's events on as updates.
 private struct Forwarder: RunObserver {
+    let source: RunSource
     let send: (Update) -> Void
 
-    func receive(_ event: Event) { send(.event(event)) }
+    func receive(_ event: Event) { send(.run(.event(event), of: source)) }
 
-    func tick(elapsed: Double) { send(.tick(elapsed: elapsed)) }
+    func tick(elapsed: Double) { send(.run(.tick(elapsed: elapsed), of: source)) }
 }

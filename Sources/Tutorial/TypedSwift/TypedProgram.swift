@@ -12,6 +12,9 @@ package final class TypedProgram {
     /// What commands call it, in place of a lesson or a file.
     package static let name: String = "typed"
 
+    /// The most seconds for which the prompt waits for an input's immediate effects. A script can afford more.
+    private static let settling = (attended: 0.2, unattended: 1.0)
+
     /// The file whose types and functions are in scope.
     package let example: SourceFile?
     /// Called when an input has run.
@@ -23,7 +26,11 @@ package final class TypedProgram {
     /// The inputs that compiled.
     private var inputs: [SourceFile] = []
     /// The living program, or the last one.
-    private var run: TypedRun?
+    private var run: LiveProgram?
+    /// Where each of that program's inputs was compiled, by its index among the sources.
+    private var folders: [Int: String] = [:]
+    /// The seconds for which that program went on working between its inputs.
+    private var totalPause = 0.0
     /// The scope as it was when that one ended.
     private var endedScope: TypedScope?
     private var isEndReported = false
@@ -47,7 +54,7 @@ package final class TypedProgram {
     package var inputCount: Int { inputs.count }
     package var isAlive: Bool { run?.isAlive == true }
     /// Some of its work is running, or still to come.
-    package var isBusy: Bool { isAlive && run?.live.isIdle == false }
+    package var isBusy: Bool { isAlive && run?.isIdle == false }
     package var typesAndFunctions: [String] { scope.typesAndFunctions }
 
     /// Whether the name is in scope, or was until its value was lost.
@@ -71,7 +78,10 @@ package final class TypedProgram {
         inputs.append(file)
         workbench.isTypedAtHand = true
         let notes = unit.notes + compiled.prepared.notes.filter { notesGiven.insert($0).inserted }
-        let outcome = try run.perform(compiled, from: file, at: unit.source, notes: notes)
+        let seconds = workbench.isAttended ? Self.settling.attended : Self.settling.unattended
+        let outcome = try run.perform(.swift(compiled, file, notes: notes), settlingWithin: seconds)
+        folders[unit.source] = compiled.folder
+        totalPause += outcome.pause
         scope = unit.scope(after: outcome, of: compiled.prepared)
         defer { afterInput() }
         return noticeEnd() ?? (outcome.thrownItem == nil ? .success : .fault)
@@ -86,19 +96,19 @@ package final class TypedProgram {
 
     /// Stops the program as Ctrl-C does.
     package func interrupt() throws {
-        try run?.live.end(atOnce: true)
+        try run?.end(atOnce: true)
         noticeEnd()
     }
 
     /// Lets the program run past its last line like any other, and gives the worst of the ways in which any has ended.
     package func finish() throws -> ExitStatus {
         guard let run, run.isAlive else { return worstEnding }
-        return worstEnding.orWorse(try run.live.end(atOnce: false).exitStatus)
+        return worstEnding.orWorse(try run.end(atOnce: false).exitStatus)
     }
 
     /// Stops the program without a word.
     package func stop() throws {
-        try run?.endQuietly()
+        if let end = try run?.drop() { workbench.send(.run(.dropped(end), of: .typed)) }
         isEndReported = true
     }
 
@@ -124,15 +134,15 @@ package final class TypedProgram {
     package func showStatus() throws {
         try pump()
         guard let run, run.isAlive else {
-            return workbench.send(.notice(tr("No program is running. Type some Swift to start one."), .plain))
+            return workbench.say(.notice(tr("No program is running. Type some Swift to start one."), .plain))
         }
-        workbench.send(.status(QueueStatus(of: run.trace.events, isIdle: run.live.isIdle)))
+        workbench.send(.view(.status(QueueStatus(of: run.trace.events, isIdle: run.isIdle))))
     }
 
     /// The same program as `trace()` shows, as one file.
     package func launch() throws -> Launch {
         var launch = Launch(Program(SourceFile(name: "\(Self.name).swift", text: try saved().text)))
-        launch.options.timeout = timeout + (run?.totalPause ?? 0)
+        launch.options.timeout = timeout + totalPause
         return launch
     }
 
@@ -140,7 +150,7 @@ package final class TypedProgram {
     ///
     /// It replaces only a save of its own that is unchanged, and only if every input in that is kept.
     package func save(to path: String?) throws {
-        guard let path else { return workbench.send(.code(try launch().program.sources[0])) }
+        guard let path else { return workbench.send(.view(.code(try launch().program.sources[0]))) }
         let program = try saved()
         if Files.exists(path) {
             guard let earlier = saves[Files.resolve(path)], earlier.text == (try? Files.text(at: path)) else {
@@ -154,10 +164,10 @@ package final class TypedProgram {
         }
         try OutputFile(path) { _ in true }.write(program.text)
         saves[Files.resolve(path)] = program
-        workbench.send(.note(Message("Wrote \(path)."), .plain))
+        workbench.say(.note(Message("Wrote \(path)."), .plain))
         if !program.unusableNames.isEmpty {
             let names = list(program.unusableNames)
-            workbench.send(.note(Message("It leaves out what needs a value that was lost: \(names)."), .warning))
+            workbench.say(.note(Message("It leaves out what needs a value that was lost: \(names)."), .warning))
         }
     }
 
@@ -198,7 +208,7 @@ package final class TypedProgram {
         program.sources.append(file)
         return try workbench.building(file.name) { announce in
             try InputCompiler(
-                program: program, scope: scope, folders: isAlive ? run?.folders ?? [:] : [:], lost: lost,
+                program: program, scope: scope, folders: isAlive ? folders : [:], lost: lost,
                 builder: workbench.builder
             ).compile(source, announce: announce)
         }
@@ -206,11 +216,16 @@ package final class TypedProgram {
 
     // MARK: Running
 
-    private func livingRun() throws -> TypedRun {
+    private func livingRun() throws -> LiveProgram {
         if let run, run.isAlive { return run }
         let host = try workbench.building(Self.name) { try workbench.builder.emptyHost(for: program, announce: $0) }
-        let started = try TypedRun(host, timeout: timeout, labels: run?.live.labels, on: workbench)
+        var options = workbench.options(from: RunOptions())
+        options.timeout = timeout
+        workbench.send(.run(.style(RunStyle(timeout: timeout)), of: .typed))
+        let started = try LiveProgram(host, options: options, following: run, observer: workbench.observer(of: .typed))
         run = started
+        folders = [:]
+        totalPause = 0
         isEndReported = false
         endedScope = nil
         return started
@@ -219,7 +234,7 @@ package final class TypedProgram {
     /// If the program has just ended, says what went with it, and gives its status.
     @discardableResult
     private func noticeEnd() -> ExitStatus? {
-        guard let run, let verdict = run.live.verdict, !isEndReported else { return nil }
+        guard let run, let verdict = run.verdict, !isEndReported else { return nil }
         isEndReported = true
         endedScope = scope
         worstEnding = worstEnding.orWorse(verdict.exitStatus)
@@ -234,7 +249,7 @@ package final class TypedProgram {
         if !scope.typesAndFunctions.isEmpty { sentences.append(Message("Types and functions are declared again.")) }
         let renewed = names.filter(scope.declares)
         if !renewed.isEmpty { sentences.append(Message("They need \(list(renewed)), which will be made afresh.")) }
-        workbench.send(.note(Message(joining: sentences), .warning))
+        workbench.say(.note(Message(joining: sentences), .warning))
         return verdict.exitStatus
     }
 }

@@ -70,6 +70,6 @@ final class StepTyping {
 
     private func say(_ sentences: String?...) {
         let text = sentences.compactMap(\.self).joined(separator: " ")
-        if !text.isEmpty { workbench.send(.notice(text, .warning)) }
+        if !text.isEmpty { workbench.say(.notice(text, .warning)) }
     }
 }

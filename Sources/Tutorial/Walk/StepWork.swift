@@ -23,7 +23,7 @@ package struct StepWork {
         let name = material.exampleFile
         let copy = workbench.showsPaths ? file.shownPath : Files.name(of: file.path)
         let notice = tr("This is your copy, \(copy). For the original, type \(command) \(name), or reset.")
-        workbench.send(.notice(notice, .aside))
+        workbench.say(.notice(notice, .aside))
     }
 
     func showCode(file name: String?) throws {
@@ -36,11 +36,11 @@ package struct StepWork {
             } else {
                 [try copy ?? material.original()]
             }
-        for case let source? in sources { workbench.send(.code(source)) }
+        for case let source? in sources { workbench.send(.view(.code(source))) }
         if copy != nil { announceCopy(command: "code") }
     }
 
-    func reset() throws { workbench.send(.notice(try material.reset(), .plain)) }
+    func reset() throws { workbench.say(.notice(try material.reset(), .plain)) }
 
     /// Runs the exercise's scenarios on the learner's file.
     func grade() throws -> ExitStatus {
@@ -54,13 +54,13 @@ package struct StepWork {
             workbench.failedExercise = nil
             store.update { [key] in $0.leave(key, as: .done) }
             workbench.keep(runs[0].trace)
-            workbench.send(.exercisePassed(runs[0].scenario, runs[0].trace))
+            workbench.send(.exercise(.passed(runs[0].scenario, runs[0].trace)))
             return .success
         }
         let codes = failed.findings.sortedCodes
         store.update { [key] in $0.findings[key] = Set($0.findings[key, default: []] + codes).sorted() }
         workbench.keep(failed.trace)
-        workbench.send(.scenarioFailed(failed))
+        workbench.send(.exercise(.scenarioFailed(failed)))
         return .fault
     }
 
@@ -68,15 +68,15 @@ package struct StepWork {
         throws -> Grader.FailedScenario?
     {
         try workbench.awaitTurn()
-        let grading = Update.activity(tr("Grading \(answer.name)..."))
-        workbench.send(grading)
-        defer { workbench.send(.activity(nil)) }
+        let grading = MessageUpdate.activity(tr("Grading \(answer.name)..."))
+        workbench.say(grading)
+        defer { workbench.say(.activity(nil)) }
         do {
             let grader = Grader(exercise, builder: workbench.builder, fileAccess: workbench.fileAccess)
             return try grader.grade(answer) { scenario, trace in
                 passed(scenario, trace)
-                workbench.send(.scenarioPassed(scenario))
-                workbench.send(grading)
+                workbench.send(.exercise(.scenarioPassed(scenario)))
+                workbench.say(grading)
             } ran: { trace in
                 workbench.noteFiles(of: trace)
             }
@@ -93,10 +93,10 @@ package struct StepWork {
         let hints = try exercise().hints
         let seen = min(max(store.progress.hints[key] ?? 0, 0), hints.count)
         for (index, hint) in hints.prefix(seen + 1).enumerated() {
-            workbench.send(.hint(hint, number: index + 1, of: hints.count, isNew: index == seen))
+            workbench.send(.exercise(.hint(hint, number: index + 1, of: hints.count, isNew: index == seen)))
         }
         if seen == hints.count {
-            workbench.send(.notice(tr("There are no more hints. solution shows an answer."), .plain))
+            workbench.say(.notice(tr("There are no more hints. solution shows an answer."), .plain))
         }
         store.update { [key] in $0.hints[key] = min(seen + 1, hints.count) }
     }
@@ -105,7 +105,7 @@ package struct StepWork {
     private func showExperimentHint() {
         let count = step.experiments.count
         let index = max(store.progress.hints[key] ?? 0, 0) % count
-        workbench.send(.experimentHint(step.experiments[index], number: index + 1, of: count))
+        workbench.send(.exercise(.experimentHint(step.experiments[index], number: index + 1, of: count)))
         store.update { [key] in $0.hints[key] = index + 1 }
     }
 
@@ -115,7 +115,7 @@ package struct StepWork {
         let trace = try workbench.record(Launch(experiment, of: lesson))
         try Cancellation.check()
         experiment.reason = workbench.showing(experiment.reason, own: trace, in: lesson)
-        workbench.send(.experimentAnswer(experiment, number: index + 1, of: step.experiments.count))
+        workbench.send(.exercise(.experimentAnswer(experiment, number: index + 1, of: step.experiments.count)))
     }
 
     func showSolution() throws {
@@ -124,7 +124,7 @@ package struct StepWork {
         // The solution may begin with that comment too.
         let isBare = exercise.withoutInstructions(solution) == solution
         let own = try ownOrOriginal()
-        workbench.send(.solution(solution, against: isBare ? exercise.withoutInstructions(own) : own))
+        workbench.send(.exercise(.solution(solution, against: isBare ? exercise.withoutInstructions(own) : own)))
     }
 
     private func exercise() throws(Failure) -> Exercise {

@@ -140,7 +140,7 @@ package final class Tutorial {
 
     private func begin(at address: String?) throws {
         if address == nil, store.progress.current != nil {
-            workbench.send(.notice(tr("Welcome back. This is where you left off."), .aside))
+            workbench.say(.notice(tr("Welcome back. This is where you left off."), .aside))
         }
         go(to: try address.map(course.position) ?? position)
     }
@@ -174,7 +174,8 @@ package final class Tutorial {
     private func showStep() {
         var step = step
         step.opening = workbench.showing(step.opening, own: nil, in: lesson)
-        workbench.send(.step(step, at: position, key: key, lessonTitle: position.step == 0 ? lesson.title : nil))
+        workbench.send(
+            .step(.opened(step, at: position, key: key, lessonTitle: position.step == 0 ? lesson.title : nil)))
         hasShownAStep = true
         if phase == .over { showExplanation() }
     }
@@ -183,7 +184,7 @@ package final class Tutorial {
 
     private func showExplanation() {
         phase = .over
-        if !step.closing.isEmpty { workbench.send(.explanation(explanation)) }
+        if !step.closing.isEmpty { workbench.send(.step(.explanation(explanation))) }
     }
 
     /// A person at the prompt gets one answer at a time, since each fills the screen.
@@ -201,10 +202,10 @@ package final class Tutorial {
         case .ran: showExplanation()
         case .over where work.hasUnsolvedExercise && workbench.isAttended && !confirmsSkip:
             isAboutToSkip = true
-            workbench.send(.notice(tr("This exercise is not solved yet. Press Enter again to skip it."), .warning))
+            workbench.say(.notice(tr("This exercise is not solved yet. Press Enter again to skip it."), .warning))
         case .over where work.hasUnsolvedExercise:
             let notice = tr("The exercise counts as skipped. open \(position.address) brings you back to it.")
-            workbench.send(.notice(notice, .aside))
+            workbench.say(.notice(notice, .aside))
             advance(past: [position], as: .skipped)
         case .over: advance(past: [position], as: .done)
         }
@@ -220,13 +221,13 @@ package final class Tutorial {
         }
         .last { $0.exampleFile == here.exampleFile && (try? $0.editedCopy()) != nil }
         guard let edited else { return }
-        workbench.send(
+        workbench.say(
             .notice(tr("This is the original. For the copy that you changed, type open \(edited.address)."), .aside))
     }
 
     private func goBack() {
         guard let previous = course.positions.last(where: { $0 < position }) else {
-            return workbench.send(.notice(tr("This is the first step."), .plain))
+            return workbench.say(.notice(tr("This is the first step."), .plain))
         }
         go(to: previous)
     }
@@ -235,7 +236,7 @@ package final class Tutorial {
         let keys = left.map(course.key)
         store.update { progress in for key in keys { progress.leave(key, as: state) } }
         guard let next = course.positions.first(where: { $0 > left.last ?? position }) else {
-            return workbench.send(
+            return workbench.say(
                 .notice(tr("That is the end of the course. To try your own code, type run FILE.swift."), .good))
         }
         go(to: next)
@@ -250,17 +251,17 @@ package final class Tutorial {
         if found != position || !hasShownAStep { go(to: found) }
         let isNew = !work.file.exists
         try work.material.createFile()
-        workbench.send(.workFile(work.file, isNew: isNew))
+        workbench.send(.exercise(.workFile(work.file, isNew: isNew)))
     }
 
     private func answer(_ line: String) throws -> ExitStatus {
         guard let guess = step.prediction?.answer(from: line) else {
-            workbench.send(.notice(tr("\"\(line.trimmed)\" is not one of the answers."), .warning))
+            workbench.say(.notice(tr("\"\(line.trimmed)\" is not one of the answers."), .warning))
             return .success
         }
         guard phase == .reading else {
             let notice = tr("This question has been run already. To try it again, type open \(position.address).")
-            workbench.send(.notice(notice, .plain))
+            workbench.say(.notice(notice, .plain))
             return .success
         }
         return try run(RunSettings(), guess: guess)
@@ -273,7 +274,7 @@ package final class Tutorial {
     private func run(_ settings: RunSettings, guess: [Int]? = nil) throws -> ExitStatus {
         guard step.exercise == nil else { return try work.grade() }
         if (try? work.material.editedCopy()) != nil {
-            workbench.send(
+            workbench.say(
                 .notice(tr("The step is about the original, so that runs now. To run your copy, type run."), .aside))
         }
         let trace = try workbench.record(work.material.exampleLaunch().applying(settings))
@@ -289,7 +290,7 @@ package final class Tutorial {
     /// Only a learner's first guess at a question is kept.
     private func mark(_ guess: [Int]?, of prediction: Prediction, against trace: Trace) {
         let marking = prediction.mark(guess, against: trace)
-        workbench.send(.marked(marking, of: prediction))
+        workbench.send(.step(.marked(marking, of: prediction)))
         guard let guess else { return }
         let first = LearnerProgress.Guess(answer: guess.map { $0 + 1 }, right: marking.verdict != .wrong)
         store.update { [key] in $0.predictions[key] = $0.predictions[key] ?? first }

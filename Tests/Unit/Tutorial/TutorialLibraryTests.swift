@@ -32,11 +32,13 @@ private final class Learner {
         try tutorial.perform(action) { _ in false }
         return updates.compactMap { update in
             switch update {
-            case .step(let step, _, _, _): step.title
-            case .event(let event): if case .end(let ending) = event.kind { ending.outcome.rawValue } else { nil }
-            case .marked(let marking, _): "\(marking.verdict)"
-            case .activity, .runStyle, .tick: nil
-            default: Mirror(reflecting: update).children.first?.label ?? "\(update)"
+            case .step(.opened(let step, _, _, _)): step.title
+            case .run(.event(let event), _):
+                if case .end(let ending) = event.kind { ending.outcome.rawValue } else { nil }
+            case .step(.marked(let marking, _)): "\(marking.verdict)"
+            case .message(.activity), .run: nil
+            default:
+                Mirror(reflecting: update).children.first.flatMap { Mirror(reflecting: $0.value).children.first?.label }
             }
         }
     }

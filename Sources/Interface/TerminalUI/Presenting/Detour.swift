@@ -39,7 +39,7 @@ struct Detour {
         let longestWait = 2.0
         var log = LogView()
         var lines = [StepView(layout).heading(tr("Typed at the prompt"))]
-        let workbench = Workbench { if case .typed(let event) = $0 { lines += log.render(event, in: layout) } }
+        let workbench = Workbench { if case .run(.event(let event), _) = $0 { lines += log.render(event, in: layout) } }
         let typed = TypedProgram(example: try material.original(), on: workbench)
         for input in material.step.typed {
             lines += StepView(layout).render([.typed([input])])

@@ -57,12 +57,12 @@ final class Projector {
         }
         let workbench = Workbench { [self] update in
             switch update {
-            case .activity(let text, _):
+            case .message(.activity(let text, _)):
                 slide.status = text.map { Text($0, .faint) }
                 draw()
-            case .event(let event): slide.trace.events.append(event)
-            case .tick(let elapsed): reveal(secondsLeft: launch.options.timeout - elapsed)
-            default: break
+            case .run(.event(let event), _): slide.trace.events.append(event)
+            case .run(.tick(let elapsed), _): reveal(secondsLeft: launch.options.timeout - elapsed)
+            case .step, .exercise, .run, .search, .view, .message: break
             }
         }
         _ = try workbench.watch(launch)

@@ -16,14 +16,11 @@ package final class JSONRenderer: Renderer {
     }
 
     package func render(_ update: Update) {
-        // A run's events are written a batch at a time, at the tick that follows them.
-        if case .event(let event) = update { return writer.write(event) }
         writer.write(update)
-        switch update {
-        case .typed: break
-        case .activity(let text, let isMilestone): terminal.errors.show(activity: text, isMilestone: isMilestone)
-        default: flush()
-        }
+        // A run's events are written a batch at a time, at the tick that follows them.
+        if case .run(.event, _) = update { return }
+        guard case .message(.activity(let text, let isMilestone)) = update else { return flush() }
+        terminal.errors.show(activity: text, isMilestone: isMilestone)
     }
 
     package func hasRoom(for explanation: [Block]) -> Bool { true }

@@ -1,3 +1,4 @@
+import Analysis
 import Course
 import Messages
 import Platform
@@ -12,15 +13,12 @@ package final class TextRenderer: Renderer {
 
     private let terminal: Terminal
     private let isAtPrompt: Bool
-    private var log: LiveLog
-    /// The typed program lives on through other runs, and so has a log of its own.
-    private var typedLog: LiveLog?
+    private var logs: [RunSource: LiveLog] = [:]
     private var linesBeforeRun = 0
 
     package init(_ terminal: Terminal, isAtPrompt: Bool) {
         self.terminal = terminal
         self.isAtPrompt = isAtPrompt
-        log = LiveLog(on: terminal.console, style: .usual)
     }
 
     private var console: Console { terminal.console }
@@ -36,59 +34,79 @@ package final class TextRenderer: Renderer {
 
     package func render(_ update: Update) {
         switch update {
-        case .event(let event): log.add(event)
-        case .tick(let elapsed): log.tick(elapsed: elapsed)
-        case .typed(let event):
-            if case .begin(let beginning) = event.kind {
-                typedLog = LiveLog(on: console, style: .countingDown(to: beginning.timeout ?? .infinity))
-            }
-            typedLog?.add(event)
-        case .typedTick(let elapsed): typedLog?.tick(elapsed: elapsed)
-        case .typedDropped: typedLog = nil
-        case .runStyle(let style):
-            linesBeforeRun = console.linesWritten
-            log = LiveLog(on: console, style: style)
-        case .activity(let text, let isMilestone): status.show(activity: text, isMilestone: isMilestone)
-        case .notice(let text, let tone): console.say(text, Style(tone))
-        case .note(let message, let tone): console.say(message.text, Style(tone))
-        case .step(let step, let position, _, let lessonTitle):
+        case .step(let update): render(update)
+        case .exercise(let update): render(update)
+        case .run(let update, let source): render(update, of: source)
+        case .search(let update): render(update)
+        case .view(let update): render(update)
+        case .message(.notice(let text, let tone)): console.say(text, Style(tone))
+        case .message(.note(let message, let tone)): console.say(message.text, Style(tone))
+        case .message(.activity(let text, let isMilestone)): status.show(activity: text, isMilestone: isMilestone)
+        }
+    }
+
+    private func render(_ update: StepUpdate) {
+        let view = StepView(layout)
+        switch update {
+        case .opened(let step, let position, _, let lessonTitle):
             let title = lessonTitle.map { [Text(tr("Lesson \(position.lesson + 1): \($0)"), .strong)] } ?? []
-            console.write([""] + title + StepView(layout).opening(of: step, address: position.address))
-        case .marked(let marking, let prediction):
-            console.write([""] + StepView(layout).verdict(marking, of: prediction))
-        case .explanation(let blocks): console.write([""] + StepView(layout).render(blocks))
+            console.write([""] + title + view.opening(of: step, address: position.address))
+        case .marked(let marking, let prediction): console.write([""] + view.verdict(marking, of: prediction))
+        case .explanation(let blocks): console.write([""] + view.render(blocks))
         case .choices(let choices): console.say("\n" + choices.sentence, .faint)
-        case .code(let source):
-            page([StepView(layout).heading(source.name)] + CodeView(source.text).render(in: layout))
+        }
+    }
+
+    private func render(_ update: ExerciseUpdate) {
+        let view = ExerciseView(layout)
+        switch update {
         case .workFile(let file, let isNew):
             let sentence = isNew ? tr("Your file is ready:") : tr("Your file is as you left it:")
             console.write([Text(sentence), Text("  " + file.shownPath, .code)])
-        case .scenarioPassed(let scenario): console.write(ExerciseView(layout).row(.pass, scenario))
-        case .scenarioFailed(let failed): console.write(ExerciseView(layout).render(failed))
-        case .exercisePassed(let scenario, let trace):
-            console.write(ExerciseView(layout).passed(scenario, trace: trace))
+        case .scenarioPassed(let scenario): console.write(view.row(.pass, scenario))
+        case .scenarioFailed(let failed): console.write(view.render(failed))
+        case .passed(let scenario, let trace): console.write(view.passed(scenario, trace: trace))
+        case .hint(let hint, let number, let count, let isNew):
+            console.write(view.hint(hint, number: number, of: count, isNew: isNew))
+        case .solution(let solution, let own): page(view.solution(solution, against: own))
         case .experimentHint(let experiment, let number, let count):
-            console.write(ExerciseView(layout).hint(to: experiment, number: number, of: count))
+            console.write(view.hint(to: experiment, number: number, of: count))
         case .experimentAnswer(let experiment, let number, let count):
             console.write([""] + StepView(layout).answer(to: experiment, number: number, of: count))
-        case .hint(let hint, let number, let count, let isNew):
-            console.write(ExerciseView(layout).hint(hint, number: number, of: count, isNew: isNew))
-        case .solution(let solution, let own): page(ExerciseView(layout).solution(solution, against: own))
-        case .searchBegan: break
-        case .finding(let finding, let beginning): console.write([""] + finding.render(of: beginning, in: layout))
-        case .race(let trace, let replay): console.write(SearchView(layout).race(in: trace, replay: replay))
-        case .checked(let scenario, let findings): console.write(SearchView(layout).row(scenario, findings: findings))
-        case .classChecked(let result, let isForXcode):
-            console.write(SearchView(layout).row(result, isForXcode: isForXcode))
-        case .findingForXcode(let finding, let path): console.write(SearchView(layout).line(of: finding, at: path))
-        case .checkTotals(let errors, let warnings):
-            console.write(SearchView(layout).totals(errors: errors, warnings: warnings))
-        case .searchEnded(let ending): if ending.outcome == .interrupted { report(Interruption()) }
+        }
+    }
+
+    private func render(_ update: RunUpdate, of source: RunSource) {
+        switch update {
+        case .style(let style):
+            if source == .command { linesBeforeRun = console.linesWritten }
+            logs[source] = LiveLog(on: console, style: style)
+        case .event(let event): logs[source]?.add(event)
+        case .tick(let elapsed): logs[source]?.tick(elapsed: elapsed)
+        case .dropped: logs[source] = nil
+        }
+    }
+
+    private func render(_ update: SearchUpdate) {
+        let view = SearchView(layout)
+        switch update {
+        case .began: break
+        case .finding(let finding, let beginning, _): console.write([""] + finding.render(of: beginning, in: layout))
+        case .race(let trace, let replay): console.write(view.race(in: trace, replay: replay))
+        case .scenarioChecked(let scenario, let findings): console.write(view.row(scenario, findings: findings))
+        case .classChecked(let result): console.write(view.row(result))
+        case .totals(let errors, let warnings): console.write(view.totals(errors: errors, warnings: warnings))
+        case .ended(let ending): if ending.outcome == .interrupted { report(Interruption()) }
+        }
+    }
+
+    private func render(_ update: ViewUpdate) {
+        switch update {
+        case .code(let source): page([StepView(layout).heading(source.name)] + CodeView(source.text).render(in: layout))
         case .status(let status): console.write(status.render(in: layout))
+        // Whoever asked for the timeline reports an interruption.
         case .timeline(let traces):
-            // Whoever asked for the timeline reports an interruption.
-            guard let timelines = try? traces.map(Timeline.init) else { return }
-            page(TimelineView(timelines, in: layout).render())
+            if let timelines = try? traces.map(Timeline.init) { page(TimelineView(timelines, in: layout).render()) }
         case .playProgram(let text): page(CodeView(text).lines)
         }
     }
@@ -110,7 +128,7 @@ package final class TextRenderer: Renderer {
     }
 
     package func report(_ error: any Error) {
-        log.stopScrolling()
+        logs[.command]?.stopScrolling()
         status.show(status: nil)
         failures.write(describe(error, in: failures.layout))
     }

@@ -1,8 +1,6 @@
 import Analysis
 import Messages
-import Platform
 import Trace
-import Tutorial
 
 /// What `explore` and `check` show beside their findings.
 package struct SearchView {
@@ -29,24 +27,10 @@ package struct SearchView {
         Score(findings).row(Text(scenario.title) + codes(of: findings), in: layout)
     }
 
-    /// The row for a class of a project. For Xcode, one that was not checked is a note at its line, so that it is not
-    /// taken to pass.
-    package func row(_ result: ClassResult, isForXcode: Bool) -> [Text] {
-        let separator = result.findings?.isEmpty == false ? ". " : ": "
-        let remark = result.remark.map { separator + $0.split(separator: "\n").joined(separator: " ") } ?? ""
-        if isForXcode, result.findings == nil {
-            return [Text("\(Files.resolve(result.path)):\(result.line): note: \(result.name)\(remark)")]
-        }
-        let text = Text(result.name, .strong) + codes(of: result.findings) + Text(remark, .faint)
+    /// The row for a class of a project.
+    package func row(_ result: ClassResult) -> [Text] {
+        let text = Text(result.name, .strong) + codes(of: result.findings) + Text(result.appendedRemark, .faint)
         return Score(result.findings).row(text, in: layout)
-    }
-
-    /// A finding on one line, as a compiler writes an error. It is never wrapped, and its severity is never translated.
-    package func line(of finding: Finding, at path: String) -> [Text] {
-        let sentences = "\(finding.message.text) \(finding.fix.text)"
-        return [
-            Text("\(path):\(finding.place?.line ?? 1): \(finding.severity.rawValue): \(sentences) [\(finding.code)]")
-        ]
     }
 
     private func codes(of findings: [Finding]?) -> Text {
@@ -58,5 +42,13 @@ package struct SearchView {
     package func totals(errors: Int, warnings: Int) -> [Text] {
         let score = Score(errors: errors, warnings: warnings)
         return ["", Text(tr("Errors: \(errors). Warnings: \(warnings)."), score.style)]
+    }
+}
+
+extension ClassResult {
+    /// The remark on one line, with the punctuation that joins it to the class's name and codes.
+    package var appendedRemark: String {
+        remark.map { (findings?.isEmpty == false ? ". " : ": ") + $0.split(separator: "\n").joined(separator: " ") }
+            ?? ""
     }
 }

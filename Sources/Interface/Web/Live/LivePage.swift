@@ -1,3 +1,4 @@
+import Analysis
 import Course
 import Messages
 import Platform
@@ -16,9 +17,7 @@ package final class LivePage {
     private let deliver: ([Patch]) -> Void
     private var areResultsOld = false
     private let text = LessonMarkup(isLive: true)
-    private var run = LiveRun(style: .usual)
-    /// The typed program lives on through other runs.
-    private var typedRun: LiveRun?
+    private var runs: [RunSource: LiveRun] = [:]
     /// The one that the page has in its run area, unless that holds a recorded run.
     private var shownRun: LiveRun?
 
@@ -38,35 +37,28 @@ package final class LivePage {
 
     package func render(_ update: Update) {
         switch update {
-        case .event(let event): run.add(event)
-        case .tick(let elapsed): show(run, elapsed: elapsed)
-        case .runStyle(let style):
-            show(run, elapsed: nil)
-            run = LiveRun(style: style)
-        case .typed(let event):
-            if case .begin(let beginning) = event.kind {
-                typedRun = LiveRun(style: .countingDown(to: beginning.timeout ?? .infinity))
-            }
-            typedRun?.add(event)
-        case .typedTick(let elapsed): if let typedRun { show(typedRun, elapsed: elapsed) }
-        case .typedDropped:
-            if shownRun === typedRun { showRecorded("") }
-            typedRun = nil
-        default: send(patches(for: update))
+        case .step(let update): render(update)
+        case .exercise(let update): render(update)
+        case .run(let update, let source): render(update, of: source)
+        case .search(let update): render(update)
+        case .view(let update): render(update)
+        case .message(.notice(let text, let tone)): send([.add(.notices, paragraphs([Text(text, Style(tone))]))])
+        case .message(.note(let message, let tone)): add(result: paragraphs([Text(message.text, Style(tone))]))
+        case .message(.activity(let text, _)): send([.set(.status, html(text ?? ""))])
         }
     }
 
     /// The list of the current run, if the learner is to scroll it.
-    package var scroller: ListScroller? { run.isOver ? nil : run.style.scroller }
+    package var scroller: ListScroller? { runs[.command].flatMap { $0.isOver ? nil : $0.style.scroller } }
 
     /// Shows lines that were laid out as `Layout.flowing`.
     package func show(_ lines: [Text], pins: [Pin] = [], in sources: [SourceFile] = []) {
         let marks = pins.map { "<span hidden\(pinned(to: $0.place, in: sources))>\(html($0.text))</span>" }
-        send([.add(.results, screen(lines) + marks.joined())])
+        add(result: screen(lines) + marks.joined())
     }
 
     /// For code that did not compile, which an earlier run must not seem to be the result of.
-    package func removeRun() { if shownRun == nil || shownRun !== typedRun { showRecorded("") } }
+    package func removeRun() { if shownRun == nil || shownRun !== runs[.typed] { showRecorded("") } }
 
     /// Shows a run that is over.
     package func show(_ trace: Trace, style: RunStyle = .usual) {
@@ -85,6 +77,8 @@ package final class LivePage {
         deliver([.set(.results)] + patches)
     }
 
+    private func add(result markup: String) { send([.add(.results, markup)]) }
+
     private func showRecorded(_ markup: String) {
         shownRun = nil
         send([.set(.run, markup)])
@@ -98,67 +92,82 @@ package final class LivePage {
         if !patches.isEmpty { send(patches) }
     }
 
-    private func patches(for update: Update) -> [Patch] {
-        let exercises = ExerciseView(.flowing)
+    private func render(_ update: StepUpdate) {
         switch update {
-        case .step(let step, let position, let key, let lessonTitle):
+        case .opened(let step, let position, let key, let lessonTitle):
             shownRun = nil
-            let cleared: [Area] = [.explanation, .hints, .answer, .run]
-            return [.set(.step, markup(step, at: position, key: key, lessonTitle: lessonTitle))]
-                + cleared.map { .set($0) }
-        case .marked(let marking, let prediction): return [.add(.explanation, prediction.markup(of: marking))]
-        case .explanation(let blocks): return [.add(.explanation, text.markup(blocks))]
-        case .choices(let choices): return [.set(.choices, choices.buttons)]
-        case .notice(let sentence, let tone): return [.add(.notices, paragraphs([Text(sentence, Style(tone))]))]
-        case .hint(let hint, let number, let count, let isNew):
-            let markup = paragraphs(exercises.hint(hint, number: number, of: count, isNew: isNew))
-            return [number == 1 ? .set(.hints, markup) : .add(.hints, markup)]
-        case .experimentHint(let experiment, let number, let count):
-            let title = paragraphs([Text(tr("Hint \(number) of \(count):"), .warning)])
-            return [.set(.hints, title + text.markup(experiment.hint + [experiment.change]))]
-        case .experimentAnswer(let experiment, let number, let count):
-            let title = "<h2>\(html(StepView.answerTitle(number, of: count)))</h2>"
-            return [.set(.answer, title + text.markup([experiment.change] + experiment.reason))]
-        case .solution(let solution, let own):
-            let lines = exercises.solution(solution, against: own)
-            let changes = lines.count > 1 ? screen(Array(lines.dropFirst())) : ""
-            let whole = folded(tr("A solution"), code(solution.text))
-            return [.set(.answer, paragraphs(Array(lines.prefix(1))) + changes + whole)]
-        case .activity(let text, _): return [.set(.status, html(text ?? ""))]
-        default: return results(of: update).map { [.add(.results, $0)] } ?? []
+            let cleared: [Patch] = [.set(.explanation), .set(.hints), .set(.answer), .set(.run)]
+            send([.set(.step, markup(step, at: position, key: key, lessonTitle: lessonTitle))] + cleared)
+        case .marked(let marking, let prediction): send([.add(.explanation, prediction.markup(of: marking))])
+        case .explanation(let blocks): send([.add(.explanation, text.markup(blocks))])
+        case .choices(let choices): send([.set(.choices, choices.buttons)])
         }
     }
 
-    /// What an update adds beside the run. One that brings a run of its own shows that too.
-    private func results(of update: Update) -> String? {
-        let exercises = ExerciseView(.flowing)
-        let searches = SearchView(.flowing)
+    private func render(_ update: ExerciseUpdate) {
+        let view = ExerciseView(.flowing)
         switch update {
-        case .code(let source): return "<h3>\(html(source.name))</h3>" + code(source.text)
-        case .playProgram(let text): return code(text)
-        case .note(let message, let tone): return paragraphs([Text(message.text, Style(tone))])
-        case .scenarioPassed(let scenario): return paragraphs(exercises.row(.pass, scenario))
+        // The page's editor has the file already.
+        case .workFile: break
+        case .scenarioPassed(let scenario): add(result: paragraphs(view.row(.pass, scenario)))
         case .scenarioFailed(let failed):
             show(failed.trace, style: .withoutVerdict)
             let findings = failed.findings.map { $0.markup(of: failed.trace.beginning) }
-            return paragraphs(exercises.verdict(on: failed)) + findings.joined()
-        case .exercisePassed(_, let trace):
+            add(result: paragraphs(view.verdict(on: failed)) + findings.joined())
+        case .passed(_, let trace):
             show(trace, style: .withoutVerdict)
-            return paragraphs([Text(tr("Passed."), .good)])
-        case .finding(let finding, let beginning): return finding.markup(of: beginning)
+            add(result: paragraphs([Text(tr("Passed."), .good)]))
+        case .hint(let hint, let number, let count, let isNew):
+            let markup = paragraphs(view.hint(hint, number: number, of: count, isNew: isNew))
+            send([number == 1 ? .set(.hints, markup) : .add(.hints, markup)])
+        case .solution(let solution, let own):
+            let lines = view.solution(solution, against: own)
+            let changes = lines.count > 1 ? screen(Array(lines.dropFirst())) : ""
+            let whole = folded(tr("A solution"), code(solution.text))
+            send([.set(.answer, paragraphs(Array(lines.prefix(1))) + changes + whole)])
+        case .experimentHint(let experiment, let number, let count):
+            let title = paragraphs([Text(tr("Hint \(number) of \(count):"), .warning)])
+            send([.set(.hints, title + text.markup(experiment.hint + [experiment.change]))])
+        case .experimentAnswer(let experiment, let number, let count):
+            let title = "<h2>\(html(StepView.answerTitle(number, of: count)))</h2>"
+            send([.set(.answer, title + text.markup([experiment.change] + experiment.reason))])
+        }
+    }
+
+    private func render(_ update: RunUpdate, of source: RunSource) {
+        switch update {
+        case .style(let style):
+            if let last = runs.updateValue(LiveRun(style: style), forKey: source) { show(last, elapsed: nil) }
+        case .event(let event): runs[source]?.add(event)
+        case .tick(let elapsed): if let run = runs[source] { show(run, elapsed: elapsed) }
+        case .dropped: if shownRun === runs.removeValue(forKey: source) { showRecorded("") }
+        }
+    }
+
+    private func render(_ update: SearchUpdate) {
+        let view = SearchView(.flowing)
+        switch update {
+        case .began: break
+        case .finding(let finding, let beginning, _): add(result: finding.markup(of: beginning))
         case .race(let trace, let replay):
             show(trace, style: .withoutVerdict)
-            return screen(Array(searches.race(in: trace, replay: replay).drop { $0 == "" }))
-        case .checked(let scenario, let findings): return paragraphs(searches.row(scenario, findings: findings))
-        case .classChecked(let result, let isForXcode): return paragraphs(searches.row(result, isForXcode: isForXcode))
-        case .findingForXcode(let finding, let path): return paragraphs(searches.line(of: finding, at: path))
-        case .checkTotals(let errors, let warnings):
-            return paragraphs(searches.totals(errors: errors, warnings: warnings))
-        case .searchEnded(let ending):
-            return ending.outcome == .interrupted ? paragraphs(describe(Interruption(), in: .flowing)) : nil
-        case .status(let status): return screen(status.render(in: .flowing))
-        case .timeline(let traces): return (try? traces.map(Timeline.init)).map(Web.markup)
-        default: return nil
+            add(result: screen(Array(view.race(in: trace, replay: replay).drop { $0 == "" })))
+        case .scenarioChecked(let scenario, let findings):
+            add(result: paragraphs(view.row(scenario, findings: findings)))
+        case .classChecked(let result): add(result: paragraphs(view.row(result)))
+        case .totals(let errors, let warnings): add(result: paragraphs(view.totals(errors: errors, warnings: warnings)))
+        case .ended(let ending):
+            if ending.outcome == .interrupted { add(result: paragraphs(describe(Interruption(), in: .flowing))) }
+        }
+    }
+
+    private func render(_ update: ViewUpdate) {
+        switch update {
+        case .code(let source): add(result: "<h3>\(html(source.name))</h3>" + code(source.text))
+        case .status(let status): add(result: screen(status.render(in: .flowing)))
+        case .timeline(let traces):
+            if let timelines = try? traces.map(Timeline.init) { add(result: Web.markup(timelines)) }
+        case .playProgram(let text): add(result: code(text))
         }
     }
 

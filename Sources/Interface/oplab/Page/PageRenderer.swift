@@ -12,7 +12,7 @@ final class PageRenderer: Renderer {
     init(for worker: PageWorker) { self.worker = worker }
 
     func render(_ update: Update) {
-        if case .tick = update { worker.passOnScrolling() }
+        if case .run(.tick, _) = update { worker.passOnScrolling() }
         worker.page.render(update)
     }
 
@@ -29,5 +29,5 @@ final class PageRenderer: Renderer {
             in: failure?.program.sources ?? [])
     }
 
-    func warn(_ text: String) { worker.page.render(.notice(text, .warning)) }
+    func warn(_ text: String) { worker.page.render(.message(.notice(text, .warning))) }
 }

@@ -63,7 +63,7 @@ struct Prompt {
             if let typed = try? session.typed(), typed.isBusy {
                 try typed.interrupt()
             } else {
-                session.renderer.render(.notice(tr("To leave, type quit or press Ctrl-D."), .aside))
+                session.say(.notice(tr("To leave, type quit or press Ctrl-D."), .aside))
             }
             return .success
         }
@@ -90,7 +90,7 @@ struct Prompt {
         let status = Dispatcher(session: session).runLine(name, words)
         guard isAlsoVariable else { return status }
         return session.attempt {
-            session.renderer.render(.notice(tr("That was the command. For your own \(name), type ;\(name)"), .aside))
+            session.say(.notice(tr("That was the command. For your own \(name), type ;\(name)"), .aside))
             return status
         }
     }

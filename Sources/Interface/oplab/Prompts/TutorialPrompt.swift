@@ -25,7 +25,7 @@ struct TutorialPrompt {
 
     private func showChoices(of tutorial: Tutorial) {
         _ = session.attempt {
-            session.renderer.render(.choices(tutorial.choices))
+            session.renderer.render(.step(.choices(tutorial.choices)))
             return .success
         }
     }

@@ -30,12 +30,12 @@ struct ResetCommand: Command {
         if session.pageTakes(.reset) { return .success }
         let file = try session.tutorial().work.file
         guard file.exists else { return try session.perform(.reset) }
-        session.renderer.render(.notice(tr("Start \(file.shownPath) afresh? Your version is kept beside it."), .plain))
-        if session.isJSON { session.renderer.render(.choices(.confirm)) }
+        session.say(.notice(tr("Start \(file.shownPath) afresh? Your version is kept beside it."), .plain))
+        if session.isJSON { session.renderer.render(.step(.choices(.confirm))) }
         if case .line(let answer) = session.read(prompt: "[y/N] "), Language.isYes(answer) {
             return try session.perform(.reset)
         }
-        session.renderer.render(.notice(tr("Nothing was changed."), .plain))
+        session.say(.notice(tr("Nothing was changed."), .plain))
         return .success
     }
 }

@@ -32,7 +32,7 @@ struct WatchCommand: Command {
                     session.isAtPrompt
                     ? tr("Watching. Save the file to try again, or press Enter to stop.")
                     : tr("Watching. Save the file to try again, or press Ctrl-C to stop.")
-                session.renderer.render(.notice(reminder, .aside))
+                session.say(.notice(reminder, .aside))
             } else if session.isAtPrompt, !watcher.isSaveUnderWay, session.terminal.reader.takeStop() {
                 return .fault
             }

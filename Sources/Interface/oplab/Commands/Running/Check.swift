@@ -34,11 +34,13 @@ struct CheckCommand: Command {
         // In JSON, a check is one trace, which cannot hold another.
         settings.showsRuns = scenario != nil && !session.isJSON
         settings.includesAll = includesAll
-        settings.isForXcode = isForXcode && !session.isJSON
-        let check = Check(on: session.workbench, settings)
-        guard let verdict = try Keyboard.withoutEcho({ try check.run(on: paths.map(Environment.expandingHome)) }) else {
-            return .failure
+        let renderer = isForXcode && !session.isJSON ? XcodeRenderer(around: session.renderer) : session.renderer
+        let verdict = try session.rendering(with: renderer) {
+            try Keyboard.withoutEcho {
+                try Check(for: session.workbench, settings).run(on: paths.map(Environment.expandingHome))
+            }
         }
+        guard let verdict else { return .failure }
         return isStrict && verdict.succeeded && !verdict.findings.isEmpty ? .fault : verdict.exitStatus
     }
 }

@@ -34,7 +34,7 @@ struct ReplCommand: Command {
 
     private func render(_ update: Update, in session: Session) {
         session.renderer.render(update)
-        session.renderer.render(.tick(elapsed: 0))
+        session.renderer.render(.run(.tick(elapsed: 0)))
     }
 
     private func welcome(to typed: TypedProgram) -> Update {
@@ -45,6 +45,6 @@ struct ReplCommand: Command {
             } else {
                 tr("Foundation and AsyncOperations are in scope.")
             }
-        return .notice(scope + " " + tr("Type Swift, help or quit."), .aside)
+        return .message(.notice(scope + " " + tr("Type Swift, help or quit."), .aside))
     }
 }

@@ -37,7 +37,7 @@ private struct PlayPrompt {
         session.worker?.page.offerOnly(tr("Leave free play"), typing: "quit")
         if !session.isJSON {
             let welcome = tr("Free play, on a real queue. Try: new a manual, add a, finish a. Type help for the rest.")
-            session.renderer.render(.notice(welcome, .aside))
+            session.say(.notice(welcome, .aside))
         }
         let status = Keyboard.markingPastes(session.isInteractive) { readMoves(isScript: session.isScript) }
         let wasInterrupted = status == .interrupted

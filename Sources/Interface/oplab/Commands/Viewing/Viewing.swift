@@ -14,7 +14,7 @@ struct TimelineCommand: Command {
     let running: RunningOptions = RunningOptions()
 
     func run(in session: Session) throws -> ExitStatus {
-        session.renderer.render(.timeline(try traces(in: session)))
+        session.renderer.render(.view(.timeline(try traces(in: session))))
         try Cancellation.check()
         return .success
     }

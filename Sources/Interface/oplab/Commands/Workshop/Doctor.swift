@@ -22,7 +22,7 @@ struct DoctorCommand: Command {
         ]
         var status = ExitStatus.success
         for check in checks {
-            session.renderer.render(.activity(check.title + "..."))
+            session.say(.activity(check.title + "..."))
             let result: Doctor.Result
             do {
                 result = try check.run()

@@ -26,7 +26,7 @@ struct ServeCommand: Command {
         }
         let server = try WebServer(
             library: session.library, port: port ?? WebServer.defaultPort, room: roomOptions(),
-            report: session.renderer.render)
+            report: session.say)
         session.renderer.show(Listening(url: server.url, room: server.room))
         // Ctrl-C is the way to end it, and so is no failure.
         withExtendedLifetime(server) { try? Cancellation.sleep(.infinity) }

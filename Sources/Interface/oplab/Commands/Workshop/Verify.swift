@@ -19,9 +19,9 @@ struct VerifyCommand: Command {
         let folder = path.map { Folder(path: Environment.expandingHome($0)) } ?? session.library.folder
         guard !stamps || !folder.isEmbedded else { throw Self.misuse(in: session) }
         let (passed, failed) = try CourseVerifier(folder, only: lesson, layoutFaults: layoutFaults).verify(
-            stamping: stamps, begin: { session.renderer.render(.activity(tr("Verifying \(list($0))..."))) },
+            stamping: stamps, begin: { session.say(.activity(tr("Verifying \(list($0))..."))) },
             report: { session.renderer.show(LessonResult(id: $0, faults: $1)) })
-        if !session.isJSON { session.renderer.render(.notice(tr("\(passed) passed, \(failed) failed"), .plain)) }
+        if !session.isJSON { session.say(.notice(tr("\(passed) passed, \(failed) failed"), .plain)) }
         return failed == 0 ? .success : .fault
     }
 }

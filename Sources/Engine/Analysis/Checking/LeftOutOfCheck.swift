@@ -1,4 +1,3 @@
-import Analysis
 import Messages
 
 // What `check` says of the parts of a project that it does not check.

@@ -1,4 +1,3 @@
-import Analysis
 import Messages
 import Platform
 import Runner
@@ -25,7 +24,7 @@ extension Check {
 
     func checkProject(at paths: [String]) throws -> Verdict? {
         let title = paths.joined(separator: " ")
-        let folder = try workbench.working(tr("Reading \(title)...")) {
+        let folder = try delegate.working(tr("Reading \(title)...")) {
             try ProjectFolder(paths: paths, includesDependencies: settings.includesAll)
         }
         let (project, classes) = (folder.project, folder.classes)
@@ -46,25 +45,24 @@ extension Check {
         let used = Set(plans.flatMap { if case .check(let sliced) = $0 { sliced.files } else { [Int]() } }).sorted()
         let sources = used.map { SourceFile(name: project.files[$0].path, text: project.files[$0].writtenText) }
         var checkedCount = 0
-        let verdict = try workbench.search(Beginning(title: title, sources: sources)) { beginning in
-            workbench.send(
+        let beginning = Beginning(title: title, sources: sources)
+        let verdict = try delegate.search(beginning) {
+            delegate.say(
                 .note(Message("Operation classes: \(total). Swift files read: \(project.files.count)."), .plain))
-            for (message, tone) in folder.notesOnWhatIsLeftOut { workbench.send(.note(message, tone)) }
+            for (message, tone) in folder.notesOnWhatIsLeftOut { delegate.say(.note(message, tone)) }
             var findings: [Finding] = []
             for (subject, plan) in zip(classes, plans) {
                 let result = try result(of: subject, in: project, by: plan, sourceFiles: used)
-                workbench.send(.classChecked(result, isForXcode: settings.isForXcode))
+                delegate.report(.classChecked(result))
                 if result.findings != nil { checkedCount += 1 }
                 // A fault in a base class shows in each of its subclasses.
                 findings += (result.findings ?? []).filter { new in
                     !findings.contains { $0.code == new.code && $0.place == new.place }
                 }
             }
-            for result in folder.skippedClasses {
-                workbench.send(.classChecked(result, isForXcode: settings.isForXcode))
-            }
+            for result in folder.skippedClasses { delegate.report(.classChecked(result)) }
             report(findings, in: beginning, from: sources.map(\.name))
-            workbench.send(
+            delegate.say(
                 .note(Message("Checked \(checkedCount) of \(total) classes."), checkedCount == 0 ? .warning : .plain))
             return findings
         }
@@ -81,10 +79,10 @@ extension Check {
                 fix: tr("Give the folder of the one that you mean."))
         }
         if let reason = subject.missingAncestorReason { throw Failure(tr("\(name) cannot run here.") + " " + reason) }
-        try workbench.buildProbe()
-        let sliced = try workbench.working(tr("Compiling \(name)...")) {
+        try buildProbe()
+        let sliced = try delegate.working(tr("Compiling \(name)...")) {
             do {
-                return try SlicedClass(subject, in: project, builder: workbench.builder)
+                return try SlicedClass(subject, in: project, builder: delegate.builder)
             } catch let obstacle as Failure {
                 throw Failure(tr("\(name) cannot run here.") + " " + obstacle.cause, fix: obstacle.fix)
             }
@@ -92,16 +90,21 @@ extension Check {
         return try check(sliced.operationClass, in: sliced.program, from: sliced.program.sources.map(\.name))
     }
 
+    /// Takes a turn, and says so if the probe has to be built, which the builds that follow would do in silence.
+    private func buildProbe() throws {
+        _ = try delegate.build(Program(SourceFile(name: "empty.swift", text: "")), sanitize: false)
+    }
+
     /// Compiling comes first, since a trace begins with the sources that its findings may point into.
     private func plan(_ classes: [ProjectClass], in project: Project) throws -> [Plan] {
-        try workbench.buildProbe()
-        defer { workbench.send(.activity(nil)) }
+        try buildProbe()
+        defer { delegate.say(.activity(nil)) }
         let batchSize = 4
         var plans: [Plan] = []
         while plans.count < classes.count {
             let batch = Array(classes[plans.count...].prefix(batchSize))
-            workbench.send(.activity(tr("Compiling \(plans.count + 1) of \(classes.count)...")))
-            plans += try parallelMap(batch) { [builder = workbench.builder] subject in
+            delegate.say(.activity(tr("Compiling \(plans.count + 1) of \(classes.count)...")))
+            plans += try parallelMap(batch) { [builder = delegate.builder] subject in
                 if let reason = subject.missingAncestorReason { return .skip(reason: reason) }
                 do {
                     let outline = try project.outline(of: subject)
@@ -170,15 +173,4 @@ extension ProjectClass {
     fileprivate var missingAncestorReason: String? {
         missingAncestor.map { tr("It descends from \($0), which is not among the Swift files.") }
     }
-}
-
-extension Workbench {
-    fileprivate func working<Made>(_ activity: String, _ make: () throws -> Made) rethrows -> Made {
-        send(.activity(activity))
-        defer { send(.activity(nil)) }
-        return try make()
-    }
-
-    /// Takes its turn and says so if the probe has to be built, which the builds that follow would do in silence.
-    fileprivate func buildProbe() throws { _ = try build(Program(SourceFile(name: "empty.swift", text: ""))) }
 }

@@ -1,4 +1,3 @@
-import Analysis
 import Course
 import Messages
 import Platform
@@ -18,8 +17,6 @@ package struct Check {
         package var showsRuns: Bool = false
         /// Every class of a file is checked, and in a project those of Pods and Carthage too.
         package var includesAll: Bool = false
-        /// Each finding is one line, in the form of a compiler's errors.
-        package var isForXcode: Bool = false
 
         package init() {}
     }
@@ -58,11 +55,11 @@ package struct Check {
         }
     }
 
-    let workbench: Workbench
+    let delegate: any SearchDelegate
     let settings: Settings
 
-    package init(on workbench: Workbench, _ settings: Settings) {
-        self.workbench = workbench
+    package init(for delegate: any SearchDelegate, _ settings: Settings) {
+        self.delegate = delegate
         self.settings = settings
     }
 
@@ -75,7 +72,7 @@ package struct Check {
             throw refusal.failure
         } catch let failure as CompileFailure where !isProject && failure.obstacle == nil && failure.lacksNames {
             let advice = tr("If what is missing is in other files of your project, give its folder and --class.")
-            workbench.send(.activity(advice, isMilestone: true))
+            delegate.say(.activity(advice, isMilestone: true))
             throw failure
         }
     }
@@ -106,7 +103,7 @@ package struct Check {
             return try check(subject, in: program, from: sourcePaths, notes: notes)
         } catch let failure as Failure {
             // Code that does not compile cannot be made sense of either, and that is the thing to say.
-            _ = try workbench.build(program.withoutTopLevelCode)
+            _ = try delegate.build(program.withoutTopLevelCode, sanitize: false)
             throw failure
         }
     }
@@ -122,17 +119,18 @@ package struct Check {
     {
         let check = try prepare(subject, in: program)
         var outcome = Outcome()
-        let verdict = try workbench.search(check.executable) { beginning in
+        let beginning = Beginning(title: check.executable.program.title, sources: check.executable.program.sources)
+        let verdict = try delegate.search(beginning, notes: check.executable.notes) {
             for note in [check.checker.summary, check.doubt].compactMap(\.self) + notes {
-                workbench.send(.note(note, .plain))
+                delegate.say(.note(note, .plain))
             }
             try runScenarios(of: check, into: &outcome, showsRuns: settings.showsRuns, progress: { $0.title + "..." }) {
-                workbench.send(.checked($0, findings: $1))
+                delegate.report(.scenarioChecked($0, findings: $1))
             }
-            for caveat in outcome.caveats { workbench.send(.note(caveat, .plain)) }
-            if let refusal = outcome.refusal { workbench.send(.note(refusal.failure.message, .warning)) }
+            for caveat in outcome.caveats { delegate.say(.note(caveat, .plain)) }
+            if let refusal = outcome.refusal { delegate.say(.note(refusal.failure.message, .warning)) }
             report(outcome.findings, in: beginning, from: paths)
-            if outcome.isInconclusive { workbench.send(.note(Message("\(subject.name) was not checked."), .warning)) }
+            if outcome.isInconclusive { delegate.say(.note(Message("\(subject.name) was not checked."), .warning)) }
             return outcome.findings
         }
         return outcome.isInconclusive && verdict.ending.outcome == .completed ? nil : verdict
@@ -140,7 +138,7 @@ package struct Check {
 
     func prepare(_ subject: OperationClass, in program: Program) throws -> ClassCheck {
         try ClassCheck(
-            subject, in: program, overrides: settings.overrides, timeout: settings.timeout, build: workbench.build)
+            subject, in: program, overrides: settings.overrides, timeout: settings.timeout, build: delegate.build)
     }
 
     /// Adds what each scenario shows to `outcome`. `done` hears of each, with nil for one that gave no verdict.
@@ -150,15 +148,14 @@ package struct Check {
     ) throws {
         var reached: Set<Place> = []
         for scenario in settings.scenario.map({ [$0] }) ?? check.scenarios {
-            workbench.send(.activity(progress(scenario)))
-            if showsRuns { workbench.send(.runStyle(.withoutVerdict)) }
+            delegate.say(.activity(progress(scenario)))
             let result = try check.run(
-                scenario, observer: showsRuns ? workbench.observer : nil, build: workbench.build)
+                scenario, observer: showsRuns ? delegate.showRun() : nil, build: delegate.build)
             try Cancellation.check()
             done(scenario, result.flatMap { $0.refusal != nil && $0.findings.isEmpty ? nil : $0.findings })
             guard let result else { continue }
             reached.formUnion(result.trace.events.compactMap(\.place))
-            if outcome.findings.isEmpty, !result.findings.isEmpty { workbench.keep(result.trace) }
+            if outcome.findings.isEmpty, !result.findings.isEmpty { delegate.keep(result.trace) }
             outcome.add(result, of: scenario)
         }
         if settings.scenario == nil { outcome.unreached = check.unreachedLines(after: reached) }
@@ -166,14 +163,10 @@ package struct Check {
 
     func report(_ findings: [Finding], in beginning: Beginning, from paths: [String]) {
         for finding in findings {
-            if settings.isForXcode, let place = finding.place {
-                workbench.send(.findingForXcode(finding, path: Files.resolve(paths[place.file])))
-            } else {
-                workbench.send(.finding(finding, in: beginning))
-            }
+            delegate.report(.finding(finding, in: beginning, path: finding.place.map { paths[$0.file] }))
         }
         let errors = findings.count(where: \.isError)
-        workbench.send(.checkTotals(errors: errors, warnings: findings.count - errors))
+        delegate.report(.totals(errors: errors, warnings: findings.count - errors))
     }
 }
 

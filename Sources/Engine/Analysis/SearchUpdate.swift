@@ -1,0 +1,58 @@
+import Messages
+import Platform
+import Runner
+import Trace
+
+/// The progress of `explore` or `check`, each of which runs a program many times to find a fault.
+package enum SearchUpdate {
+    /// The search begins. Its findings point into these sources.
+    case began(Beginning)
+    /// `path` is that of the file which the finding points into, where it is known.
+    case finding(Finding, in: Beginning, path: String? = nil)
+    /// The run in which a schedule made the program go wrong, and the command that makes it again.
+    case race(Trace, replay: String)
+    /// `findings` is nil for a scenario that does not apply to the class.
+    case scenarioChecked(Scenario, findings: [Finding]?)
+    case classChecked(ClassResult)
+    case totals(errors: Int, warnings: Int)
+    case ended(Ending)
+}
+
+/// Whatever a search is made for. It builds the programs, and hears what their runs show.
+package protocol SearchDelegate {
+    var builder: Builder { get }
+
+    /// Builds a program, and says so meanwhile.
+    func build(_ program: Program, sanitize: Bool) throws -> Executable
+    /// Begins to show one of the search's runs, and gives the observer for it.
+    func showRun() -> any RunObserver
+    /// Remembers the run that shows a fault, so that it can be looked at afterwards.
+    func keep(_ trace: Trace)
+    func report(_ update: SearchUpdate)
+    func say(_ update: MessageUpdate)
+}
+
+extension SearchDelegate {
+    /// Frames what `body` reports with one beginning and one ending. `notes` follow the beginning.
+    package func search(_ beginning: Beginning, notes: [Message] = [], _ body: () throws -> [Finding]) throws -> Verdict
+    {
+        report(.began(beginning))
+        for note in notes { say(.note(note, .aside)) }
+        var verdict = Verdict(ending: Ending(.completed), findings: [])
+        do {
+            defer { say(.activity(nil)) }
+            verdict.findings = try body()
+        } catch is Interruption {
+            verdict.ending = Ending(.interrupted)
+        }
+        report(.ended(verdict.ending))
+        return verdict
+    }
+
+    /// Says what is being done for as long as `body` runs.
+    package func working<Result>(_ activity: String, _ body: () throws -> Result) rethrows -> Result {
+        say(.activity(activity))
+        defer { say(.activity(nil)) }
+        return try body()
+    }
+}
