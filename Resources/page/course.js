@@ -1,5 +1,5 @@
-// The live page. Every control sends the server a line, as if typed at oplab's prompt, and the server answers with
-// patches of markup. So nothing here knows of lessons, marking or grading.
+// The live page. A button sends the server an action, and the prompt sends the line that was typed. The server answers
+// with patches of markup, so nothing here knows of lessons, commands, marking or grading.
 import { all, find, offerFile, onClick, onKey, one, switchTheme } from "./dom.js";
 import { focusEditor, handInText, openFile, resetFile, showPins, showSteppedLine, synchronize } from "./editor.js";
 import { signIn } from "./identity.js";
@@ -17,7 +17,7 @@ import { drawTimeline } from "./timeline.js";
 const areasOfRun = ["outcome", "lanes", "clock", "sources", "rows", "pictures", "reports"];
 
 const contents = /** @type {HTMLDialogElement} */ (one("#contents"));
-/** Lines reach the server in the order in which they were given. */
+/** Inputs reach the server in the order in which they were given. */
 let sending = Promise.resolve(true);
 
 /** @type {(name: string) => HTMLElement | null} */
@@ -25,16 +25,10 @@ const findArea = (name) => find(`${areasOfRun.includes(name) ? "[data-area=run] 
 const currentStep = () => find("[data-area=step] [data-step]")?.dataset.step ?? "";
 const isBusy = () => document.body.dataset.state !== "ready";
 
-/** @type {(line: string) => Promise<boolean>} Says whether the server took it. */
-function enter(line) {
+/** @type {(path: "/action" | "/line", input: unknown) => Promise<boolean>} Says whether the server took the input. */
+function send(path, input) {
   showRefusal("");
-  const isMove = /^:(back|skip|open|lang)\b/.test(line);
-  sending = sending.then(async () => {
-    // Running anything but the text on the screen would mislead.
-    if (!(await synchronize()) && /^:?(run|explore)\b/.test(line)) return false;
-    if (isMove && isBusy()) await ask("/stop", true);
-    return Boolean(await ask("/line", line));
-  });
+  sending = sending.then(async () => Boolean(await ask((await synchronize()) ? path : `${path}?unsaved=yes`, input)));
   return sending;
 }
 
@@ -146,16 +140,17 @@ async function openContents() {
   current?.focus();
 }
 
-onClick("[data-types]", (button) => {
+onClick("[data-action], [data-types]", (button) => {
   // A second click on Next, while the first is running, must not pass over what that shows.
   if (isBusy() && button.closest("[data-area=choices], .editor")) return;
   contents.close();
   // After a click with the mouse, Enter is to go on, and not to click again.
   if (button.closest(".bar") && !button.matches(":focus-visible")) button.blur();
-  enter(button.dataset.types ?? "");
+  if (button.dataset.action) send("/action", JSON.parse(button.dataset.action));
+  else send("/line", button.dataset.types);
 });
-onGuess((labels) => isBusy() || enter(labels));
-onLine(enter);
+onGuess((text) => isBusy() || send("/action", { answer: { text } }));
+onLine((line) => send("/line", line));
 onClick("#stop", () => ask("/stop", true));
 onClick("#download-all", async () => {
   await handInText();

@@ -57,6 +57,7 @@ package enum RunSource { case command, typed }
 /// Something that the learner has asked to see.
 package enum ViewUpdate {
     case code(SourceFile)
+    case progress(LearnerProgress, in: Course)
     case status(QueueStatus)
     case timeline([Trace])
     /// A program that makes the moves of a free play.

@@ -52,7 +52,7 @@ package struct Launch: Sendable {
 }
 
 /// What the user asked for, in place of a launch's own settings.
-package struct RunSettings: Sendable {
+package struct RunSettings: Codable, Sendable {
     package var timeout: Double?
     package var schedule: Schedule?
     package var languageMode: Int?

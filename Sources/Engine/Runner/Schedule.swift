@@ -50,3 +50,9 @@ package struct Schedule: Sendable, Hashable, CustomStringConvertible {
         return (head, text.dropFirst(head.count + 1))
     }
 }
+
+extension Schedule: Codable {
+    package init(from decoder: any Decoder) throws { try self.init(String(from: decoder)) }
+
+    package func encode(to encoder: any Encoder) throws { try description.encode(to: encoder) }
+}

@@ -81,6 +81,7 @@ extension JSONWriter {
     private mutating func write(_ update: ViewUpdate) {
         switch update {
         case .code(let source): event("code") { $0.add(source) }
+        case .progress(let progress, let course): write(progress, in: course)
         case .status(let status): write(status)
         case .timeline(let traces): for timeline in (try? traces.map(Timeline.init)) ?? [] { write(timeline) }
         case .playProgram(let text): event("swift") { $0.add("text", text) }
@@ -147,6 +148,18 @@ extension JSONWriter {
             "\(trace.beginning.sources[$0.file].name):\($0.line)"
         }
         write(Event(.note(Message("The lines that raced: \(lines.joined(separator: ", "))."))))
+    }
+
+    private mutating func write(_ progress: LearnerProgress, in course: Course) {
+        for position in course.positions {
+            let key = course.key(position)
+            line { json in
+                json.add("step", key)
+                json.add("address", position.address)
+                json.add("state", progress.steps[key]?.rawValue ?? "open")
+                json.add("current", key == progress.current)
+            }
+        }
     }
 
     private mutating func write(_ status: QueueStatus) {

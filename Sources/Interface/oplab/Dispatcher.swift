@@ -36,7 +36,7 @@ struct Dispatcher {
         let parsed = ParsedWords(options, options: globals.options)
         return session.attempt(with: session.presentation.applying(globals)) {
             if let failure = parsed.failures.first { throw failure }
-            return try session.perform(.answer(([answer] + parsed.arguments).joined(separator: " ")))
+            return try session.perform(.answer(text: ([answer] + parsed.arguments).joined(separator: " ")))
         }
     }
 

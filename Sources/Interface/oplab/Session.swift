@@ -5,7 +5,6 @@ import Platform
 import TerminalUI
 import Trace
 import Tutorial
-import Web
 
 /// In what language and form things are shown.
 struct Presentation {
@@ -32,19 +31,19 @@ final class Session {
     /// Set while all that is printed has to make one trace.
     var joinedTrace: JoinedTrace?
     var hasQuit: Bool = false
-    /// Set when a page of `oplab serve` takes the terminal's place.
-    var worker: PageWorker?
+    /// The terminal, unless a page of `oplab serve` has taken its place.
+    lazy var frontEnd: any FrontEnd = TerminalFrontEnd(in: self)
     /// The renderer of the command that is running.
     private(set) var renderer: any Renderer
     private var openTutorial: Tutorial?
-    /// It lasts from one line to the next, since a typed program does.
-    private lazy var promptRenderer: TextRenderer = TextRenderer(terminal, isAtPrompt: true)
 
     private(set) lazy var progress: ProgressStore = ProgressStore(
         folder: Environment.stateFolder, name: library.progressName,
         warn: { [unowned self] in renderer.warn($0.sentence) })
 
-    private(set) lazy var workbench: Workbench = Workbench(picturesFolder: isInRoom ? nil : workFolder.pictures) {
+    private(set) lazy var workbench: Workbench = Workbench(
+        picturesFolder: frontEnd.keepsFiles ? workFolder.pictures : nil
+    ) {
         [unowned self] in
         for update in joinedTrace?.join($0) ?? [$0] { renderer.render(update) }
     }
@@ -59,14 +58,6 @@ final class Session {
     var isAtPrompt: Bool { setting != .commandLine }
 
     var isJSON: Bool { renderer is JSONRenderer }
-
-    /// The lines come from a pipe or a file.
-    var isScript: Bool { worker == nil && !terminal.reader.isInteractive }
-
-    /// What is shown goes to a screen, and not down a pipe.
-    var isWatched: Bool { worker != nil || terminal.console.isTerminal }
-
-    private var isInRoom: Bool { worker?.kind == .room }
 
     /// A person is at the terminal's keyboard, and is being shown text.
     var isInteractive: Bool { terminal.reader.isInteractive && !isJSON }
@@ -85,18 +76,11 @@ final class Session {
     /// Runs `body` in a language and with a renderer, and reports what it throws.
     func attempt(with chosen: Presentation? = nil, _ body: () throws -> ExitStatus) -> ExitStatus {
         let chosen = chosen ?? presentation
-        let outer = renderer
-        defer { renderer = outer }
-        if let worker {
-            renderer = PageRenderer(for: worker)
-        } else if chosen.isJSON {
-            renderer = JSONRenderer(terminal, isAtPrompt: isAtPrompt)
-        } else {
-            renderer = isAtPrompt ? promptRenderer : TextRenderer(terminal, isAtPrompt: false)
-        }
         terminal.setPlain(chosen.isPlain)
-        workbench.isAttended = isInteractive || worker != nil
-        return Language.$current.withValue(chosen.language) { reportingFailure(body) }
+        return rendering(with: frontEnd.renderer(for: chosen)) {
+            workbench.isAttended = !frontEnd.isScript && !isJSON
+            return Language.$current.withValue(chosen.language) { reportingFailure(body) }
+        }
     }
 
     /// Runs `body` with another renderer.
@@ -119,8 +103,14 @@ final class Session {
     /// Hands an action to the tutorial.
     @discardableResult
     func perform(_ action: Action) throws -> ExitStatus {
-        let tutorial = try tutorial()
-        return try Keyboard.withoutEcho { try tutorial.perform(action, fits: renderer.hasRoom) }
+        var language = Language.current
+        if case .setLanguage(let code) = action {
+            language = try Language(named: code)
+            presentation.language = language
+        }
+        return try Language.$current.withValue(language) {
+            try Keyboard.withoutEcho { try tutorial().perform(action, fits: renderer.hasRoom) }
+        }
     }
 
     func show(_ result: some Printable) -> ExitStatus {
@@ -142,20 +132,9 @@ final class Session {
         return note(Message(joining: [Message("Wrote \(path)."), more].compactMap(\.self)))
     }
 
-    /// Reads a line. Under `--json` no prompt is shown.
-    func read(prompt: String, by rules: PromptRules = PromptRules()) -> LineReader.Input {
-        worker?.read(prompt: prompt, by: rules) ?? terminal.reader.read(prompt: isJSON ? nil : prompt, by: rules)
-    }
-
-    /// Leaves something to the page, if there is one, and says whether there is.
-    func pageTakes(_ request: PageRequest) -> Bool {
-        worker?.page.ask(request)
-        return worker != nil
-    }
-
     /// For a command that writes a file, which in a room would be lost with the sandbox.
     func requireLastingFiles() throws(Failure) {
-        guard isInRoom else { return }
+        guard !frontEnd.keepsFiles else { return }
         throw Failure(
             tr("A room keeps only the files in the editor."),
             fix: tr(

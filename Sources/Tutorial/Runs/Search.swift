@@ -11,7 +11,9 @@ package struct Search {
     package init(on workbench: Workbench) { self.workbench = workbench }
 
     /// `replay` words the command that runs the program under a schedule, which only the front end knows.
-    package func explore(_ launch: Launch, within bounds: Explorer.Bounds, replay: (Schedule) -> String) throws
+    package func explore(
+        _ launch: Launch, within bounds: Explorer.Bounds = Explorer.Bounds(), replay: (Schedule) -> String
+    ) throws
         -> Verdict
     {
         let executable = try workbench.build(launch.program)

@@ -19,6 +19,8 @@ package final class Tutorial {
     package private(set) var position: Course.Position
     /// The key of the step that an instructor has invited the learner to.
     package var invitation: String?
+    /// Whether the front end has an editor with text that it could not save.
+    package var hasUnsavedText: Bool = false
     private let library: CourseLibrary
     private let store: ProgressStore
     private let workFolder: WorkFolder
@@ -69,6 +71,7 @@ package final class Tutorial {
 
     /// What `explore` and the views mean when they are given no name.
     package func currentLaunch() throws -> Launch {
+        try requireSavedEditor()
         guard step.exercise == nil else {
             throw Failure(
                 tr("This step is an exercise, and has no example."),
@@ -119,12 +122,13 @@ package final class Tutorial {
         case .skipStep: advance(past: [position], as: .skipped)
         case .skipLesson: advance(past: course.positions(restOfLessonFrom: position), as: .skipped)
         case .open(let address): open(try course.position(address))
-        case .showStep: showStep()
+        case .showStep, .setLanguage: showStep()
         case .showCode(let file):
             try work.showCode(file: file)
             if file == nil { pointToCopyElsewhere() }
         case .answer(let line): return try answer(line)
         case .run(let settings):
+            try requireSavedEditor()
             defer { pointToCopyElsewhere() }
             return try work.material.editedCopy() == nil ? run(settings) : runWorkFile(settings)
         case .runWorkFile: return try runWorkFile(RunSettings())
@@ -134,8 +138,19 @@ package final class Tutorial {
         case .openExercise(let address): try openExercise(at: address)
         case .hint: try work.showHint()
         case .solution: try step.experiments.isEmpty ? work.showSolution() : showAnswers()
+        case .explore:
+            let isTyped = workbench.isTypedAtHand
+            return try Search(on: workbench).explore(isTyped ? typed().launch() : currentLaunch()) {
+                "run \(isTyped ? TypedProgram.name + " " : "")--schedule \($0)"
+            }.exitStatus
+        case .showProgress: workbench.send(.view(.progress(store.progress, in: course)))
         }
         return .success
+    }
+
+    /// Running anything but the text on the screen would mislead.
+    private func requireSavedEditor() throws(Failure) {
+        if hasUnsavedText { throw Failure(tr("The text in the editor is not saved yet, so it was not run.")) }
     }
 
     private func begin(at address: String?) throws {

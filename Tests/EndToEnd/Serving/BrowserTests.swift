@@ -36,10 +36,10 @@ struct BrowserTests {
             let step = course[position]
             try browser.waitUntilReady(at: course.key(position))
             if let exercise = step.exercise {
-                try browser.choose(":run")
+                try browser.choose("run")
                 #expect(try !browser.text(of: "[data-area=results]").contains("Passed"))
                 try browser.paste(exercise.folder.source("solution.swift").text)
-                try browser.choose(":run")
+                try browser.choose("run")
                 #expect(try browser.text(of: "[data-area=results]").contains("Passed"))
             } else if step.prediction != nil {
                 try browser.act {
@@ -47,10 +47,10 @@ struct BrowserTests {
                 }
                 #expect(try browser.has(".prediction.answered") && browser.has("[data-area=explanation] .marking"))
             } else if step.example != nil {
-                try browser.choose(":next")
+                try browser.choose("next")
             }
             if step.example != nil { #expect(try browser.has("[data-area=run] tr[data-t]"), "\(step.id)") }
-            try browser.choose(":next")
+            try browser.choose("next")
         }
         let progress = try savedProgress(sandbox.progressPath)
         #expect(positions.map(course.key).filter { progress.steps[$0] != .done } == [])
@@ -143,7 +143,7 @@ struct BrowserTests {
     @Test func thePageChangesItsLanguageAndFitsAPhone() throws {
         let served = try serve(at: "state-tracking/four-notifications")
         let phone = try Browser(sandbox, width: 390)
-        try browser.choose(":next")
+        try browser.choose("next")
         try phone.open(served.url)
         try phone.wait(for: "[data-area=rows] tr")
         #expect(try phone.holds("document.documentElement.scrollWidth <= 390"))

@@ -40,8 +40,8 @@ struct RoomTests {
             try learner.waitUntilReady(at: "mine/double")
         }
         try first.paste(solution)
-        try first.choose(":run")
-        for _ in 1...3 { try second.choose(":run") }
+        try first.choose("run")
+        for _ in 1...3 { try second.choose("run") }
         #expect(try first.text(of: "[data-area=results]").contains("Passed") && second.editorText != solution)
         try instructor.wait(for: "\(name) 3 times at 1.2", in: ".stuck")
         #expect(try !instructor.text(of: ".stuck").contains("민아") && !instructor.has("img") && !second.has("img"))

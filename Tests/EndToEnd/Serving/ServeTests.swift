@@ -200,4 +200,16 @@ struct ServeTests {
         sandbox.environment["OPLAB_LAUNCHER"] = "1"
         #expect(try !warns())
     }
+
+    @Test func aButtonsActionIsCarriedOutUnlessItWouldRunOlderText() throws {
+        let served = try Served(sandbox)
+        let owner = try served.visitor(opening: served.url)
+        #expect(try owner.post("/action", ["fly": [String: String]()]).status == 400)
+        try owner.post("/action?unsaved=yes", ["explore": [String: String]()])
+        try owner.follow(until: "it is refused") { owner["results"].contains("not saved yet") }
+        try owner.post("/action", ["explore": [String: String]()])
+        try owner.follow(until: "it has searched") { owner["results"].contains("schedules in") }
+        try owner.post("/action", ["setLanguage": ["_0": "ko"]])
+        try owner.follow(until: "it is in Korean") { owner["state"].contains("data-language=\"ko\"") }
+    }
 }

@@ -24,7 +24,9 @@ extension Browser {
 
     func enter(_ line: String) throws { try act { try type(line + Key.enter, into: "#line") } }
 
-    func choose(_ line: String) throws { try act { try click("[data-area=choices] [data-types='\(line)']") } }
+    func choose(_ action: String) throws {
+        try act { try click("[data-area=choices] [data-action^='{\"\(action)\"']") }
+    }
 
     /// Replaces the editor's text, as a paste would.
     func paste(_ text: String) throws {

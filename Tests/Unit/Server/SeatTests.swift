@@ -55,7 +55,7 @@ struct SeatTests {
         func orders() -> String { (try? Files.text(at: "\(sandbox.home)/orders")) ?? "" }
         seat.attend()
         try waitUntil("it wants a turn") {
-            seat.activity.map { $0.turn != .none } == true && orders().contains("begin")
+            seat.activity.map { $0.phase != .busy } == true && orders().contains("begin")
         }
         seat.showPlaceInLine(3)
         #expect(try markup(of: seat).contains("number 3 in line") && !orders().contains("\"go\""))
@@ -70,7 +70,7 @@ struct SeatTests {
             jsonLine(Report.wantsTurn), ready, ready, jsonLine(Report.patches([.set(.step, "last")])),
         ])
         defer { seat.close() }
-        try seat.enter(":run")
+        try seat.enter(.line(":run"))
         try waitUntil("all were received") { try markup(of: seat).contains("last") }
         #expect(try !markup(of: seat).contains("ready"))
     }
@@ -109,9 +109,28 @@ struct SeatTests {
     @Test func onlySoManyLinesMayWaitAndAWorkerThatWillNotStopIsEnded() throws {
         let seat = try seat(reporting: [])
         defer { seat.close() }
-        for _ in 1...8 { try seat.enter(":run") }
-        #expect(thrown(Refusal.self) { try seat.enter(":run") } == .stillBusy)
+        for _ in 1...8 { try seat.enter(.line(":run")) }
+        #expect(thrown(Refusal.self) { try seat.enter(.line(":run")) } == .stillBusy)
         seat.stop(patience: 0)
         try waitUntil("it is ended") { try markup(of: seat).contains("did not stop when it was told to") }
+    }
+
+    @Test func anActionThatLeavesTheStepStopsWhatIsRunning() throws {
+        let seat = try seat(reporting: [])
+        defer { seat.close() }
+        seat.attend()
+        func orders() -> String { (try? Files.text(at: "\(sandbox.home)/orders")) ?? "" }
+        try waitUntil("it has begun") { orders().contains("begin") }
+        try seat.enter(.action(.hint))
+        seat.send(.finishScrolling)
+        try seat.enter(.action(.back))
+        try waitUntil("it is told to stop") { orders().contains("stop") }
+        #expect(orders().split(separator: "\n").dropFirst() == [#"{"finishScrolling":{}}"#, #"{"stop":{}}"#])
+    }
+
+    @Test func aClosedSeatStartsNoWorker() {
+        var phase = WorkerPhase.idle
+        let made = [WorkerPhase.Move.askForTurn(at: 0), .close, .end, .start].map { phase.make($0) }
+        #expect(made == [false, true, false, false] && phase == .closed)
     }
 }

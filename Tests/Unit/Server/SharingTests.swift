@@ -27,10 +27,10 @@ struct SharingTests {
     @Test func eachLimitOfTimeIsNamed() {
         var meter = Supervisor.Meter()
         meter.record(0, at: 0)
-        #expect(Supervisor.passedLimit(memory: 0, meter, .wanted(since: 0), at: 500) == nil)
-        #expect(Supervisor.passedLimit(memory: 0, meter, .running(since: 0), at: 181)?.text == "180 s for one run")
+        #expect(Supervisor.passedLimit(memory: 0, meter, .waitingForTurn(since: 0, place: 1), at: 500) == nil)
+        #expect(Supervisor.passedLimit(memory: 0, meter, .inTurn(since: 0), at: 181)?.text == "180 s for one run")
         meter.record(121, at: 100)
-        #expect(Supervisor.passedLimit(memory: 0, meter, .none, at: 100)?.text == "120 s of computing")
+        #expect(Supervisor.passedLimit(memory: 0, meter, .idle, at: 100)?.text == "120 s of computing")
     }
 
     @Test func aBucketAllowsItsBurstAndThenItsRateForEachAddress() {

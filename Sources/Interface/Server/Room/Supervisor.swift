@@ -49,7 +49,7 @@ final class Supervisor {
 
     /// How many turns may be computing at once. With more, each would only be slower.
     private let places: Int
-    private var meters: [pid_t: (meter: Meter, lineCount: Int)] = [:]
+    private var meters: [pid_t: (meter: Meter, inputsSent: Int)] = [:]
 
     private init() { places = ProcessInfo.processInfo.activeProcessorCount * 2 }
 
@@ -76,10 +76,10 @@ final class Supervisor {
         var freePlaces = places
         for (seat, activity) in active {
             let meter = measure(seat, activity, at: now)
-            switch activity.turn {
-            case .wanted(let since): line.append((seat, activity.process, since))
-            case .running where meter.isComputing && !meter.isHeavy: freePlaces -= 1
-            case .running, .none: break
+            switch activity.phase {
+            case .waitingForTurn(let since, _): line.append((seat, activity.process, since))
+            case .inTurn where meter.isComputing && !meter.isHeavy: freePlaces -= 1
+            case .inTurn, .absent, .busy, .idle, .closed: break
             }
         }
         for (waiter, place) in zip(line, Self.placesInLine(since: line.map(\.since), free: freePlaces)) {
@@ -101,20 +101,22 @@ final class Supervisor {
     }
 
     private func measure(_ seat: Seat, _ activity: Seat.Activity, at now: Double) -> Meter {
-        var (meter, lineCount) = meters[activity.process] ?? (Meter(), activity.lineCount)
-        if lineCount != activity.lineCount { meter.beginLine() }
-        defer { meters[activity.process] = (meter, activity.lineCount) }
-        let isInTurn = if case .running = activity.turn { true } else { false }
+        var (meter, inputsSent) = meters[activity.process] ?? (Meter(), activity.worker.inputsSent)
+        if inputsSent != activity.worker.inputsSent { meter.beginLine() }
+        defer { meters[activity.process] = (meter, activity.worker.inputsSent) }
+        let isInTurn = if case .inTurn = activity.phase { true } else { false }
         guard now - meter.lastLook >= (isInTurn || meter.isComputing ? Interval.inTurn : Interval.betweenTurns) else {
             return meter
         }
         let processes = ProcessUse.tree(from: activity.process)
         meter.record(processes.map(\.processorSeconds).reduce(0, +), at: now)
         if meter.isHeavy {
-            for process in processes where !activity.ownProcesses.contains(process.id) { process.runOnlyWhenIdle() }
+            for process in processes where !activity.worker.ownProcesses.contains(process.id) {
+                process.runOnlyWhenIdle()
+            }
         }
         if let limit = Self.passedLimit(
-            memory: processes.map(\.memoryBytes).reduce(0, +), meter, activity.turn, at: now)
+            memory: processes.map(\.memoryBytes).reduce(0, +), meter, activity.phase, at: now)
         {
             seat.endWorker(because: Message("Your program passed the room's limit of \(limit)."))
         } else {
@@ -123,12 +125,12 @@ final class Supervisor {
         return meter
     }
 
-    static func passedLimit(memory: Int, _ meter: Meter, _ turn: Seat.Turn, at now: Double) -> Message? {
+    static func passedLimit(memory: Int, _ meter: Meter, _ phase: WorkerPhase, at now: Double) -> Message? {
         if memory > ServerLimits.memoryBytes { return Message("\(ServerLimits.memoryBytes >> 30) GB of memory") }
         if meter.secondsUsed > ServerLimits.processorSeconds {
             return Message("\(seconds(ServerLimits.processorSeconds)) of computing")
         }
-        guard case .running(let since) = turn, now - since > ServerLimits.turnSeconds else { return nil }
+        guard case .inTurn(let since) = phase, now - since > ServerLimits.turnSeconds else { return nil }
         return Message("\(seconds(ServerLimits.turnSeconds)) for one run")
     }
 }

@@ -2,6 +2,7 @@ import Course
 import HTTP
 import Messages
 import Platform
+import Tutorial
 import Web
 
 /// The course in each language.
@@ -119,7 +120,10 @@ final class Site: Sendable {
     private func change(_ request: HTTPRequest, from seat: Seat) throws -> HTTPResponse {
         guard request.method == "POST" else { throw Refusal.malformed }
         switch request.path {
-        case "/line": try seat.enter(request.value(String.self))
+        case "/action", "/line":
+            let input: PageInput =
+                try request.path == "/line" ? .line(request.value(String.self)) : .action(request.value(Action.self))
+            try seat.enter(input, hasUnsavedText: request.query("unsaved") != nil)
         case "/stop": seat.stop()
         case "/scroll":
             let mostRows = 100

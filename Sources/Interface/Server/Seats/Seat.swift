@@ -3,58 +3,37 @@ import Dispatch
 import Glibc
 import Messages
 import Platform
-import Processes
 import Web
 
-/// One person's place at the server: their worker, the lines that wait for it, and what their page shows.
+/// One person's place at the server: their worker, the inputs that wait for it, and what their page shows.
 final class Seat: Sendable {
-    /// Where a line stands with the processors.
-    enum Turn: Equatable {
-        case none
-        case wanted(since: Double)
-        case running(since: Double)
-    }
-
     /// What the supervisor of a room needs to know.
     struct Activity {
         let process: pid_t
-        /// The worker and its sandbox, as opposed to what the worker has started.
-        let ownProcesses: Set<pid_t>
-        /// Changes with each line.
-        let lineCount: Int
-        let turn: Turn
+        let worker: Worker.Status
+        let phase: WorkerPhase
     }
 
     private struct State {
         var language: Language
+        var phase = WorkerPhase.absent
         var worker: Worker?
-        var ownProcesses: Set<pid_t> = []
-        /// The worker is starting, or has a line.
-        var isBusy = false
-        var turn = Turn.none
-        var placeInLine = 0
-        var waitingLines: [String] = []
-        var lineCount = 0
-        /// How many lines this worker has been sent.
-        var linesSent = 0
+        var waitingInputs: [Order] = []
         /// The steps whose files have changed since a worker in a room was given them.
         var unsentFiles: Set<String> = []
         /// The key of the step that the instructor invites them to.
         var invitation: String?
-        /// Why the server ended the worker.
-        var endReason: Message?
-        var isClosed = false
         var presence = Presence()
-        var requests = TokenBucket(ServerLimits.requestsOfOnePerson)
     }
 
-    private static let mostWaitingLines = 8
+    private static let mostWaitingInputs = 8
 
     let files: LearnerFiles
     /// Nil for someone at their own machine, whose worker keeps the progress itself.
     let record: LearnerRecord?
     private let launch: WorkerLaunch
     private let screenLimit: Int
+    private let requests = Monitor(TokenBucket(ServerLimits.requestsOfOnePerson))
     private let screen = Monitor(Screen())
     /// It is taken before `screen`, never after.
     private let state: Monitor<State>
@@ -76,7 +55,7 @@ final class Seat: Sendable {
     // MARK: What a page asks
 
     /// Counts a request, and says whether it is within the limit.
-    func admitsRequest() -> Bool { state.change { $0.requests.take(at: Clock.now) } }
+    func admitsRequest() -> Bool { requests.change { $0.take(at: Clock.now) } }
 
     /// Starts the worker, if there is none.
     func attend() {
@@ -106,31 +85,30 @@ final class Seat: Sendable {
         }
     }
 
-    /// Hands the worker a line, once it has dealt with those before.
-    func enter(_ line: String) throws(Refusal) {
+    /// Hands the worker an input, once it has dealt with those before.
+    func enter(_ input: PageInput, hasUnsavedText: Bool = false) throws(Refusal) {
+        if case .action(let action) = input, action.leavesRun, state.current.phase.isWorking { stop() }
         let isTaken = state.change { state in
-            guard state.waitingLines.count < Self.mostWaitingLines else { return false }
-            state.waitingLines.append(line)
+            guard state.waitingInputs.count < Self.mostWaitingInputs else { return false }
+            state.waitingInputs.append(.input(input, hasUnsavedText: hasUnsavedText))
             state.presence.hear(at: Clock.now)
             show(.set(.trouble))
             startWorkerIfNeeded(&state)
-            sendNextLine(&state)
+            sendNextInput(&state)
             return true
         }
         guard isTaken else { throw .stillBusy }
     }
 
-    /// Stops what is running, and forgets the lines that wait. A worker that goes on for `patience` seconds is replaced.
+    /// Stops what is running, and forgets the inputs that wait. A worker that goes on for `patience` seconds is replaced.
     func stop(patience: Double = 5) {
-        let (worker, line) = state.change { state in
-            state.waitingLines = []
-            return (state.worker, state.lineCount)
-        }
-        worker?.send(.stop)
-        DispatchQueue.global().asyncAfter(deadline: .now() + patience) { [self] in
-            let now = state.current
-            guard now.worker === worker, now.isBusy, now.lineCount == line else { return }
-            endWorker(because: Message("The run did not stop when it was told to."))
+        state.change { $0.waitingInputs = [] }
+        guard let worker = state.current.worker else { return }
+        let inputsSent = worker.status.inputsSent
+        worker.send(.stop)
+        DispatchQueue.global().asyncAfter(deadline: .now() + patience) { [state] in
+            guard state.change({ $0.phase.isWorking && worker.status.inputsSent == inputsSent }) else { return }
+            worker.stop(because: Message("The run did not stop when it was told to."))
         }
     }
 
@@ -151,29 +129,27 @@ final class Seat: Sendable {
 
     var activity: Activity? {
         let now = state.current
-        return now.worker?.processID.map {
-            Activity(process: $0, ownProcesses: now.ownProcesses, lineCount: now.lineCount, turn: now.turn)
+        guard let worker = now.worker, let process = worker.processID else { return nil }
+        return Activity(process: process, worker: worker.status, phase: now.phase)
+    }
+
+    func grantTurn() {
+        state.change { state in
+            guard state.phase.make(.beginTurn(at: Clock.now)) else { return }
+            show(.busy)
+            state.worker?.send(.go)
         }
     }
 
-    func grantTurn() { state.change(grantTurn) }
-
     func showPlaceInLine(_ place: Int) {
         state.change { state in
-            guard case .wanted = state.turn, state.placeInLine != place else { return }
-            state.placeInLine = place
+            guard state.phase.make(.takePlace(place)) else { return }
             show(Language.$current.withValue(state.language) { .waiting(atPlace: place) })
         }
     }
 
     /// Kills the worker. The page is told why, and another worker takes over at the same step.
-    func endWorker(because reason: Message) {
-        let worker = state.change { state in
-            state.endReason = state.endReason ?? reason
-            return state.worker
-        }
-        worker?.stop()
-    }
+    func endWorker(because reason: Message) { state.current.worker?.stop(because: reason) }
 
     /// Kills the worker of someone who has been away for so long. Another starts when they are back.
     func endWorker(ifAwayFor seconds: Double) {
@@ -188,7 +164,7 @@ final class Seat: Sendable {
 
     /// For when the server stops.
     func close() {
-        state.change { $0.isClosed = true }
+        state.change { $0.phase.make(.close) }
         endWorker(ifAwayFor: 0)
     }
 
@@ -197,22 +173,19 @@ final class Seat: Sendable {
     private func show(_ patch: Patch) { screen.change { $0.apply(patch) } }
 
     private func startWorkerIfNeeded(_ state: inout State) {
-        guard state.worker == nil, !state.isClosed else { return }
+        guard state.phase.make(.start) else { return }
         let worker = Worker()
         state.worker = worker
-        state.isBusy = true
-        state.lineCount += 1
-        state.linesSent = 0
         state.unsentFiles = launch.kind == .room ? files.stepsWithFiles : []
         show(.busy)
         let orders = [Order.begin(language: state.language.code, progress: record?.progress)]
         worker.start(
             launch, orders: orders, limit: screenLimit, receive: { [self] in receive($0, from: worker) },
-            ended: { [self] in noteEnd(of: worker, failure: $0) })
+            ended: { [self] in noteEnd(of: worker, because: $0) })
     }
 
-    private func sendNextLine(_ state: inout State) {
-        guard !state.isBusy, let worker = state.worker, !state.waitingLines.isEmpty else { return }
+    private func sendNextInput(_ state: inout State) {
+        guard let worker = state.worker, !state.waitingInputs.isEmpty, state.phase.make(.sendInput) else { return }
         if launch.kind == .room {
             for step in state.unsentFiles {
                 if let text = files.savedText(at: step) { worker.send(.file(step: step, text: text)) }
@@ -220,19 +193,8 @@ final class Seat: Sendable {
         }
         if let step = state.invitation { worker.send(.invitation(step: step)) }
         state.unsentFiles = []
-        state.isBusy = true
-        state.lineCount += 1
-        state.linesSent += 1
         show(.busy)
-        worker.send(.line(state.waitingLines.removeFirst()))
-    }
-
-    private func grantTurn(_ state: inout State) {
-        guard case .wanted = state.turn else { return }
-        state.turn = .running(since: Clock.now)
-        if state.placeInLine != 0 { show(.busy) }
-        state.placeInLine = 0
-        state.worker?.send(.go)
+        worker.send(state.waitingInputs.removeFirst())
     }
 
     private func receive(_ report: Report, from worker: Worker) {
@@ -245,64 +207,51 @@ final class Seat: Sendable {
             }
             if bytes > screenLimit { endWorker(because: Message("The run showed more than a page can hold.")) }
         case .wantsTurn:
-            state.change { state in
-                if state.turn == .none { state.turn = .wanted(since: Clock.now) }
-                if bell == nil { grantTurn(&state) }
-            }
-            bell?.change { $0 += 1 }
+            state.change { $0.phase.make(.askForTurn(at: Clock.now)) }
+            if let bell { bell.change { $0 += 1 } } else { grantTurn() }
         case .typed(let text, let earlier, let step):
             worker.send(.typedWasKept((try? files.keepTyped(text, replacing: earlier, at: step)) != nil))
         case .diskIsFull: endWorker(because: Message("Your programs have filled the disk that the room gives you."))
         case .ready(let linesRead, let code, let progress, let failedStep):
             // Stop also gets one from a worker that is between lines, and that may cross with the next line.
-            guard state.change({ $0.isBusy && $0.linesSent == linesRead }) else { return }
+            guard state.change({ $0.phase.isWorking && worker.status.inputsSent == linesRead }) else { return }
             let language = Language(locale: code) ?? .english
             do {
                 try record?.update(with: progress, language: language, failedStep: failedStep)
             } catch {
                 show { .trouble(tr("Your progress is not being saved.") + " " + tr("Tell the instructor.")) }
             }
-            state.change { becomeReady(&$0, in: language) }
+            worker.noteReady()
+            state.change { state in
+                guard state.worker === worker, state.phase.make(.becomeIdle) else { return }
+                state.language = language
+                if state.waitingInputs.isEmpty { show(.ready(in: language)) } else { sendNextInput(&state) }
+            }
             bell?.change { $0 += 1 }
         }
     }
 
-    private func becomeReady(_ state: inout State, in language: Language) {
-        // None of the learner's code has run before a worker is first ready.
-        if state.ownProcesses.isEmpty, let process = state.worker?.processID {
-            state.ownProcesses = Set(ProcessUse.tree(from: process).map(\.id))
-        }
-        state.language = language
-        state.isBusy = false
-        state.turn = .none
-        state.placeInLine = 0
-        if state.waitingLines.isEmpty { show(.ready(in: language)) } else { sendNextLine(&state) }
-    }
-
-    private func noteEnd(of worker: Worker, failure: Failure?) {
+    private func noteEnd(of worker: Worker, because reason: Message?) {
         state.change { state in
             guard state.worker === worker else { return }
-            let reason = state.endReason ?? failure?.message ?? Message("What was running your lesson ended.")
             // One that never came to be ready would only end again, so it waits for the learner to ask.
-            let restarts = !state.ownProcesses.isEmpty
+            let restarts = !worker.status.ownProcesses.isEmpty
             _ = forgetWorker(&state)
-            let sequel =
+            let sentences = [
+                reason ?? Message("What was running your lesson ended."),
                 restarts
-                ? Message("It has been started again. Your files and your place are kept.")
-                : Message("Reload the page to try again.")
-            show(Language.$current.withValue(state.language) { .trouble(Message(joining: [reason, sequel]).text) })
-            if restarts, !state.isClosed { startWorkerIfNeeded(&state) } else { show(.ready(in: state.language)) }
+                    ? Message("It has been started again. Your files and your place are kept.")
+                    : Message("Reload the page to try again."),
+            ]
+            show(Language.$current.withValue(state.language) { .trouble(Message(joining: sentences).text) })
+            if restarts { startWorkerIfNeeded(&state) } else { show(.ready(in: state.language)) }
         }
         bell?.change { $0 += 1 }
     }
 
     private func forgetWorker(_ state: inout State) -> Worker? {
-        state.ownProcesses = []
-        state.isBusy = false
-        state.turn = .none
-        state.placeInLine = 0
-        state.waitingLines = []
-        state.endReason = nil
+        state.phase.make(.end)
+        state.waitingInputs = []
         screen.change { screen in
             for area in Area.allCases where !area.isServers && area != .step { screen.apply(.set(area)) }
         }

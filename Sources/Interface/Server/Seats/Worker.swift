@@ -7,7 +7,15 @@ import Web
 
 /// A worker's process, and the pipes to it.
 final class Worker: Sendable {
+    struct Status {
+        var inputsSent: Int = 0
+        /// The worker and its sandbox, as opposed to what the worker has started. It is empty until the worker is ready.
+        var ownProcesses: Set<pid_t> = []
+    }
+
     private struct State {
+        var status = Status()
+        var stopReason: Message?
         var child: ChildProcess?
         var input: Descriptor?
         var unwrittenOrders = 0
@@ -23,13 +31,14 @@ final class Worker: Sendable {
 
     /// Nil until it has started.
     var processID: pid_t? { state.current.child?.id }
+    var status: Status { state.current.status }
 
     /// Starts it, with its first orders, on a thread of its own, which then hands over each report. `ended` comes last.
     ///
     /// Anything but a well-formed report of safe markup, within `limit` bytes, ends the worker.
     func start(
         _ launch: WorkerLaunch, orders: [Order], limit: Int, receive: @escaping @Sendable (Report) -> Void,
-        ended: @escaping @Sendable (Failure?) -> Void
+        ended: @escaping @Sendable (_ reason: Message?) -> Void
     ) {
         // A sandbox dies with the thread that started it, so that thread must be the one that stays.
         DispatchQueue(label: "reports").async { [self] in
@@ -42,15 +51,16 @@ final class Worker: Sendable {
                     return true
                 }
                 stop()
-                ended(nil)
+                ended(state.current.stopReason)
             } catch {
-                ended(error)
+                ended(error.message)
             }
         }
     }
 
     func send(_ order: Order) {
         let backlog = state.change { state in
+            if case .input = order { state.status.inputsSent += 1 }
             state.unwrittenOrders += 1
             return state.unwrittenOrders
         }
@@ -61,9 +71,17 @@ final class Worker: Sendable {
         }
     }
 
-    /// Kills it and all that it started.
-    func stop() {
+    /// Remembers the worker's own processes when it is first ready, since none of the learner's code has run by then.
+    func noteReady() {
+        guard status.ownProcesses.isEmpty, let processID else { return }
+        let processes = Set(ProcessUse.tree(from: processID).map(\.id))
+        state.change { $0.status.ownProcesses = processes }
+    }
+
+    /// Kills the worker and all that it started.
+    func stop(because reason: Message? = nil) {
         state.change { state in
+            state.stopReason = state.stopReason ?? reason
             state.isStopped = true
             state.child?.stop()
         }

@@ -1,5 +1,6 @@
 import Course
 import FoundationEssentials
+import Tutorial
 import Web
 
 // Each learner's tutorial runs in a worker: a copy of oplab that reads orders on its standard input, and writes reports
@@ -17,6 +18,14 @@ package enum WorkerKind: String, Sendable {
     var environment: [String: String] { [Self.variable: rawValue, "OPLAB_FULL_PICTURES": "1"] }
 }
 
+/// What a learner does on the page.
+package enum PageInput: Codable, Sendable {
+    /// A button was pressed.
+    case action(Action)
+    /// Swift or a command was typed at the page's prompt.
+    case line(String)
+}
+
 /// From the server to a worker.
 package enum Order: Codable, Sendable {
     /// The first order. `progress` is for a worker in a room.
@@ -25,8 +34,8 @@ package enum Order: Codable, Sendable {
     case file(step: String, text: String)
     /// The key of the step that the instructor invites everyone to.
     case invitation(step: String)
-    /// As if typed at the prompt. The next one comes only after `Report.ready`.
-    case line(String)
+    /// The next one comes only after `Report.ready`. `hasUnsavedText` is about the page's editor.
+    case input(PageInput, hasUnsavedText: Bool)
     /// The answer to `Report.wantsTurn`.
     case go
     /// The answer to `Report.typed`.

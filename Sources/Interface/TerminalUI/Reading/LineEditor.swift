@@ -62,7 +62,7 @@ final class LineEditor {
         for entry in entries { line_editor_remember(editor, entry) }
     }
 
-    func edit(prompt: String, by rules: PromptRules) -> LineReader.Input {
+    func edit(prompt: String, by rules: PromptRules) -> Input {
         self.prompt = prompt
         self.rules = rules
         isTypedAhead = StandardInput.wait(seconds: 0)

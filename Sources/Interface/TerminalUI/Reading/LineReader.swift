@@ -1,4 +1,5 @@
 import Messages
+import Tutorial
 import Views
 
 /// What a prompt makes of the text that is typed at it, and what goes on meanwhile.
@@ -49,18 +50,21 @@ package struct Completions {
     }
 }
 
+/// What a prompt is given.
+package enum Input {
+    /// The text of an input. Only Swift has several lines.
+    case line(String)
+    /// What a button of a page has sent.
+    case action(Action)
+    /// Ctrl-C, and whether it threw some text away.
+    case interrupted(hadText: Bool)
+    /// An input that is too long, or is not text.
+    case refused(Failure)
+    case end
+}
+
 /// Reads inputs: through the line editor on a terminal, and as a script from anything else.
 package final class LineReader {
-    package enum Input: Equatable {
-        /// The text of an input. Only Swift has several lines.
-        case line(String)
-        /// Ctrl-C, and whether it threw some text away.
-        case interrupted(hadText: Bool)
-        /// An input that is too long, or is not text.
-        case refused(Failure)
-        case end
-    }
-
     /// The most bytes in one input.
     package static let longestInput: Int = 1 << 20
 

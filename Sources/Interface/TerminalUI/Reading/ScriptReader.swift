@@ -21,7 +21,7 @@ final class ScriptReader {
 
     init(console: Console) { self.console = console }
 
-    func read(prompt: String?, by rules: PromptRules) -> LineReader.Input {
+    func read(prompt: String?, by rules: PromptRules) -> Input {
         let isTyped = Keyboard.isTerminal
         if isTyped, let prompt { console.write(raw: prompt) }
         do throws(Failure) {

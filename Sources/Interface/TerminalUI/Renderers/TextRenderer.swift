@@ -103,6 +103,7 @@ package final class TextRenderer: Renderer {
     private func render(_ update: ViewUpdate) {
         switch update {
         case .code(let source): page([StepView(layout).heading(source.name)] + CodeView(source.text).render(in: layout))
+        case .progress(let progress, let course): console.write(course.report(progress, in: layout))
         case .status(let status): console.write(status.render(in: layout))
         // Whoever asked for the timeline reports an interruption.
         case .timeline(let traces):

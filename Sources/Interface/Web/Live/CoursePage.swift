@@ -1,3 +1,4 @@
+import Analysis
 import Course
 import Messages
 import Trace
@@ -49,9 +50,9 @@ package struct CoursePage {
     private var bar: String {
         let languages = Language.all.filter { $0 != .current }.map { language in
             let name = Language.$current.withValue(language) { tr("English") }
-            return "<button lang=\"\(language.code)\" data-types=\":lang \(language.code)\">\(html(name))</button>"
+            return Web.button(name, sending: .setLanguage(language.code), attributes: attribute("lang", language.code))
         }
-        let moves = Web.button("‹ " + tr("Back"), typing: ":back") + Web.button(tr("Skip") + " ›", typing: ":skip")
+        let moves = Web.button("‹ " + tr("Back"), sending: .back) + Web.button(tr("Skip") + " ›", sending: .skipStep)
         return """
             <header class="bar"><strong>oplab</strong>\(button(tr("Lessons"), id: "open-contents"))\(moves)\
             <span class="viewer">\(viewerMarkup)</span>\(languages.joined())\
@@ -92,7 +93,7 @@ package struct CoursePage {
         let conflict = tr("This file was changed elsewhere. Choose one version. The other is kept as a backup.")
         return """
             <section class="editor"\(states.joined())><header><code id="file-name"></code><span id="save-state" role="status"></span>\
-            \(Web.button(tr("Run"), typing: ":run", kind: "primary"))\(Web.button(tr("Explore"), typing: ":explore"))\
+            \(Web.button(tr("Run"), sending: .run(RunSettings()), kind: "primary"))\(Web.button(tr("Explore"), sending: .explore))\
             \(button(tr("Reset"), id: "reset"))\(button(tr("Download"), id: "download"))</header>
             <p id="conflict" role="alert" hidden>\(html(conflict)) \(button(tr("Keep what I see here"), id: "keep-mine"))\
             \(button(tr("Load the changed file"), id: "take-theirs"))</p>
@@ -127,7 +128,7 @@ package func contents(of course: Course, _ progress: LearnerProgress) -> String 
             let position = Course.Position(lesson: number, step: index)
             let title = "\(position.address) \(step.title)" + (states[index] == .done ? " ✓" : "")
             let kind = course.key(position) == progress.current ? "current" : ""
-            return "<li>\(button(title, typing: ":open \(position.address)", kind: kind))</li>"
+            return "<li>\(button(title, sending: .open(position.address), kind: kind))</li>"
         }
         let title = "\(number + 1). \(lesson.title) (\(states.count { $0 == .done })/\(states.count))"
         return folded(title, "<ul>\(steps.joined())</ul>")

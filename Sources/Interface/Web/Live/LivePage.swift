@@ -68,7 +68,9 @@ package final class LivePage {
     package func ask(_ request: PageRequest) { send([.set(.request, "<i data-request=\"\(request.rawValue)\"></i>")]) }
 
     /// For a prompt at which the course's choices mean nothing.
-    package func offerOnly(_ title: String, typing line: String) { send([.set(.choices, button(title, typing: line))]) }
+    package func offerOnly(_ title: String, typing line: String) {
+        send([.set(.choices, "<button data-types=\"\(escaped(line))\">\(html(title))</button>")])
+    }
 
     private func send(_ patches: [Patch]) {
         let isNews = patches.contains { !$0.markup.isEmpty && !Self.areasBesideResults.contains($0.area) }
@@ -164,6 +166,7 @@ package final class LivePage {
     private func render(_ update: ViewUpdate) {
         switch update {
         case .code(let source): add(result: "<h3>\(html(source.name))</h3>" + code(source.text))
+        case .progress(let progress, let course): add(result: screen(course.report(progress, in: .flowing)))
         case .status(let status): add(result: screen(status.render(in: .flowing)))
         case .timeline(let traces):
             if let timelines = try? traces.map(Timeline.init) { add(result: Web.markup(timelines)) }
@@ -182,17 +185,17 @@ package final class LivePage {
 extension Choices {
     /// The first is what Enter does.
     fileprivate var buttons: String {
-        let next = button(tr("Next"), typing: ":next", kind: "primary")
-        let help = button(tr("Hint"), typing: ":hint") + button(tr("Solution"), typing: ":solution")
+        let next = button(tr("Next"), sending: .next, kind: "primary")
+        let help = button(tr("Hint"), sending: .hint) + button(tr("Solution"), sending: .solution)
         switch self {
-        case .choose, .order: return button(tr("Run without a guess"), typing: ":next", kind: "primary unguessed")
-        case .run: return button(tr("Run it"), typing: ":next", kind: "primary")
+        case .choose, .order: return button(tr("Run without a guess"), sending: .next, kind: "primary unguessed")
+        case .run: return button(tr("Run it"), sending: .next, kind: "primary")
         case .solveExercise:
-            return button(tr("Check my answer"), typing: ":run", kind: "primary") + help
-                + button(tr("Skip"), typing: ":skip")
+            return button(tr("Check my answer"), sending: .run(RunSettings()), kind: "primary") + help
+                + button(tr("Skip"), sending: .skipStep)
         case .goOn, .readExplanation: return next
         case .experiment, .readNextAnswer: return next + help
-        case .courseIsOver: return button(tr("See my progress"), typing: ":progress", kind: "primary")
+        case .courseIsOver: return button(tr("See my progress"), sending: .showProgress, kind: "primary")
         case .confirm: return ""
         }
     }

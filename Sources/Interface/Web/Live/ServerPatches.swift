@@ -18,7 +18,7 @@ extension Patch {
 
     package static func invitation(to position: Course.Position, of course: Course) -> Patch {
         let step = "\(position.address) \(course[position].title)"
-        let accept = button(tr("Go there"), typing: ":open \(position.address)", kind: "primary")
+        let accept = button(tr("Go there"), sending: .open(position.address), kind: "primary")
         let decline = "<button class=\"decline\">\(html(tr("Not now")))</button>"
         let attributes = attribute("data-invites", course.key(position))
         return .set(

@@ -1,5 +1,7 @@
+import FoundationEssentials
 import Platform
 import Trace
+import Tutorial
 import Views
 
 /// Escapes text, so that it is never taken for markup in an element or an attribute.
@@ -47,9 +49,10 @@ func folded(_ summary: String, _ content: String) -> String {
     "<details><summary>\(html(summary))</summary>\(content)</details>"
 }
 
-/// A button that does what typing a line would.
-func button(_ title: String, typing line: String, kind: String = "") -> String {
-    "<button\(attribute("class", kind)) data-types=\"\(escaped(line))\">\(html(title))</button>"
+/// A button that sends an action to the tutorial.
+func button(_ title: String, sending action: Action, kind: String = "", attributes: String = "") -> String {
+    let json = String(decoding: (try? JSONEncoder().encode(action)) ?? Data(), as: UTF8.self)
+    return "<button\(attribute("class", kind))\(attributes) data-action=\"\(escaped(json))\">\(html(title))</button>"
 }
 
 extension Style {

@@ -9,11 +9,11 @@ struct Prompt {
     /// What stands before each input.
     let text: () -> String
     /// Called after each input has been dealt with.
-    var afterInput: (Line) -> Void = { _ in }
+    var afterInput: (_ wasSwift: Bool) -> Void = { _ in }
 
     /// Reads until the learner leaves. Gives the worst status of any input, and that of the typed program's end.
     func run() -> (inputs: ExitStatus, program: ExitStatus) {
-        let isScript = session.isScript
+        let isScript = session.frontEnd.isScript
         var worst = ExitStatus.success
         reading: while !session.hasQuit {
             var status = ExitStatus.success
@@ -21,10 +21,13 @@ struct Prompt {
             case .end: break reading
             case .interrupted(let hadText): status = isScript ? .interrupted : respondToControlC(hadText: hadText)
             case .refused(let failure): status = session.attempt { throw failure }
+            case .action(let action):
+                status = session.attempt { try session.perform(action) }
+                afterInput(false)
             case .line(let text):
                 let line = Line(text, in: session)
                 status = respond(to: line)
-                if !session.hasQuit, !(isScript && status == .interrupted) { afterInput(line) }
+                if !session.hasQuit, !(isScript && status == .interrupted) { afterInput(line.isSwift) }
             }
             worst = worst.orWorse(status)
             if isScript, status == .interrupted { return (.interrupted, .interrupted) }
@@ -39,8 +42,8 @@ struct Prompt {
         return (.success, .success)
     }
 
-    private func read() -> LineReader.Input {
-        var input = LineReader.Input.end
+    private func read() -> Input {
+        var input = Input.end
         _ = session.attempt {
             let typed = try? session.typed()
             var rules = PromptRules()
@@ -51,7 +54,7 @@ struct Prompt {
                 return typed?.isBusy == true
             }
             try? typed?.pump()
-            input = session.read(prompt: text(), by: rules)
+            input = session.frontEnd.read(prompt: text(), by: rules)
             return .success
         }
         return input

@@ -18,7 +18,8 @@ struct TutorialPrompt {
                 "oplab \(tutorial.lesson.id) \(tutorial.position.step + 1)/\(tutorial.lesson.steps.count)> "
             }
             // Typed Swift leaves the step where it was, and only a script needs to hear that the answer is over.
-            prompt.afterInput = { if !$0.isSwift || session.presentation.isJSON { showChoices(of: tutorial) } }
+            prompt.afterInput = { wasSwift in if !wasSwift || session.presentation.isJSON { showChoices(of: tutorial) }
+            }
             return prompt.run().program
         }
     }

@@ -1,5 +1,4 @@
 import Messages
-import TerminalUI
 import Trace
 import Tutorial
 
@@ -16,10 +15,7 @@ struct EditCommand: Command {
         "edit", Message("Change a copy of the example or exercise, then run it"), scope: [.tutorial])
 
     func run(in session: Session) throws -> ExitStatus {
-        if session.pageTakes(.edit) { return .success }
-        let work = try session.tutorial().work
-        try Editor.open(work.file, at: work.material.createFile(), sparingOutput: session.isJSON)
-        return try session.perform(.runWorkFile)
+        try session.frontEnd.edit(session.tutorial().work.material) ? session.perform(.runWorkFile) : .success
     }
 }
 
@@ -27,15 +23,6 @@ struct ResetCommand: Command {
     static let about: About = About("reset", Message("Start this step's file afresh, keeping a backup"))
 
     func run(in session: Session) throws -> ExitStatus {
-        if session.pageTakes(.reset) { return .success }
-        let file = try session.tutorial().work.file
-        guard file.exists else { return try session.perform(.reset) }
-        session.say(.notice(tr("Start \(file.shownPath) afresh? Your version is kept beside it."), .plain))
-        if session.isJSON { session.renderer.render(.step(.choices(.confirm))) }
-        if case .line(let answer) = session.read(prompt: "[y/N] "), Language.isYes(answer) {
-            return try session.perform(.reset)
-        }
-        session.say(.notice(tr("Nothing was changed."), .plain))
-        return .success
+        try session.frontEnd.confirmReset(of: session.tutorial().work.file) ? session.perform(.reset) : .success
     }
 }

@@ -20,7 +20,7 @@ struct WatchCommand: Command {
 
     func run(in session: Session) throws -> ExitStatus {
         try session.perform(.openExercise(address))
-        if session.pageTakes(.edit) { return .success }
+        if session.frontEnd.isPage { return try EditCommand().run(in: session) }
         let file = try session.tutorial().work.file
         var watcher = SaveWatcher(file)
         while true {

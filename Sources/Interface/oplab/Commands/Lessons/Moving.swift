@@ -63,9 +63,10 @@ struct LangCommand: Command {
 
     func run(in session: Session) throws -> ExitStatus {
         let following = Language.all.drop { $0 != session.presentation.language }.dropFirst().first
-        session.presentation.language = try name.map(Language.init(named:)) ?? following ?? .english
-        guard session.setting == .tutorial else { return .success }
-        return try Language.$current.withValue(session.presentation.language) { try session.perform(.showStep) }
+        let language = try name.map(Language.init(named:)) ?? following ?? .english
+        if session.setting == .tutorial { return try session.perform(.setLanguage(language.code)) }
+        session.presentation.language = language
+        return .success
     }
 }
 
@@ -74,7 +75,7 @@ struct QuitCommand: Command {
         "quit", Message("Leave; your place is saved"), scope: .anyPrompt, aliases: ["exit", "q"])
 
     func run(in session: Session) throws -> ExitStatus {
-        guard session.worker == nil else {
+        guard !session.frontEnd.isPage else {
             return session.note(Message("Your place is saved. Close this page to leave."))
         }
         session.hasQuit = true

@@ -1,10 +1,8 @@
 import Course
 import Messages
 import Platform
-import TerminalUI
 import Trace
 import Tutorial
-import Views
 
 struct ProgressCommand: Command {
     static let about: About = About("progress", Message("Show how far you have come"))
@@ -19,7 +17,7 @@ struct ProgressCommand: Command {
         guard file == nil, name == nil, output.path == nil else {
             throw Failure.misuse(of: "progress", usage: Self.usage(atPrompt: session.isAtPrompt) + " --export")
         }
-        return session.show(ProgressReport(course: try session.library.course(), progress: session.progress.progress))
+        return try session.perform(.showProgress)
     }
 
     private func export(in session: Session) throws -> ExitStatus {
@@ -35,24 +33,5 @@ struct ProgressCommand: Command {
             adding: Message(
                 "It holds the name \(name), your steps, guesses and findings, and none of your code. Nothing was sent anywhere."
             ))
-    }
-}
-
-private struct ProgressReport: Printable {
-    let course: Course
-    let progress: LearnerProgress
-
-    func print(on console: Console) { console.write(course.report(progress, in: console.layout)) }
-
-    func write(to json: inout JSONWriter) {
-        for position in course.positions {
-            let key = course.key(position)
-            json.line { json in
-                json.add("step", key)
-                json.add("address", position.address)
-                json.add("state", progress.steps[key]?.rawValue ?? "open")
-                json.add("current", key == progress.current)
-            }
-        }
     }
 }

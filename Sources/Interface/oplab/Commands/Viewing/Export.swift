@@ -16,7 +16,7 @@ struct ExportCommand: Command {
     func run(in session: Session) throws -> ExitStatus {
         let format = format ?? Format(impliedBy: output.path)
         if output.path != nil || format != .mermaid { try session.requireLastingFiles() }
-        guard output.path != nil || format == .mermaid || !session.isWatched else {
+        guard output.path != nil || format == .mermaid || !session.frontEnd.isWatched else {
             throw Failure(tr("No output file was given."), fix: tr("Add --output FILE."))
         }
         if let path = output.path,

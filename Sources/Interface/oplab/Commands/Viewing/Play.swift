@@ -34,15 +34,15 @@ private struct PlayPrompt {
     }
 
     func run() throws -> ExitStatus {
-        session.worker?.page.offerOnly(tr("Leave free play"), typing: "quit")
+        session.frontEnd.beginFreePlay()
         if !session.isJSON {
             let welcome = tr("Free play, on a real queue. Try: new a manual, add a, finish a. Type help for the rest.")
             session.say(.notice(welcome, .aside))
         }
-        let status = Keyboard.markingPastes(session.isInteractive) { readMoves(isScript: session.isScript) }
+        let status = Keyboard.markingPastes(session.isInteractive) { readMoves(isScript: session.frontEnd.isScript) }
         let wasInterrupted = status == .interrupted
         // A script's last moves are seen through, and a person who types quit wants to leave.
-        let isLeaving = !session.isScript || session.isAtPrompt
+        let isLeaving = !session.frontEnd.isScript || session.isAtPrompt
         let verdict = try play.end(atOnce: isLeaving || wasInterrupted, showingVerdict: !isLeaving)
         return isLeaving && !wasInterrupted ? .success : verdict.exitStatus
     }
@@ -56,10 +56,11 @@ private struct PlayPrompt {
             return play.isBusy
         }
         while !play.isOver {
-            switch session.read(prompt: "play> ", by: rules) {
+            switch session.frontEnd.read(prompt: "play> ", by: rules) {
             case .end: return .success
             case .interrupted: if isScript { return .interrupted }
             case .refused(let failure): session.renderer.report(failure)
+            case .action: session.say(.notice(tr("Leave free play first."), .warning))
             case .line(let line):
                 let words = splitWords(line)
                 if ["quit", "exit", "q", "back"].contains(words.first) { return .success }

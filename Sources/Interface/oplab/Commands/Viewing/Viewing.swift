@@ -40,16 +40,7 @@ struct StepCommand: Command {
     let running: RunningOptions = RunningOptions()
 
     func run(in session: Session) throws -> ExitStatus {
-        let trace = try targets(in: session).trace(names, with: running.settings)
-        session.worker?.page.show(trace)
-        if session.pageTakes(.step) { return .success }
-        let screen = StepperScreen(trace, on: session.terminal)
-        try Cancellation.check()
-        if session.isInteractive {
-            screen.runFullScreen()
-        } else {
-            try screen.runScript(showingWith: session.renderer, prompts: !session.isJSON)
-        }
+        try session.frontEnd.step(through: targets(in: session).trace(names, with: running.settings))
         return .success
     }
 }
@@ -62,7 +53,9 @@ struct ReplayCommand: Command {
 
     func run(in session: Session) throws -> ExitStatus {
         let trace = try trace(in: session)
-        try Keyboard.withoutEcho { try session.workbench.replay(trace, speed: session.isWatched ? speed ?? 1 : nil) }
+        try Keyboard.withoutEcho {
+            try session.workbench.replay(trace, speed: session.frontEnd.isWatched ? speed ?? 1 : nil)
+        }
         return trace.verdict.exitStatus
     }
 

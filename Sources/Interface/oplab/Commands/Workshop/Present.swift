@@ -20,20 +20,16 @@ struct PresentCommand: Command {
             return session.show(
                 Plans(tracks: try name == nil ? course.tracks() : [track(of: course, in: session)], course: course))
         }
-        guard session.worker == nil else {
-            throw Failure(
-                tr("present takes over a terminal, and cannot be shown in a page."),
-                fix: tr("Run oplab present in a terminal. present --plan works here."))
-        }
+        let terminal = try session.frontEnd.fullScreen()
         let track = try track(of: course, in: session)
         let cue = CueFile(in: Environment.stateFolder)
         if showsNotes {
-            let screen = NotesScreen(of: course, on: session.terminal)
+            let screen = NotesScreen(of: course, on: terminal)
             if session.isInteractive { screen.follow(cue) } else { screen.print(track) }
         } else {
             try Presenter(
                 track, of: course, speed: speed ?? 1, editingIn: session.workFolder.forTalks, cue: cue,
-                on: session.terminal
+                on: terminal
             ).present()
         }
         return .success

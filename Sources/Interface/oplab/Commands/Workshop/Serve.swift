@@ -22,7 +22,7 @@ struct ServeCommand: Command {
 
     func run(in session: Session) throws -> ExitStatus {
         if let kind = Environment.value(WorkerKind.variable).flatMap(WorkerKind.init) {
-            return try PageWorker.run(kind, in: session)
+            return try PageFrontEnd.run(kind, in: session)
         }
         let server = try WebServer(
             library: session.library, port: port ?? WebServer.defaultPort, room: roomOptions(),

@@ -10,9 +10,8 @@ import Trace
 import Tutorial
 import Web
 
-/// Stands in for the terminal in a worker of `oplab serve`. The prompt and the commands are the terminal's own: this
-/// gives them their lines from the server, and sends what they show back to it.
-final class PageWorker {
+/// A page of `oplab serve`, as its worker process sees it. Inputs come from the server, and patches go back to it.
+final class PageFrontEnd: FrontEnd {
     /// What the server has sent that has not been dealt with.
     private struct Inbox {
         /// The beginning, files and lines, in order.
@@ -22,7 +21,10 @@ final class PageWorker {
         var typedWasKept: Bool?
     }
 
-    let kind: WorkerKind
+    let isScript: Bool = false
+    let isWatched: Bool = true
+    let isPage: Bool = true
+    private let kind: WorkerKind
     private(set) lazy var page: LivePage = LivePage { [unowned self] in report(.patches($0)) }
     private unowned let session: Session
     private let inbox = Monitor(Inbox())
@@ -40,34 +42,66 @@ final class PageWorker {
 
     /// Runs the tutorial until the server goes.
     static func run(_ kind: WorkerKind, in session: Session) throws -> ExitStatus {
-        let worker = PageWorker(kind, in: session)
-        worker.listen()
-        guard case .begin(let language, let progress) = worker.nextOrder(within: 60) else { return .failure }
-        session.worker = worker
+        let frontEnd = PageFrontEnd(kind, in: session)
+        frontEnd.listen()
+        guard case .begin(let language, let progress) = frontEnd.nextOrder(within: 60) else { return .failure }
+        session.frontEnd = frontEnd
         session.presentation.language = Language(locale: language) ?? .english
-        session.workbench.awaitTurn = worker.awaitTurn
+        session.workbench.awaitTurn = frontEnd.awaitTurn
         session.workbench.compilesAhead = kind == .own
         session.workbench.showsPaths = kind == .own
-        if kind == .room { session.workbench.handOverTyped = worker.handOver }
+        if kind == .room { session.workbench.handOverTyped = frontEnd.handOver }
         _ = session.attempt {
-            worker.page.beginLine()
+            frontEnd.page.beginLine()
             if let progress { session.progress.update { $0 = progress } }
             return .success
         }
         return try TutorialPrompt(session: session).run(from: nil)
     }
 
-    /// Tells the server that the last line is over, and waits for the next.
-    func read(prompt: String, by rules: PromptRules) -> LineReader.Input {
+    var keepsFiles: Bool { kind == .own }
+
+    func renderer(for presentation: Presentation) -> any Renderer { PageRenderer(for: self) }
+
+    /// Tells the server that the last input has been dealt with, and waits for the next.
+    func read(prompt: String, by rules: PromptRules) -> Input {
         while true {
             endLine(prompt: prompt)
-            guard let line = nextLine(by: rules) else { return .interrupted(hadText: false) }
+            guard let input = nextInput(by: rules) else { return .interrupted(hadText: false) }
             page.beginLine()
-            guard line.utf8.count <= LineReader.longestInput else { return .refused(LineReader.tooLong) }
-            guard rules.isSwift(line), InputEnding(of: line).isUnfinished else { return .line(line) }
-            page.ask(.continueInput)
+            switch input {
+            case .action(let action): return .action(action)
+            case .line(let line) where line.utf8.count > LineReader.longestInput: return .refused(LineReader.tooLong)
+            case .line(let line) where rules.isSwift(line) && InputEnding(of: line).isUnfinished:
+                page.ask(.continueInput)
+            case .line(let line): return .line(line)
+            }
         }
     }
+
+    func edit(_ material: StepMaterial) -> Bool {
+        page.ask(.edit)
+        return false
+    }
+
+    /// The page's editor has the file, and so the page has it reset.
+    func confirmReset(of file: WorkFile) -> Bool {
+        page.ask(.reset)
+        return false
+    }
+
+    func step(through trace: Trace) {
+        page.show(trace)
+        page.ask(.step)
+    }
+
+    func fullScreen() throws(Failure) -> Terminal {
+        throw Failure(
+            tr("present takes over a terminal, and cannot be shown in a page."),
+            fix: tr("Run oplab present in a terminal. present --plan works here."))
+    }
+
+    func beginFreePlay() { page.offerOnly(tr("Leave free play"), typing: "quit") }
 
     /// Passes the learner's scrolling on to the list that is running.
     func passOnScrolling() {
@@ -97,14 +131,15 @@ final class PageWorker {
     }
 
     /// Nil if Stop was pressed while a program that lives on was busy.
-    private func nextLine(by rules: PromptRules) -> String? {
+    private func nextInput(by rules: PromptRules) -> PageInput? {
         while true {
             let isBusy = rules.whileWaiting()
             if !isBusy { page.rest() }
             switch nextOrder(within: isBusy ? 0.004 : 0.1) {
-            case .line(let line):
+            case .input(let input, let hasUnsavedText):
                 linesRead += 1
-                return line
+                try? session.tutorial().hasUnsavedText = hasUnsavedText
+                return input
             case .file(let step, let text):
                 do {
                     try Files.write(text, to: session.workFolder.file(for: step).path, durably: false)
@@ -157,7 +192,7 @@ final class PageWorker {
                 case .go: inbox.change { $0.hasTurn = true }
                 case .typedWasKept(let wasKept): inbox.change { $0.typedWasKept = wasKept }
                 case .scroll, .finishScrolling: inbox.change { $0.scrolls.append(order) }
-                case .begin, .file, .invitation, .line:
+                case .begin, .file, .invitation, .input:
                     // A Stop that came before this was not meant for it.
                     ControlC.forget()
                     inbox.change { $0.orders.append(order) }

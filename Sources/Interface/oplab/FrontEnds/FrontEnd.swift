@@ -1,0 +1,29 @@
+import Messages
+import TerminalUI
+import Trace
+import Tutorial
+
+/// Where the learner's inputs come from, and what can be done there beyond showing updates.
+protocol FrontEnd {
+    /// Whether the inputs come from a pipe or a file.
+    var isScript: Bool { get }
+    /// Whether what is shown goes to a screen, and not down a pipe.
+    var isWatched: Bool { get }
+    /// Whether the front end is a page, which has an editor of its own and is left by closing it.
+    var isPage: Bool { get }
+    /// Whether a file that a command writes is still there afterwards.
+    var keepsFiles: Bool { get }
+
+    func renderer(for presentation: Presentation) -> any Renderer
+    func read(prompt: String, by rules: PromptRules) -> Input
+    /// Lets the learner change their file. Returns whether they have finished, so that it is time to run it.
+    func edit(_ material: StepMaterial) throws -> Bool
+    /// Returns whether the tutorial is to start this file afresh now.
+    func confirmReset(of file: WorkFile) -> Bool
+    /// Lets the learner go through a run an event at a time.
+    func step(through trace: Trace) throws
+    /// The terminal for a talk to take over. It throws where there is none.
+    func fullScreen() throws(Failure) -> Terminal
+    /// Called when free play takes over the prompt.
+    func beginFreePlay()
+}

@@ -1,0 +1,57 @@
+import Messages
+import Platform
+import TerminalUI
+import Trace
+import Tutorial
+
+/// The process's own streams: a person at a terminal, or a script.
+struct TerminalFrontEnd: FrontEnd {
+    let isPage: Bool = false
+    let keepsFiles: Bool = true
+    private unowned let session: Session
+    /// This renderer lasts from one line to the next, since a typed program does.
+    private let promptRenderer: TextRenderer
+
+    init(in session: Session) {
+        self.session = session
+        promptRenderer = TextRenderer(session.terminal, isAtPrompt: true)
+    }
+
+    private var terminal: Terminal { session.terminal }
+    var isScript: Bool { !terminal.reader.isInteractive }
+    var isWatched: Bool { terminal.console.isTerminal }
+
+    func renderer(for presentation: Presentation) -> any Renderer {
+        if presentation.isJSON { return JSONRenderer(terminal, isAtPrompt: session.isAtPrompt) }
+        return session.isAtPrompt ? promptRenderer : TextRenderer(terminal, isAtPrompt: false)
+    }
+
+    func read(prompt: String, by rules: PromptRules) -> Input {
+        terminal.reader.read(prompt: session.isJSON ? nil : prompt, by: rules)
+    }
+
+    func edit(_ material: StepMaterial) throws -> Bool {
+        try Editor.open(material.file, at: material.createFile(), sparingOutput: session.isJSON)
+        return true
+    }
+
+    func confirmReset(of file: WorkFile) -> Bool {
+        guard file.exists else { return true }
+        session.say(.notice(tr("Start \(file.shownPath) afresh? Your version is kept beside it."), .plain))
+        if session.isJSON { session.renderer.render(.step(.choices(.confirm))) }
+        if case .line(let answer) = read(prompt: "[y/N] ", by: PromptRules()), Language.isYes(answer) { return true }
+        session.say(.notice(tr("Nothing was changed."), .plain))
+        return false
+    }
+
+    func step(through trace: Trace) throws {
+        let screen = StepperScreen(trace, on: terminal)
+        try Cancellation.check()
+        guard !session.isInteractive else { return screen.runFullScreen() }
+        try screen.runScript(showingWith: session.renderer, prompts: !session.isJSON)
+    }
+
+    func fullScreen() -> Terminal { terminal }
+
+    func beginFreePlay() {}
+}
