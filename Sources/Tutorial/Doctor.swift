@@ -24,9 +24,9 @@ package struct Doctor {
     /// What the sanitizer is tried on.
     static let trialProgram: Program = Program(SourceFile(name: "doctor.swift", text: "print(1)\n"))
 
-    private let workbench: Workbench
+    private let runner: ProgramRunner
 
-    package init(on workbench: Workbench) { self.workbench = workbench }
+    package init(on runner: ProgramRunner) { self.runner = runner }
 
     package func compiler() throws -> Result {
         if Environment.find("swiftc") == nil, Cache.bundled != nil {
@@ -69,9 +69,9 @@ package struct Doctor {
     /// One real operation, whose notifications must come through with their lines.
     package func tracedRun() throws -> Result {
         let recorder = Recorder()
-        let playground = try Playground(workbench.build(Playground.program), observer: recorder)
-        for move in [PlayMove.new("a", .async, seconds: 0), .add(["a"])] { try playground.perform(move) }
-        let verdict = try playground.live.end(atOnce: false)
+        let child = try FreePlayProgram(runner.build(FreePlayProgram.program), observer: recorder)
+        for move in [PlayMove.new("a", .async, seconds: 0), .add(["a"])] { try child.perform(move) }
+        let verdict = try child.live.end(atOnce: false)
         guard verdict.succeeded, recorder.trace.events.count(where: { $0.change != nil && $0.place != nil }) == 8 else {
             throw Failure(
                 tr("A test operation ran, but oplab did not see the 8 notifications that it should send."),
@@ -83,7 +83,7 @@ package struct Doctor {
     /// One run under Thread Sanitizer. Only races need it, so its failure is a warning.
     package func sanitizer() throws -> Result {
         do {
-            let executable = try workbench.build(Self.trialProgram, sanitize: true)
+            let executable = try runner.build(Self.trialProgram, sanitize: true)
             for case .note(let note) in try executable.trace().events.map(\.kind) { return Result(.warn, note.text) }
         } catch let failure as Failure {
             return Result(.warn, failure.cause, fix: failure.fix)
@@ -92,6 +92,6 @@ package struct Doctor {
     }
 
     package func cache(for library: CourseLibrary) throws -> Result {
-        Result(.ok, tr("\(try workbench.compileEverything(in: library.course())) programs are compiled and ready."))
+        Result(.ok, tr("\(try runner.compileEverything(in: library.course())) programs are compiled and ready."))
     }
 }

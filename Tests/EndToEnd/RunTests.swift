@@ -140,7 +140,7 @@ struct RunTests {
 
     @Test func aSpinIsThinnedAndKeepsItsLine() throws {
         let trace = try sandbox.trace("var n = 0\nwhile true { n &+= 1 }", "--timeout", "1")
-        #expect(trace.ending.outcome == .hung && trace.ending.isThinned)
+        #expect(trace.ending.outcome == .hung && trace.ending.hasDroppedStatements)
         #expect(trace.findings.map(\.place) == [Place(line: 2)])
     }
 

@@ -62,13 +62,13 @@ struct ScreenTests {
 
     /// Blanks out the mark of a prediction whose answer is luck.
     func withoutLuckyMark(_ text: String, in step: Step) -> String {
-        let isLuck =
+        let isNondeterministic =
             switch step.prediction?.form {
-            case .choice(let options): options.contains(where: \.isLuck)
+            case .choice(let options): options.contains(where: \.isNondeterministic)
             case .order: text.contains("luck")
             case nil: false
             }
-        guard isLuck else { return text }
+        guard isNondeterministic else { return text }
         return text.replacing(/(?s)\n(Right:|Not quite:|That could happen too).*?\n\n/, with: "\n(the mark)\n\n")
     }
 }

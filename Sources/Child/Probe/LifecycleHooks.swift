@@ -75,7 +75,7 @@ extension Operation {
         }
         onBehalf(of: record) { inFoundation { realStart() } }
         // With flags of its own, another thread may be in the middle of finishing it.
-        if record.methods.inherits(.isFinished) { KeepingAlive.releaseDependents(of: record) }
+        if record.methods.inherits(.isFinished) { DependentRetainer.releaseDependents(of: record) }
     }
 
     /// The hook in front of every operation class's `main()`.
@@ -134,7 +134,7 @@ extension Operation {
     public func wrappedCancel() {
         let outer = beginCancel()
         let record = Registry.record(of: self)
-        KeepingAlive.keep(self, record)
+        DependentRetainer.keep(self, record)
         inFoundation { realCancel() }
         announceCancellation(record)
         endCancel(restoring: outer)

@@ -83,6 +83,6 @@ extension Operation {
             inFoundation { realDid(key) }
             local.pointee.quiet = wasQuiet
         }
-        if flag == .finished { KeepingAlive.releaseDependents(of: record) }
+        if flag == .finished { DependentRetainer.releaseDependents(of: record) }
     }
 }

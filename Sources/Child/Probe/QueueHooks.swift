@@ -40,7 +40,7 @@ extension OperationQueue {
     public func wrappedAddBarrier(_ block: @escaping @Sendable () -> Void) {
         let id = sendSettings()
         probe_emit(WireRecord(.barrier, WirePayload(barrier_queue_id: id)), nil, 0)
-        Registry.lock { _ = KeepingAlive.queuesWithBarriers.insert(id) }
+        Registry.lock { _ = DependentRetainer.queuesWithBarriers.insert(id) }
         inFoundation { realAddBarrier(block) }
     }
 
@@ -70,7 +70,7 @@ extension OperationQueue {
         if local.pointee.context.op != 0 { probe_note_started_work() }
         Registry.lock {
             record.isQueued = true
-            record.isBehindBarrier = KeepingAlive.queuesWithBarriers.contains(id)
+            record.isBehindBarrier = DependentRetainer.queuesWithBarriers.contains(id)
             record.send(.enqueue, WirePayload(enqueue: WireEnqueue(queue_id: id, adding_op: local.pointee.context.op)))
         }
     }

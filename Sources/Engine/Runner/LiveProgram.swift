@@ -69,13 +69,13 @@ package final class LiveProgram {
     package var trace: Trace {
         guard isAlive else { return Trace(log.events) }
         skipIdleTime()
-        let isOver = isIdle && diagnosis.ledger.queuedCount + diagnosis.ledger.runningCount == 0
+        let isOver = isIdle && diagnosis.runState.queuedCount + diagnosis.runState.runningCount == 0
         let end = Event(.end(Ending(isOver ? .completed : .interrupted)), time: run.time)
         return Trace(log.events + log.earlyFindings.map(Event.init) + [end])
     }
 
     /// Passes on whatever has happened, and does not wait.
-    package func pump() throws {
+    package func processEvents() throws {
         if isAlive { verdict = try run.advance(waits: false) }
         passOnNewFindings()
     }
@@ -161,7 +161,7 @@ package final class LiveProgram {
     }
 
     /// Takes the time that a person spent typing Swift off the program's clock.
-    private func skipIdleTime() { if hasRunSwift, isIdle { run.turnClockBack() } }
+    private func skipIdleTime() { if hasRunSwift, isIdle { run.rewindClock() } }
 
     /// For how long the program went on working after the last input. A file has to wait as long, to do the same.
     private var pauseSinceLastInput: Double {

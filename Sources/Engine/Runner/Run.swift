@@ -50,7 +50,7 @@ package final class Run {
     private var inputStart = 0.0
     private var eventCount = 0
     private var lastEventTime = 0.0
-    private var crowding = Crowding()
+    private var contention = CPUContention()
     private var nextMemoryCheck = 0.0
     private var wasHeld = false
 
@@ -83,7 +83,7 @@ package final class Run {
             [executable.host], environment: environment, folder: files.currentFolder,
             descriptors: [input, output.writer.raw, errors.writer.raw, reader.descriptor.raw])
         watchdog = Watchdog(
-            child: child.id, reader: reader, ledger: ledger, executable: executable)
+            child: child.id, reader: reader, runState: runState, executable: executable)
         let program = executable.program
         let timeout = options.timeout.isFinite ? options.timeout : nil
         let regions = executable.traits.operationCode.map(Region.init)
@@ -97,7 +97,7 @@ package final class Run {
     // The child must be gone before its folders are removed.
     deinit { child?.stop() }
 
-    package var ledger: Ledger { diagnosis.ledger }
+    package var runState: RunState { diagnosis.runState }
 
     private var environment: [String: String] {
         var variables = options.environment.merging(files.environment) { $1 }
@@ -148,13 +148,13 @@ package final class Run {
     func send(_ input: String) {
         reader.input = input.isEmpty ? nil : .running
         inputStart += elapsed
-        crowding = Crowding(startingFrom: ProcessUse(child.id))
+        contention = CPUContention(startingFrom: ProcessUse(child.id))
         watchdog.startOver()
         wire_send_input(reader.wire, input)
     }
 
     /// Sets the program's clock to the time of its last event.
-    func turnClockBack() {
+    func rewindClock() {
         guard time > 0 else { return }
         wire_turn_clock_back(reader.wire, max(Int64(time * 1e9) - reader.latestTime - 1, 0))
         nextMemoryCheck = 0
@@ -207,7 +207,7 @@ package final class Run {
         }
         if isDrained, watchdog.judgement == .stuck, !options.countsDown { return stop(.hung) }
         if elapsed > options.timeout, watchdog.judgement != .stuck, let use = ProcessUse(child.id) {
-            timeStalled += crowding.takeLostTime(
+            timeStalled += contention.takeLostTime(
                 computed: use.processorSeconds, keptWaiting: use.secondsKeptWaiting, timeout: options.timeout)
         }
         return elapsed > options.timeout ? stop(.hung) : nil
@@ -251,7 +251,7 @@ package final class Run {
         var ending = Ending(outcome)
         ending.isStuck = outcome == .hung && watchdog.judgement == .stuck
         let earlierThreads = outcome == .hung && !ending.isStuck ? watchThreadsForAMoment() : nil
-        if ledger.queuedCount + ledger.runningCount > 0 { sampleFlags() }
+        if runState.queuedCount + runState.runningCount > 0 { sampleFlags() }
         if outcome == .hung || !reader.works.entries.isEmpty {
             let snapshot = Snapshot(of: child.id, reader, at: time, stillSince: earlierThreads)
             // The did that a thread is stuck in was sent, although its value could never be read.
@@ -263,7 +263,7 @@ package final class Run {
             }
             snapshot.events(at: time).forEach(emit)
         }
-        if outcome == .hung || ledger.runningCount > 0 { reportContinuations() }
+        if outcome == .hung || runState.runningCount > 0 { reportContinuations() }
         return conclude(ending)
     }
 
@@ -344,7 +344,7 @@ package final class Run {
         let time = time
         child.stop()
         server = nil
-        ending.isThinned = wire_is_thinned(reader.wire)
+        ending.hasDroppedStatements = wire_is_thinned(reader.wire)
         if ending.outcome != .overLimit {
             // What was printed in the last moment is still in the ring or a pipe.
             if ending.outcome != .crashed { reader.readRemainingOutput() }

@@ -118,14 +118,14 @@ package final class WebServer {
         report: @escaping (MessageUpdate) -> Void
     ) throws -> Bubblewrap {
         let sandbox = try Bubblewrap(lessons: lessons)
-        let workbench = Workbench(builder: Builder(cache: sandbox.cache)) {
+        let runner = ProgramRunner(builder: Builder(cache: sandbox.cache)) {
             if case .message(let update) = $0 { report(update) }
         }
-        try workbench.compileSupport()
+        try runner.compileSupport()
         try sandbox.shareCache()
         report(.activity(tr("Testing the sandbox...")))
         try sandbox.test(hiding: folder.path)
-        _ = try workbench.compileEverything(in: library.course())
+        _ = try runner.compileEverything(in: library.course())
         try sandbox.shareCache()
         return sandbox
     }

@@ -41,7 +41,7 @@ final class Session {
         folder: Environment.stateFolder, name: library.progressName,
         warn: { [unowned self] in renderer.warn($0.sentence) })
 
-    private(set) lazy var workbench: Workbench = Workbench(
+    private(set) lazy var runner: ProgramRunner = ProgramRunner(
         picturesFolder: frontEnd.keepsFiles ? workFolder.pictures : nil
     ) {
         [unowned self] in
@@ -65,7 +65,7 @@ final class Session {
     func tutorial() throws -> Tutorial {
         let tutorial =
             try openTutorial
-            ?? Tutorial(library: library, progress: progress, workFolder: workFolder, workbench: workbench)
+            ?? Tutorial(library: library, progress: progress, workFolder: workFolder, runner: runner)
         openTutorial = tutorial
         return tutorial
     }
@@ -78,7 +78,7 @@ final class Session {
         let chosen = chosen ?? presentation
         terminal.setPlain(chosen.isPlain)
         return rendering(with: frontEnd.renderer(for: chosen)) {
-            workbench.isAttended = !frontEnd.isScript && !isJSON
+            runner.isAttended = !frontEnd.isScript && !isJSON
             return Language.$current.withValue(chosen.language) { reportingFailure(body) }
         }
     }

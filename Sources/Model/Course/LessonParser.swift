@@ -20,7 +20,7 @@ struct LessonParser {
     /// The line that a fault is reported at.
     var line = 1
     /// Whether comments for exhibits and experiments are read. In format 1 they are ordinary comments.
-    private(set) var knowsEvidence = false
+    private(set) var supportsExhibits = false
 
     init(text: String, fileName: String, folder: Folder) {
         self.folder = folder
@@ -75,7 +75,7 @@ struct LessonParser {
                 fix: tr("Update oplab."))
         }
         let settings = try Settings(text, allowing: ["format", "main"])
-        knowsEvidence = try settings.required("format") != "1"
+        supportsExhibits = try settings.required("format") != "1"
         let mainFile = try settings.required("main")
         try folder.requireText(mainFile)
         return (title.prose.string, mainFile)

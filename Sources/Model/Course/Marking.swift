@@ -17,9 +17,9 @@ package struct Marking: Sendable, Equatable {
     /// The lesson's explanation of the answer, or of what happened when there was no answer.
     package var reason: Prose?
     /// Whether another run could have gone differently.
-    package var isLuck: Bool = false
+    package var isNondeterministic: Bool = false
     /// The pairs of items, `[earlier, later]`, that came in that order although nothing guarantees it.
-    package var luckyPairs: [[Int]] = []
+    package var unguaranteedPairs: [[Int]] = []
 }
 
 extension Prediction {
@@ -37,20 +37,22 @@ extension Prediction {
         guard let chosen = answer?.first else {
             return Marking(verdict: .unanswered, happened: held, reason: held.first.map { options[$0].reason })
         }
-        let isLuck = options[chosen].isLuck && held.contains { options[$0].isLuck }
+        let isNondeterministic = options[chosen].isNondeterministic && held.contains { options[$0].isNondeterministic }
         let verdict: Marking.Result =
-            if held.contains(chosen) { .right } else if isLuck { .legal } else { .wrong }
-        return Marking(verdict: verdict, happened: held, chosen: answer, reason: options[chosen].reason, isLuck: isLuck)
+            if held.contains(chosen) { .right } else if isNondeterministic { .legal } else { .wrong }
+        return Marking(
+            verdict: verdict, happened: held, chosen: answer, reason: options[chosen].reason,
+            isNondeterministic: isNondeterministic)
     }
 
     private static func markOrder(_ answer: [Int]?, happened: [Int], guarantees: [Guarantee]) -> Marking {
-        let luckyPairs = happened.indices.flatMap { index in
+        let unguaranteedPairs = happened.indices.flatMap { index in
             let bound = items(guaranteedAfter: happened[index], by: guarantees)
             return happened[(index + 1)...].filter { !bound.contains($0) }.map { [happened[index], $0] }
         }
         var marking = Marking(
-            verdict: .unanswered, happened: happened, chosen: answer, isLuck: !luckyPairs.isEmpty,
-            luckyPairs: luckyPairs)
+            verdict: .unanswered, happened: happened, chosen: answer, isNondeterministic: !unguaranteedPairs.isEmpty,
+            unguaranteedPairs: unguaranteedPairs)
         guard let answer else { return marking }
         if answer == happened {
             marking.verdict = .right

@@ -9,7 +9,7 @@ package struct Prediction: Sendable {
         package var reason: Prose
         package let condition: Condition
         /// Whether the option is one of several legal answers that differ from run to run.
-        package let isLuck: Bool
+        package let isNondeterministic: Bool
     }
 
     /// One of the events that are to be put in order.

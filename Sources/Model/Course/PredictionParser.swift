@@ -36,7 +36,7 @@ extension LessonParser {
             }
             return Prediction.Option(
                 text: entry.text, reason: reason, condition: try Condition(entry.comment.dropFirst(word.count).trimmed),
-                isLuck: word == "maybe")
+                isNondeterministic: word == "maybe")
         }
     }
 

@@ -8,7 +8,7 @@ extension LessonParser {
     /// The length of a step's fingerprint, which is short enough to copy into a translation by hand.
     private static let fingerprintLength = 8
 
-    private var isAtExperiment: Bool { knowsEvidence && nodes.first?.comment == "experiment" }
+    private var isAtExperiment: Bool { supportsExhibits && nodes.first?.comment == "experiment" }
 
     /// Reads from just below a `##` heading up to the next one.
     mutating func step(titled title: String) throws(Failure) -> Step {
@@ -129,7 +129,7 @@ extension LessonParser {
                     fix: tr("Start a new step above this one."))
             }
             step.prediction = try prediction(form: rest)
-        case _ where knowsEvidence && Exhibit.keywords.contains(String(keyword)):
+        case _ where supportsExhibits && Exhibit.keywords.contains(String(keyword)):
             let exhibit = try Exhibit(String(keyword), rest, line: line)
             guard exhibit.step != nil || step.example != nil else {
                 throw Failure(

@@ -69,7 +69,7 @@ extension Example {
 extension Prediction {
     fileprivate var behaviour: [String] {
         switch form {
-        case .choice(let options): options.map { "\($0.isLuck) \($0.condition.text)" }
+        case .choice(let options): options.map { "\($0.isNondeterministic) \($0.condition.text)" }
         case .order(let items, let guarantees): items.map { "\($0.mark)" } + guarantees.map { "\($0.chain)" }
         }
     }

@@ -2,11 +2,11 @@ import Messages
 import Trace
 
 // The phrases that the rules share.
-extension Evidence {
+extension RuleContext {
     /// Names a line as `line 12`, or as `main.swift:12` if there are several files.
     func line(_ place: Place?) -> Message {
         guard let place else { return Message("a line that is not known") }
-        return ledger.beginning.fileName(of: place).map { Message(verbatim: "\($0):\(place.line)") }
+        return runState.beginning.fileName(of: place).map { Message(verbatim: "\($0):\(place.line)") }
             ?? Message("line \(place.line)")
     }
 
@@ -20,7 +20,7 @@ extension Evidence {
         waiterSearchesLeft -= 1
         let waiters = graph.waiters(on: labels.map(WaitGraph.Node.operation))
         let operations = waiters.compactMap(\.operationLabel)
-        let threads = ledger.threads.filter { $0.state.state == .blocked }.filter { thread in
+        let threads = runState.threads.filter { $0.state.state == .blocked }.filter { thread in
             waiters.contains(.thread(thread.number)) || graph.waitsForSignal(thread)
         }
         let names =
@@ -30,7 +30,7 @@ extension Evidence {
     }
 
     /// What a thread is doing, as a sentence.
-    func describe(_ thread: Ledger.StoppedThread) -> Message {
+    func describe(_ thread: RunState.StoppedThread) -> Message {
         let who = thread.number == Event.mainThread ? Message("The main thread") : Message("Thread \(thread.number)")
         let at = line(thread.place)
         let target = thread.state.target ?? ""
@@ -54,7 +54,7 @@ extension Evidence {
     }
 
     /// Why some work has not begun, as a sentence.
-    func describe(_ pending: Ledger.PendingWork) -> Message {
+    func describe(_ pending: RunState.PendingWork) -> Message {
         let at = line(pending.place)
         if let blocker = pending.work.blockedBy {
             return pending.work.library == true

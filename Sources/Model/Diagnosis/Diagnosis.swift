@@ -3,7 +3,7 @@ import Trace
 
 /// Follows a run one event at a time, so that a long trace need not be kept, and gives its findings.
 package final class Diagnosis {
-    package let ledger: Ledger = Ledger()
+    package let runState: RunState = RunState()
     private let rules: [any Rule]
     /// The rules that observe each topic, indexed by the topic's raw value.
     private let observers: [[any ObservingRule]]
@@ -11,23 +11,25 @@ package final class Diagnosis {
     package init(_ events: [Event] = []) {
         rules = allRules.map { $0.init() }
         let observing = rules.compactMap { $0.observer }
-        observers = Topic.allCases.map { topic in observing.filter { type(of: $0).topics.contains(topic) } }
+        observers = EventCategory.allCases.map { category in
+            observing.filter { type(of: $0).categories.contains(category) }
+        }
         events.forEach(record)
     }
 
     package func record(_ event: Event) {
-        let operation = ledger.subject(of: event)
-        if let operation, let topic = Topic(of: event) {
-            for observer in observers[topic.rawValue] { observer.observe(event, of: operation, in: ledger) }
+        let operation = runState.subject(of: event)
+        if let operation, let category = EventCategory(of: event) {
+            for observer in observers[category.rawValue] { observer.observe(event, of: operation, in: runState) }
         }
-        ledger.record(event, subject: operation)
+        runState.record(event, subject: operation)
     }
 
     /// What is wrong with the run if it ends this way: each root cause once, errors first.
     package func findings(ending: Ending) -> [Finding] {
-        let run = Evidence(ledger: ledger, ending: ending)
+        let run = RuleContext(runState: runState, ending: ending)
         var report = Report()
-        for operation in ledger.operations { examine(operation, run, into: &report) }
+        for operation in runState.operations { examine(operation, run, into: &report) }
         // Each round may rely on what the rounds before it have explained.
         func round(_ ask: (any Rule) -> [Finding]) {
             let found = rules.flatMap { rule in ask(rule).map { (finding: $0, rule: rule) } }
@@ -36,14 +38,14 @@ package final class Diagnosis {
         round { $0.faults(in: run) }
         if ending.outcome == .hung {
             if !run.isHangExplained { round { $0.guesses(about: run) } }
-            round { [$0.lastWord(on: run)].compactMap(\.self) }
+            round { [$0.fallbackFinding(on: run)].compactMap(\.self) }
         } else if !report.findings.contains(where: \.isError) {
             round { [$0.unexplainedEnd(of: run)].compactMap(\.self) }
         }
         return report.findings
     }
 
-    private func examine(_ operation: History, _ run: Evidence, into report: inout Report) {
+    private func examine(_ operation: OperationHistory, _ run: RuleContext, into report: inout Report) {
         var earliest: (moment: Moment, finding: Finding, rule: any Rule)?
         for rule in rules {
             guard let (moment, finding) = rule.rootCause(in: operation, run) else { continue }
@@ -60,7 +62,7 @@ package final class Diagnosis {
 private struct Report {
     private var entries: [(finding: Finding, others: [String])] = []
 
-    mutating func add(_ finding: Finding, by rule: any Rule, in run: Evidence) {
+    mutating func add(_ finding: Finding, by rule: any Rule, in run: RuleContext) {
         if rule.explainsHang(finding, run) { run.noteExplanation(blaming: finding.op) }
         let earlier = entries.firstIndex { $0.finding.code == finding.code && rule.isRepeat(finding, of: $0.finding) }
         guard let earlier else { return entries.append((finding, [])) }

@@ -22,7 +22,7 @@ package enum Stage: String, Sendable, CaseIterable {
 
 /// Follows a run event by event, and knows the stage of every operation and the line of every thread.
 package final class Lifecycle {
-    package let ledger: Ledger = Ledger()
+    package let runState: RunState = RunState()
     /// Each operation's stage, by label. An operation has none until it is added to a queue or started.
     package private(set) var stages: [String: Stage] = [:]
     /// The line that each thread was last seen at, by thread number.
@@ -34,13 +34,13 @@ package final class Lifecycle {
     /// Records an event, and returns the operations whose stage it changed.
     @discardableResult
     package func apply(_ event: Event) -> [(op: String, stage: Stage)] {
-        ledger.record(event)
+        runState.record(event)
         switch event.kind {
         case .statement, .hold: if let thread = event.thread { threadPlaces[thread] = event.place }
         case .kvo(let change):
             if let thread = event.thread, let place = event.place { threadPlaces[thread] = place }
             guard let op = event.op, change.phase == .did else { break }
-            if let operation = ledger[op], StateRegressed.isRegression(change, of: operation) { regressed.insert(op) }
+            if let operation = runState[op], StateRegressed.isRegression(change, of: operation) { regressed.insert(op) }
             if change.announcesFinish { regressed.remove(op) }
             return update([op] + (change.announcesFinish ? dependents(of: op) : []))
         case .flag: return event.op.map { update([$0] + (event.finishesOperation ? dependents(of: $0) : [])) } ?? []
@@ -50,18 +50,18 @@ package final class Lifecycle {
         return []
     }
 
-    private func dependents(of label: String) -> [String] { ledger[label]?.dependents.map(\.label) ?? [] }
+    private func dependents(of label: String) -> [String] { runState[label]?.dependents.map(\.label) ?? [] }
 
     private func update(_ labels: [String]) -> [(op: String, stage: Stage)] {
         labels.compactMap { label in
-            guard let history = ledger[label], let stage = stage(of: history),
+            guard let history = runState[label], let stage = stage(of: history),
                 stages.updateValue(stage, forKey: label) != stage
             else { return nil }
             return (label, stage)
         }
     }
 
-    private func stage(of operation: History) -> Stage? {
+    private func stage(of operation: OperationHistory) -> Stage? {
         if operation.finish != nil { return regressed.contains(operation.label) ? .executing : .finished }
         if operation.cancel != nil { return .cancelled }
         if operation.start != nil { return .executing }

@@ -29,26 +29,26 @@ protocol Rule: AnyObject {
     var observer: (any ObservingRule)? { get }
 
     /// A fault after which whatever else the operation does is a consequence. The earliest of these is reported alone.
-    func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)?
+    func rootCause(in operation: OperationHistory, _ run: RuleContext) -> (moment: Moment, finding: Finding)?
     /// A fault in an operation that has no root cause.
-    func fault(in operation: History, _ run: Evidence) -> Finding?
+    func fault(in operation: OperationHistory, _ run: RuleContext) -> Finding?
     /// Faults of the run as a whole.
-    func faults(in run: Evidence) -> [Finding]
+    func faults(in run: RuleContext) -> [Finding]
     /// Likely causes of a hang that nothing so far explains.
-    func guesses(about run: Evidence) -> [Finding]
+    func guesses(about run: RuleContext) -> [Finding]
     /// A last finding about a hang, asked for once all the other findings are known.
-    func lastWord(on run: Evidence) -> Finding?
+    func fallbackFinding(on run: RuleContext) -> Finding?
     /// A finding about a run that did not hang, and in which no rule has found an error.
-    func unexplainedEnd(of run: Evidence) -> Finding?
+    func unexplainedEnd(of run: RuleContext) -> Finding?
 
     /// Whether one of this rule's findings is enough to account for a run that did not end.
-    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool
+    func explainsHang(_ finding: Finding, _ run: RuleContext) -> Bool
     /// Whether a later finding of this rule only repeats an earlier one, in another operation.
     func isRepeat(_ finding: Finding, of earlier: Finding) -> Bool
 }
 
 /// A kind of event that a rule can ask to be shown.
-enum Topic: Int, CaseIterable {
+enum EventCategory: Int, CaseIterable {
     /// A did, a flag that was read, or a notification that was not sent.
     case flags
     /// Something done to the operation, such as an enqueue or a start.
@@ -70,13 +70,13 @@ enum Topic: Int, CaseIterable {
     }
 }
 
-/// A rule that has to see things happen, since the ledger does not keep them.
+/// A rule that has to see things happen, since the run state does not keep them.
 protocol ObservingRule: Rule {
     /// The kinds of event that the rule is shown. A long run has millions, so a rule asks for no more than it needs.
-    static var topics: [Topic] { get }
+    static var categories: [EventCategory] { get }
 
-    /// Takes in an operation's event of one of the `topics`. `operation` and `ledger` are as they were just before it.
-    func observe(_ event: Event, of operation: History, in ledger: Ledger)
+    /// Takes in an operation's event of one of the `categories`. `operation` and `runState` are as they were just before it.
+    func observe(_ event: Event, of operation: OperationHistory, in runState: RunState)
 }
 
 extension ObservingRule {
@@ -86,13 +86,13 @@ extension ObservingRule {
 extension Rule {
     var observer: (any ObservingRule)? { nil }
 
-    func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)? { nil }
-    func fault(in operation: History, _ run: Evidence) -> Finding? { nil }
-    func faults(in run: Evidence) -> [Finding] { [] }
-    func guesses(about run: Evidence) -> [Finding] { [] }
-    func lastWord(on run: Evidence) -> Finding? { nil }
-    func unexplainedEnd(of run: Evidence) -> Finding? { nil }
-    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { false }
+    func rootCause(in operation: OperationHistory, _ run: RuleContext) -> (moment: Moment, finding: Finding)? { nil }
+    func fault(in operation: OperationHistory, _ run: RuleContext) -> Finding? { nil }
+    func faults(in run: RuleContext) -> [Finding] { [] }
+    func guesses(about run: RuleContext) -> [Finding] { [] }
+    func fallbackFinding(on run: RuleContext) -> Finding? { nil }
+    func unexplainedEnd(of run: RuleContext) -> Finding? { nil }
+    func explainsHang(_ finding: Finding, _ run: RuleContext) -> Bool { false }
 
     /// Treats the same line and fix as a repeat, since a fault in one line of a class shows in each instance.
     func isRepeat(_ finding: Finding, of earlier: Finding) -> Bool {

@@ -21,7 +21,7 @@ final class StartedWork {
 
     var began: Double?
     var ended: Double?
-    var isCalledOff = false
+    var isCancelled = false
     /// The time at which the work's last sleep ends.
     var sleepsUntil = -Double.infinity
     var statementCount = 0

@@ -12,7 +12,7 @@ package struct Ending: Sendable, Equatable {
     /// Whether nothing was left that could have woken the program.
     package var isStuck: Bool = false
     /// Whether statement events passed their budget, so that the later ones are missing.
-    package var isThinned: Bool = false
+    package var hasDroppedStatements: Bool = false
     /// The status that the program passed to `exit`, if it called that itself.
     package var exitStatus: Int?
     /// The limit that the run passed, if any.

@@ -81,7 +81,7 @@ struct DecodedEvent: Decodable {
     private func ending() throws -> Ending {
         var ending = Ending(try required(.outcome))
         ending.isStuck = try optional(.stuck) ?? false
-        ending.isThinned = try optional(.thinned) ?? false
+        ending.hasDroppedStatements = try optional(.thinned) ?? false
         ending.exitStatus = try optional(.status)
         ending.limit = try savedMessage ?? optional(.limit).map(Message.init(verbatim:))
         ending.home = try optional(.home)

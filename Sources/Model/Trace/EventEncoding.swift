@@ -132,7 +132,7 @@ extension JSONWriter {
             add("outcome", ending.outcome.rawValue)
             if ending.isStuck { add("stuck", true) }
             add("home", ending.home)
-            if ending.isThinned { add("thinned", true) }
+            if ending.hasDroppedStatements { add("thinned", true) }
             add("status", ending.exitStatus)
             add("limit", ending.limit?.text)
             add("wording", ending.limit)

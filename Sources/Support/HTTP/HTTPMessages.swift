@@ -17,7 +17,7 @@ package struct HTTPRequest {
     /// Whether the request's body passed the size limit, and was thrown away.
     package var isTooLarge: Bool { exchange.pointee.is_too_large }
     /// Whether the server has more connections than its limit allows.
-    package var isOneTooMany: Bool { exchange.pointee.is_one_too_many }
+    package var exceedsConnectionLimit: Bool { exchange.pointee.is_one_too_many }
     /// Whether the server is waiting for this request to be answered, so that it can stop.
     package var isServerStopping: Bool { http_is_stopping(exchange.pointee.daemon) }
 

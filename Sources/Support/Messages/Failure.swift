@@ -2,7 +2,7 @@
 package struct Failure: Error, Sendable, Equatable {
     package var cause: String
     package var fix: String?
-    private var unworded: Message?
+    private var untranslated: Message?
 
     package init(_ cause: String, fix: String? = nil) {
         self.cause = cause
@@ -12,7 +12,7 @@ package struct Failure: Error, Sendable, Equatable {
     /// A failure that may be saved in a trace, and read in another language.
     package init(_ cause: Message, fix: Message? = nil) {
         self.init(cause.text, fix: fix?.text)
-        unworded = Message(joining: [cause, fix].compactMap(\.self))
+        untranslated = Message(joining: [cause, fix].compactMap(\.self))
     }
 
     /// A failure whose fix is to write something like one of the examples.
@@ -41,7 +41,7 @@ package struct Failure: Error, Sendable, Equatable {
     }
 
     /// The cause and the fix as one message, for a trace to keep.
-    package var message: Message { unworded ?? Message(verbatim: sentence) }
+    package var message: Message { untranslated ?? Message(verbatim: sentence) }
 
     /// The cause and the fix in one line.
     package var sentence: String { [cause, fix].compactMap(\.self).joined(separator: " ") }

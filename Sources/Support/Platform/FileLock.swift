@@ -20,7 +20,7 @@ package final class FileLock: @unchecked Sendable {
 
     private let path: String
     private let descriptor: Int32
-    private let toucher: any DispatchSourceTimer
+    private let heartbeatTimer: any DispatchSourceTimer
 
     /// Locks a file, which need not exist. Throws `Taken` if a live holder keeps the lock for `patience` seconds.
     package init(for file: String, patience: Double = .infinity) throws {
@@ -30,16 +30,16 @@ package final class FileLock: @unchecked Sendable {
         self.descriptor = descriptor
         // On one machine this shows at once that the holder lives, even while Ctrl-Z keeps it from touching the file.
         flock(descriptor, LOCK_EX)
-        toucher = DispatchSource.makeTimerSource(queue: DispatchQueue(label: "lock"))
-        toucher.schedule(deadline: .now() + Interval.touch, repeating: Interval.touch)
-        toucher.setEventHandler { futimens(descriptor, nil) }
-        toucher.setCancelHandler { close(descriptor) }
-        toucher.resume()
+        heartbeatTimer = DispatchSource.makeTimerSource(queue: DispatchQueue(label: "lock"))
+        heartbeatTimer.schedule(deadline: .now() + Interval.touch, repeating: Interval.touch)
+        heartbeatTimer.setEventHandler { futimens(descriptor, nil) }
+        heartbeatTimer.setCancelHandler { close(descriptor) }
+        heartbeatTimer.resume()
     }
 
     deinit {
         if Self.isFile(descriptor, at: path) { unlink(path) }
-        toucher.cancel()
+        heartbeatTimer.cancel()
     }
 
     /// Runs `body` with the lock of a file.

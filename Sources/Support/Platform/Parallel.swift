@@ -8,7 +8,7 @@ package func parallelMap<Item: Sendable, Output: Sendable>(
     _ items: [Item], width: Int = ProcessInfo.processInfo.activeProcessorCount,
     _ transform: @escaping @Sendable (Item) throws -> Output
 ) throws -> [Output] {
-    let board = JobBoard<Output>(count: items.count)
+    let board = JobQueue<Output>(count: items.count)
     let group = DispatchGroup()
     // A queue's thread inherits no task-local values.
     let language = Language.current
@@ -30,7 +30,7 @@ package func parallelMap<Item: Sendable, Output: Sendable>(
 }
 
 /// Hands out the numbers of jobs to threads, and collects their results.
-private final class JobBoard<Output: Sendable>: @unchecked Sendable {
+private final class JobQueue<Output: Sendable>: @unchecked Sendable {
     private let lock = Mutex(())
     private var untaken: Range<Int>
     private var results: [Result<Output, any Error>?]

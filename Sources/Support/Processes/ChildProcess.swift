@@ -55,7 +55,7 @@ package final class ChildProcess {
     /// The shell that leads the child's process group, or watches over its session.
     private let guardian: pid_t
     /// The pipe whose closing makes the guardian kill the group.
-    private let lifeline: Descriptor
+    private let watchdogPipe: Descriptor
     private let leadsSession: Bool
     private var exit: Exit?
     private var isStopped = false
@@ -74,7 +74,7 @@ package final class ChildProcess {
         let pipe = try Descriptor.pipe()
         let script = leadsSession ? Self.sessionGuardianScript : Self.guardianScript
         guardian = try Self.spawn(["/bin/sh", "-c", script], descriptors: [pipe.reader.raw, nil, nil])
-        lifeline = pipe.writer
+        watchdogPipe = pipe.writer
         self.leadsSession = leadsSession
         do throws(Failure) {
             if leadsSession {
@@ -108,7 +108,7 @@ package final class ChildProcess {
         isStopped = true
         system_pause_with(id, false)
         // A tool that ended by itself has waited for its jobs, which spares the search for them.
-        if leadsSession, !hasEndedByItself { lifeline.close() } else { kill(-guardian, SIGKILL) }
+        if leadsSession, !hasEndedByItself { watchdogPipe.close() } else { kill(-guardian, SIGKILL) }
         if exit == nil { kill(id, SIGKILL) }
         // The child is collected last, so that no other process can take its id while the guardian looks for it.
         _ = Self.reap(guardian, waits: true)

@@ -9,8 +9,8 @@ struct Transcript {
     private var awaited: [String: String] = [:]
 
     /// The program waits for whatever had happened when the move was typed, so it needs no pauses.
-    mutating func add(_ command: PlayMove, after ledger: Ledger) {
-        if case .new = command {} else { catchUp(with: ledger) }
+    mutating func add(_ command: PlayMove, after runState: RunState) {
+        if case .new = command {} else { catchUp(with: runState) }
         let names = command.subjects.map { variables[$0] ?? "" }
         switch command {
         case .new(let name, let kind, let seconds):
@@ -31,9 +31,9 @@ struct Transcript {
     }
 
     /// `drains` says that the queue is bound to become empty by itself.
-    func program(after ledger: Ledger, drains: Bool) -> String {
+    func program(after runState: RunState, drains: Bool) -> String {
         var complete = self
-        complete.catchUp(with: ledger)
+        complete.catchUp(with: runState)
         let opening = """
 
             func wait(until holds: () -> Bool) { while !holds() { Thread.sleep(forTimeInterval: 0.01) } }
@@ -41,12 +41,13 @@ struct Transcript {
             let queue = OperationQueue()
             """
         let closing = drains ? ["queue.waitUntilAllOperationsAreFinished()"] : []
-        return ([Playground.operationsSource.text + opening] + complete.statements + closing).joined(separator: "\n")
+        return ([FreePlayProgram.operationsSource.text + opening] + complete.statements + closing).joined(
+            separator: "\n")
             + "\n"
     }
 
-    private mutating func catchUp(with ledger: Ledger) {
-        for operation in ledger.operations where operation.start != nil {
+    private mutating func catchUp(with runState: RunState) {
+        for operation in runState.operations where operation.start != nil {
             guard let variable = variables[operation.label] else { continue }
             let flags = (operation.finish == nil ? "\(variable).isExecuting || " : "") + "\(variable).isFinished"
             if awaited.updateValue(flags, forKey: operation.label) != flags { statements.append("wait { \(flags) }") }

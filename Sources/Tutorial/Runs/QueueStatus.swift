@@ -24,14 +24,15 @@ package struct QueueStatus {
     init(of events: [Event], names: [String]? = nil, isIdle: Bool) {
         let lifecycle = Lifecycle()
         for event in events { lifecycle.apply(event) }
-        let ledger = lifecycle.ledger
-        queues = ledger.queues.values.sorted { $0.queue < $1.queue }.map {
-            ($0, ledger.operations(in: $0.queue).map(\.label))
+        let runState = lifecycle.runState
+        queues = runState.queues.values.sorted { $0.queue < $1.queue }.map {
+            ($0, runState.operations(in: $0.queue).map(\.label))
         }
-        operations = (names ?? ledger.operations.map(\.label)).map { name in
+        operations = (names ?? runState.operations.map(\.label)).map { name in
             Row(
-                name: name, stage: lifecycle.stages[name], isCancelled: ledger[name]?.cancel != nil,
-                dependencies: ledger[name]?.dependencies ?? [], needsInput: isIdle && ledger[name]?.isRunning == true)
+                name: name, stage: lifecycle.stages[name], isCancelled: runState[name]?.cancel != nil,
+                dependencies: runState[name]?.dependencies ?? [],
+                needsInput: isIdle && runState[name]?.isRunning == true)
         }
     }
 }

@@ -6,9 +6,9 @@ import Trace
 
 /// The command `explore`, which runs a program many times over to find a fault.
 package struct Search {
-    private let workbench: Workbench
+    private let runner: ProgramRunner
 
-    package init(on workbench: Workbench) { self.workbench = workbench }
+    package init(on runner: ProgramRunner) { self.runner = runner }
 
     /// `replay` words the command that runs the program under a schedule, which only the front end knows.
     package func explore(
@@ -16,30 +16,30 @@ package struct Search {
     ) throws
         -> Verdict
     {
-        let executable = try workbench.build(launch.program)
+        let executable = try runner.build(launch.program)
         let beginning = Beginning(title: executable.program.title, sources: executable.program.sources)
-        return try workbench.search(beginning, notes: executable.notes) {
+        return try runner.search(beginning, notes: executable.notes) {
             let start = Clock.now
             var options = launch.options
-            options.fileAccess = workbench.fileAccess
+            options.fileAccess = runner.fileAccess
             let report = try Explorer(executable, options: options, bounds: bounds).search {
                 tried, total, batch in
                 // The first batch often ends the search, and is not worth a line.
-                workbench.say(
+                runner.say(
                     .activity(tr("Trying schedule \(tried + 1) of \(total)..."), isMilestone: batch % 10 == 1))
             }
-            workbench.say(.activity(nil))
+            runner.say(.activity(nil))
             for fault in report.faults {
-                for finding in fault.findings { workbench.report(.finding(finding, in: beginning)) }
+                for finding in fault.findings { runner.report(.finding(finding, in: beginning)) }
                 if let schedule = fault.schedule {
-                    workbench.report(.race(fault.trace, replay: replay(schedule)))
+                    runner.report(.race(fault.trace, replay: replay(schedule)))
                 } else {
-                    workbench.say(.note(Message("A plain run shows this, with no thread held."), .plain))
+                    runner.say(.note(Message("A plain run shows this, with no thread held."), .plain))
                 }
             }
-            workbench.noteFiles(of: report.plainTrace)
-            workbench.keep(report.faults.last?.trace ?? report.plainTrace)
-            workbench.say(.note(summary(of: report, seed: bounds.seed, after: Clock.now - start), .plain))
+            runner.noteFiles(of: report.plainTrace)
+            runner.keep(report.faults.last?.trace ?? report.plainTrace)
+            runner.say(.note(summary(of: report, seed: bounds.seed, after: Clock.now - start), .plain))
             return report.faults.flatMap(\.findings)
         }
     }

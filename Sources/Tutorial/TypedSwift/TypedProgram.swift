@@ -21,7 +21,7 @@ package final class TypedProgram {
     var afterInput: () -> Void = {}
     private let timeout: Double
     private let inputLimit: Int
-    private let workbench: Workbench
+    private let runner: ProgramRunner
     private lazy var scope: TypedScope = TypedScope(example: example)
     /// The inputs that compiled.
     private var inputs: [SourceFile] = []
@@ -43,12 +43,13 @@ package final class TypedProgram {
     private var worstEnding = ExitStatus.success
 
     /// Starts nothing. `timeout` is for each input.
-    package init(example: SourceFile?, timeout: Double? = nil, inputLimit: Int = Limits.inputs, on workbench: Workbench)
-    {
+    package init(
+        example: SourceFile?, timeout: Double? = nil, inputLimit: Int = Limits.inputs, on runner: ProgramRunner
+    ) {
         self.inputLimit = inputLimit
         self.example = example
         self.timeout = timeout ?? RunOptions.defaultTimeout
-        self.workbench = workbench
+        self.runner = runner
     }
 
     package var inputCount: Int { inputs.count }
@@ -64,21 +65,21 @@ package final class TypedProgram {
 
     /// Compiles an input and runs it. One that does not compile changes nothing.
     package func enter(_ text: String) throws -> ExitStatus {
-        try pump()
+        try processEvents()
         let file = SourceFile(name: "input \(inputs.count + 1)", text: text)
         try checkInputLimit()
         let source = try TypedSource(text, name: file.name)
         guard !source.isEmpty else { return .success }
         let (unit, compiled) = try compile(source, as: file)
-        try pump()
+        try processEvents()
         // What it was compiled against is gone if the program ended meanwhile.
         guard unit.isBuilt(on: scope) else { return try enter(text) }
 
         let run = try livingRun()
         inputs.append(file)
-        workbench.isTypedAtHand = true
+        runner.isTypedAtHand = true
         let notes = unit.notes + compiled.prepared.notes.filter { notesGiven.insert($0).inserted }
-        let seconds = workbench.isAttended ? Self.settling.attended : Self.settling.unattended
+        let seconds = runner.isAttended ? Self.settling.attended : Self.settling.unattended
         let outcome = try run.perform(.swift(compiled, file, notes: notes), settlingWithin: seconds)
         folders[unit.source] = compiled.folder
         totalPause += outcome.pause
@@ -88,9 +89,9 @@ package final class TypedProgram {
     }
 
     /// Sends whatever has happened, and does not wait. Call it over and over between inputs.
-    package func pump() throws {
+    package func processEvents() throws {
         guard isAlive else { return }
-        try run?.pump()
+        try run?.processEvents()
         noticeEnd()
     }
 
@@ -108,7 +109,7 @@ package final class TypedProgram {
 
     /// Stops the program without a word.
     package func stop() throws {
-        if let end = try run?.drop() { workbench.send(.run(.dropped(end), of: .typed)) }
+        if let end = try run?.drop() { runner.send(.run(.dropped(end), of: .typed)) }
         isEndReported = true
     }
 
@@ -119,24 +120,24 @@ package final class TypedProgram {
         inputs = []
         endedScope = nil
         lost = [:]
-        workbench.isTypedAtHand = false
+        runner.isTypedAtHand = false
     }
 
     // MARK: What the commands take
 
     /// The run so far, or that of the last program if it has ended.
     package func trace() throws -> Trace {
-        try pump()
+        try processEvents()
         guard let run, !inputs.isEmpty else { throw Self.nothingTyped }
         return run.trace
     }
 
     package func showStatus() throws {
-        try pump()
+        try processEvents()
         guard let run, run.isAlive else {
-            return workbench.say(.notice(tr("No program is running. Type some Swift to start one."), .plain))
+            return runner.say(.notice(tr("No program is running. Type some Swift to start one."), .plain))
         }
-        workbench.send(.view(.status(QueueStatus(of: run.trace.events, isIdle: run.isIdle))))
+        runner.send(.view(.status(QueueStatus(of: run.trace.events, isIdle: run.isIdle))))
     }
 
     /// The same program as `trace()` shows, as one file.
@@ -150,7 +151,7 @@ package final class TypedProgram {
     ///
     /// It replaces only a save of its own that is unchanged, and only if every input in that is kept.
     package func save(to path: String?) throws {
-        guard let path else { return workbench.send(.view(.code(try launch().program.sources[0]))) }
+        guard let path else { return runner.send(.view(.code(try launch().program.sources[0]))) }
         let program = try saved()
         if Files.exists(path) {
             guard let earlier = saves[Files.resolve(path)], earlier.text == (try? Files.text(at: path)) else {
@@ -164,10 +165,10 @@ package final class TypedProgram {
         }
         try OutputFile(path) { _ in true }.write(program.text)
         saves[Files.resolve(path)] = program
-        workbench.say(.note(Message("Wrote \(path)."), .plain))
+        runner.say(.note(Message("Wrote \(path)."), .plain))
         if !program.unusableNames.isEmpty {
             let names = list(program.unusableNames)
-            workbench.say(.note(Message("It leaves out what needs a value that was lost: \(names)."), .warning))
+            runner.say(.note(Message("It leaves out what needs a value that was lost: \(names)."), .warning))
         }
     }
 
@@ -206,10 +207,10 @@ package final class TypedProgram {
     private func compile(_ source: TypedSource, as file: SourceFile) throws -> (TypedUnit, CompiledInput) {
         var program = program
         program.sources.append(file)
-        return try workbench.building(file.name) { announce in
+        return try runner.building(file.name) { announce in
             try InputCompiler(
                 program: program, scope: scope, folders: isAlive ? folders : [:], lost: lost,
-                builder: workbench.builder
+                builder: runner.builder
             ).compile(source, announce: announce)
         }
     }
@@ -218,11 +219,11 @@ package final class TypedProgram {
 
     private func livingRun() throws -> LiveProgram {
         if let run, run.isAlive { return run }
-        let host = try workbench.building(Self.name) { try workbench.builder.emptyHost(for: program, announce: $0) }
-        var options = workbench.options(from: RunOptions())
+        let host = try runner.building(Self.name) { try runner.builder.emptyHost(for: program, announce: $0) }
+        var options = runner.options(from: RunOptions())
         options.timeout = timeout
-        workbench.send(.run(.style(RunStyle(timeout: timeout)), of: .typed))
-        let started = try LiveProgram(host, options: options, following: run, observer: workbench.observer(of: .typed))
+        runner.send(.run(.style(RunStyle(timeout: timeout)), of: .typed))
+        let started = try LiveProgram(host, options: options, following: run, observer: runner.observer(of: .typed))
         run = started
         folders = [:]
         totalPause = 0
@@ -238,8 +239,8 @@ package final class TypedProgram {
         isEndReported = true
         endedScope = scope
         worstEnding = worstEnding.orWorse(verdict.exitStatus)
-        workbench.keep(run.trace)
-        workbench.isTypedAtHand = true
+        runner.keep(run.trace)
+        runner.isTypedAtHand = true
         let gone = scope.forgetValues()
         lost.merge(gone.map { ($0.name, $0.declaration) }) { $1 }
         let names = gone.map(\.name)
@@ -249,7 +250,7 @@ package final class TypedProgram {
         if !scope.typesAndFunctions.isEmpty { sentences.append(Message("Types and functions are declared again.")) }
         let renewed = names.filter(scope.declares)
         if !renewed.isEmpty { sentences.append(Message("They need \(list(renewed)), which will be made afresh.")) }
-        workbench.say(.note(Message(joining: sentences), .warning))
+        runner.say(.note(Message(joining: sentences), .warning))
         return verdict.exitStatus
     }
 }

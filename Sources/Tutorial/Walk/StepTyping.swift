@@ -5,15 +5,15 @@ import Trace
 /// The Swift that is typed beside the steps. It belongs to one example, and is copied to a file after each input.
 final class StepTyping {
     private let workFolder: WorkFolder
-    private let workbench: Workbench
+    private let runner: ProgramRunner
     /// With the key of the step at which the typing began.
     private var current: (program: TypedProgram, key: String)?
     /// What was last written for the current program. The next copy takes its place.
     private var lastCopy: String?
 
-    init(workFolder: WorkFolder, workbench: Workbench) {
+    init(workFolder: WorkFolder, runner: ProgramRunner) {
         self.workFolder = workFolder
-        self.workbench = workbench
+        self.runner = runner
     }
 
     /// The program that has been typed, or else an empty one with the step's example in scope.
@@ -21,12 +21,12 @@ final class StepTyping {
         if let program = current?.program, program.inputCount > 0 { return program }
         let example = try example()
         let unchanged = current.flatMap { $0.program.example == example ? $0.program : nil }
-        let program = unchanged ?? TypedProgram(example: example, on: workbench)
+        let program = unchanged ?? TypedProgram(example: example, on: runner)
         current = (program, key)
         lastCopy = nil
         // A server or a terminal can be closed at any moment. A failure is reported when the program is put away.
         program.afterInput = { [unowned self, unowned program] in
-            if workbench.isAttended { _ = try? keep(program, typedAt: key) }
+            if runner.isAttended { _ = try? keep(program, typedAt: key) }
         }
         return program
     }
@@ -57,7 +57,7 @@ final class StepTyping {
     private func keep(_ program: TypedProgram, typedAt key: String) throws -> String? {
         guard let text = try program.unsavedText() else { return nil }
         let place: String
-        if let handOver = workbench.handOverTyped {
+        if let handOver = runner.handOverTyped {
             try handOver(text, lastCopy, key)
             place = tr("What you typed is kept with your files, which your name at the top lets you download.")
         } else {
@@ -70,6 +70,6 @@ final class StepTyping {
 
     private func say(_ sentences: String?...) {
         let text = sentences.compactMap(\.self).joined(separator: " ")
-        if !text.isEmpty { workbench.say(.notice(text, .warning)) }
+        if !text.isEmpty { runner.say(.notice(text, .warning)) }
     }
 }

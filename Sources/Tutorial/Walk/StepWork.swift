@@ -10,7 +10,7 @@ package struct StepWork {
     package let material: StepMaterial
     let key: String
     let store: ProgressStore
-    let workbench: Workbench
+    let runner: ProgramRunner
 
     package var file: WorkFile { material.file }
     private var lesson: Lesson { material.lesson }
@@ -21,9 +21,9 @@ package struct StepWork {
     /// Says that the copy is being used, and how to get the original back.
     func announceCopy(command: String) {
         let name = material.exampleFile
-        let copy = workbench.showsPaths ? file.shownPath : Files.name(of: file.path)
+        let copy = runner.showsPaths ? file.shownPath : Files.name(of: file.path)
         let notice = tr("This is your copy, \(copy). For the original, type \(command) \(name), or reset.")
-        workbench.say(.notice(notice, .aside))
+        runner.say(.notice(notice, .aside))
     }
 
     func showCode(file name: String?) throws {
@@ -36,49 +36,49 @@ package struct StepWork {
             } else {
                 [try copy ?? material.original()]
             }
-        for case let source? in sources { workbench.send(.view(.code(source))) }
+        for case let source? in sources { runner.send(.view(.code(source))) }
         if copy != nil { announceCopy(command: "code") }
     }
 
-    func reset() throws { workbench.say(.notice(try material.reset(), .plain)) }
+    func reset() throws { runner.say(.notice(try material.reset(), .plain)) }
 
     /// Runs the exercise's scenarios on the learner's file.
     func grade() throws -> ExitStatus {
         let exercise = try exercise()
         try material.createFile()
         // If the answer does not compile, the views must not go on showing an earlier attempt.
-        workbench.forgetLastRun()
-        workbench.failedExercise = key
+        runner.forgetLastRun()
+        runner.failedExercise = key
         var runs: [(scenario: Exercise.Scenario, trace: Trace)] = []
         guard let failed = try firstFailure(of: file.read(), in: exercise, passed: { runs.append(($0, $1)) }) else {
-            workbench.failedExercise = nil
+            runner.failedExercise = nil
             store.update { [key] in $0.leave(key, as: .done) }
-            workbench.keep(runs[0].trace)
-            workbench.send(.exercise(.passed(runs[0].scenario, runs[0].trace)))
+            runner.keep(runs[0].trace)
+            runner.send(.exercise(.passed(runs[0].scenario, runs[0].trace)))
             return .success
         }
         let codes = failed.findings.sortedCodes
         store.update { [key] in $0.findings[key] = Set($0.findings[key, default: []] + codes).sorted() }
-        workbench.keep(failed.trace)
-        workbench.send(.exercise(.scenarioFailed(failed)))
+        runner.keep(failed.trace)
+        runner.send(.exercise(.scenarioFailed(failed)))
         return .fault
     }
 
     private func firstFailure(of answer: SourceFile, in exercise: Exercise, passed: (Exercise.Scenario, Trace) -> Void)
         throws -> Grader.FailedScenario?
     {
-        try workbench.awaitTurn()
+        try runner.awaitTurn()
         let grading = MessageUpdate.activity(tr("Grading \(answer.name)..."))
-        workbench.say(grading)
-        defer { workbench.say(.activity(nil)) }
+        runner.say(grading)
+        defer { runner.say(.activity(nil)) }
         do {
-            let grader = Grader(exercise, builder: workbench.builder, fileAccess: workbench.fileAccess)
+            let grader = Grader(exercise, builder: runner.builder, fileAccess: runner.fileAccess)
             return try grader.grade(answer) { scenario, trace in
                 passed(scenario, trace)
-                workbench.send(.exercise(.scenarioPassed(scenario)))
-                workbench.say(grading)
+                runner.send(.exercise(.scenarioPassed(scenario)))
+                runner.say(grading)
             } ran: { trace in
-                workbench.noteFiles(of: trace)
+                runner.noteFiles(of: trace)
             }
         } catch let failure as CompileFailure where !failure.messages.contains(where: { $0.place?.file == 0 }) {
             throw Failure(
@@ -93,10 +93,10 @@ package struct StepWork {
         let hints = try exercise().hints
         let seen = min(max(store.progress.hints[key] ?? 0, 0), hints.count)
         for (index, hint) in hints.prefix(seen + 1).enumerated() {
-            workbench.send(.exercise(.hint(hint, number: index + 1, of: hints.count, isNew: index == seen)))
+            runner.send(.exercise(.hint(hint, number: index + 1, of: hints.count, isNew: index == seen)))
         }
         if seen == hints.count {
-            workbench.say(.notice(tr("There are no more hints. solution shows an answer."), .plain))
+            runner.say(.notice(tr("There are no more hints. solution shows an answer."), .plain))
         }
         store.update { [key] in $0.hints[key] = min(seen + 1, hints.count) }
     }
@@ -105,17 +105,17 @@ package struct StepWork {
     private func showExperimentHint() {
         let count = step.experiments.count
         let index = max(store.progress.hints[key] ?? 0, 0) % count
-        workbench.send(.exercise(.experimentHint(step.experiments[index], number: index + 1, of: count)))
+        runner.send(.exercise(.experimentHint(step.experiments[index], number: index + 1, of: count)))
         store.update { [key] in $0.hints[key] = index + 1 }
     }
 
     /// Runs an experiment's change, and then shows it with the reason.
     func showAnswer(to index: Int) throws {
         var experiment = step.experiments[index]
-        let trace = try workbench.record(Launch(experiment, of: lesson))
+        let trace = try runner.record(Launch(experiment, of: lesson))
         try Cancellation.check()
-        experiment.reason = workbench.showing(experiment.reason, own: trace, in: lesson)
-        workbench.send(.exercise(.experimentAnswer(experiment, number: index + 1, of: step.experiments.count)))
+        experiment.reason = runner.showing(experiment.reason, own: trace, in: lesson)
+        runner.send(.exercise(.experimentAnswer(experiment, number: index + 1, of: step.experiments.count)))
     }
 
     func showSolution() throws {
@@ -124,7 +124,7 @@ package struct StepWork {
         // The solution may begin with that comment too.
         let isBare = exercise.withoutInstructions(solution) == solution
         let own = try ownOrOriginal()
-        workbench.send(.exercise(.solution(solution, against: isBare ? exercise.withoutInstructions(own) : own)))
+        runner.send(.exercise(.solution(solution, against: isBare ? exercise.withoutInstructions(own) : own)))
     }
 
     private func exercise() throws(Failure) -> Exercise {

@@ -3,7 +3,7 @@ import Course
 import Messages
 import Trace
 
-/// One learner's walk through the course. Actions go in, and updates come out through the workbench.
+/// One learner's walk through the course. Actions go in, and updates come out through the runner.
 ///
 /// It knows nothing of screens, and keeps what lasts in the stores that it is given. It works in the current
 /// `Language`, and stops for the current `Cancellation`.
@@ -24,7 +24,7 @@ package final class Tutorial {
     private let library: CourseLibrary
     private let store: ProgressStore
     private let workFolder: WorkFolder
-    private let workbench: Workbench
+    private let runner: ProgramRunner
     private var course: Course
     private var phase = Phase.over
     private var hasShownAStep = false
@@ -36,12 +36,13 @@ package final class Tutorial {
     private var isAboutToSkip = false
     private let typedSwift: StepTyping
 
-    package init(library: CourseLibrary, progress: ProgressStore, workFolder: WorkFolder, workbench: Workbench) throws {
+    package init(library: CourseLibrary, progress: ProgressStore, workFolder: WorkFolder, runner: ProgramRunner) throws
+    {
         self.library = library
         self.store = progress
         self.workFolder = workFolder
-        self.workbench = workbench
-        typedSwift = StepTyping(workFolder: workFolder, workbench: workbench)
+        self.runner = runner
+        typedSwift = StepTyping(workFolder: workFolder, runner: runner)
         course = try library.course()
         position = course.resuming(at: progress.progress.current)
     }
@@ -54,7 +55,7 @@ package final class Tutorial {
     package var work: StepWork {
         StepWork(
             material: workFolder.material(at: position, of: course), key: key, store: store,
-            workbench: workbench)
+            runner: runner)
     }
 
     package var choices: Choices {
@@ -139,11 +140,11 @@ package final class Tutorial {
         case .hint: try work.showHint()
         case .solution: try step.experiments.isEmpty ? work.showSolution() : showAnswers()
         case .explore:
-            let isTyped = workbench.isTypedAtHand
-            return try Search(on: workbench).explore(isTyped ? typed().launch() : currentLaunch()) {
+            let isTyped = runner.isTypedAtHand
+            return try Search(on: runner).explore(isTyped ? typed().launch() : currentLaunch()) {
                 "run \(isTyped ? TypedProgram.name + " " : "")--schedule \($0)"
             }.exitStatus
-        case .showProgress: workbench.send(.view(.progress(store.progress, in: course)))
+        case .showProgress: runner.send(.view(.progress(store.progress, in: course)))
         }
         return .success
     }
@@ -155,7 +156,7 @@ package final class Tutorial {
 
     private func begin(at address: String?) throws {
         if address == nil, store.progress.current != nil {
-            workbench.say(.notice(tr("Welcome back. This is where you left off."), .aside))
+            runner.say(.notice(tr("Welcome back. This is where you left off."), .aside))
         }
         go(to: try address.map(course.position) ?? position)
     }
@@ -175,8 +176,8 @@ package final class Tutorial {
         stepRun = nil
         answersShown = 0
         store.update { [key] in $0.current = key }
-        workbench.forgetCurrentRun()
-        workbench.compileAhead(course, at: course.positions.filter { $0 >= destination })
+        runner.forgetCurrentRun()
+        runner.compileAhead(course, at: course.positions.filter { $0 >= destination })
         putAwayTypedSwiftIfExampleChanged()
         showStep()
     }
@@ -188,24 +189,24 @@ package final class Tutorial {
 
     private func showStep() {
         var step = step
-        step.opening = workbench.showing(step.opening, own: nil, in: lesson)
-        workbench.send(
+        step.opening = runner.showing(step.opening, own: nil, in: lesson)
+        runner.send(
             .step(.opened(step, at: position, key: key, lessonTitle: position.step == 0 ? lesson.title : nil)))
         hasShownAStep = true
         if phase == .over { showExplanation() }
     }
 
-    private var explanation: [Block] { workbench.showing(step.closing, own: stepRun, in: lesson) }
+    private var explanation: [Block] { runner.showing(step.closing, own: stepRun, in: lesson) }
 
     private func showExplanation() {
         phase = .over
-        if !step.closing.isEmpty { workbench.send(.step(.explanation(explanation))) }
+        if !step.closing.isEmpty { runner.send(.step(.explanation(explanation))) }
     }
 
     /// A person at the prompt gets one answer at a time, since each fills the screen.
     private func showAnswers() throws {
         let count = step.experiments.count
-        for index in workbench.isAttended && hasShownAStep ? [answersShown % count] : Array(0..<count) {
+        for index in runner.isAttended && hasShownAStep ? [answersShown % count] : Array(0..<count) {
             try work.showAnswer(to: index)
             answersShown += 1
         }
@@ -215,12 +216,12 @@ package final class Tutorial {
         switch phase {
         case .reading: return try run(RunSettings())
         case .ran: showExplanation()
-        case .over where work.hasUnsolvedExercise && workbench.isAttended && !confirmsSkip:
+        case .over where work.hasUnsolvedExercise && runner.isAttended && !confirmsSkip:
             isAboutToSkip = true
-            workbench.say(.notice(tr("This exercise is not solved yet. Press Enter again to skip it."), .warning))
+            runner.say(.notice(tr("This exercise is not solved yet. Press Enter again to skip it."), .warning))
         case .over where work.hasUnsolvedExercise:
             let notice = tr("The exercise counts as skipped. open \(position.address) brings you back to it.")
-            workbench.say(.notice(notice, .aside))
+            runner.say(.notice(notice, .aside))
             advance(past: [position], as: .skipped)
         case .over: advance(past: [position], as: .done)
         }
@@ -236,13 +237,13 @@ package final class Tutorial {
         }
         .last { $0.exampleFile == here.exampleFile && (try? $0.editedCopy()) != nil }
         guard let edited else { return }
-        workbench.say(
+        runner.say(
             .notice(tr("This is the original. For the copy that you changed, type open \(edited.address)."), .aside))
     }
 
     private func goBack() {
         guard let previous = course.positions.last(where: { $0 < position }) else {
-            return workbench.say(.notice(tr("This is the first step."), .plain))
+            return runner.say(.notice(tr("This is the first step."), .plain))
         }
         go(to: previous)
     }
@@ -251,7 +252,7 @@ package final class Tutorial {
         let keys = left.map(course.key)
         store.update { progress in for key in keys { progress.leave(key, as: state) } }
         guard let next = course.positions.first(where: { $0 > left.last ?? position }) else {
-            return workbench.say(
+            return runner.say(
                 .notice(tr("That is the end of the course. To try your own code, type run FILE.swift."), .good))
         }
         go(to: next)
@@ -266,17 +267,17 @@ package final class Tutorial {
         if found != position || !hasShownAStep { go(to: found) }
         let isNew = !work.file.exists
         try work.material.createFile()
-        workbench.send(.exercise(.workFile(work.file, isNew: isNew)))
+        runner.send(.exercise(.workFile(work.file, isNew: isNew)))
     }
 
     private func answer(_ line: String) throws -> ExitStatus {
         guard let guess = step.prediction?.answer(from: line) else {
-            workbench.say(.notice(tr("\"\(line.trimmed)\" is not one of the answers."), .warning))
+            runner.say(.notice(tr("\"\(line.trimmed)\" is not one of the answers."), .warning))
             return .success
         }
         guard phase == .reading else {
             let notice = tr("This question has been run already. To try it again, type open \(position.address).")
-            workbench.say(.notice(notice, .plain))
+            runner.say(.notice(notice, .plain))
             return .success
         }
         return try run(RunSettings(), guess: guess)
@@ -289,12 +290,12 @@ package final class Tutorial {
     private func run(_ settings: RunSettings, guess: [Int]? = nil) throws -> ExitStatus {
         guard step.exercise == nil else { return try work.grade() }
         if (try? work.material.editedCopy()) != nil {
-            workbench.say(
+            runner.say(
                 .notice(tr("The step is about the original, so that runs now. To run your copy, type run."), .aside))
         }
-        let trace = try workbench.record(work.material.exampleLaunch().applying(settings))
+        let trace = try runner.record(work.material.exampleLaunch().applying(settings))
         if phase == .reading, trace.ending.outcome != .interrupted {
-            workbench.note(trace, asRunOf: step, in: lesson)
+            runner.note(trace, asRunOf: step, in: lesson)
             stepRun = trace
             if let prediction = step.prediction { mark(guess, of: prediction, against: trace) }
             phase = step.closing.isEmpty ? .over : .ran
@@ -305,7 +306,7 @@ package final class Tutorial {
     /// Only a learner's first guess at a question is kept.
     private func mark(_ guess: [Int]?, of prediction: Prediction, against trace: Trace) {
         let marking = prediction.mark(guess, against: trace)
-        workbench.send(.step(.marked(marking, of: prediction)))
+        runner.send(.step(.marked(marking, of: prediction)))
         guard let guess else { return }
         let first = LearnerProgress.Guess(answer: guess.map { $0 + 1 }, right: marking.verdict != .wrong)
         store.update { [key] in $0.predictions[key] = $0.predictions[key] ?? first }
@@ -315,10 +316,10 @@ package final class Tutorial {
         guard step.exercise == nil else { return try work.grade() }
         try work.material.createFile()
         putAwayTypedSwiftIfExampleChanged()
-        workbench.forgetLastRun()
+        runner.forgetLastRun()
         // It comes last, where a long run cannot push it out of sight.
         defer { work.announceCopy(command: "run") }
         let launch = try work.material.exampleLaunch().replacingSource(with: work.file.read()).applying(settings)
-        return try workbench.record(launch).verdict.exitStatus
+        return try runner.record(launch).verdict.exitStatus
     }
 }

@@ -207,8 +207,8 @@ struct RoomTests {
         let learner = try room.visitor(opening: "\(room.url)?secret=\(secret)")
         #expect(learner["invitation"].contains("mine/double"))
         try learner.enter("b", ":open 1.2")
-        let handIn = try HandIn(contentsOf: "\(sandbox.home)/room/learners/1/progress.json")
-        #expect(handIn.progress.steps == ["mine/first": .done] && handIn.progress.current == "mine/double")
+        let export = try ProgressExport(contentsOf: "\(sandbox.home)/room/learners/1/progress.json")
+        #expect(export.progress.steps == ["mine/first": .done] && export.progress.current == "mine/double")
     }
 
     @Test func aRoomThatAFullDiskLeftHalfMadeOpensAndIsPrivate() throws {

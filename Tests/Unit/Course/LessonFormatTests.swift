@@ -68,7 +68,7 @@ struct LessonFormatTests {
             finish("Sum#1"), Event(.output("2 + 3 = 5", .stdout)), finish("Sum#2"),
             Event(.output("10 + 7 = 17", .stdout)),
         ]
-        #expect(prediction.mark(nil, against: Trace(run)).luckyPairs == [[3, 0], [3, 1]])
+        #expect(prediction.mark(nil, against: Trace(run)).unguaranteedPairs == [[3, 0], [3, 1]])
     }
 
     @Test func inFormatOneTheCommentsOfLaterFormatsMeanNothing() throws {
@@ -83,7 +83,7 @@ struct LessonFormatTests {
         #expect(prediction.mark([1, 2, 0], against: run).verdict == .right)
         #expect(prediction.mark([2, 1, 0], against: run).verdict == .legal)
         #expect(prediction.mark([0, 1, 2], against: run).reason?.string == "a leads to c")
-        #expect(prediction.mark(nil, against: run).luckyPairs == [[1, 2], [2, 0]])
+        #expect(prediction.mark(nil, against: run).unguaranteedPairs == [[1, 2], [2, 0]])
         #expect(!prediction.agrees(with: printing("c", "b", "a")))
     }
 

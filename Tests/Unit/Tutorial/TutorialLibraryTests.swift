@@ -22,7 +22,7 @@ private final class Learner {
         tutorial = try Tutorial(
             library: CourseLibrary(folder: Folder(path: "\(repository)/Tests/Released/pack")), progress: store,
             workFolder: WorkFolder(path: sandbox.home),
-            workbench: Workbench(builder: builder) { [unowned self] in updates.append($0) })
+            runner: ProgramRunner(builder: builder) { [unowned self] in updates.append($0) })
     }
 
     /// The updates that an action gives, each as a word or two, and without those that come with any run.

@@ -6,10 +6,12 @@ import Platform
 final class RunFolder {
     /// The age at which a folder is taken to have been left behind by an oplab that was killed.
     private static let abandonedSeconds = 30 * 24 * 60 * 60
-    private static let scratchParent = clearingOut("\(Cache.user.folder)/scratch") { _ in true }
+    private static let scratchParent = removingStaleFolders("\(Cache.user.folder)/scratch") { _ in true }
     /// The folder for homes that may be kept. It is outside the cache, which would be lost with a container. No home
     /// with files is ever removed.
-    private static let keptParent = clearingOut("\(Environment.stateFolder)/homes") { !AppHome.hasFiles(at: $0) }
+    private static let keptParent = removingStaleFolders("\(Environment.stateFolder)/homes") {
+        !AppHome.hasFiles(at: $0)
+    }
 
     /// The folder's path, with symbolic links resolved.
     let path: String
@@ -30,7 +32,7 @@ final class RunFolder {
     }
 
     /// Removes the abandoned folders in `parent` that `mayGo` allows, and returns `parent`.
-    private static func clearingOut(_ parent: String, where mayGo: (String) -> Bool) -> String {
+    private static func removingStaleFolders(_ parent: String, where mayGo: (String) -> Bool) -> String {
         for path in Files.names(in: parent).map({ "\(parent)/\($0)" }) {
             guard let changed = Files.status(path)?.st_mtim.tv_sec, time(nil) - changed > abandonedSeconds else {
                 continue

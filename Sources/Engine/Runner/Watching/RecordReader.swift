@@ -25,7 +25,7 @@ final class RecordReader {
     private(set) var output: OutputLines = OutputLines()
     private(set) var isPastLastLine: Bool = false
     /// Whether the program has used something that the probe cannot follow, such as `Process` or dispatch I/O.
-    private(set) var dealsWithOutside: Bool = false
+    private(set) var usesUntrackedAPIs: Bool = false
     /// Whether the program has left something to be done when it exits, and that has not been scheduled yet.
     private(set) var hasExitHandlers: Bool = false
     /// The event that would report each task that waits for a continuation, by the probe's number for the continuation.
@@ -147,7 +147,7 @@ final class RecordReader {
         case .output: handleOutput(record)
         case .label: handleLabel(record)
         case .lastLine: isPastLastLine = true
-        case .outside: dealsWithOutside = true
+        case .outside: usesUntrackedAPIs = true
         case .sampled: samplesAnswered += 1
         case .loadFailed: loadFailure = text(of: record)
         case .notConfined: confinementFailure = text(of: record)

@@ -42,11 +42,11 @@ struct Snapshot {
 
     /// Takes a snapshot of the child. With `earlier`, a thread counts as blocked only if it has not run since then.
     init(of child: pid_t, _ reader: RecordReader, at time: Double, stillSince earlier: [KernelThread]? = nil) {
-        let survey = ThreadSurvey(of: child, reader, stillSince: earlier)
+        let survey = ThreadStateReader(of: child, reader, stillSince: earlier)
         kernelThreads = survey.kernelThreads
         threads = survey.programThreads()
         pending = waitingEntries(in: reader.works).map { entry in
-            (entry, outlook(for: entry, queueHolders: survey.queueHolders, at: time))
+            (entry, pendingWork(for: entry, queueHolders: survey.queueHolders, at: time))
         }
     }
 
@@ -65,7 +65,7 @@ struct Snapshot {
     }
 
     /// Describes pending work, with whatever keeps it from running.
-    private func outlook(for entry: WorkTable.Entry, queueHolders: [Int64: Int], at time: Double) -> Pending {
+    private func pendingWork(for entry: WorkTable.Entry, queueHolders: [Int64: Int], at time: Double) -> Pending {
         var work = Pending(id: entry.id, via: entry.via)
         work.due = entry.due
         work.repeats = entry.repeats.trueOrNil

@@ -33,7 +33,7 @@ final class Watchdog {
 
     private let child: pid_t
     private let reader: RecordReader
-    private let ledger: Ledger
+    private let runState: RunState
     /// Whether the main thread parks to wait for a task or for inputs. If so, only the program can say that it is past
     /// its last line.
     private let parksEarly: Bool
@@ -44,10 +44,10 @@ final class Watchdog {
     private var nextSnapshotTime = 0.0
     private var stillSince = 0.0
 
-    init(child: pid_t, reader: RecordReader, ledger: Ledger, executable: Executable) {
+    init(child: pid_t, reader: RecordReader, runState: RunState, executable: Executable) {
         self.child = child
         self.reader = reader
-        self.ledger = ledger
+        self.runState = runState
         parksEarly = executable.traits.awaitsAtTopLevel || reader.input != nil
     }
 
@@ -109,13 +109,13 @@ final class Watchdog {
 
     /// Whether an operation is queued, or there is work that the run waits for.
     private var hasWorkLeft: Bool {
-        if ledger.queuedCount != 0 || reader.works.entries.values.contains(where: isAwaited) { return true }
+        if runState.queuedCount != 0 || reader.works.entries.values.contains(where: isAwaited) { return true }
         // A cancelled work item still leaves its group when its time comes, which may set off a notify.
         return reader.works.hasNotify && reader.works.cancelled.values.contains(where: isAwaited)
     }
 
     /// Whether work could turn up unannounced: from outside, or from a group that has only just emptied.
-    private var mayHaveUnseenWork: Bool { reader.dealsWithOutside || reader.works.hasNotify }
+    private var mayHaveUnseenWork: Bool { reader.usesUntrackedAPIs || reader.works.hasNotify }
 
     /// Whether the run waits for an entry. It does for anything that is running, and for one-shot work that is due
     /// before the timeout.
@@ -143,7 +143,7 @@ final class Watchdog {
     }
 
     private var mayStopRunLoop: Bool {
-        ledger.beginning.sources.contains { $0.text.utf8.contains("CFRunLoopStop".utf8) }
+        runState.beginning.sources.contains { $0.text.utf8.contains("CFRunLoopStop".utf8) }
     }
 
     /// Whether the program is asleep after its last line. One snapshot shows that, unless work may be unseen.
@@ -153,23 +153,23 @@ final class Watchdog {
 
     /// Whether the program has ended, but for idle threads and work that the run does not wait for.
     private func hasOnlyIdleLeft(_ snapshot: Snapshot) -> Bool {
-        isPastLastLine(snapshot) && ledger.queuedCount == 0 && snapshot.threads.allSatisfy(isIdle)
+        isPastLastLine(snapshot) && runState.queuedCount == 0 && snapshot.threads.allSatisfy(isIdle)
             && !snapshot.pending.contains { isAwaited($0.entry) && $0.work.stalled != true }
     }
 
     /// Whether a thread is idle: it is parked, or the program made it and it only waits to be given more to do.
     private func isIdle(_ thread: Snapshot.Thread) -> Bool {
         if thread.status.state == .parked { return true }
-        let servesRunningOperation = thread.op.flatMap { ledger[$0] }?.isRunning == true
+        let servesRunningOperation = thread.op.flatMap { runState[$0] }?.isRunning == true
         guard thread.isOwnThread, !servesRunningOperation else { return false }
         if thread.status.state == .blocked { return [.condition, .semaphore].contains(thread.status.waitsFor) }
         // Foundation.Process leaves threads behind that run none of the program's code.
-        return thread.place == nil && reader.dealsWithOutside
+        return thread.place == nil && reader.usesUntrackedAPIs
     }
 
     /// Whether every thread waits with no deadline, and nothing is to come that could wake one.
     private func isStuck(_ snapshot: Snapshot) -> Bool {
-        !reader.dealsWithOutside && !snapshot.pending.contains { $0.work.mayCome }
+        !reader.usesUntrackedAPIs && !snapshot.pending.contains { $0.work.mayCome }
             && snapshot.threads.allSatisfy { $0.status.state == .blocked || $0.status.state == .parked }
     }
 

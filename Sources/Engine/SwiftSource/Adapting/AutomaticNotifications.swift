@@ -64,7 +64,7 @@ extension Adapter {
             draft.insert(will + did, at: setter)
             return true
         }
-        guard let closingBrace = property.interior?.upperBound else { return false }
+        guard let closingBrace = property.bodyRange?.upperBound else { return false }
         for (keyword, statement, accessor) in [("willSet", will, willSet), ("didSet", did, didSet)] {
             if let start = binding.accessorStarts[keyword] {
                 draft.insert(statement, at: start)

@@ -10,9 +10,9 @@ extension Adapter {
         let called = Set(drafts.flatMap { Self.lifecycleMethodsCalledDirectly(in: $0.outline) })
         for (draft, type) in types {
             for method in type.members where called.contains(method.name) && method.annotations.contains("override") {
-                guard !method.isStatic, method.signature?.parameters.isEmpty == true, let interior = method.interior
+                guard !method.isStatic, method.signature?.parameters.isEmpty == true, let bodyRange = method.bodyRange
                 else { continue }
-                draft.insert(" let __oplabCall = __oplabEnter(self, \"\(method.name)\");", at: interior.lowerBound)
+                draft.insert(" let __oplabCall = __oplabEnter(self, \"\(method.name)\");", at: bodyRange.lowerBound)
             }
         }
     }

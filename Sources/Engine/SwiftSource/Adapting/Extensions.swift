@@ -6,14 +6,14 @@ extension Adapter {
     mutating func moveOverridesIntoClasses() {
         let classes = Dictionary(grouping: types.filter { $0.type.kind == .class }, by: \.type.path)
         for (draft, type) in types where Self.belongsInClass(type) {
-            guard let interior = type.interior, let home = classes[type.path]?.first,
-                let closingBrace = home.type.interior?.upperBound
+            guard let bodyRange = type.bodyRange, let home = classes[type.path]?.first,
+                let closingBrace = home.type.bodyRange?.upperBound
             else { continue }
-            let line = draft.outline.lines.line(at: interior.lowerBound)
+            let line = draft.outline.lines.line(at: bodyRange.lowerBound)
             let movedLine = home.draft === draft ? line : LineMap.movedLine(line, ofFile: draft.index)
             let there = draft.location(line: movedLine)
             let back = home.draft.location(line: home.draft.outline.lines.line(at: closingBrace))
-            home.draft.insert("\n\(there)\(draft.cut(interior))\n\(back)", at: closingBrace)
+            home.draft.insert("\n\(there)\(draft.cut(bodyRange))\n\(back)", at: closingBrace)
             note(Message("overrides in extensions"))
         }
     }

@@ -45,10 +45,10 @@ extension Adapter {
             let rules =
                 keyRules(of: type, in: draft)
                 + rulesFromExtensions[type.path, default: []].prefix(Self.mostRulesFromExtensions)
-            guard !rules.isEmpty, let interior = type.interior else { continue }
+            guard !rules.isEmpty, let bodyRange = type.bodyRange else { continue }
             draft.insert(
                 " public override class var __oplabKeyRules: [__OplabKeyRule] "
-                    + "{ super.__oplabKeyRules + [\(rules.joined(separator: ", "))] };", at: interior.lowerBound)
+                    + "{ super.__oplabKeyRules + [\(rules.joined(separator: ", "))] };", at: bodyRange.lowerBound)
         }
     }
 

@@ -29,7 +29,7 @@ package struct Member: Sendable {
     /// Where the declaration begins, attributes and all.
     let start: Int
     /// The byte range between the braces of the member's body.
-    private(set) var interior: Range<Int>?
+    private(set) var bodyRange: Range<Int>?
     private(set) var binding: Binding?
 
     package var isStatic: Bool { annotations.contains("static", "class") }
@@ -93,7 +93,7 @@ extension Member {
         var member = self
         member.signature = Signature(signature, of: function)
         member.body = function.body.map { Code($0.statements) }
-        member.interior = function.body?.interior
+        member.bodyRange = function.body?.bodyRange
         return member
     }
 
@@ -110,11 +110,11 @@ extension Member {
             var accessorStarts: [String: Int] = [:]
             if let block = binding.accessorBlock {
                 variable.body = Code(block.accessors)
-                variable.interior = block.interior
+                variable.bodyRange = block.bodyRange
                 let accessors = block.accessors.as(AccessorDeclListSyntax.self)
                 variable.accessors = Set(accessors?.map(\.accessorSpecifier.text) ?? ["get"])
                 for accessor in accessors ?? [] {
-                    accessorStarts[accessor.accessorSpecifier.text] = accessor.body?.interior?.lowerBound
+                    accessorStarts[accessor.accessorSpecifier.text] = accessor.body?.bodyRange?.lowerBound
                 }
             }
             let parts = binding.children(viewMode: .sourceAccurate).filter { !$0.is(TokenSyntax.self) }

@@ -30,7 +30,7 @@ package struct TypeDeclaration: Sendable {
 
     let superclassTokens: TokenRanges
     /// The byte range between the declaration's braces, unless one of them is missing.
-    let interior: Range<Int>?
+    let bodyRange: Range<Int>?
 
     /// The type's own name: the last part of `path`, without backticks.
     package var name: String { (path.split(separator: ".").last ?? "").filter { $0 != "`" } }
@@ -61,7 +61,7 @@ extension TypeDeclaration {
                     members: inner.flatMap { Member.all(declaredBy: $0.node, lines: lines) },
                     isConditional: item.isConditional, line: lines.line(at: group.introducer.byteRange.lowerBound),
                     superclassTokens: group.inheritanceClause?.inheritedTypes.first?.type.tokenRanges ?? [],
-                    interior: group.memberBlock.interior)
+                    bodyRange: group.memberBlock.bodyRange)
                 types.append(type)
                 if type.path.utf8.count < longestPathWithNestedTypes { pending.append((inner, type.path + ".")) }
             }

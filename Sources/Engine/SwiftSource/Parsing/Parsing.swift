@@ -7,7 +7,7 @@ import SwiftSyntax
 ///
 /// The parser limits how deep brackets go, but recurses freely on chains such as `try try try`, and so does whatever
 /// walks or frees its tree. Its look-ahead takes exponential time on brackets that are never closed, as in `[[[[`.
-private struct Allowance {
+private struct ParserLimits {
     /// The size of a main thread's stack, which is plenty for ordinary code.
     static let usualStackBytes = 8 << 20
     /// How much of its stack the parser may fill.
@@ -30,7 +30,7 @@ private struct Allowance {
 }
 
 /// A box for the parser's result. Its thread writes it, and it is read only once that has ended.
-private final class Mailbox<Value>: @unchecked Sendable {
+private final class ResultBox<Value>: @unchecked Sendable {
     var value: Value?
 }
 
@@ -39,28 +39,29 @@ private final class Mailbox<Value>: @unchecked Sendable {
 /// The tree must not leave `read`, which runs on a stack that is deep enough for it.
 func parse<Value: Sendable>(_ source: String, read: @escaping @Sendable (SourceFileSyntax) -> Value) -> Value? {
     guard !hasAbsurdlyManyOpenBrackets(source) else { return nil }
-    let allowance = Allowance(sourceBytes: source.utf8.count)
+    let allowance = ParserLimits(sourceBytes: source.utf8.count)
     let parsed = DispatchSemaphore(value: 0)
-    let mailbox = Mailbox<Value>()
+    let resultBox = ResultBox<Value>()
     let work: @Sendable () -> Void = {
         let tree = Parser.parse(source: source)
         parsed.signal()
-        mailbox.value = read(tree)
+        resultBox.value = read(tree)
     }
     // A limit on address space must not keep ordinary code from being read.
     let thread =
-        DeepThread(stackBytes: allowance.stackBytes, work) ?? DeepThread(stackBytes: Allowance.usualStackBytes, work)
+        LargeStackThread(stackBytes: allowance.stackBytes, work)
+        ?? LargeStackThread(stackBytes: ParserLimits.usualStackBytes, work)
     guard let thread else { return nil }
 
     let timeBetweenLooks = DispatchTimeInterval.milliseconds(100)
     while parsed.wait(timeout: .now() + timeBetweenLooks) == .timedOut {
-        if thread.processorTime > allowance.processorTime || thread.hasUsed(stackBytes: Allowance.stackMemory) {
+        if thread.processorTime > allowance.processorTime || thread.hasUsed(stackBytes: ParserLimits.stackMemory) {
             thread.abandon()
             return nil
         }
     }
     thread.join()
-    return mailbox.value
+    return resultBox.value
 }
 
 /// Parses a user's source, with the quotes and spaces of a web page made plain, and returns what `make` builds from the
@@ -68,7 +69,7 @@ func parse<Value: Sendable>(_ source: String, read: @escaping @Sendable (SourceF
 func read<Value: Sendable>(
     _ source: String, name: String, as make: @escaping @Sendable (SourceFileSyntax, String) -> Value
 ) throws(Failure) -> Value {
-    guard let text = withoutWebCharacters(source), let value = parse(text, read: { make($0, text) }) else {
+    guard let text = normalizingQuotesAndSpaces(source), let value = parse(text, read: { make($0, text) }) else {
         throw .nestedTooDeeply(name)
     }
     return value

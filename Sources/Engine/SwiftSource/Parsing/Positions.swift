@@ -20,7 +20,7 @@ extension SyntaxProtocol {
 
 extension BracedSyntax {
     /// The byte range between the node's braces, unless one of them is missing.
-    var interior: Range<Int>? {
+    var bodyRange: Range<Int>? {
         guard leftBrace.presence == .present, rightBrace.presence == .present else { return nil }
         return leftBrace.byteRange.upperBound..<rightBrace.byteRange.lowerBound
     }

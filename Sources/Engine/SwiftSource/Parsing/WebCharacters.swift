@@ -1,6 +1,6 @@
 /// The source with plain quotes and spaces in place of those that come with code copied from a web page, or nil if it
 /// cannot be parsed. Strings and comments keep theirs.
-func withoutWebCharacters(_ source: String) -> String? {
+func normalizingQuotesAndSpaces(_ source: String) -> String? {
     // Quotes go first, since straightening them changes what is a string.
     guard let straightened = replaceInCode(of: source, isCurlyQuote, with: "\"") else { return nil }
     return replaceInCode(of: straightened, isUnusualSpace, with: " ")

@@ -12,7 +12,7 @@ package struct OperationCode: Codable, Sendable, Equatable {
         return drafts.filter { $0.index != skipped }.flatMap { draft in
             let methods = draft.outline.types.filter { classes.contains($0.name) }.flatMap(\.members).filter(holdsWork)
             let closures = draft.outline.code.calls.filter { takingWork.contains($0.name) }.flatMap(\.closures)
-            return (methods.compactMap(\.interior) + closures).map { bytes in
+            return (methods.compactMap(\.bodyRange) + closures).map { bytes in
                 let lines = draft.outline.lines
                 return OperationCode(
                     file: draft.index, lines: lines.line(at: bytes.lowerBound)...lines.line(at: bytes.upperBound))

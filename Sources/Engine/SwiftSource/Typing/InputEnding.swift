@@ -17,7 +17,8 @@ package struct InputEnding: Sendable, Equatable {
     package static let indentStep: Int = 4
 
     package init(of text: String) {
-        guard let plain = withoutWebCharacters(text), let ending = parse(plain, read: { InputEnding($0, text: plain) })
+        guard let plain = normalizingQuotesAndSpaces(text),
+            let ending = parse(plain, read: { InputEnding($0, text: plain) })
         else { return }
         self = ending
     }

@@ -133,7 +133,7 @@ package struct SavedProgram {
         guard module.source < scope.sources.count else { return [] }
         let input = scope.sources[module.source]
         return input.items.enumerated().filter { index, item in
-            let wasLeftOut = index == input.parkingItem || item.runs && index > module.outcome.thrownItem ?? .max
+            let wasLeftOut = index == input.finalBlockingCall || item.runs && index > module.outcome.thrownItem ?? .max
             return item.kind != .importing && !wasLeftOut
         }.map { TypedScope.ItemID(source: module.source, index: $0.offset) }
     }

@@ -35,7 +35,7 @@ extension PreparedProgram {
             let kept = carried[index]
             let outline = try Outline(kept.map(source.text(keeping:)) ?? source.text, name: source.name)
             let draft = Draft(outline, index: index, displayName: source.name)
-            for item in kept ?? Array(source.items.indices) { draft.remove(source.items[item].hidingModifiers) }
+            for item in kept ?? Array(source.items.indices) { draft.remove(source.items[item].privateModifiers) }
             drafts.append(draft)
         }
         let compiled = Set(unit.module.carried)
@@ -95,7 +95,7 @@ extension TypedUnit {
 
     fileprivate func edit(_ draft: Draft, awaits: Bool, reportsResults: Bool) {
         for (index, item) in input.items.enumerated() {
-            guard index != parkingItem else {
+            guard index != finalBlockingCall else {
                 draft.cut(item.rangeWithSemicolon)
                 continue
             }

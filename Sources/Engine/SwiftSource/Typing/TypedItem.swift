@@ -37,7 +37,7 @@ struct TypedItem: Sendable {
     /// The initial values of the item's variables.
     let initialValues: [(range: Range<Int>, effects: Effects)]
     /// The modifiers that would hide something from a later input, and would not from a later line of one file.
-    let hidingModifiers: TokenRanges
+    let privateModifiers: TokenRanges
     /// Whether the item is a call that keeps a script alive, and never returns.
     let parksMainThread: Bool
     /// Whether the item would mean something else inside a `do`.
@@ -67,7 +67,7 @@ struct TypedItem: Sendable {
         initialValues = (node.as(VariableDeclSyntax.self)?.bindings.compactMap(\.initializer?.value) ?? []).map {
             ($0.byteRange, Effects(of: $0))
         }
-        hidingModifiers = Self.hidingModifiers(in: node, topLevel: parts.map(\.node))
+        privateModifiers = Self.privateModifiers(in: node, topLevel: parts.map(\.node))
         parksMainThread = kind == .expression && Self.parkingCalls.contains(Spelling(node).text)
         isTiedToItsScope = node.is(GuardStmtSyntax.self) || node.is(DeferStmtSyntax.self) || node.is(DeclSyntax.self)
     }
@@ -151,7 +151,7 @@ struct TypedItem: Sendable {
         }
     }
 
-    private static func hidingModifiers(in node: Syntax, topLevel: [Syntax]) -> TokenRanges {
+    private static func privateModifiers(in node: Syntax, topLevel: [Syntax]) -> TokenRanges {
         node.writtenTokens.compactMap { $0.parent?.as(DeclModifierSyntax.self)?.name == $0 ? $0 : nil }
             .filter { token in
                 let declaration = token.parent?.parent?.parent

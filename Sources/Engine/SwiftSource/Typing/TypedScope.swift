@@ -79,7 +79,7 @@ package struct TypedScope: Sendable {
             return names.map { (name: $0, declaration: text) }
         }
         declarations.removeAll { $0.home != nil && $0.item.runsInitializer }
-        var variables = declarations.filter(\.canBeRenewed)
+        var variables = declarations.filter(\.canBeLazyGlobal)
         var kept = declarations.filter { $0.item.kind != .variable }
         var unvisited = kept
         while let user = unvisited.popLast() {
@@ -96,7 +96,7 @@ package struct TypedScope: Sendable {
     }
 
     /// Marks the declarations that hold these lines as broken, with all that uses them, and gives them.
-    mutating func setAside(holding lines: [(source: Int, line: Int)]) -> [Declaration] {
+    mutating func markBroken(holding lines: [(source: Int, line: Int)]) -> [Declaration] {
         let holders = lines.compactMap { source, line in
             sources.dropFirst(source).first?.items.lastIndex { $0.line <= line }.map {
                 ItemID(source: source, index: $0)
@@ -150,7 +150,7 @@ package struct TypedScope: Sendable {
 
 extension TypedScope.Declaration {
     /// Whether the declaration can be a global that is given its value on first use.
-    fileprivate var canBeRenewed: Bool {
+    fileprivate var canBeLazyGlobal: Bool {
         item.kind == .variable && names.count == item.names.count && !item.effects.awaits && !item.effects.mayThrow
     }
 }

@@ -33,7 +33,7 @@ package struct TypedUnit: Sendable {
             of: Set(items.filter { $0.kind != .variable }.flatMap(\.names)).union(reopened))
         // What was broken may have been mended.
         for index in scope.users(of: Set(items.flatMap(\.names))) { scope.declarations[index].isBroken = false }
-        let broken = scope.setAside(holding: brokenLines)
+        let broken = scope.markBroken(holding: brokenLines)
         scope.declarations += added
         let renewed = outdated.filter { old in !broken.contains { $0.id == old.id } }
 
@@ -63,7 +63,7 @@ package struct TypedUnit: Sendable {
         if !extended.isEmpty {
             notes.append(Message("This replaces your earlier extension of \(list(extended.withoutRepeats))."))
         }
-        if parkingItem != nil {
+        if finalBlockingCall != nil {
             notes.append(Message("The prompt serves the main queue, so the call that would never return is left out."))
         }
     }
@@ -74,7 +74,7 @@ package struct TypedUnit: Sendable {
     package var source: Int { module.source }
     package var moduleName: String { scope.moduleName(of: module.source) }
     package var awaits: Bool { input.awaits }
-    var parkingItem: Int? { input.parkingItem }
+    var finalBlockingCall: Int? { input.finalBlockingCall }
 
     /// The sources whose modules the compiler must be able to find. Leaving the others out spares it loading them.
     package var neededModules: [Int] {
@@ -132,7 +132,7 @@ package struct TypedUnit: Sendable {
 
 extension TypedSource {
     /// The last item to run, if it only keeps a script alive.
-    var parkingItem: Int? { items.lastIndex(where: \.runs).flatMap { items[$0].parksMainThread ? $0 : nil } }
+    var finalBlockingCall: Int? { items.lastIndex(where: \.runs).flatMap { items[$0].parksMainThread ? $0 : nil } }
 }
 
 extension TypedScope {

@@ -13,13 +13,13 @@ final class LearnerRecord: Sendable {
         var failures: [String: Int] = [:]
     }
 
-    static let handInName: String = "progress.json"
+    static let exportName: String = "progress.json"
     static let workName: String = "work"
     private static let detailsName = "learner.json"
 
     let folder: String
     let name: String
-    /// As `HandIn.id`.
+    /// As `ProgressExport.id`.
     private let id: String?
     private let course: Course
     private let saved: Monitor<(details: Details, progress: LearnerProgress)>
@@ -44,10 +44,10 @@ final class LearnerRecord: Sendable {
 
     /// The instructor's, which is made if it is not there. Whichever of its two files is missing is written afresh.
     static func ofProjector(in folder: String, course: Course) throws -> LearnerRecord {
-        let handIn = HandIn(name: "projector", progress: LearnerProgress())
+        let export = ProgressExport(name: "projector", progress: LearnerProgress())
         let details = Details(secret: newSecret(), language: Language.current.code)
         try Files.makeFolder("\(folder)/\(workName)")
-        try Files.create(readableJSON(handIn), at: "\(folder)/\(handInName)")
+        try Files.create(readableJSON(export), at: "\(folder)/\(exportName)")
         try Files.create(readableJSON(details), at: "\(folder)/\(detailsName)")
         return try LearnerRecord(contentsOf: folder, course: course)
     }
@@ -55,15 +55,15 @@ final class LearnerRecord: Sendable {
     init(contentsOf folder: String, course: Course) throws {
         self.folder = folder
         self.course = course
-        let handIn = try HandIn(contentsOf: "\(folder)/\(Self.handInName)")
+        let export = try ProgressExport(contentsOf: "\(folder)/\(Self.exportName)")
         let path = "\(folder)/\(Self.detailsName)"
         guard let details = decoded(Details.self, from: try Files.bytes(at: path)) else {
             throw Failure(tr("\(path) is damaged."))
         }
         Files.makePrivate(path)
-        name = handIn.name
-        id = handIn.id
-        saved = Monitor((details, handIn.progress))
+        name = export.name
+        id = export.id
+        saved = Monitor((details, export.progress))
     }
 
     var secret: String { saved.current.details.secret }
@@ -91,7 +91,7 @@ final class LearnerRecord: Sendable {
 
     private func write(_ progress: LearnerProgress, in folder: String) throws {
         try Files.write(
-            readableJSON(HandIn(name: name, progress: progress, id: id)), to: "\(folder)/\(Self.handInName)")
+            readableJSON(ProgressExport(name: name, progress: progress, id: id)), to: "\(folder)/\(Self.exportName)")
     }
 
     private func write(_ details: Details, in folder: String) throws {

@@ -6,28 +6,28 @@ import Processes
 import Tutorial
 import Web
 
-/// Serves a class: each learner joins with the code, and has a seat whose worker is in a sandbox.
+/// Serves a class: each learner joins with the code, and has a participant whose worker is in a sandbox.
 final class Room: Host {
-    private struct Roll {
+    private struct Roster {
         /// By their secrets. A dictionary's look-up says nothing, by its time, of how much of a guess was right.
-        var learners: [String: Seat] = [:]
+        var learners: [String: Participant] = [:]
         /// The folders of which an archive is being made.
         var downloads: Set<String> = []
         var guesses = GuessLimit()
     }
 
-    /// What every seat is made from.
-    private struct Furniture {
+    /// What every participant is made from.
+    private struct ParticipantFactory {
         let launch: WorkerLaunch
         let course: Course
-        let bell = Monitor(0)
+        let supervisorSignal = Monitor(0)
 
-        func seat(for record: LearnerRecord) -> Seat {
+        func participant(for record: LearnerRecord) -> Participant {
             let folder = WorkFolder(path: "\(record.folder)/\(LearnerRecord.workName)")
-            return Seat(
+            return Participant(
                 launch: launch, language: record.language,
                 files: LearnerFiles(in: folder, course: course, isInRoom: true),
-                record: record, bell: bell)
+                record: record, supervisorSignal: supervisorSignal)
         }
     }
 
@@ -38,10 +38,10 @@ final class Room: Host {
     let instructorSecret: String
     private let address: Address
     private let courses: Courses
-    private let furniture: Furniture
+    private let factory: ParticipantFactory
     /// The instructor's.
-    private let projector: Seat
-    private let roll = Monitor(Roll())
+    private let projector: Participant
+    private let roster = Monitor(Roster())
     private let supervision = Cancellation()
 
     /// `warn` hears of each learner whose files cannot be read.
@@ -52,54 +52,58 @@ final class Room: Host {
         self.folder = folder
         self.address = address
         self.courses = courses
-        furniture = Furniture(launch: launch, course: course)
+        factory = ParticipantFactory(launch: launch, course: course)
         let instructor = try LearnerRecord.ofProjector(in: folder.projectorFolder, course: course)
         instructorSecret = instructor.secret
-        projector = furniture.seat(for: instructor)
+        projector = factory.participant(for: instructor)
         for path in folder.learnerFolders {
             do {
                 let record = try LearnerRecord(contentsOf: path, course: course)
-                roll.change { $0.learners[record.secret] = furniture.seat(for: record) }
+                roster.change { $0.learners[record.secret] = factory.participant(for: record) }
             } catch let failure as Failure {
                 warn(tr("Left out: \(failure.cause)"))
             }
         }
-        for seat in roll.current.learners.values { passOnInvitation(to: seat) }
-        Supervisor.start(bell: furniture.bell, until: supervision) { [roll, projector] in
-            roll.current.learners.values + [projector]
+        for participant in roster.current.learners.values { passOnInvitation(to: participant) }
+        Supervisor.start(supervisorSignal: factory.supervisorSignal, until: supervision) { [roster, projector] in
+            roster.current.learners.values + [projector]
         }
     }
 
-    private var course: Course { courses[.current] ?? furniture.course }
+    private var course: Course { courses[.current] ?? factory.course }
 
-    func seat(for secret: String) -> Seat? {
-        isSameSecret(secret, instructorSecret) ? projector : roll.current.learners[secret]
+    func participant(for secret: String) -> Participant? {
+        isSameSecret(secret, instructorSecret) ? projector : roster.current.learners[secret]
     }
 
-    func landing(for seat: Seat) -> String { seat === projector ? boardPage : page(for: seat).markup }
+    func landing(for participant: Participant) -> String {
+        participant === projector ? boardPage : page(for: participant).markup
+    }
 
-    func page(for seat: Seat) -> CoursePage {
-        let identity = identity(of: seat)
+    func page(for participant: Participant) -> CoursePage {
+        let identity = identity(of: participant)
         let viewer: CoursePage.Viewer =
-            seat === projector
+            participant === projector
             ? .projector(joinAddress: address.url, code: folder.code)
-            : .learner(name: seat.record?.name ?? "", returnAddress: address.url(opening: identity.secret))
+            : .learner(name: participant.record?.name ?? "", returnAddress: address.url(opening: identity.secret))
         return CoursePage(for: viewer, as: identity)
     }
 
-    private func identity(of seat: Seat) -> Identity {
+    private func identity(of participant: Participant) -> Identity {
         var identity = Identity(
-            key: folder.code + "/" + Files.name(of: seat.record?.folder ?? ""), secret: seat.record?.secret ?? "")
-        identity.label = "\(seat === projector ? tr("Instructor") : seat.record?.name ?? "") (\(folder.code))"
-        if seat === projector { identity.firstPage = "/board" }
+            key: folder.code + "/" + Files.name(of: participant.record?.folder ?? ""),
+            secret: participant.record?.secret ?? "")
+        identity.label =
+            "\(participant === projector ? tr("Instructor") : participant.record?.name ?? "") (\(folder.code))"
+        if participant === projector { identity.firstPage = "/board" }
         return identity
     }
 
-    func progress(of seat: Seat) -> LearnerProgress { seat.record?.progress ?? LearnerProgress() }
+    func progress(of participant: Participant) -> LearnerProgress { participant.record?.progress ?? LearnerProgress() }
 
     func close() {
         supervision.cancel()
-        for seat in roll.current.learners.values + [projector] { seat.close() }
+        for participant in roster.current.learners.values + [projector] { participant.close() }
     }
 
     // MARK: Joining
@@ -108,10 +112,10 @@ final class Room: Host {
         if request.method == "POST", request.path == "/join" { return try join(request) }
         guard request.isForPage else { throw Refusal.needsJoining }
         guard request.secret == nil else {
-            let page = Door(expecting: nil).joinPage(refusal: Refusal.unknownSecret.message.text)
+            let page = SignInPage(expecting: nil).joinPage(refusal: Refusal.unknownSecret.message.text)
             return HTTPResponse(status: Refusal.unknownSecret.status, type: "text/html", text: page)
         }
-        return HTTPResponse(type: "text/html", text: Door(expecting: request.query("as")).joinPage())
+        return HTTPResponse(type: "text/html", text: SignInPage(expecting: request.query("as")).joinPage())
     }
 
     private func join(_ request: HTTPRequest) throws -> HTTPResponse {
@@ -119,19 +123,19 @@ final class Room: Host {
         let code = fields["code"] ?? ""
         let name = (fields["name"] ?? "").split(whereSeparator: \.isWhitespace).joined(separator: " ")
         do {
-            let seat = try roll.change { roll in
-                try roll.guesses.admit(isRight: folder.isCode(code), from: request.peer, at: Clock.now)
-                return try enrol(name, in: &roll)
+            let participant = try roster.change { roster in
+                try roster.guesses.admit(isRight: folder.isCode(code), from: request.peer, at: Clock.now)
+                return try enrol(name, in: &roster)
             }
-            seat.attend()
-            return HTTPResponse(type: "text/html", text: page(for: seat).markup)
+            participant.attend()
+            return HTTPResponse(type: "text/html", text: page(for: participant).markup)
         } catch let refusal as Refusal {
-            let page = Door(expecting: nil).joinPage(code: code, name: name, refusal: refusal.message.text)
+            let page = SignInPage(expecting: nil).joinPage(code: code, name: name, refusal: refusal.message.text)
             return HTTPResponse(status: refusal.status, type: "text/html", text: page)
         }
     }
 
-    private func enrol(_ name: String, in roll: inout Roll) throws -> Seat {
+    private func enrol(_ name: String, in roster: inout Roster) throws -> Participant {
         // A character may be made of any number of marks.
         let mostBytes = ServerLimits.nameLength * 8
         let hasControlCodes = name.unicodeScalars.contains {
@@ -140,24 +144,24 @@ final class Room: Host {
         guard (1...ServerLimits.nameLength).contains(name.count), name.utf8.count <= mostBytes, !hasControlCodes else {
             throw Refusal.badName
         }
-        guard !roll.learners.values.contains(where: { $0.record?.name.lowercased() == name.lowercased() }) else {
+        guard !roster.learners.values.contains(where: { $0.record?.name.lowercased() == name.lowercased() }) else {
             throw Refusal.nameTaken
         }
-        guard roll.learners.count < ServerLimits.learners else { throw Refusal.roomFull }
-        let record = try LearnerRecord(name: name, in: folder.nextLearnerFolder, course: furniture.course)
-        let seat = furniture.seat(for: record)
-        roll.learners[record.secret] = seat
-        passOnInvitation(to: seat)
-        return seat
+        guard roster.learners.count < ServerLimits.learners else { throw Refusal.roomFull }
+        let record = try LearnerRecord(name: name, in: folder.nextLearnerFolder, course: factory.course)
+        let participant = factory.participant(for: record)
+        roster.learners[record.secret] = participant
+        passOnInvitation(to: participant)
+        return participant
     }
 
     // MARK: Those who have joined
 
-    func respond(to request: HTTPRequest, from seat: Seat) throws -> HTTPResponse {
+    func respond(to request: HTTPRequest, from participant: Participant) throws -> HTTPResponse {
         switch (request.method, request.path) {
-        case ("GET", "/download"): return try download(of: seat)
+        case ("GET", "/download"): return try download(of: participant)
         case (_, "/board"), (_, "/board/parts"), (_, "/tally"), (_, "/invite"):
-            guard seat === projector else { throw Refusal.notInstructor }
+            guard participant === projector else { throw Refusal.notInstructor }
             return try respond(toInstructor: request)
         default: throw Refusal.noSuchThing
         }
@@ -173,16 +177,16 @@ final class Room: Host {
                 throw Refusal.noSuchThing
             }
             // The class goes on even if the disk is full, and the instructor hears of that afterwards.
-            defer { for seat in roll.current.learners.values { passOnInvitation(to: seat) } }
+            defer { for participant in roster.current.learners.values { passOnInvitation(to: participant) } }
             try folder.record(invitation: course.key(position))
             return .json(tr("Everyone now has a button that leads to \(position.address)."))
         default: throw Refusal.noSuchThing
         }
     }
 
-    private func passOnInvitation(to seat: Seat) {
-        guard let key = folder.invitation, let position = furniture.course.position(ofKey: key) else { return }
-        seat.invite(toStep: key) { .invitation(to: position, of: course) }
+    private func passOnInvitation(to participant: Participant) {
+        guard let key = folder.invitation, let position = factory.course.position(ofKey: key) else { return }
+        participant.invite(toStep: key) { .invitation(to: position, of: course) }
     }
 
     /// The step that the projector page is at.
@@ -193,11 +197,11 @@ final class Room: Host {
     }
 
     private var board: Board {
-        let learners = roll.current.learners.values.compactMap { seat in
-            seat.record.map { record in
+        let learners = roster.current.learners.values.compactMap { participant in
+            participant.record.map { record in
                 Board.Learner(
                     name: record.name, progress: record.progress, failures: record.failures,
-                    isConnected: seat.secondsSinceHeard < Self.awaySeconds,
+                    isConnected: participant.secondsSinceHeard < Self.awaySeconds,
                     returnAddress: address.url(opening: record.secret))
             }
         }
@@ -205,15 +209,15 @@ final class Room: Host {
     }
 
     /// The learner's files and progress, as an archive. No sandbox can write to their folder, so it holds no link.
-    private func download(of seat: Seat) throws -> HTTPResponse {
-        guard let record = seat.record else { throw Refusal.noSuchThing }
-        guard roll.change({ $0.downloads.insert(record.folder).inserted }) else { throw Refusal.stillPacking }
-        defer { roll.change { _ = $0.downloads.remove(record.folder) } }
+    private func download(of participant: Participant) throws -> HTTPResponse {
+        guard let record = participant.record else { throw Refusal.noSuchThing }
+        guard roster.change({ $0.downloads.insert(record.folder).inserted }) else { throw Refusal.stillPacking }
+        defer { roster.change { _ = $0.downloads.remove(record.folder) } }
         let archive = "\(record.folder)/.download-\(uniqueName())"
         defer { Files.remove(archive) }
         let command = [
             Environment.find("tar") ?? "tar", "--create", "--gzip", "--file", archive, "--owner=0", "--group=0",
-            "--exclude=.*", "--transform=s,^,oplab/,", LearnerRecord.handInName, LearnerRecord.workName,
+            "--exclude=.*", "--transform=s,^,oplab/,", LearnerRecord.exportName, LearnerRecord.workName,
         ]
         guard try ChildProcess.run(command, in: record.folder).succeeded else {
             throw Failure(tr("The archive could not be made."), fix: tr("Try again, or tell the instructor."))

@@ -88,8 +88,8 @@ package final class RoomFolder: Sendable {
     package static func isRoom(_ path: String) -> Bool { Files.exists("\(path)/\(settingsName)") }
 
     /// The progress file of each learner of a room.
-    package static func handIns(in path: String) -> [String] {
-        learnerFolders(in: path).map { "\($0)/\(LearnerRecord.handInName)" }
+    package static func exports(in path: String) -> [String] {
+        learnerFolders(in: path).map { "\($0)/\(LearnerRecord.exportName)" }
     }
 
     /// The path of the pack that a room was last served with, if it was.

@@ -53,42 +53,46 @@ final class Supervisor {
 
     private init() { places = ProcessInfo.processInfo.activeProcessorCount * 2 }
 
-    /// Watches the seats on a thread of its own, and looks at once when the bell is rung.
-    static func start(bell: Monitor<Int>, until end: Cancellation, seats: @escaping @Sendable () -> [Seat]) {
+    /// Watches the participants on a thread of its own, and looks at once when the bell is rung.
+    static func start(
+        supervisorSignal: Monitor<Int>, until end: Cancellation, participants: @escaping @Sendable () -> [Participant]
+    ) {
         DispatchQueue(label: "supervisor").async {
             Cancellation.$current.withValue(end) {
                 let supervisor = Supervisor()
                 var rings = 0
                 while !Cancellation.isRequested {
-                    rings = bell.wait(seconds: Interval.inTurn / 2) { $0 != rings }
-                    supervisor.look(at: seats())
+                    rings = supervisorSignal.wait(seconds: Interval.inTurn / 2) { $0 != rings }
+                    supervisor.look(at: participants())
                 }
             }
         }
     }
 
-    private func look(at seats: [Seat]) {
+    private func look(at participants: [Participant]) {
         let now = Clock.now
-        let active = seats.compactMap { seat in seat.activity.map { (seat: seat, activity: $0) } }
+        let active = participants.compactMap { participant in
+            participant.activity.map { (participant: participant, activity: $0) }
+        }
         let living = Set(active.map(\.activity.process))
         meters = meters.filter { living.contains($0.key) }
-        var line: [(seat: Seat, process: pid_t, since: Double)] = []
+        var line: [(participant: Participant, process: pid_t, since: Double)] = []
         var freePlaces = places
-        for (seat, activity) in active {
-            let meter = measure(seat, activity, at: now)
+        for (participant, activity) in active {
+            let meter = measure(participant, activity, at: now)
             switch activity.phase {
-            case .waitingForTurn(let since, _): line.append((seat, activity.process, since))
+            case .waitingForTurn(let since, _): line.append((participant, activity.process, since))
             case .inTurn where meter.isComputing && !meter.isHeavy: freePlaces -= 1
             case .inTurn, .absent, .busy, .idle, .closed: break
             }
         }
         for (waiter, place) in zip(line, Self.placesInLine(since: line.map(\.since), free: freePlaces)) {
             guard place == 0 else {
-                waiter.seat.showPlaceInLine(place)
+                waiter.participant.showPlaceInLine(place)
                 continue
             }
             meters[waiter.process]?.meter.beginTurn(at: now)
-            waiter.seat.grantTurn()
+            waiter.participant.grantTurn()
         }
     }
 
@@ -100,7 +104,7 @@ final class Supervisor {
         return places
     }
 
-    private func measure(_ seat: Seat, _ activity: Seat.Activity, at now: Double) -> Meter {
+    private func measure(_ participant: Participant, _ activity: Participant.Activity, at now: Double) -> Meter {
         var (meter, inputsSent) = meters[activity.process] ?? (Meter(), activity.worker.inputsSent)
         if inputsSent != activity.worker.inputsSent { meter.beginLine() }
         defer { meters[activity.process] = (meter, activity.worker.inputsSent) }
@@ -118,9 +122,9 @@ final class Supervisor {
         if let limit = Self.passedLimit(
             memory: processes.map(\.memoryBytes).reduce(0, +), meter, activity.phase, at: now)
         {
-            seat.endWorker(because: Message("Your program passed the room's limit of \(limit)."))
+            participant.endWorker(because: Message("Your program passed the room's limit of \(limit)."))
         } else {
-            seat.endWorker(ifAwayFor: ServerLimits.absenceSeconds)
+            participant.endWorker(ifAwayFor: ServerLimits.absenceSeconds)
         }
         return meter
     }

@@ -8,7 +8,7 @@ import Web
 /// Serves one person at their own machine, with the progress and the files that their terminal has.
 struct OwnHost: Host {
     let secret: String = newSecret()
-    private let seat: Seat
+    private let participant: Participant
     private let progressName: String
     private let identityKey: String
 
@@ -16,29 +16,35 @@ struct OwnHost: Host {
         let folder = library.workFolder(in: Environment.workFolder)
         progressName = library.progressName
         identityKey = fingerprint([folder.path])
-        seat = Seat(
+        participant = Participant(
             launch: WorkerLaunch(command: command, kind: .own), language: .current,
-            files: LearnerFiles(in: folder, course: try library.course(), isInRoom: false), record: nil, bell: nil)
+            files: LearnerFiles(in: folder, course: try library.course(), isInRoom: false), record: nil,
+            supervisorSignal: nil)
     }
 
-    func seat(for secret: String) -> Seat? { isSameSecret(secret, self.secret) ? seat : nil }
+    func participant(for secret: String) -> Participant? { isSameSecret(secret, self.secret) ? participant : nil }
 
-    func landing(for seat: Seat) -> String { page(for: seat).markup }
+    func landing(for participant: Participant) -> String { page(for: participant).markup }
 
-    func page(for seat: Seat) -> CoursePage { CoursePage(for: .owner, as: Identity(key: identityKey, secret: secret)) }
+    func page(for participant: Participant) -> CoursePage {
+        CoursePage(for: .owner, as: Identity(key: identityKey, secret: secret))
+    }
 
-    func progress(of seat: Seat) -> LearnerProgress {
+    func progress(of participant: Participant) -> LearnerProgress {
         // The worker warns of any trouble with the same file.
         ProgressStore(folder: Environment.stateFolder, name: progressName) { _ in }.progress
     }
 
     func respond(toStranger request: HTTPRequest) throws -> HTTPResponse {
         guard request.path == "/" else { throw Refusal.needsSecret }
-        let door = Door(expecting: request.secret == nil ? identityKey : nil)
-        return HTTPResponse(status: 401, type: "text/html", text: door.page(saying: Refusal.needsSecret.message.text))
+        let signInPage = SignInPage(expecting: request.secret == nil ? identityKey : nil)
+        return HTTPResponse(
+            status: 401, type: "text/html", text: signInPage.page(saying: Refusal.needsSecret.message.text))
     }
 
-    func respond(to request: HTTPRequest, from seat: Seat) throws -> HTTPResponse { throw Refusal.noSuchThing }
+    func respond(to request: HTTPRequest, from participant: Participant) throws -> HTTPResponse {
+        throw Refusal.noSuchThing
+    }
 
-    func close() { seat.close() }
+    func close() { participant.close() }
 }

@@ -10,16 +10,16 @@ typealias Courses = [Language: Course]
 
 /// What differs between serving oneself and serving a room.
 protocol Host: Sendable {
-    /// The seat that a secret opens.
-    func seat(for secret: String) -> Seat?
+    /// The participant that a secret opens.
+    func participant(for secret: String) -> Participant?
     /// The markup for someone who has opened the address that holds their secret.
-    func landing(for seat: Seat) -> String
-    func page(for seat: Seat) -> CoursePage
-    func progress(of seat: Seat) -> LearnerProgress
+    func landing(for participant: Participant) -> String
+    func page(for participant: Participant) -> CoursePage
+    func progress(of participant: Participant) -> LearnerProgress
     /// Answers a request that has no secret.
     func respond(toStranger request: HTTPRequest) throws -> HTTPResponse
-    /// Answers a request that is not one of those that every seat has.
-    func respond(to request: HTTPRequest, from seat: Seat) throws -> HTTPResponse
+    /// Answers a request that is not one of those that every participant has.
+    func respond(to request: HTTPRequest, from participant: Participant) throws -> HTTPResponse
     /// Ends every worker.
     func close()
 }
@@ -57,10 +57,10 @@ final class Site: Sendable {
     }
 
     func respond(to request: HTTPRequest) -> HTTPResponse {
-        let seat = request.secret.flatMap(host.seat)
-        var response = Language.$current.withValue(seat?.language ?? preferredLanguage(of: request)) {
+        let participant = request.secret.flatMap(host.participant)
+        var response = Language.$current.withValue(participant?.language ?? preferredLanguage(of: request)) {
             do {
-                return try answer(request, from: seat)
+                return try answer(request, from: participant)
             } catch {
                 return Self.response(refusing: request, for: error)
             }
@@ -85,61 +85,63 @@ final class Site: Sendable {
         return response
     }
 
-    private func answer(_ request: HTTPRequest, from seat: Seat?) throws -> HTTPResponse {
-        guard !request.isOneTooMany else { throw Refusal.tooManyConnections }
+    private func answer(_ request: HTTPRequest, from participant: Participant?) throws -> HTTPResponse {
+        guard !request.exceedsConnectionLimit else { throw Refusal.tooManyConnections }
         try address.check(request)
         // A browser asks for these with no secret, and they hold nothing of anyone's.
         if request.method == "GET", request.path.hasPrefix("/static/") {
             return try assets.response(for: Files.name(of: request.path))
         }
-        let isWithinRate = seat?.admitsRequest() ?? strangers.change { $0.take(for: request.peer, at: Clock.now) }
+        let isWithinRate =
+            participant?.admitsRequest() ?? strangers.change { $0.take(for: request.peer, at: Clock.now) }
         guard isWithinRate else { throw Refusal.tooFast }
         guard !request.isTooLarge else { throw Refusal.tooLarge(limit: bodyLimit) }
-        guard let seat else { return try host.respond(toStranger: request) }
+        guard let participant else { return try host.respond(toStranger: request) }
         if request.path == "/" {
-            seat.attend()
-            let markup = request.query("secret") == nil ? host.page(for: seat).markup : host.landing(for: seat)
+            participant.attend()
+            let markup =
+                request.query("secret") == nil ? host.page(for: participant).markup : host.landing(for: participant)
             return HTTPResponse(type: "text/html", text: markup)
         }
-        return try request.method == "GET" ? read(request, from: seat) : change(request, from: seat)
+        return try request.method == "GET" ? read(request, from: participant) : change(request, from: participant)
     }
 
-    private func read(_ request: HTTPRequest, from seat: Seat) throws -> HTTPResponse {
+    private func read(_ request: HTTPRequest, from participant: Participant) throws -> HTTPResponse {
         switch request.path {
         case "/changes":
             let after = request.query("after").flatMap { Int($0) } ?? 0
-            return .json(try seat.changes(for: request.query("id"), after: after) { request.isServerStopping })
+            return .json(try participant.changes(for: request.query("id"), after: after) { request.isServerStopping })
         case "/file":
             let step = request.query("step") ?? ""
-            return .json(try seat.files.contents(at: step, isFirst: request.query("first") != nil))
-        case "/contents": return .json(courses[.current].map { contents(of: $0, host.progress(of: seat)) })
-        default: return try host.respond(to: request, from: seat)
+            return .json(try participant.files.contents(at: step, isFirst: request.query("first") != nil))
+        case "/contents": return .json(courses[.current].map { contents(of: $0, host.progress(of: participant)) })
+        default: return try host.respond(to: request, from: participant)
         }
     }
 
-    private func change(_ request: HTTPRequest, from seat: Seat) throws -> HTTPResponse {
+    private func change(_ request: HTTPRequest, from participant: Participant) throws -> HTTPResponse {
         guard request.method == "POST" else { throw Refusal.malformed }
         switch request.path {
         case "/action", "/line":
             let input: PageInput =
                 try request.path == "/line" ? .line(request.value(String.self)) : .action(request.value(Action.self))
-            try seat.enter(input, hasUnsavedText: request.query("unsaved") != nil)
-        case "/stop": seat.stop()
+            try participant.enter(input, hasUnsavedText: request.query("unsaved") != nil)
+        case "/stop": participant.stop()
         case "/scroll":
             let mostRows = 100
-            seat.send(.scroll(rows: min(max(try request.value(Int.self), -mostRows), mostRows)))
-        case "/finish-scrolling": seat.send(.finishScrolling)
+            participant.send(.scroll(rows: min(max(try request.value(Int.self), -mostRows), mostRows)))
+        case "/finish-scrolling": participant.send(.finishScrolling)
         case "/file":
             let edit = try request.value(LearnerFiles.Edit.self)
-            let (contents, isConflict) = try seat.files.save(edit)
-            seat.noteChange(ofFileAt: edit.step)
+            let (contents, isConflict) = try participant.files.save(edit)
+            participant.noteChange(ofFileAt: edit.step)
             return .json(contents, status: isConflict ? 409 : 200)
         case "/reset":
             let step = try request.value(String.self)
-            let contents = try seat.files.reset(at: step)
-            seat.noteChange(ofFileAt: step)
+            let contents = try participant.files.reset(at: step)
+            participant.noteChange(ofFileAt: step)
             return .json(contents)
-        default: return try host.respond(to: request, from: seat)
+        default: return try host.respond(to: request, from: participant)
         }
         return .json(true)
     }

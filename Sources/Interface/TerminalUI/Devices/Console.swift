@@ -9,7 +9,7 @@ package final class Console {
     /// Whether to draw with ASCII only, and without colour.
     package var isPlain: Bool = false
     /// Where text goes instead, while a line is being typed.
-    package var diversion: ((String) -> Void)?
+    package var outputRedirect: ((String) -> Void)?
     package private(set) var linesWritten: Int = 0
     var isFullScreen = false
     private let descriptor: Int32
@@ -47,11 +47,11 @@ package final class Console {
         collected?.append(contentsOf: lines)
         guard !lines.isEmpty, collected == nil else { return }
         let hasColour = layout.hasColour
-        var text = erasure
+        var text = clearStatusCodes
         status = []
         linesWritten += lines.count
         for line in lines { text += encode(line, hasColour: hasColour) + "\n" }
-        if let diversion { diversion(text) } else { write(raw: text) }
+        if let outputRedirect { outputRedirect(text) } else { write(raw: text) }
     }
 
     /// Captures the lines that `body` writes, in place of printing them.
@@ -83,17 +83,17 @@ package final class Console {
 
     /// Replaces the status with several lines.
     package func show(panel lines: [Text]) {
-        guard isTerminal, diversion == nil, lines != status else { return }
+        guard isTerminal, outputRedirect == nil, lines != status else { return }
         let layout = layout
         let shown = lines.suffix(layout.height - 1).map {
             encode($0.truncated(to: layout.width - 1), hasColour: layout.hasColour)
         }
-        write(raw: erasure + shown.joined(separator: "\n"))
+        write(raw: clearStatusCodes + shown.joined(separator: "\n"))
         status = Array(lines.suffix(shown.count))
     }
 
     /// The codes that rub the status out: back to its first line, then clear to the end of the screen.
-    private var erasure: String {
+    private var clearStatusCodes: String {
         guard !status.isEmpty else { return "" }
         let up = status.count > 1 ? "\u{1B}[\(status.count - 1)A" : ""
         return "\r\(up)\u{1B}[J"

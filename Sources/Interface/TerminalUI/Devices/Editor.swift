@@ -10,14 +10,14 @@ package enum Editor {
     /// The editors that take `+LINE`.
     private static let editorsThatJump = ["nano", "vi", "vim", "nvim", "emacs", "micro"]
 
-    /// Hands the terminal to the editor until it ends. With `sparingOutput`, it writes to standard error instead.
+    /// Hands the terminal to the editor until it ends. With `usesStandardError`, it writes to standard error instead.
     ///
     /// The editor will write over whatever is saved meanwhile, so a page has to keep its own text until then.
-    package static func open(_ file: WorkFile, at line: Int?, sparingOutput: Bool) throws {
-        try file.locked { try open(file.path, at: line, sparingOutput: sparingOutput) }
+    package static func open(_ file: WorkFile, at line: Int?, usesStandardError: Bool) throws {
+        try file.locked { try open(file.path, at: line, usesStandardError: usesStandardError) }
     }
 
-    private static func open(_ path: String, at line: Int?, sparingOutput: Bool) throws {
+    private static func open(_ path: String, at line: Int?, usesStandardError: Bool) throws {
         let usual = usualEditors.first { Environment.find($0) != nil }
         guard let editor = Environment.value("VISUAL") ?? Environment.value("EDITOR") ?? usual else {
             throw Failure(
@@ -33,7 +33,7 @@ package enum Editor {
         let exit = try Keyboard.markingPastes(false) {
             try ChildProcess.runInForeground(
                 command + [path], input: Keyboard.isTerminal ? STDIN_FILENO : nil,
-                output: sparingOutput ? STDERR_FILENO : STDOUT_FILENO)
+                output: usesStandardError ? STDERR_FILENO : STDOUT_FILENO)
         }
         guard exit == .status(0) else {
             throw Failure(

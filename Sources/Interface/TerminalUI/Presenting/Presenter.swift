@@ -15,17 +15,17 @@ package final class Presenter {
         "Space or right goes on, and left goes back a step. a gives the answer to an experiment or an exercise, e edits the code and runs it, and w shows the whole source. t draws the timeline, and s steps through the run. n shows the notes, c skips a cut point, and q leaves."
     )
 
-    private let projector: Projector
+    private let screen: SlideScreen
     private let course: Course
     private let track: Track
     private let workFolder: WorkFolder
     private let cue: CueFile
-    /// The workbench for the runs that are not watched.
-    private let backstage = Workbench { _ in }
+    /// The runner for the runs that are not watched.
+    private let backgroundRunner = ProgramRunner { _ in }
     private let start = Clock.now
     private var index = 0
     /// Whether an answer, an edit or the source is being shown in place of the step.
-    private var isOnDetour = false
+    private var isShowingExtra = false
 
     /// Creates a presenter for a track. The speaker's edits are kept in `workFolder`.
     package init(
@@ -36,22 +36,22 @@ package final class Presenter {
         self.cue = cue
         self.course = course
         self.track = track
-        projector = Projector(on: terminal, speed: speed)
-        projector.footer = { [unowned self] in footer }
+        screen = SlideScreen(on: terminal, speed: speed)
+        screen.footer = { [unowned self] in footer }
     }
 
-    private var console: Console { projector.console }
-    private var isLive: Bool { projector.isLive }
+    private var console: Console { screen.console }
+    private var isLive: Bool { screen.isLive }
     private var slot: Track.Slot { track.slots[index] }
 
     package func present() throws { try isLive ? console.fullScreen(walk) : walk() }
 
     private func walk() throws {
-        backstage.isAttended = isLive
+        backgroundRunner.isAttended = isLive
         defer { cue.remove() }
         while index < track.slots.count {
             tellNotesWindow()
-            backstage.compileAhead(course, at: track.slots[index...].compactMap(\.position))
+            backgroundRunner.compileAhead(course, at: track.slots[index...].compactMap(\.position))
             switch try presentStep() {
             case .forward: index += 1
             case .backward: index = max(index - 1, 0)
@@ -88,17 +88,17 @@ package final class Presenter {
         guard let position = slot.position else { return try present(Slide(breakOf: slot.minutes), running: nil) }
         let lesson = course.lessons[position.lesson]
         var step = course[position]
-        step.opening = backstage.showing(step.opening, own: nil, in: lesson)
+        step.opening = backgroundRunner.showing(step.opening, own: nil, in: lesson)
         return try present(
             Slide(step, address: position.address), running: step.example.map { try Launch($0, of: lesson) })
     }
 
     /// Reveals a slide a part at a time.
     private func present(_ slide: Slide, running launch: Launch?) throws -> Turn {
-        projector.slide = slide
-        projector.linesPrinted = 0
+        screen.slide = slide
+        screen.linesPrinted = 0
         for part in slide.parts {
-            projector.slide.revealed.append(part)
+            screen.slide.revealed.append(part)
             if part == .run, let launch { try run(launch) }
             let turn = try pause()
             guard turn == .forward else { return turn }
@@ -108,64 +108,64 @@ package final class Presenter {
 
     private func pause() throws -> Turn {
         while true {
-            projector.draw()
-            let slide = projector.slide
+            screen.draw()
+            let slide = screen.slide
             let hasRun = !slide.trace.events.isEmpty
-            switch projector.nextKey() {
+            switch screen.nextKey() {
             case .right, .down, .pageDown, .enter, .character(" "): return .forward
             case .left, .up, .pageUp, .backspace, .character("b"): return .backward
             case .character("c"): return .cut
             case .quit, .character("q"): return .quit
             case .character("?") where isLive:
-                projector.showAside(Text(Self.keys.text).wrapped(to: console.layout.proseWidth))
+                screen.showAside(Text(Self.keys.text).wrapped(to: console.layout.proseWidth))
             case .character("n"):
-                projector.showsNotes.toggle()
+                screen.showsNotes.toggle()
                 if !isLive { console.write(slide.notes(in: console.layout)) }
             case .character("s") where isLive && hasRun:
-                StepperScreen(slide.trace, on: projector.terminal).runFullScreen()
+                StepperScreen(slide.trace, on: screen.terminal).runFullScreen()
             case .character("t") where hasRun:
                 if let timeline = try? Timeline(slide.trace) {
-                    projector.showAside(TimelineView([timeline], in: console.layout).render())
+                    screen.showAside(TimelineView([timeline], in: console.layout).render())
                 }
-            case .character("a") where !isOnDetour: try takeDetour { try $0.showAnswers() }
-            case .character("e") where isLive && !isOnDetour: try takeDetour { try $0.edit() }
-            case .character("w"): try takeDetour { try $0.showSource() }
+            case .character("a") where !isShowingExtra: try showExtra { try $0.showAnswers() }
+            case .character("e") where isLive && !isShowingExtra: try showExtra { try $0.edit() }
+            case .character("w"): try showExtra { try $0.showSource() }
             default: break
             }
         }
     }
 
     /// Leaves the slide for a while. What goes wrong meanwhile is shown, and does not end the talk.
-    private func takeDetour(_ body: (Detour) throws -> Void) throws {
+    private func showExtra(_ body: (StepExtras) throws -> Void) throws {
         guard let position = slot.position else { return }
-        let slide = projector.slide
-        let linesPrinted = projector.linesPrinted
-        let wasOnDetour = isOnDetour
-        isOnDetour = true
+        let slide = screen.slide
+        let linesPrinted = screen.linesPrinted
+        let wasShowingExtra = isShowingExtra
+        isShowingExtra = true
         defer {
-            projector.slide = slide
-            projector.linesPrinted = linesPrinted
-            isOnDetour = wasOnDetour
+            screen.slide = slide
+            screen.linesPrinted = linesPrinted
+            isShowingExtra = wasShowingExtra
         }
-        let detour = Detour(material: workFolder.material(at: position, of: course), projector: projector) { [self] in
+        let extras = StepExtras(material: workFolder.material(at: position, of: course), screen: screen) { [self] in
             try present($0, running: $1) == .forward
         }
         do {
-            try body(detour)
+            try body(extras)
         } catch is Interruption where isLive {
             ControlC.forget()
         } catch let error where !(error is Interruption) {
-            projector.showAside(describe(error, in: console.layout))
+            screen.showAside(describe(error, in: console.layout))
         }
     }
 
     private func run(_ launch: Launch) throws {
-        try projector.run(launch)
+        try screen.run(launch)
         guard let position = slot.position else { return }
         let lesson = course.lessons[position.lesson]
-        let trace = projector.slide.trace
-        if !isOnDetour { backstage.note(trace, asRunOf: course[position], in: lesson) }
-        projector.slide.explanation = backstage.showing(projector.slide.explanation, own: trace, in: lesson)
+        let trace = screen.slide.trace
+        if !isShowingExtra { backgroundRunner.note(trace, asRunOf: course[position], in: lesson) }
+        screen.slide.explanation = backgroundRunner.showing(screen.slide.explanation, own: trace, in: lesson)
     }
 
     /// The time that the talk should have taken by the end of this step.
@@ -183,7 +183,7 @@ package final class Presenter {
             slot.isCuttable ? tr("c cut") : nil, hasAnswer ? tr("a answer") : nil, tr("space next  ? keys  q quit"),
         ]
         let keys =
-            isOnDetour ? tr("space next  q back to the step") : offered.compactMap(\.self).joined(separator: "  ")
+            isShowingExtra ? tr("space next  q back to the step") : offered.compactMap(\.self).joined(separator: "  ")
         return Text(join, .code) + Text("\(index + 1)/\(track.slots.count)  ", .faint)
             + talkClock(elapsed: elapsed, planned: plannedSeconds) + Text("  " + keys, .faint)
     }

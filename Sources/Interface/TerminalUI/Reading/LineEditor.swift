@@ -69,11 +69,11 @@ final class LineEditor {
         redrawCount = system_redraw_count()
         console.show(status: nil)
         display.show([Text(prompt)], cursor: (0, Text(prompt).width))
-        console.diversion = { [unowned self] in
+        console.outputRedirect = { [unowned self] in
             display.erase(writing: $0)
             draw()
         }
-        defer { console.diversion = nil }
+        defer { console.outputRedirect = nil }
         let isFinished = line_editor_edit(editor)
         let text = isFinished ? withoutBlankEnd(self.text.whole) : lastText
         let wasInterrupted = ControlC.wasPressed

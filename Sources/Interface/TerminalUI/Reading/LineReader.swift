@@ -115,7 +115,7 @@ package final class LineReader {
     }
 
     /// Whether the user wants a command that goes on by itself to stop: by Enter, or by a script having more to do.
-    package func takeStop() -> Bool {
+    package func consumeStopRequest() -> Bool {
         guard StandardInput.wait(seconds: 0) || StandardInput.hasEnded else { return false }
         if Keyboard.isTerminal { StandardInput.discard() }
         return true

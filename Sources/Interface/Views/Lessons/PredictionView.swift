@@ -50,11 +50,13 @@ extension StepView {
 
     /// Says which part of the result could differ in another run.
     private func remarkOnLuck(_ marking: Marking, of prediction: Prediction) -> String? {
-        guard case .order = prediction.form else { return marking.isLuck ? tr("Which of them you get is luck.") : nil }
-        guard !marking.luckyPairs.isEmpty else { return tr("All of that order is guaranteed.") }
+        guard case .order = prediction.form else {
+            return marking.isNondeterministic ? tr("Which of them you get is luck.") : nil
+        }
+        guard !marking.unguaranteedPairs.isEmpty else { return tr("All of that order is guaranteed.") }
         func quoted(_ item: Int) -> String { "\"\(prediction.texts[item].string)\"" }
         let sentences = marking.happened.compactMap { earlier -> String? in
-            let later = marking.luckyPairs.filter { $0[0] == earlier }.map { quoted($0[1]) }
+            let later = marking.unguaranteedPairs.filter { $0[0] == earlier }.map { quoted($0[1]) }
             guard let last = later.last else { return nil }
             let others = later.dropLast().joined(separator: ", ")
             return others.isEmpty

@@ -40,21 +40,21 @@ package struct RoomReport {
     package let findings: [Tally]
     private let exerciseCount: Int
 
-    package init(_ handIns: [HandIn], course: Course) {
+    package init(_ exports: [ProgressExport], course: Course) {
         let exerciseKeys = course.positions.filter { course[$0].exercise != nil }.map(course.key)
         exerciseCount = exerciseKeys.count
-        learners = handIns.map { handIn in
-            let progress = handIn.progress
+        learners = exports.map { export in
+            let progress = export.progress
             return Learner(
-                name: handIn.name, reached: Self.furthestStep(of: progress, in: course),
+                name: export.name, reached: Self.furthestStep(of: progress, in: course),
                 done: progress.steps.values.count { $0 == .done },
                 passed: exerciseKeys.count { progress.steps[$0] == .done },
                 skipped: exerciseKeys.count { progress.steps[$0] == .skipped })
         }
-        let wrongGuesses = handIns.flatMap(\.progress.predictions).filter { !$0.value.right }
+        let wrongGuesses = exports.flatMap(\.progress.predictions).filter { !$0.value.right }
         wrongPredictions = Self.tally(wrongGuesses.map { key, guess in Self.mistake(guess, at: key, in: course) })
         // A finding counts once for each learner, however many exercises gave it.
-        let codes = handIns.flatMap { Set($0.progress.findings.values.joined()) }
+        let codes = exports.flatMap { Set($0.progress.findings.values.joined()) }
         findings = Self.tally(codes.map { Mistake(subject: $0) })
     }
 

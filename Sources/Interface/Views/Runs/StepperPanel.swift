@@ -37,14 +37,14 @@ struct StepperPanel {
 
     /// The stages from left to right, with each operation under the one that it is in.
     private var diagram: [Text] {
-        let operations = Dictionary(grouping: lifecycle.ledger.operations, by: column(of:))
+        let operations = Dictionary(grouping: lifecycle.runState.operations, by: column(of:))
         let columns = Self.stages.map { cells(for: operations[$0] ?? []) }
         let rows = (0..<operationRows).map { row in columns.map { $0[row] }.reduce("", +) }
         return [Self.stages.map(header).reduce("", +)] + rows
     }
 
     /// The stage that an operation is listed under. A cancelled one goes by whether it has started.
-    private func column(of operation: History) -> Stage? {
+    private func column(of operation: OperationHistory) -> Stage? {
         let stage = lifecycle.stages[operation.label]
         guard stage == .cancelled else { return stage }
         return operation.start == nil ? .ready : .executing
@@ -59,7 +59,7 @@ struct StepperPanel {
     }
 
     /// The cells of one column. The event's operation comes first, and the last cell counts any that do not fit.
-    private func cells(for operations: [History]) -> [Text] {
+    private func cells(for operations: [OperationHistory]) -> [Text] {
         let sorted = operations.filter { $0.label == event.op } + operations.filter { $0.label != event.op }
         let cells = (0..<operationRows).map { row -> Text in
             guard row < sorted.count else { return "" }
@@ -69,7 +69,7 @@ struct StepperPanel {
         return cells.map { $0.padded(to: columnWidth) }
     }
 
-    private func cell(for operation: History) -> Text {
+    private func cell(for operation: OperationHistory) -> Text {
         let indent: Text = " "
         let cancelMark = " x"
         var label = shorten(operation.label, to: columnWidth - indent.width - cancelMark.count)
@@ -80,11 +80,11 @@ struct StepperPanel {
     /// A row for each queue that fits, beginning with that of the event's operation.
     private var queues: [Text] {
         let rowCount = max(operationRows / 2, 1)
-        let ledger = lifecycle.ledger
-        let current = event.op.flatMap { ledger[$0]?.queue }
-        let byName = ledger.queues.values.sorted { $0.queue < $1.queue }
+        let runState = lifecycle.runState
+        let current = event.op.flatMap { runState[$0]?.queue }
+        let byName = runState.queues.values.sorted { $0.queue < $1.queue }
         let sorted = byName.filter { $0.queue == current } + byName.filter { $0.queue != current }
-        let rows = sorted.prefix(rowCount).map { $0.render(holding: ledger.operations(in: $0.queue).map(\.label)) }
+        let rows = sorted.prefix(rowCount).map { $0.render(holding: runState.operations(in: $0.queue).map(\.label)) }
         return rows + Array(repeating: "", count: rowCount - rows.count)
     }
 

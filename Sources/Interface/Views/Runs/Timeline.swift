@@ -16,7 +16,7 @@ package struct Timeline {
         package var finish: Double? { stages.last.flatMap { $0.stage == .finished ? $0.from : nil } }
 
         /// Whether some of the operation's work began only after it had finished.
-        package var isOutlived: Bool {
+        package var hasWorkAfterFinish: Bool {
             guard let finish else { return false }
             return works.contains { ($0.began ?? 0) > finish }
         }

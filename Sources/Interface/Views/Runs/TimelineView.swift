@@ -65,7 +65,7 @@ package struct TimelineView {
     }
 
     private func outlivedWarning(_ timeline: Timeline) -> [Text] {
-        let labels = timeline.lanes.filter(\.isOutlived).map(\.label)
+        let labels = timeline.lanes.filter(\.hasWorkAfterFinish).map(\.label)
         guard !labels.isEmpty else { return [] }
         return Text(tr("Work outlived its operation: \(list(labels))."), .warning).wrapped(to: layout.proseWidth)
     }

@@ -118,7 +118,7 @@ package struct Board {
 
     private var table: String {
         guard !learners.isEmpty else { return "" }
-        let report = RoomReport(learners.map { HandIn(name: $0.name, progress: $0.progress) }, course: course)
+        let report = RoomReport(learners.map { ProgressExport(name: $0.name, progress: $0.progress) }, course: course)
         let header = [tr("name"), tr("at"), tr("steps done"), tr("passed")].map { "<th>\(html($0))</th>" }
         let rows = zip(learners, report.learners).map { learner, totals in
             let name =

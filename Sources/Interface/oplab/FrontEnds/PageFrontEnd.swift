@@ -47,10 +47,10 @@ final class PageFrontEnd: FrontEnd {
         guard case .begin(let language, let progress) = frontEnd.nextOrder(within: 60) else { return .failure }
         session.frontEnd = frontEnd
         session.presentation.language = Language(locale: language) ?? .english
-        session.workbench.awaitTurn = frontEnd.awaitTurn
-        session.workbench.compilesAhead = kind == .own
-        session.workbench.showsPaths = kind == .own
-        if kind == .room { session.workbench.handOverTyped = frontEnd.handOver }
+        session.runner.awaitTurn = frontEnd.awaitTurn
+        session.runner.compilesAhead = kind == .own
+        session.runner.showsPaths = kind == .own
+        if kind == .room { session.runner.handOverTyped = frontEnd.handOver }
         _ = session.attempt {
             frontEnd.page.beginLine()
             if let progress { session.progress.update { $0 = progress } }
@@ -112,7 +112,7 @@ final class PageFrontEnd: FrontEnd {
 
     private func endLine(prompt: String) {
         // A grading that was stopped is no failure.
-        let failedStep = session.workbench.failedExercise.take().flatMap { Cancellation.isRequested ? nil : $0 }
+        let failedStep = session.runner.failedExercise.take().flatMap { Cancellation.isRequested ? nil : $0 }
         ControlC.forget()
         hasAskedForTurn = false
         inbox.change { $0.scrolls = [] }

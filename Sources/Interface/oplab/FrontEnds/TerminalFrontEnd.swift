@@ -31,7 +31,7 @@ struct TerminalFrontEnd: FrontEnd {
     }
 
     func edit(_ material: StepMaterial) throws -> Bool {
-        try Editor.open(material.file, at: material.createFile(), sparingOutput: session.isJSON)
+        try Editor.open(material.file, at: material.createFile(), usesStandardError: session.isJSON)
         return true
     }
 

@@ -50,10 +50,10 @@ struct Prompt {
             rules.completions = Completer(session: session).complete
             rules.isSwift = { Line($0, in: session).isSwift }
             rules.whileWaiting = {
-                try? typed?.pump()
+                try? typed?.processEvents()
                 return typed?.isBusy == true
             }
-            try? typed?.pump()
+            try? typed?.processEvents()
             input = session.frontEnd.read(prompt: text(), by: rules)
             return .success
         }

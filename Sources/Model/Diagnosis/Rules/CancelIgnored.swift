@@ -14,7 +14,7 @@ package final class CancelIgnored: Rule {
             fix: Message("Call super.cancel() in any override of cancel(), and use super.isReady in any of isReady."))
     }
 
-    func fault(in operation: History, _ run: Evidence) -> Finding? {
+    func fault(in operation: OperationHistory, _ run: RuleContext) -> Finding? {
         guard let cancel = operation.cancel, operation.readings[Key.cancelled] == false else { return nil }
         return Self.finding(
             Message("isCancelled of \(operation.label) is false after cancel()."), op: operation.label,

@@ -6,14 +6,14 @@ final class Crashed: Rule {
     static let kind: FindingKind = FindingKind(
         code: .crashed, severity: .error, meaning: Message("The program crashed, and no other finding says why"))
 
-    func unexplainedEnd(of run: Evidence) -> Finding? {
+    func unexplainedEnd(of run: RuleContext) -> Finding? {
         if let limit = run.ending.limit {
             return Self.finding(
                 Message("The program was stopped when it passed the limit of \(limit)."),
                 fix: Message("Look for a loop or a recursion that never ends."))
         }
         guard run.ending.outcome == .crashed else { return nil }
-        guard let (event, crash) = run.ledger.crash else {
+        guard let (event, crash) = run.runState.crash else {
             return Self.finding(
                 Message("The program exited with status \(run.ending.exitStatus ?? 0)."),
                 fix: Message("Find the call of exit, and what led to it. Any status but 0 counts as a failure."))
@@ -21,7 +21,7 @@ final class Crashed: Rule {
         return Self.finding(
             event.op.map { Message("The program crashed in \($0).") } ?? Message("The program crashed."), op: event.op,
             at: event.place, details: [crash.message ?? crash.signal].compactMap(\.self).map(Message.init(verbatim:)),
-            fix: run.ledger.listing.mentions(event.place, "leave") ? Advice.leaveOnEveryPath : fix(for: crash))
+            fix: run.runState.sourceText.mentions(event.place, "leave") ? Advice.leaveOnEveryPath : fix(for: crash))
     }
 
     private func fix(for crash: Crash) -> Message {

@@ -10,9 +10,9 @@ final class DataRace: Rule {
     /// The most races to report, since one unguarded property races at every line that touches it.
     private static let mostReported = 3
 
-    func faults(in run: Evidence) -> [Finding] {
+    func faults(in run: RuleContext) -> [Finding] {
         var seen: Set<Set<Place?>> = []
-        let distinct = run.ledger.races.filter { seen.insert([$0.place, $0.race.other]).inserted }
+        let distinct = run.runState.races.filter { seen.insert([$0.place, $0.race.other]).inserted }
         return distinct.prefix(Self.mostReported).map { place, race in
             let one = run.line(place)
             let other = run.line(race.other)

@@ -6,23 +6,23 @@ final class Deadlock: Rule {
     static let kind: FindingKind = FindingKind(
         code: .deadlock, severity: .error, meaning: Message("A wait blocks what it waits for"))
 
-    func faults(in run: Evidence) -> [Finding] {
+    func faults(in run: RuleContext) -> [Finding] {
         // libdispatch traps on a sync that it can see will never return, so a crash may be a deadlock too.
-        run.hadItsChance || run.ending.outcome == .crashed ? rings(in: run, guessing: false) : []
+        run.wasNotCutShort || run.ending.outcome == .crashed ? rings(in: run, guessing: false) : []
     }
 
-    func guesses(about run: Evidence) -> [Finding] {
-        let isAtAStandstill = run.ending.isStuck || !run.outsideHelpMayCome && !run.hasLiveOperation
+    func guesses(about run: RuleContext) -> [Finding] {
+        let isAtAStandstill = run.ending.isStuck || !run.hasPendingOutsideWork && !run.hasLiveOperation
         return isAtAStandstill ? rings(in: run, guessing: true) : []
     }
 
-    func lastWord(on run: Evidence) -> Finding? {
+    func fallbackFinding(on run: RuleContext) -> Finding? {
         guard run.ending.isStuck, !run.isHangExplained else { return nil }
-        let blocked = run.ledger.threads.filter { $0.state.state == .blocked }
+        let blocked = run.runState.threads.filter { $0.state.state == .blocked }
         // A thread that waits for an operation or a queue is usually just waiting for the end.
         let culprit = blocked.first { ![.operation, .queue].contains($0.state.waitsFor) } ?? blocked.first
-        let waiting = run.ledger.operations.filter(\.isWaiting).map(\.label)
-        let continuations = run.ledger.pending.filter { $0.work.via == .continuation }
+        let waiting = run.runState.operations.filter(\.isWaiting).map(\.label)
+        let continuations = run.runState.pending.filter { $0.work.via == .continuation }
         var details = blocked.prefix(4).map(run.describe) + continuations.prefix(2).map(run.describe)
         if !waiting.isEmpty { details.append(Message("Not yet started: \(list(waiting)).")) }
         let message = Message("The program is waiting, and no thread or scheduled work is left to wake it.")
@@ -32,10 +32,10 @@ final class Deadlock: Rule {
         guard let lost = continuations.first, !isThreadToBlame else {
             return Self.finding(
                 message, op: culprit?.op,
-                at: culprit.flatMap { run.ledger.ownLine(leadingTo: $0.place, on: $0.number) },
+                at: culprit.flatMap { run.runState.ownLine(leadingTo: $0.place, on: $0.number) },
                 details: details, fix: fix(forUnansweredWait: culprit?.state.waitsFor))
         }
-        let skipped = run.ledger.operations.filter { $0.cancel != nil && $0.finish != nil && $0.lastStatement == nil }
+        let skipped = run.runState.operations.filter { $0.cancel != nil && $0.finish != nil && $0.lastStatement == nil }
         if !skipped.isEmpty {
             details.append(Message("These were cancelled, and so never ran their work: \(list(skipped.map(\.label)))."))
         }
@@ -56,12 +56,12 @@ final class Deadlock: Rule {
         }
     }
 
-    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
+    func explainsHang(_ finding: Finding, _ run: RuleContext) -> Bool { true }
 
-    private func rings(in run: Evidence, guessing: Bool) -> [Finding] {
+    private func rings(in run: RuleContext, guessing: Bool) -> [Finding] {
         var covered: Set<WaitGraph.Node> = []
         // A ring is told from a worker's side where it can be: the main thread is usually just waiting for the end.
-        return run.ledger.threads.sorted { $0.number > $1.number }.compactMap { thread in
+        return run.runState.threads.sorted { $0.number > $1.number }.compactMap { thread in
             guard !covered.contains(.thread(thread.number)),
                 let ring = run.graph.ring(from: .thread(thread.number), guessing: guessing)
             else { return nil }
@@ -70,7 +70,7 @@ final class Deadlock: Rule {
         }
     }
 
-    private func finding(for thread: Ledger.StoppedThread, in ring: [WaitGraph.Node], _ run: Evidence) -> Finding {
+    private func finding(for thread: RunState.StoppedThread, in ring: [WaitGraph.Node], _ run: RuleContext) -> Finding {
         var details = zip(ring, ring.dropFirst() + [ring[0]]).compactMap { describe($0, waitingOn: $1, run) }
         if ring.allSatisfy({ $0.operationLabel == nil }), let op = thread.op { details += run.waitingBehind([op]) }
         if let key = thread.state.notifying {
@@ -82,11 +82,11 @@ final class Deadlock: Rule {
         }
         return Self.finding(
             Message("A wait on \(run.name(ofThread: thread.number)) blocks the very thing that it waits for."),
-            op: thread.op, at: run.ledger.ownLine(leadingTo: thread.place, on: thread.number), details: details,
+            op: thread.op, at: run.runState.ownLine(leadingTo: thread.place, on: thread.number), details: details,
             fix: fix(for: thread, in: ring))
     }
 
-    private func fix(for thread: Ledger.StoppedThread, in ring: [WaitGraph.Node]) -> Message {
+    private func fix(for thread: RunState.StoppedThread, in ring: [WaitGraph.Node]) -> Message {
         let needsMainThread = ring.count > 1 && ring.contains(.thread(Event.mainThread))
         return switch thread.state.waitsFor {
         case .lock: Message("Let go of the lock or queue before calling code that takes it, and take two in one order.")
@@ -98,15 +98,15 @@ final class Deadlock: Rule {
     }
 
     /// One link of a cycle of waits, as a sentence.
-    private func describe(_ node: WaitGraph.Node, waitingOn next: WaitGraph.Node, _ run: Evidence) -> Message? {
+    private func describe(_ node: WaitGraph.Node, waitingOn next: WaitGraph.Node, _ run: RuleContext) -> Message? {
         switch (node, next) {
-        case (.thread(let number), _): return run.ledger.threads.first { $0.number == number }.map(run.describe)
-        case (.work(let index), _): return run.describe(run.ledger.pending[index])
+        case (.thread(let number), _): return run.runState.threads.first { $0.number == number }.map(run.describe)
+        case (.work(let index), _): return run.describe(run.runState.pending[index])
         case (.operation(let label), .thread(let number)):
             return Message("\(label) cannot finish until \(run.name(ofThread: number)) goes on.")
         case (.operation(let label), .work): return Message("\(label) is not finished.")
         case (.operation(let label), .operation(let other)):
-            guard let operation = run.ledger[label], operation.isWaiting, !operation.dependencies.contains(other)
+            guard let operation = run.runState[label], operation.isWaiting, !operation.dependencies.contains(other)
             else { return Message("\(label) waits for \(other).") }
             return Message("\(label) needs a place in \(operation.queue ?? ""), and \(other) is taking it.")
         }

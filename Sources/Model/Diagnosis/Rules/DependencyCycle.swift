@@ -8,14 +8,14 @@ final class DependencyCycle: Rule {
 
     private static let mostReported = 5
 
-    func faults(in run: Evidence) -> [Finding] {
+    func faults(in run: RuleContext) -> [Finding] {
         guard run.ending.outcome == .hung else { return [] }
-        var visited: Set<History> = []
+        var visited: Set<OperationHistory> = []
         var findings: [Finding] = []
-        for root in run.ledger.operations where root.isWaiting && visited.insert(root).inserted {
+        for root in run.runState.operations where root.isWaiting && visited.insert(root).inserted {
             // An explicit stack, since a chain of dependencies can be thousands long.
-            var path = [(operation: root, ahead: run.ledger.blockers(of: root))]
-            var onPath: Set<History> = [root]
+            var path = [(operation: root, ahead: run.runState.blockers(of: root))]
+            var onPath: Set<OperationHistory> = [root]
             while let top = path.indices.last {
                 guard let next = path[top].ahead.popLast() else {
                     onPath.remove(path.removeLast().operation)
@@ -24,7 +24,7 @@ final class DependencyCycle: Rule {
                 if onPath.contains(next), findings.count < Self.mostReported {
                     findings.append(finding(ring: Array(path.map(\.operation).drop { $0 !== next }), run))
                 } else if next.start == nil, visited.insert(next).inserted {
-                    path.append((next, run.ledger.blockers(of: next)))
+                    path.append((next, run.runState.blockers(of: next)))
                     onPath.insert(next)
                 }
             }
@@ -32,12 +32,12 @@ final class DependencyCycle: Rule {
         return findings
     }
 
-    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
+    func explainsHang(_ finding: Finding, _ run: RuleContext) -> Bool { true }
 
     /// Treats no cycle as a repeat: one line in a loop may close several, and each needs breaking.
     func isRepeat(_ finding: Finding, of earlier: Finding) -> Bool { false }
 
-    private func finding(ring: [History], _ run: Evidence) -> Finding {
+    private func finding(ring: [OperationHistory], _ run: RuleContext) -> Finding {
         let labels = ring.map(\.label)
         let shown = labels.count > 8 ? labels.prefix(6) + ["..."] + labels.suffix(1) : labels
         var details = [Message("Each waits for the next: \((shown + [labels[0]]).joined(separator: " -> ")).")]

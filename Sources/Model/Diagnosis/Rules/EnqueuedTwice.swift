@@ -5,11 +5,11 @@ import Trace
 final class EnqueuedTwice: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: .enqueuedTwice, severity: .error, meaning: Message("Added to a queue again, or after finishing"))
-    static let topics: [Topic] = [.calls]
+    static let categories: [EventCategory] = [.calls]
 
-    private var secondUses: [History: (moment: Moment, message: Message)] = [:]
+    private var secondUses: [OperationHistory: (moment: Moment, message: Message)] = [:]
 
-    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+    func observe(_ event: Event, of operation: OperationHistory, in runState: RunState) {
         guard event.call?.action == .enqueue, !operation.isUnused else { return }
         let message =
             if operation.finish != nil {
@@ -19,10 +19,10 @@ final class EnqueuedTwice: ObservingRule {
             } else {
                 Message("\(operation.label) was added to a queue a second time.")
             }
-        secondUses[operation] = (ledger.moment(of: event), message)
+        secondUses[operation] = (runState.moment(of: event), message)
     }
 
-    func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)? {
+    func rootCause(in operation: OperationHistory, _ run: RuleContext) -> (moment: Moment, finding: Finding)? {
         guard let (moment, message) = secondUses[operation] else { return nil }
         let details = operation.enqueuePlace.map { [Message("It was first added at \(run.line($0)).")] } ?? []
         return (

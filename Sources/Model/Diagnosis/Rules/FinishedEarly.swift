@@ -10,7 +10,7 @@ final class FinishedEarly: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: .finishedEarly, severity: .warning,
         meaning: Message("Finished while work that it started was still to come or running"))
-    static let topics: [Topic] = Topic.allCases
+    static let categories: [EventCategory] = EventCategory.allCases
 
     /// How many statements work may run after the finish as it winds down. `tailSeconds` limits the time.
     private static let tailStatements = 200
@@ -24,17 +24,17 @@ final class FinishedEarly: ObservingRule {
 
     private let tracker = WorkTracker()
 
-    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
-        tracker.observe(event, of: operation, in: ledger)
+    func observe(_ event: Event, of operation: OperationHistory, in runState: RunState) {
+        tracker.observe(event, of: operation, in: runState)
     }
 
-    func fault(in operation: History, _ run: Evidence) -> Finding? {
+    func fault(in operation: OperationHistory, _ run: RuleContext) -> Finding? {
         guard let finish = operation.finish, let all = tracker.started[operation] else { return nil }
         let hasOtherWork = operation.cancel == nil || all.count { $0.parent == nil } > 1
         var handedOver: Set<ObjectIdentifier> = []
         let finishingSites = Set(all.filter(\.leadsToFinish).map(\.site))
-        for work in all where !work.leadsToFinish && !work.isCalledOff {
-            if isHandOver(work) || work.parent.map({ handedOver.contains(ObjectIdentifier($0)) }) == true {
+        for work in all where !work.leadsToFinish && !work.isCancelled {
+            if isMainQueueDelivery(work) || work.parent.map({ handedOver.contains(ObjectIdentifier($0)) }) == true {
                 handedOver.insert(ObjectIdentifier(work))
                 continue
             }
@@ -52,13 +52,13 @@ final class FinishedEarly: ObservingRule {
     func isRepeat(_ finding: Finding, of earlier: Finding) -> Bool { finding.fix == earlier.fix }
 
     /// Whether the work only passes a result straight to the main queue or the main actor.
-    private func isHandOver(_ work: StartedWork) -> Bool {
+    private func isMainQueueDelivery(_ work: StartedWork) -> Bool {
         let goesStraightToMain = work.hopsToMain && work.statementCount <= Self.hopStatements
         return (work.isForMainQueue || goesStraightToMain) && !work.leadsToLongWait
     }
 
     /// Whether the work is a watchdog: delayed work that is there in case the real work never ends.
-    private func isWatchdog(_ work: StartedWork, of operation: History, hasOtherWork: Bool) -> Bool {
+    private func isWatchdog(_ work: StartedWork, of operation: OperationHistory, hasOtherWork: Bool) -> Bool {
         guard let delay = work.delay else { return false }
         if work.wasNeverAwaited {
             let isAsynchronous = !operation.finishStack.isEmpty
@@ -73,23 +73,24 @@ final class FinishedEarly: ObservingRule {
         return work.wasNeverAwaited && !isNoWork
     }
 
-    private func outlasts(_ work: StartedWork, _ finish: Moment, _ run: Evidence) -> Bool {
+    private func outlasts(_ work: StartedWork, _ finish: Moment, _ run: RuleContext) -> Bool {
         guard work.work?.repeats != true else { return false }
         // A hold stretches whatever it falls in, so under a schedule only what never began in time counts.
-        if run.ledger.wasHeld, work.began ?? .infinity <= finish.time || work.delay == nil { return false }
+        if run.runState.wasHeld, work.began ?? .infinity <= finish.time || work.delay == nil { return false }
         if work.delay != nil, work.began ?? .infinity > finish.time { return true }
         if work.sleepsUntil > finish.time && work.ended ?? .infinity > finish.time { return true }
         if work.statementsAfterFinish > Self.tailStatements { return true }
         if let ended = work.ended { return ended > finish.time + Self.tailSeconds }
         // A thread may be kept for later, and a notify that never came has nothing to wait for.
-        return run.hadItsChance && work.work?.via != .thread && work.work?.via != .notify
+        return run.wasNotCutShort && work.work?.via != .thread && work.work?.via != .notify
     }
 
-    private func finding(for work: StartedWork, of operation: History, _ run: Evidence) -> Finding {
-        let listing = run.ledger.listing
+    private func finding(for work: StartedWork, of operation: OperationHistory, _ run: RuleContext) -> Finding {
+        let sourceText = run.runState.sourceText
         // A task's later steps, and what a helper schedules for it, are told from where the operation set them going.
-        let origin = work.lineage.lazy.compactMap { listing.ownLine(in: $0.site.stack) }.first ?? work.site.stack.first
-        let finishLine = lineThatFinished(operation, leaving: work, listing)
+        let origin =
+            work.lineage.lazy.compactMap { sourceText.ownLine(in: $0.site.stack) }.first ?? work.site.stack.first
+        let finishLine = lineThatFinished(operation, leaving: work, sourceText)
         let started = run.line(origin)
         var details = [
             work.child.map { Message("It added \($0) to another queue at \(started), and did not wait for it.") }
@@ -98,18 +99,22 @@ final class FinishedEarly: ObservingRule {
         if finishLine == nil { details.append(Message("It finished when its main() or its block returned.")) }
         return Self.finding(
             Message("\(operation.label) finished before the work that it started was over."), op: operation.label,
-            at: finishLine ?? origin, details: details, fix: fix(for: work, of: operation, at: finishLine, listing))
+            at: finishLine ?? origin, details: details, fix: fix(for: work, of: operation, at: finishLine, sourceText))
     }
 
     /// The line where the finish's call stack diverges from the work's, or else the call that asks for the finish.
-    private func lineThatFinished(_ operation: History, leaving work: StartedWork, _ listing: Listing) -> Place? {
+    private func lineThatFinished(_ operation: OperationHistory, leaving work: StartedWork, _ sourceText: SourceText)
+        -> Place?
+    {
         let stack = operation.finishStack
         if work.wasNeverAwaited, let fork = zip(stack, work.site.stack).first(where: { $0 != $1 }) { return fork.0 }
-        let own = stack.filter { listing.operationCode(around: $0) != nil }
-        return own.first { listing.mentions($0, "finish", "finished", "isFinished") } ?? own.last ?? stack.first
+        let own = stack.filter { sourceText.operationCode(around: $0) != nil }
+        return own.first { sourceText.mentions($0, "finish", "finished", "isFinished") } ?? own.last ?? stack.first
     }
 
-    private func fix(for work: StartedWork, of operation: History, at line: Place?, _ listing: Listing) -> Message {
+    private func fix(for work: StartedWork, of operation: OperationHistory, at line: Place?, _ sourceText: SourceText)
+        -> Message
+    {
         if line == nil, work.child != nil {
             return Message(
                 "Wait for the other queue before returning, or make the dependents depend on its operations.")
@@ -121,7 +126,7 @@ final class FinishedEarly: ObservingRule {
         if operation.cancel != nil {
             return Message("On a cancel, only tell the work to stop. Let the work finish the operation once it has.")
         }
-        if listing.mentions(line, "super") {
+        if sourceText.mentions(line, "super") {
             return Message(
                 "This call of super finishes the operation. Override main() to begin the work, and leave it out.")
         }

@@ -5,7 +5,7 @@ import Trace
 package final class FinishedTwice: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: .finishedTwice, severity: .warning, meaning: Message("Announced isFinished as true twice"))
-    static let topics: [Topic] = [.flags]
+    static let categories: [EventCategory] = [.flags]
 
     package static let fix: Message = Message("Do nothing when asked to finish an operation that has already finished.")
 
@@ -17,25 +17,25 @@ package final class FinishedTwice: ObservingRule {
         let followsFirst: Bool
     }
 
-    private var secondFinishes: [History: SecondFinish] = [:]
+    private var secondFinishes: [OperationHistory: SecondFinish] = [:]
 
-    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+    func observe(_ event: Event, of operation: OperationHistory, in runState: RunState) {
         guard operation.isFinishAnnounced, event.change?.announcesFinish == true, secondFinishes[operation] == nil,
             let first = operation.finish
         else { return }
-        let trail = ledger.trail(of: event.thread)
+        let activity = runState.activity(of: event.thread)
         secondFinishes[operation] = SecondFinish(
-            stack: trail.stack(at: event.place), isByFoundation: event.change?.origin == .foundation,
-            followsFirst: first.thread == event.thread && trail.isInSameActivity(as: first))
+            stack: activity.stack(at: event.place), isByFoundation: event.change?.origin == .foundation,
+            followsFirst: first.thread == event.thread && activity.isInSameActivity(as: first))
     }
 
-    func fault(in operation: History, _ run: Evidence) -> Finding? {
+    func fault(in operation: OperationHistory, _ run: RuleContext) -> Finding? {
         guard let second = secondFinishes[operation] else { return nil }
         if second.isByFoundation {
             let stack = operation.finishStack
             return Self.finding(
                 Message("\(operation.label) finished twice, and its completion block ran twice."), op: operation.label,
-                at: stack.first { run.ledger.listing.mentions($0, "super") } ?? stack.first,
+                at: stack.first { run.runState.sourceText.mentions($0, "super") } ?? stack.first,
                 details: [
                     Message("Its own code finished it, and Operation's start() did so again when main() returned.")
                 ],
@@ -44,7 +44,7 @@ package final class FinishedTwice: ObservingRule {
                 ))
         }
         // A start() that finished by calling super, and only then began its work, has finished early.
-        if !second.followsFirst, run.ledger.listing.mentions(operation.finishStack.first, "super") { return nil }
+        if !second.followsFirst, run.runState.sourceText.mentions(operation.finishStack.first, "super") { return nil }
         // Where the two ways to the finish part are the two calls that ask for it.
         let fork = zip(operation.finishStack, second.stack).first { $0 != $1 }
         var details = [Message("The queue ignores the second one, but other observers hear both.")]
@@ -54,7 +54,7 @@ package final class FinishedTwice: ObservingRule {
         let fallsThrough = second.followsFirst && fork != nil
         return Self.finding(
             Message("\(operation.label) announced isFinished as true twice."), op: operation.label,
-            at: fallsThrough ? fork?.0 : run.ledger.listing.ownLine(in: second.stack) ?? second.stack.last,
+            at: fallsThrough ? fork?.0 : run.runState.sourceText.ownLine(in: second.stack) ?? second.stack.last,
             details: details,
             fix: fallsThrough ? Message("Return after the first finish, so that the rest does not run.") : Self.fix)
     }

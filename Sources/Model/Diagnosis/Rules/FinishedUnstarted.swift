@@ -6,15 +6,15 @@ final class FinishedUnstarted: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: .finishedUnstarted, severity: .error,
         meaning: Message("Finished while queued, before the queue started it"))
-    static let topics: [Topic] = [.flags]
+    static let categories: [EventCategory] = [.flags]
 
-    private var culprits: Set<History> = []
+    private var culprits: Set<OperationHistory> = []
 
-    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+    func observe(_ event: Event, of operation: OperationHistory, in runState: RunState) {
         if event.finishesOperation, operation.isWaiting { culprits.insert(operation) }
     }
 
-    func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)? {
+    func rootCause(in operation: OperationHistory, _ run: RuleContext) -> (moment: Moment, finding: Finding)? {
         guard culprits.contains(operation), let finish = operation.finish else { return nil }
         var details = [Message("The queue still holds it as waiting, and may crash or stall when its turn comes.")]
         if let place = operation.cancel?.place {
@@ -28,5 +28,5 @@ final class FinishedUnstarted: ObservingRule {
         return (finish, finding)
     }
 
-    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
+    func explainsHang(_ finding: Finding, _ run: RuleContext) -> Bool { true }
 }

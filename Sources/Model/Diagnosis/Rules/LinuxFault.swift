@@ -7,31 +7,31 @@ final class LinuxFault: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: .linuxFault, severity: .error,
         meaning: Message("A known fault of Linux's Foundation stopped it. The program is not to blame"))
-    static let topics: [Topic] = [.calls]
+    static let categories: [EventCategory] = [.calls]
 
     /// The first `removeDependency` that left each operation's count of dependencies wrong.
-    private var removals: [History: Moment] = [:]
-    private var startedUnready: Set<History> = []
+    private var removals: [OperationHistory: Moment] = [:]
+    private var startedUnready: Set<OperationHistory> = []
 
-    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+    func observe(_ event: Event, of operation: OperationHistory, in runState: RunState) {
         guard let call = event.call else { return }
         if call.action == .start, call.ready == false, !operation.isWaitingForDependencies {
             startedUnready.insert(operation)
         }
         // A cancel sets the count to zero, which puts it right.
         if call.action == .cancel { removals[operation] = nil }
-        guard call.action == .undepend, let other = call.other.flatMap({ ledger[$0] }),
+        guard call.action == .undepend, let other = call.other.flatMap({ runState[$0] }),
             operation.dependencyOrder[other] != nil, removals[operation] == nil
         else { return }
         // The count stays too high for an unfinished dependency, and goes below 0 for a finished one after a cancel.
-        if (other.finish == nil) == (operation.cancel == nil) { removals[operation] = ledger.moment(of: event) }
+        if (other.finish == nil) == (operation.cancel == nil) { removals[operation] = runState.moment(of: event) }
     }
 
-    func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)? {
+    func rootCause(in operation: OperationHistory, _ run: RuleContext) -> (moment: Moment, finding: Finding)? {
         guard let removal = removals[operation] else { return nil }
         let isStranded =
             run.ending.outcome == .hung && operation.isWaiting && operation.readings[Key.ready] == false
-            && run.ledger.blockers(of: operation).isEmpty
+            && run.runState.blockers(of: operation).isEmpty
         guard isStranded || startedUnready.contains(operation) else { return nil }
         let finding = Self.finding(
             Message("Linux's Foundation left \(operation.label) unready after removeDependency."), op: operation.label,
@@ -43,8 +43,8 @@ final class LinuxFault: ObservingRule {
         return (removal, finding)
     }
 
-    func faults(in run: Evidence) -> [Finding] {
-        guard let crash = run.ledger.crash, crash.details.message?.contains("in the registry") == true else {
+    func faults(in run: RuleContext) -> [Finding] {
+        guard let crash = run.runState.crash, crash.details.message?.contains("in the registry") == true else {
             return []
         }
         return [
@@ -58,5 +58,5 @@ final class LinuxFault: ObservingRule {
         ]
     }
 
-    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
+    func explainsHang(_ finding: Finding, _ run: RuleContext) -> Bool { true }
 }

@@ -6,17 +6,17 @@ final class MissingNotification: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: .missingNotification, severity: .error,
         meaning: Message("A flag changed, and no notification for its key was sent"))
-    static let topics: [Topic] = [.flags]
+    static let categories: [EventCategory] = [.flags]
 
     /// The members that kept Apple's KVO from sending what each operation relied on.
-    private var unsent: [History: [(unsent: Unsent, place: Place?)]] = [:]
+    private var unsent: [OperationHistory: [(unsent: Unsent, place: Place?)]] = [:]
 
-    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+    func observe(_ event: Event, of operation: OperationHistory, in runState: RunState) {
         if case .unsent(let cause) = event.kind { unsent[operation, default: []].append((cause, event.place)) }
     }
 
-    func fault(in operation: History, _ run: Evidence) -> Finding? {
-        guard run.hadItsChance, !isMidChange(operation, run), let (key, value) = silentChange(of: operation, run)
+    func fault(in operation: OperationHistory, _ run: RuleContext) -> Finding? {
+        guard run.wasNotCutShort, !isMidChange(operation, run), let (key, value) = silentChange(of: operation, run)
         else { return nil }
         let sent = operation.tallies.map(\.key)
         var details = [
@@ -57,16 +57,16 @@ final class MissingNotification: ObservingRule {
             op: operation.label, at: place, details: details, fix: fix)
     }
 
-    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool {
-        finding.op.flatMap { run.ledger[$0] }?.finish == nil
+    func explainsHang(_ finding: Finding, _ run: RuleContext) -> Bool {
+        finding.op.flatMap { run.runState[$0] }?.finish == nil
     }
 
     /// Whether the run was stopped between one of the operation's wills and its did.
-    private func isMidChange(_ operation: History, _ run: Evidence) -> Bool {
-        operation.tallies.contains { $0.openWills > 0 } && run.ledger.threads.contains { $0.op == operation.label }
+    private func isMidChange(_ operation: OperationHistory, _ run: RuleContext) -> Bool {
+        operation.tallies.contains { $0.openWills > 0 } && run.runState.threads.contains { $0.op == operation.label }
     }
 
-    private func silentChange(of operation: History, _ run: Evidence) -> (key: String, value: Bool)? {
+    private func silentChange(of operation: OperationHistory, _ run: RuleContext) -> (key: String, value: Bool)? {
         if operation.readings[Key.finished] == true, !operation.isFinishAnnounced { return (Key.finished, true) }
         let executing = operation.tally(Key.executing)
         if executing == nil, operation.readings[Key.executing] == true {
@@ -79,12 +79,12 @@ final class MissingNotification: ObservingRule {
     }
 
     /// Whether the operation is ready, its queue is running and has room, and still it was not started.
-    private func isReadyAndOverlooked(_ operation: History, _ run: Evidence) -> Bool {
+    private func isReadyAndOverlooked(_ operation: OperationHistory, _ run: RuleContext) -> Bool {
         guard run.ending.isStuck, operation.isWaiting, operation.readings[Key.ready] == true,
             operation.staleReadiness == nil
         else { return false }
         return run.graph.edges(from: .operation(operation.label)).isEmpty
             && run.graph.occupants(before: operation).isEmpty
-            && operation.queue.flatMap { run.ledger.queues[$0] }?.isStopped == false
+            && operation.queue.flatMap { run.runState.queues[$0] }?.isStopped == false
     }
 }

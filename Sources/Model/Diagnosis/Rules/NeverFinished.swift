@@ -16,23 +16,24 @@ package final class NeverFinished: Rule {
         return warning
     }
 
-    func faults(in run: Evidence) -> [Finding] {
-        guard run.hadItsChance, !run.outsideHelpMayCome else { return [] }
-        let suspects = run.ledger.operations.filter { $0.finish == nil && !run.blamed.contains($0.label) }
+    func faults(in run: RuleContext) -> [Finding] {
+        guard run.wasNotCutShort, !run.hasPendingOutsideWork else { return [] }
+        let suspects = run.runState.operations.filter { $0.finish == nil && !run.blamed.contains($0.label) }
         let abandoned = suspects.filter { $0.isRunning && !run.graph.hasWorkLeft($0) }.map { forgotten($0, run) }
         guard run.ending.outcome == .hung, !run.hasLiveOperation else { return abandoned }
         return abandoned + neverStarted(among: suspects.filter { $0.start == nil }, run)
     }
 
-    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
+    func explainsHang(_ finding: Finding, _ run: RuleContext) -> Bool { true }
 
-    private func forgotten(_ operation: History, _ run: Evidence) -> Finding {
-        let pending = run.ledger.pending.filter { $0.op == operation.label }
+    private func forgotten(_ operation: OperationHistory, _ run: RuleContext) -> Finding {
+        let pending = run.runState.pending.filter { $0.op == operation.label }
         let details =
             [lastNotification(of: operation, run), Message("Never came: did isFinished true.")]
             + pending.prefix(2).map(run.describe) + run.waitingBehind([operation.label])
         // In a thinned trace, the last statement that was recorded is not the last that ran.
-        let lastStatement = run.ending.isThinned ? nil : operation.lastOwnStatement ?? operation.lastStatement
+        let lastStatement =
+            run.ending.hasDroppedStatements ? nil : operation.lastOwnStatement ?? operation.lastStatement
         let continuation = pending.first { $0.work.via == .continuation }?.place
         return Self.finding(
             Message("\(operation.label) started and its work is over, but it never finished."), op: operation.label,
@@ -40,7 +41,7 @@ package final class NeverFinished: Rule {
             fix: fix(for: operation, pending, endingAt: lastStatement, run))
     }
 
-    private func lastNotification(of operation: History, _ run: Evidence) -> Message {
+    private func lastNotification(of operation: OperationHistory, _ run: RuleContext) -> Message {
         guard let (change, place) = operation.lastNotification else {
             return Message("It sent no notification at all.")
         }
@@ -48,7 +49,9 @@ package final class NeverFinished: Rule {
         return Message("Its last notification: \(change.summary), at \(run.line(place)).")
     }
 
-    private func fix(for operation: History, _ pending: [Ledger.PendingWork], endingAt line: Place?, _ run: Evidence)
+    private func fix(
+        for operation: OperationHistory, _ pending: [RunState.PendingWork], endingAt line: Place?, _ run: RuleContext
+    )
         -> Message
     {
         if pending.contains(where: { $0.work.via == .continuation }) { return Advice.resumeOnEveryPath }
@@ -60,24 +63,26 @@ package final class NeverFinished: Rule {
             return Message(
                 "A cancelled operation must still finish. Move it to finished in start(), even if it never executed.")
         }
-        let listing = run.ledger.listing
-        if listing.mentions(line, "try", "throw") {
+        let sourceText = run.runState.sourceText
+        if sourceText.mentions(line, "try", "throw") {
             return Message("An error thrown here skips the finish. Catch it, and finish after the catch.")
         }
-        if !run.ending.isThinned, operation.lastStatement != line, listing.mentions(operation.lastStatement, "guard") {
+        if !run.ending.hasDroppedStatements, operation.lastStatement != line,
+            sourceText.mentions(operation.lastStatement, "guard")
+        {
             return Message(
                 "The guard at \(run.line(operation.lastStatement)) left without calling back. Call back there too, or keep its object alive."
             )
         }
-        if listing.mentions(line, "return", "guard") {
+        if sourceText.mentions(line, "return", "guard") {
             return Message("This path leaves the work without finishing. Finish before it returns.")
         }
         return Message("Set the state to finished where the work ends: in its last callback, on every path.")
     }
 
-    private func neverStarted(among operations: [History], _ run: Evidence) -> [Finding] {
-        let dependencies = run.ledger.operations.filter(\.isWaiting).flatMap(run.ledger.unfinishedDependencies)
-        let waitedFor = run.ledger.threads.filter { $0.state.waitsFor == .operation }.compactMap(\.state.target)
+    private func neverStarted(among operations: [OperationHistory], _ run: RuleContext) -> [Finding] {
+        let dependencies = run.runState.operations.filter(\.isWaiting).flatMap(run.runState.unfinishedDependencies)
+        let waitedFor = run.runState.threads.filter { $0.state.waitsFor == .operation }.compactMap(\.state.target)
         let awaited = Set(dependencies.map(\.label) + waitedFor)
         return operations.compactMap { operation in
             if operation.queue == nil, awaited.contains(operation.label) {
@@ -96,7 +101,7 @@ package final class NeverFinished: Rule {
                         "Let the getter only read the state. Begin what makes it ready elsewhere, such as in init."))
             }
             guard operation.isWaiting, operation.readings[Key.ready] == false,
-                run.ledger.blockers(of: operation).isEmpty, run.ledger.runningCount == 0
+                run.runState.blockers(of: operation).isEmpty, run.runState.runningCount == 0
             else { return nil }
             return Self.finding(
                 Message("\(operation.label) has no unfinished dependency, but never became ready."),

@@ -9,14 +9,14 @@ package final class OrderDependent: Rule {
 
     /// The finding for `held`, a run under a schedule. Only it printed `lines`, and only another printed `otherLines`.
     package static func finding(in held: Trace, printing lines: [Event], otherwise otherLines: [Event]) -> Finding {
-        let ledger = Ledger()
+        let runState = RunState()
         var heldAt: Place?
         for event in held.events {
-            ledger.record(event)
+            runState.record(event)
             guard case .hold = event.kind, heldAt == nil else { continue }
             heldAt = event.place
         }
-        let run = Evidence(ledger: ledger, ending: held.ending)
+        let run = RuleContext(runState: runState, ending: held.ending)
         var details = [
             Message("With a thread held at \(run.line(heldAt)), it prints: \(quote(lines))"),
             Message("In another legal order, it prints: \(quote(otherLines))"),

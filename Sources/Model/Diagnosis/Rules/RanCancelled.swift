@@ -6,13 +6,13 @@ final class RanCancelled: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: .ranCancelled, severity: .warning,
         meaning: Message("Began its work although cancelled before it started"))
-    static let topics: [Topic] = [.calls, .work, .activity]
+    static let categories: [EventCategory] = [.calls, .work, .activity]
 
     /// The cancelled operations that have entered their work and have not read `isCancelled` yet.
-    private var unaware: Set<History> = []
-    private var firstActs: [History: Place?] = [:]
+    private var unaware: Set<OperationHistory> = []
+    private var firstActs: [OperationHistory: Place?] = [:]
 
-    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+    func observe(_ event: Event, of operation: OperationHistory, in runState: RunState) {
         guard operation.cancel != nil else { return }
         switch event.kind {
         case .operation(let call) where call.action == .enterCancelled: unaware.insert(operation)
@@ -20,13 +20,13 @@ final class RanCancelled: ObservingRule {
         case .work(let work) where work.action != .scheduled || work.via == .resume: break
         case .output, .sleep, .work:
             if unaware.contains(operation), firstActs[operation] == nil {
-                firstActs[operation] = .some(ledger.ownLine(leadingTo: event.place, on: event.thread))
+                firstActs[operation] = .some(runState.ownLine(leadingTo: event.place, on: event.thread))
             }
         default: break
         }
     }
 
-    func fault(in operation: History, _ run: Evidence) -> Finding? {
+    func fault(in operation: OperationHistory, _ run: RuleContext) -> Finding? {
         guard let place = firstActs[operation] else { return nil }
         return Self.finding(
             Message("\(operation.label) began its work although it was cancelled before it started."),

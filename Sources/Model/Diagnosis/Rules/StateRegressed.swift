@@ -5,24 +5,24 @@ import Trace
 final class StateRegressed: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: .stateRegressed, severity: .error, meaning: Message("Went from finished back to unfinished"))
-    static let topics: [Topic] = [.flags, .calls]
+    static let categories: [EventCategory] = [.flags, .calls]
 
-    private var regressions: [History: (moment: Moment, change: Change)] = [:]
+    private var regressions: [OperationHistory: (moment: Moment, change: Change)] = [:]
     /// Where `start()` was called a second time.
-    private var restarts: [History: Place] = [:]
+    private var restarts: [OperationHistory: Place] = [:]
     /// The operations that were made ready again, which is an attempt to run them once more.
-    private var resets: Set<History> = []
+    private var resets: Set<OperationHistory> = []
 
     /// Whether this notification takes back a finish that the operation has announced.
-    static func isRegression(_ change: Change, of operation: History) -> Bool {
+    static func isRegression(_ change: Change, of operation: OperationHistory) -> Bool {
         guard operation.isFinishAnnounced, change.phase == .did, change.raced != true else { return false }
         let key = Key.documented(change.key)
         return key == Key.finished && change.value == false || key == Key.executing && change.value == true
     }
 
-    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+    func observe(_ event: Event, of operation: OperationHistory, in runState: RunState) {
         if let change = event.change, Self.isRegression(change, of: operation), regressions[operation] == nil {
-            regressions[operation] = (ledger.moment(of: event), change)
+            regressions[operation] = (runState.moment(of: event), change)
         }
         if regressions[operation] != nil, let change = event.change, Key.documented(change.key) == Key.ready,
             change.value == true
@@ -32,7 +32,7 @@ final class StateRegressed: ObservingRule {
         if operation.start != nil, event.call?.action == .start { restarts[operation] = event.place }
     }
 
-    func rootCause(in operation: History, _ run: Evidence) -> (moment: Moment, finding: Finding)? {
+    func rootCause(in operation: OperationHistory, _ run: RuleContext) -> (moment: Moment, finding: Finding)? {
         guard let (moment, change) = regressions[operation], let finish = operation.finish else { return nil }
         let restart = restarts[operation].map { place in
             Message(joining: [Message("start() was called again at \(run.line(place))."), Advice.makeANewOperation])
@@ -50,5 +50,5 @@ final class StateRegressed: ObservingRule {
         return (moment, finding)
     }
 
-    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
+    func explainsHang(_ finding: Finding, _ run: RuleContext) -> Bool { true }
 }

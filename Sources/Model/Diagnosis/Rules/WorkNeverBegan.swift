@@ -6,25 +6,25 @@ package final class WorkNeverBegan: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: .workNeverBegan, severity: .error,
         meaning: Message("start() does not lead to the method that holds the work"))
-    static let topics: [Topic] = [.calls]
+    static let categories: [EventCategory] = [.calls]
 
     /// The finding for a class that `check` gave work to, and that never called it.
     package static let inSubject: Finding = finding(
         Message("The work that the subclass supplies was never called."),
         fix: Message("Call it from start(). If the work begins somewhere else, say where with --start."))
 
-    private var skippedMain: Set<History> = []
+    private var skippedMain: Set<OperationHistory> = []
 
-    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+    func observe(_ event: Event, of operation: OperationHistory, in runState: RunState) {
         guard event.call?.action == .skipMain else { return }
         skippedMain.insert(operation)
     }
 
-    func fault(in operation: History, _ run: Evidence) -> Finding? {
-        guard skippedMain.contains(operation), operation.isRunning, operation.cancel == nil, run.hadItsChance,
-            operation.readings[Key.finished] != true, !run.outsideHelpMayCome, !run.graph.hasWorkLeft(operation),
+    func fault(in operation: OperationHistory, _ run: RuleContext) -> Finding? {
+        guard skippedMain.contains(operation), operation.isRunning, operation.cancel == nil, run.wasNotCutShort,
+            operation.readings[Key.finished] != true, !run.hasPendingOutsideWork, !run.graph.hasWorkLeft(operation),
             // A start() that left early may well call main() further down.
-            !run.ledger.listing.mentions(operation.lastOwnStatement, "return", "guard")
+            !run.runState.sourceText.mentions(operation.lastOwnStatement, "return", "guard")
         else { return nil }
         return Self.finding(
             Message("\(operation.label) started, and its main() was never called."), op: operation.label,
@@ -34,5 +34,5 @@ package final class WorkNeverBegan: ObservingRule {
             fix: Message("Call main() from the override of start(), once the state is executing."))
     }
 
-    func explainsHang(_ finding: Finding, _ run: Evidence) -> Bool { true }
+    func explainsHang(_ finding: Finding, _ run: RuleContext) -> Bool { true }
 }

@@ -6,23 +6,23 @@ package final class WrongFlag: ObservingRule {
     static let kind: FindingKind = FindingKind(
         code: .wrongFlag, severity: .warning,
         meaning: Message("isExecuting is false during the work, or true after the finish"))
-    static let topics: [Topic] = [.work]
+    static let categories: [EventCategory] = [.work]
 
     /// The line where each operation began work of its own, before it had announced that it was executing.
-    private var unannouncedWork: [History: Place?] = [:]
+    private var unannouncedWork: [OperationHistory: Place?] = [:]
 
-    func observe(_ event: Event, of operation: History, in ledger: Ledger) {
+    func observe(_ event: Event, of operation: OperationHistory, in runState: RunState) {
         guard event.work?.action == .began, operation.isRunning, !wasEverExecuting(operation) else { return }
         unannouncedWork[operation] = .some(operation.lastOwnStatement ?? event.place)
     }
 
-    func fault(in operation: History, _ run: Evidence) -> Finding? {
+    func fault(in operation: OperationHistory, _ run: RuleContext) -> Finding? {
         guard operation.isFinishAnnounced else { return nil }
         if let place = unannouncedWork[operation], operation.cancel == nil, !wasEverExecuting(operation) {
             return Self.falseDuringWork(of: operation.label, at: place)
         }
         let executing = operation.tally(Key.executing)
-        guard run.hadItsChance, executing?.lastValue == true, executing?.openWills == 0,
+        guard run.wasNotCutShort, executing?.lastValue == true, executing?.openWills == 0,
             operation.readings[Key.executing] != false
         else { return nil }
         return Self.trueAfterFinish(of: operation.label, at: operation.finish?.place)
@@ -42,7 +42,7 @@ package final class WrongFlag: ObservingRule {
             fix: Message("Make isExecuting false, with its will and did, where isFinished becomes true."))
     }
 
-    private func wasEverExecuting(_ operation: History) -> Bool {
+    private func wasEverExecuting(_ operation: OperationHistory) -> Bool {
         operation.tally(Key.executing)?.wasEverTrue == true || operation.readings[Key.executing] == true
     }
 }

@@ -10,22 +10,22 @@ final class WrongThread: Rule {
     /// What Swift says when it makes the check itself, and does not leave it to libdispatch.
     private static let isolationFailures = ["Incorrect actor executor", "Unexpected isolation context"]
 
-    func faults(in run: Evidence) -> [Finding] {
-        guard let (event, crash) = run.ledger.crash,
+    func faults(in run: RuleContext) -> [Finding] {
+        guard let (event, crash) = run.runState.crash,
             crash.wrongQueue == true || Self.isolationFailures.contains(where: (crash.message ?? "").contains)
         else { return [] }
         let thread = run.name(ofThread: event.thread)
-        let listing = run.ledger.listing
-        if listing.mentions(event.place, "dispatchPrecondition") {
+        let sourceText = run.runState.sourceText
+        if sourceText.mentions(event.place, "dispatchPrecondition") {
             return [
                 Self.finding(
                     Message("Code that is tied to a queue ran on \(thread), against its precondition."), op: event.op,
-                    at: run.ledger.ownLine(leadingTo: event.place, on: event.thread),
+                    at: run.runState.ownLine(leadingTo: event.place, on: event.thread),
                     details: [Message("The check is at \(run.line(event.place)).")],
                     fix: Message("Dispatch to the queue that the code requires before calling it."))
             ]
         }
-        let isAssumed = listing.mentions(event.place, "assumeIsolated", "preconditionIsolated", "assertIsolated")
+        let isAssumed = sourceText.mentions(event.place, "assumeIsolated", "preconditionIsolated", "assertIsolated")
         return [
             Self.finding(
                 Message("Code of the main actor ran on \(thread)."), op: event.op, at: event.place,

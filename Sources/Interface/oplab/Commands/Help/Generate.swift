@@ -22,8 +22,8 @@ struct GenerateCommand: Command {
             guard !cache.holdsOtherFiles else {
                 throw Failure(tr("\(cache.folder) holds other files."), fix: tr("Choose a new or empty folder."))
             }
-            let workbench = Workbench(builder: Builder(bundling: cache), send: session.renderer.render)
-            _ = try workbench.compileEverything(in: session.library.course())
+            let runner = ProgramRunner(builder: Builder(bundling: cache), send: session.renderer.render)
+            _ = try runner.compileEverything(in: session.library.course())
             return .success
         default: throw Self.misuse(in: session)
         }

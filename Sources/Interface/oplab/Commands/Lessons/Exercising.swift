@@ -33,7 +33,7 @@ struct WatchCommand: Command {
                     ? tr("Watching. Save the file to try again, or press Enter to stop.")
                     : tr("Watching. Save the file to try again, or press Ctrl-C to stop.")
                 session.say(.notice(reminder, .aside))
-            } else if session.isAtPrompt, !watcher.isSaveUnderWay, session.terminal.reader.takeStop() {
+            } else if session.isAtPrompt, !watcher.isSaveUnderWay, session.terminal.reader.consumeStopRequest() {
                 return .fault
             }
             try Cancellation.sleep(0.1)

@@ -27,7 +27,8 @@ struct ProgressCommand: Command {
         guard let path = output.path(orArgument: file, default: "oplab-progress-\(stem).json") else {
             throw Self.misuse(in: session)
         }
-        try HandIn(name: name, progress: session.progress.progress, id: session.progress.learnerID).write(to: path)
+        try ProgressExport(name: name, progress: session.progress.progress, id: session.progress.learnerID).write(
+            to: path)
         return session.noteWritten(
             path,
             adding: Message(

@@ -37,7 +37,7 @@ struct CheckCommand: Command {
         let renderer = isForXcode && !session.isJSON ? XcodeRenderer(around: session.renderer) : session.renderer
         let verdict = try session.rendering(with: renderer) {
             try Keyboard.withoutEcho {
-                try Check(for: session.workbench, settings).run(on: paths.map(Environment.expandingHome))
+                try Check(for: session.runner, settings).run(on: paths.map(Environment.expandingHome))
             }
         }
         guard let verdict else { return .failure }

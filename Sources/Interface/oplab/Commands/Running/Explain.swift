@@ -16,7 +16,7 @@ struct ExplainCommand: Command {
 
     func run(in session: Session) throws -> ExitStatus {
         let name = words.isEmpty ? nil : words.joined(separator: " ")
-        let lastRun = session.workbench.isTypedAtHand ? try session.typed().trace() : session.workbench.explainedTrace
+        let lastRun = session.runner.isTypedAtHand ? try session.typed().trace() : session.runner.explainedTrace
         let wanted = name?.lowercased().replacing(" ", with: "-") ?? lastRun?.findings.first?.code.description
         if let kind = FindingKind.all.first(where: { $0.name == wanted }) {
             return session.show(Story(kind: kind, blocks: try kind.story()))

@@ -18,7 +18,7 @@ struct RunCommand: Command {
         let launch = try targets(in: session).launch(names, with: settings)
         return try Keyboard.withoutEcho {
             // Only at the prompt can a later command look at the run.
-            try session.isAtPrompt ? session.workbench.record(launch).verdict : session.workbench.watch(launch)
+            try session.isAtPrompt ? session.runner.record(launch).verdict : session.runner.watch(launch)
         }.exitStatus
     }
 }

@@ -13,7 +13,7 @@ struct ReplCommand: Command {
 
     func run(in session: Session) throws -> ExitStatus {
         let example = try name.map { try session.library.launch(named: [$0]).program.sources[0] }
-        let typed = TypedProgram(example: example, timeout: timeout.seconds, on: session.workbench)
+        let typed = TypedProgram(example: example, timeout: timeout.seconds, on: session.runner)
         session.replProgram = typed
         session.setting = .repl
         if session.isJSON {

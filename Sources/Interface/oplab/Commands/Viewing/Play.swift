@@ -10,7 +10,7 @@ struct PlayCommand: Command {
     static let about: About = About("play", Message("Drive real operations with one-line commands"))
 
     func run(in session: Session) throws -> ExitStatus {
-        try PlayPrompt(session: session, play: Keyboard.withoutEcho { try FreePlay(on: session.workbench) }).run()
+        try PlayPrompt(session: session, play: Keyboard.withoutEcho { try FreePlay(on: session.runner) }).run()
     }
 }
 
@@ -52,7 +52,7 @@ private struct PlayPrompt {
         var rules = PromptRules()
         rules.completions = complete
         rules.whileWaiting = {
-            try? play.pump()
+            try? play.processEvents()
             return play.isBusy
         }
         while !play.isOver {

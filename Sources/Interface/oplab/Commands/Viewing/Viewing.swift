@@ -25,11 +25,11 @@ struct TimelineCommand: Command {
             return try runs.map { try targets(in: session).trace($0, with: running.settings) }
         }
         guard names.isEmpty else { throw Failure.misuse(of: "--compare", usage: "timeline --compare") }
-        guard session.workbench.traces.count == 2 else {
+        guard session.runner.traces.count == 2 else {
             throw Failure(
                 tr("There are not two runs to compare."), fix: tr("Run two things at the prompt first, or name two."))
         }
-        return session.workbench.traces
+        return session.runner.traces
     }
 }
 
@@ -54,7 +54,7 @@ struct ReplayCommand: Command {
     func run(in session: Session) throws -> ExitStatus {
         let trace = try trace(in: session)
         try Keyboard.withoutEcho {
-            try session.workbench.replay(trace, speed: session.frontEnd.isWatched ? speed ?? 1 : nil)
+            try session.runner.replay(trace, speed: session.frontEnd.isWatched ? speed ?? 1 : nil)
         }
         return trace.verdict.exitStatus
     }

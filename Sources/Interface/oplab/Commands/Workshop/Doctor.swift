@@ -9,7 +9,7 @@ struct DoctorCommand: Command {
         "doctor", Message("Check this machine, and compile the examples"), scope: [.commandLine])
 
     func run(in session: Session) throws -> ExitStatus {
-        let doctor = Doctor(on: session.workbench)
+        let doctor = Doctor(on: session.runner)
         let checks: [(id: String, title: String, run: () throws -> Doctor.Result)] = [
             ("compiler", tr("compiler"), doctor.compiler),
             ("libraries", tr("libraries"), doctor.libraries),

@@ -25,7 +25,7 @@ struct HandoutCommand: Command {
         try index.write(handout.index)
         try reference.write(handout.reference())
         for (number, lesson) in course.lessons.enumerated() {
-            try files[number].write(handout.page(ofLesson: number, runs: session.workbench.runs(of: lesson)))
+            try files[number].write(handout.page(ofLesson: number, runs: session.runner.runs(of: lesson)))
         }
         return session.note(Message("Wrote \(folder + "/index.html")."))
     }

@@ -16,24 +16,24 @@ struct ReportCommand: Command {
     @Flag("csv", Message("The same as --format csv")) var isCSV: Bool
 
     func run(in session: Session) throws -> ExitStatus {
-        var collector = HandInCollector()
+        var collector = ProgressExportCollector()
         for path in paths { try collector.read(path) }
         for skipped in collector.skipped {
             session.renderer.warn(Failure(tr("Left out: \(skipped.cause)"), fix: skipped.fix).sentence)
         }
-        let handIns = collector.handIns
-        guard !handIns.isEmpty else {
+        let exports = collector.exports
+        guard !exports.isEmpty else {
             throw Failure(
                 tr("There is no progress export to report on."),
                 fix: tr("Ask for a new one from oplab progress --export."))
         }
-        let report = RoomReport(handIns, course: try course(of: collector, in: session))
+        let report = RoomReport(exports, course: try course(of: collector, in: session))
         return isCSV || format == "csv"
             ? session.show(Document(format: "csv", text: report.csv)) : session.show(Room(report: report))
     }
 
     /// The lessons that were named, or else those that the rooms were served with.
-    private func course(of collector: HandInCollector, in session: Session) throws -> Course {
+    private func course(of collector: ProgressExportCollector, in session: Session) throws -> Course {
         let otherLessons = tr("Add --lessons with the folder of the lessons that they took.")
         guard session.library.folder.isEmbedded else { return try session.library.course() }
         var library = session.library
@@ -45,7 +45,7 @@ struct ReportCommand: Command {
             library = CourseLibrary(folder: Folder(path: pack))
         }
         let course = try library.course()
-        let keys = collector.handIns.flatMap { $0.progress.steps.keys + [$0.progress.current].compactMap(\.self) }
+        let keys = collector.exports.flatMap { $0.progress.steps.keys + [$0.progress.current].compactMap(\.self) }
         guard keys.isEmpty || keys.contains(where: { course.position(ofKey: $0) != nil }) else {
             throw Failure(tr("None of these learners' steps is in this course."), fix: otherLessons)
         }

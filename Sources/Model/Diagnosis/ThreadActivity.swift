@@ -1,7 +1,7 @@
 import Trace
 
 /// What one thread has been doing lately.
-final class Trail {
+final class ThreadActivity {
     /// How many lines below a loop's first line may be taken for its body.
     private static let loopLines = 10
 

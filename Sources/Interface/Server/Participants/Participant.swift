@@ -6,7 +6,7 @@ import Platform
 import Web
 
 /// One person's place at the server: their worker, the inputs that wait for it, and what their page shows.
-final class Seat: Sendable {
+final class Participant: Sendable {
     /// What the supervisor of a room needs to know.
     struct Activity {
         let process: pid_t
@@ -34,17 +34,20 @@ final class Seat: Sendable {
     private let launch: WorkerLaunch
     private let screenLimit: Int
     private let requests = Monitor(TokenBucket(ServerLimits.requestsOfOnePerson))
-    private let screen = Monitor(Screen())
+    private let screen = Monitor(PageContents())
     /// It is taken before `screen`, never after.
     private let state: Monitor<State>
     /// Tells a room's supervisor that a turn is wanted or over. With none, every turn is granted at once.
-    private let bell: Monitor<Int>?
+    private let supervisorSignal: Monitor<Int>?
 
-    init(launch: WorkerLaunch, language: Language, files: LearnerFiles, record: LearnerRecord?, bell: Monitor<Int>?) {
+    init(
+        launch: WorkerLaunch, language: Language, files: LearnerFiles, record: LearnerRecord?,
+        supervisorSignal: Monitor<Int>?
+    ) {
         self.launch = launch
         self.files = files
         self.record = record
-        self.bell = bell
+        self.supervisorSignal = supervisorSignal
         screenLimit = launch.kind == .room ? ServerLimits.screenBytes : Int.max
         state = Monitor(State(language: language))
     }
@@ -66,7 +69,7 @@ final class Seat: Sendable {
     }
 
     /// The patches that a page lacks. If there are none it waits for some, for a while or until `isOver`.
-    func changes(for pageID: String?, after number: Int, isOver: () -> Bool) throws(Refusal) -> Screen.Changes {
+    func changes(for pageID: String?, after number: Int, isOver: () -> Bool) throws(Refusal) -> PageContents.Changes {
         let openPolls = state.change { state in
             // No page has had anything from this server yet, as after a restart.
             if state.presence.isUnheard { startWorkerIfNeeded(&state) }
@@ -208,7 +211,7 @@ final class Seat: Sendable {
             if bytes > screenLimit { endWorker(because: Message("The run showed more than a page can hold.")) }
         case .wantsTurn:
             state.change { $0.phase.make(.askForTurn(at: Clock.now)) }
-            if let bell { bell.change { $0 += 1 } } else { grantTurn() }
+            if let supervisorSignal { supervisorSignal.change { $0 += 1 } } else { grantTurn() }
         case .typed(let text, let earlier, let step):
             worker.send(.typedWasKept((try? files.keepTyped(text, replacing: earlier, at: step)) != nil))
         case .diskIsFull: endWorker(because: Message("Your programs have filled the disk that the room gives you."))
@@ -227,7 +230,7 @@ final class Seat: Sendable {
                 state.language = language
                 if state.waitingInputs.isEmpty { show(.ready(in: language)) } else { sendNextInput(&state) }
             }
-            bell?.change { $0 += 1 }
+            supervisorSignal?.change { $0 += 1 }
         }
     }
 
@@ -246,7 +249,7 @@ final class Seat: Sendable {
             show(Language.$current.withValue(state.language) { .trouble(Message(joining: sentences).text) })
             if restarts { startWorkerIfNeeded(&state) } else { show(.ready(in: state.language)) }
         }
-        bell?.change { $0 += 1 }
+        supervisorSignal?.change { $0 += 1 }
     }
 
     private func forgetWorker(_ state: inout State) -> Worker? {

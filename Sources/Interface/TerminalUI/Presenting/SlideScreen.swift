@@ -5,7 +5,7 @@ import Tutorial
 import Views
 
 /// The screen that a room sees: one slide, as far as it has been revealed, above a footer.
-final class Projector {
+final class SlideScreen {
     private static let secondsPerRow = 0.45
     /// The seconds of quiet before a countdown. A run that is not meant to hang may just be waiting for its timer.
     private static let quiet = (expected: 0.5, other: 3.0)
@@ -55,7 +55,7 @@ final class Projector {
             slide.status = countdown
             if isLive { draw() }
         }
-        let workbench = Workbench { [self] update in
+        let runner = ProgramRunner { [self] update in
             switch update {
             case .message(.activity(let text, _)):
                 slide.status = text.map { Text($0, .faint) }
@@ -65,7 +65,7 @@ final class Projector {
             case .step, .exercise, .run, .search, .view, .message: break
             }
         }
-        _ = try workbench.watch(launch)
+        _ = try runner.watch(launch)
         try Cancellation.check()
         while slide.shownEvents < slide.trace.events.count {
             try Cancellation.sleep(0.01)

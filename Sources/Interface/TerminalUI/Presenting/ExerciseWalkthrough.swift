@@ -5,7 +5,7 @@ import Trace
 import Views
 
 /// An exercise as a speaker goes through it with the room.
-struct Debrief {
+struct ExerciseWalkthrough {
     private let exercise: Exercise
 
     init(_ exercise: Exercise) { self.exercise = exercise }

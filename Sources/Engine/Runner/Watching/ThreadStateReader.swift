@@ -4,7 +4,7 @@ import Processes
 import Trace
 
 /// Reads the child's threads from the kernel and from their slots, and works out the state of each for a snapshot.
-struct ThreadSurvey {
+struct ThreadStateReader {
     let kernelThreads: [KernelThread]
     /// The number of the thread that holds each serial dispatch queue, by the queue's address.
     let queueHolders: [Int64: Int]

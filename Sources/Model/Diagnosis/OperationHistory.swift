@@ -12,7 +12,7 @@ package struct Moment: Comparable {
 }
 
 /// What one operation has done in a run.
-package final class History {
+package final class OperationHistory {
     /// The notifications that an operation has sent for one key, in either spelling.
     struct Tally {
         let key: String
@@ -30,10 +30,10 @@ package final class History {
     /// The operation whose code added this one to its queue.
     package internal(set) var parent: String?
     /// The operation's dependencies, each with a number that gives the order in which they were added.
-    var dependencyOrder: [History: Int] = [:]
+    var dependencyOrder: [OperationHistory: Int] = [:]
     var unfinishedDependencyCount = 0
     /// The operations that were ever made to depend on this one, including any that no longer do.
-    var dependents: [History] = []
+    var dependents: [OperationHistory] = []
     package internal(set) var start: Moment?
     /// The moment when the operation's queue and dependents learned that it had finished.
     package internal(set) var finish: Moment?
@@ -41,7 +41,7 @@ package final class History {
     var enqueuePlace: Place?
     var lastDependencyPlace: Place?
     /// The operations that a barrier makes this one wait for.
-    var aheadOfBarrier: [History] = []
+    var aheadOfBarrier: [OperationHistory] = []
     /// Whether the operation has sent `did isFinished true`, as opposed to being found finished.
     var isFinishAnnounced = false
     /// The statements that led to the operation's finish, outermost first. Empty if Foundation finished it.
@@ -99,8 +99,8 @@ package final class History {
 }
 
 // By identity, so that a rule can keep what it knows of an operation in a dictionary.
-extension History: Hashable {
-    package static func == (left: History, right: History) -> Bool { left === right }
+extension OperationHistory: Hashable {
+    package static func == (left: OperationHistory, right: OperationHistory) -> Bool { left === right }
 
     package func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
 }

@@ -5,7 +5,7 @@ import Foundation
 // so the probe keeps these operations alive, and a correct program does not crash.
 
 /// Keeps cancelled operations alive while Foundation points at them. Its variables are guarded by `Registry.lock`.
-enum KeepingAlive {
+enum DependentRetainer {
     /// The queues that have had a barrier. The probe never sees one finish, so what may wait for it is kept for good.
     nonisolated(unsafe) static var queuesWithBarriers: Set<Int64> = []
     nonisolated(unsafe) private static var behindBarriers: [Operation] = []

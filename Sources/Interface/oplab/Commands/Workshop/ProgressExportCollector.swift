@@ -4,17 +4,17 @@ import Platform
 import Server
 
 /// Reads files and whole folders. A file is judged by what it holds, since mail and browsers change names.
-struct HandInCollector {
+struct ProgressExportCollector {
     /// The lessons that any of the rooms were served with.
     private(set) var packs: Set<String> = []
-    private var found: [(path: String, handIn: HandIn)] = []
+    private var found: [(path: String, export: ProgressExport)] = []
     /// Why each thing that was met and not counted was left out.
     private(set) var skipped: [Failure] = []
     /// The path by which each file and folder was first met, by its real path. Links may lead to one again.
     private var firstPaths: [String: String] = [:]
 
     /// The latest of each learner.
-    var handIns: [HandIn] { found.map(\.handIn) }
+    var exports: [ProgressExport] { found.map(\.export) }
 
     mutating func read(_ path: String) throws(Interruption) {
         try Cancellation.check()
@@ -26,11 +26,11 @@ struct HandInCollector {
         do throws(Failure) {
             if RoomFolder.isRoom(path) {
                 if let pack = RoomFolder.lessons(of: path) { packs.insert(pack) }
-                entries = RoomFolder.handIns(in: path)
+                entries = RoomFolder.exports(in: path)
             } else if Files.isFolder(path) {
                 entries = try Files.requireNames(in: path).map { path.hasSuffix("/") ? path + $0 : "\(path)/\($0)" }
             } else {
-                add(try HandIn(contentsOf: path), from: path)
+                add(try ProgressExport(contentsOf: path), from: path)
             }
         } catch {
             skipped.append(error)
@@ -39,14 +39,14 @@ struct HandInCollector {
     }
 
     /// Of two exports of one learner, only the later counts.
-    private mutating func add(_ handIn: HandIn, from path: String) {
+    private mutating func add(_ export: ProgressExport, from path: String) {
         func outdate(_ earlier: String, by later: String) {
             skipped.append(Failure(tr("\(earlier) is from the same learner as \(later), which is counted.")))
         }
-        if let later = found.first(where: { $0.handIn.continues(handIn) }) { return outdate(path, by: later.path) }
-        for earlier in found where handIn.continues(earlier.handIn) { outdate(earlier.path, by: path) }
-        found.removeAll { handIn.continues($0.handIn) }
-        found.append((path, handIn))
+        if let later = found.first(where: { $0.export.continues(export) }) { return outdate(path, by: later.path) }
+        for earlier in found where export.continues(earlier.export) { outdate(earlier.path, by: path) }
+        found.removeAll { export.continues($0.export) }
+        found.append((path, export))
     }
 
     /// A pipe could block for good and a folder such as .git is huge, so those are read only when they are named.

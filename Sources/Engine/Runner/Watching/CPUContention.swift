@@ -1,7 +1,7 @@
 import Processes
 
 /// Measures the time that other programs took from a run, so that a busy machine does not turn slow into hung.
-struct Crowding {
+struct CPUContention {
     /// The least loss that counts, in seconds. A smaller one is usual on any machine.
     private static let leastLoss = 0.1
 

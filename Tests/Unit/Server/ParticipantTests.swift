@@ -9,8 +9,8 @@ import Web
 @testable import Server
 @testable import TestSupport
 
-/// A seat whose worker is a stand-in, which reports whatever a test has it report.
-struct SeatTests {
+/// A participant whose worker is a stand-in, which reports whatever a test has it report.
+struct ParticipantTests {
     let sandbox: Sandbox
 
     init() throws {
@@ -20,17 +20,17 @@ struct SeatTests {
     }
 
     /// Its worker reports these lines, and then keeps its orders in a file.
-    func seat(reporting lines: [[UInt8]]) throws -> Seat {
+    func participant(reporting lines: [[UInt8]]) throws -> Participant {
         try Files.write(lines.flatMap(\.self), to: "\(sandbox.home)/reports")
         let script = "cat \"$0/reports\"; cat >\"$0/orders\""
         let files = LearnerFiles(
             in: WorkFolder(path: sandbox.home), course: try Course(folder: .builtIn), isInRoom: true)
         let launch = WorkerLaunch(command: ["/bin/sh", "-c", script, sandbox.home], kind: .room)
-        return Seat(launch: launch, language: .english, files: files, record: nil, bell: Monitor(0))
+        return Participant(launch: launch, language: .english, files: files, record: nil, supervisorSignal: Monitor(0))
     }
 
-    func markup(of seat: Seat) throws -> String {
-        try seat.changes(for: nil, after: 0) { true }.patches.map(\.markup).joined()
+    func markup(of participant: Participant) throws -> String {
+        try participant.changes(for: nil, after: 0) { true }.patches.map(\.markup).joined()
     }
 
     @Test(arguments: ["script", "area", "garbage", "flood"])
@@ -42,54 +42,56 @@ struct SeatTests {
             "garbage": [Array("forged\n".utf8)],
             "flood": Array(repeating: jsonLine(Report.patches([flood])), count: 20),
         ]
-        let seat = try seat(reporting: #require(forgeries[kind]))
-        defer { seat.close() }
-        try waitUntil("the worker has ended") { try markup(of: seat).contains("Reload the page") }
-        let isShown = try markup(of: seat).contains("forged")
-        #expect(!isShown && seat.activity == nil)
+        let participant = try participant(reporting: #require(forgeries[kind]))
+        defer { participant.close() }
+        try waitUntil("the worker has ended") { try markup(of: participant).contains("Reload the page") }
+        let isShown = try markup(of: participant).contains("forged")
+        #expect(!isShown && participant.activity == nil)
     }
 
     @Test func aRunWaitsForItsTurnAndShowsItsPlace() throws {
-        let seat = try seat(reporting: [jsonLine(Report.wantsTurn)])
-        defer { seat.close() }
+        let participant = try participant(reporting: [jsonLine(Report.wantsTurn)])
+        defer { participant.close() }
         func orders() -> String { (try? Files.text(at: "\(sandbox.home)/orders")) ?? "" }
-        seat.attend()
+        participant.attend()
         try waitUntil("it wants a turn") {
-            seat.activity.map { $0.phase != .busy } == true && orders().contains("begin")
+            participant.activity.map { $0.phase != .busy } == true && orders().contains("begin")
         }
-        seat.showPlaceInLine(3)
-        #expect(try markup(of: seat).contains("number 3 in line") && !orders().contains("\"go\""))
-        seat.grantTurn()
+        participant.showPlaceInLine(3)
+        #expect(try markup(of: participant).contains("number 3 in line") && !orders().contains("\"go\""))
+        participant.grantTurn()
         try waitUntil("it is told to go") { orders().contains("\"go\"") }
-        #expect(try !markup(of: seat).contains("in line"))
+        #expect(try !markup(of: participant).contains("in line"))
     }
 
     @Test func aReadyFromBeforeTheLatestLineDoesNotEndIt() throws {
         let ready = jsonLine(Report.ready(linesRead: 0, language: "en", progress: LearnerProgress(), failedStep: nil))
-        let seat = try seat(reporting: [
+        let participant = try participant(reporting: [
             jsonLine(Report.wantsTurn), ready, ready, jsonLine(Report.patches([.set(.step, "last")])),
         ])
-        defer { seat.close() }
-        try seat.enter(.line(":run"))
-        try waitUntil("all were received") { try markup(of: seat).contains("last") }
-        #expect(try !markup(of: seat).contains("ready"))
+        defer { participant.close() }
+        try participant.enter(.line(":run"))
+        try waitUntil("all were received") { try markup(of: participant).contains("last") }
+        #expect(try !markup(of: participant).contains("ready"))
     }
 
     @Test func aWorkerIsEndedOnlyWhileItsLearnerIsAway() throws {
-        let seat = try seat(reporting: [])
-        defer { seat.close() }
-        seat.attend()
-        try waitUntil("it has started") { seat.activity != nil }
-        seat.endWorker(ifAwayFor: ServerLimits.absenceSeconds)
-        #expect(seat.activity != nil)
-        seat.endWorker(ifAwayFor: 0)
-        #expect(seat.activity == nil)
-        try waitUntil("a page that asks gets another") { try !markup(of: seat).isEmpty && seat.activity != nil }
+        let participant = try participant(reporting: [])
+        defer { participant.close() }
+        participant.attend()
+        try waitUntil("it has started") { participant.activity != nil }
+        participant.endWorker(ifAwayFor: ServerLimits.absenceSeconds)
+        #expect(participant.activity != nil)
+        participant.endWorker(ifAwayFor: 0)
+        #expect(participant.activity == nil)
+        try waitUntil("a page that asks gets another") {
+            try !markup(of: participant).isEmpty && participant.activity != nil
+        }
     }
 
     @Test func aPersonWhoAsksTooFastIsRefused() throws {
-        let seat = try seat(reporting: [])
-        let answers = (0..<100_000).lazy.map { _ in seat.admitsRequest() }
+        let participant = try participant(reporting: [])
+        let answers = (0..<100_000).lazy.map { _ in participant.admitsRequest() }
         #expect(try #require(answers.firstIndex(of: false)) >= 300)
     }
 
@@ -107,28 +109,28 @@ struct SeatTests {
     }
 
     @Test func onlySoManyLinesMayWaitAndAWorkerThatWillNotStopIsEnded() throws {
-        let seat = try seat(reporting: [])
-        defer { seat.close() }
-        for _ in 1...8 { try seat.enter(.line(":run")) }
-        #expect(thrown(Refusal.self) { try seat.enter(.line(":run")) } == .stillBusy)
-        seat.stop(patience: 0)
-        try waitUntil("it is ended") { try markup(of: seat).contains("did not stop when it was told to") }
+        let participant = try participant(reporting: [])
+        defer { participant.close() }
+        for _ in 1...8 { try participant.enter(.line(":run")) }
+        #expect(thrown(Refusal.self) { try participant.enter(.line(":run")) } == .stillBusy)
+        participant.stop(patience: 0)
+        try waitUntil("it is ended") { try markup(of: participant).contains("did not stop when it was told to") }
     }
 
     @Test func anActionThatLeavesTheStepStopsWhatIsRunning() throws {
-        let seat = try seat(reporting: [])
-        defer { seat.close() }
-        seat.attend()
+        let participant = try participant(reporting: [])
+        defer { participant.close() }
+        participant.attend()
         func orders() -> String { (try? Files.text(at: "\(sandbox.home)/orders")) ?? "" }
         try waitUntil("it has begun") { orders().contains("begin") }
-        try seat.enter(.action(.hint))
-        seat.send(.finishScrolling)
-        try seat.enter(.action(.back))
+        try participant.enter(.action(.hint))
+        participant.send(.finishScrolling)
+        try participant.enter(.action(.back))
         try waitUntil("it is told to stop") { orders().contains("stop") }
         #expect(orders().split(separator: "\n").dropFirst() == [#"{"finishScrolling":{}}"#, #"{"stop":{}}"#])
     }
 
-    @Test func aClosedSeatStartsNoWorker() {
+    @Test func aClosedServerStartsNoWorker() {
         var phase = WorkerPhase.idle
         let made = [WorkerPhase.Move.askForTurn(at: 0), .close, .end, .start].map { phase.make($0) }
         #expect(made == [false, true, false, false] && phase == .closed)

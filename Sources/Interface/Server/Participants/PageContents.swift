@@ -2,7 +2,7 @@ import Platform
 import Web
 
 /// What a learner's page shows, as the patches that still count. A page that reloads or reconnects catches up from it.
-struct Screen: Sendable {
+struct PageContents: Sendable {
     /// What a page is sent.
     struct Changes: Encodable {
         /// Names this screen. A page that had another starts over.

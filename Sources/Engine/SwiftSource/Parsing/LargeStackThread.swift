@@ -3,7 +3,7 @@ import Glibc
 /// A thread with a stack of any size, of which only the part that is used takes up memory.
 ///
 /// Foundation's `Thread` stops at 1 GB, and cannot say how much processor time it has had.
-struct DeepThread {
+struct LargeStackThread {
     /// Carries a closure through the C interface.
     private final class Job {
         let run: @Sendable () -> Void

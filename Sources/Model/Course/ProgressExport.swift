@@ -3,7 +3,7 @@ import Messages
 import Platform
 
 /// The file that a learner gives an instructor: a name and the progress, and no code.
-package struct HandIn: Codable, Sendable, Equatable {
+package struct ProgressExport: Codable, Sendable, Equatable {
     private static let expectedKind = "oplab-progress"
     private static let currentFormat = 1
     private static let mostBytes = 16 << 20
@@ -32,16 +32,17 @@ package struct HandIn: Codable, Sendable, Equatable {
         if let header, header.kind == Self.expectedKind, header.format > Self.currentFormat {
             throw Failure(tr("\(path) is from a newer oplab."), fix: tr("Update oplab."))
         }
-        guard header?.kind == Self.expectedKind, let handIn = try? JSONDecoder().decode(HandIn.self, from: data) else {
+        guard header?.kind == Self.expectedKind, let export = try? JSONDecoder().decode(ProgressExport.self, from: data)
+        else {
             throw Failure(
                 tr("\(path) is damaged, or is not a progress export."),
                 fix: tr("Ask for a new one from oplab progress --export."))
         }
-        self = handIn
+        self = export
     }
 
     /// Whether this export could be a later one from the same learner, given that progress only grows.
-    package func continues(_ earlier: HandIn) -> Bool {
+    package func continues(_ earlier: ProgressExport) -> Bool {
         let mayBeSameLearner = id == earlier.id || id == nil || earlier.id == nil
         return mayBeSameLearner && name.trimmed.lowercased() == earlier.name.trimmed.lowercased()
             && progress.includes(earlier.progress)
@@ -49,7 +50,7 @@ package struct HandIn: Codable, Sendable, Equatable {
 
     /// Writes the file. It may replace an export that it continues, or an empty file, and nothing else.
     package func write(to path: String) throws {
-        let earlier = Files.isRegular(path) ? try? HandIn(contentsOf: path) : nil
+        let earlier = Files.isRegular(path) ? try? ProgressExport(contentsOf: path) : nil
         if let earlier, !continues(earlier) {
             throw Failure(tr("\(path) holds progress that this export does not have."), fix: tr("Choose another name."))
         }

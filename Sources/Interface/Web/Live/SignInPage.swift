@@ -3,7 +3,7 @@ import Messages
 
 /// The page that a request with no secret gets. If the browser remembers whoever is expected, its script asks for their
 /// own page at once.
-package struct Door {
+package struct SignInPage {
     /// The key of an `Identity`.
     private let expected: String?
 

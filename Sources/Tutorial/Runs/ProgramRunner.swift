@@ -7,7 +7,7 @@ import Runner
 import Trace
 
 /// Builds and runs programs for one front end, reports on them as updates, and remembers the last runs.
-package final class Workbench: SearchDelegate {
+package final class ProgramRunner: SearchDelegate {
     /// Hands an update to the front end.
     package let send: (Update) -> Void
     /// A person is there, to scroll a list and to wait for the next example.
@@ -105,7 +105,7 @@ package final class Workbench: SearchDelegate {
             let sanitize: Bool
         }
         var jobs = [
-            Job(program: Playground.program, sanitize: false), Job(program: Doctor.trialProgram, sanitize: true),
+            Job(program: FreePlayProgram.program, sanitize: false), Job(program: Doctor.trialProgram, sanitize: true),
         ]
         for lesson in course.lessons {
             for launch in try lesson.allExamples.map({ try Launch($0, of: lesson) })

@@ -1,7 +1,7 @@
 import Trace
 
 /// Where a run stands: its operations, queues and threads. It holds facts, and leaves judging them to the rules.
-package final class Ledger {
+package final class RunState {
     /// A thread as it was when the run was stopped.
     struct StoppedThread {
         let number: Int
@@ -20,7 +20,7 @@ package final class Ledger {
 
     package private(set) var beginning: Beginning = Beginning(title: "")
     /// Every operation of the run, in order of first appearance.
-    package private(set) var operations: [History] = []
+    package private(set) var operations: [OperationHistory] = []
     package private(set) var queues: [String: QueueSettings] = [:]
     /// The number of operations that queues still hold.
     package private(set) var queuedCount: Int = 0
@@ -34,16 +34,16 @@ package final class Ledger {
     private(set) var crash: (event: Event, details: Crash)?
     /// Whether a schedule has held a thread, which makes later times unreliable.
     private(set) var wasHeld = false
-    private(set) var listing: Listing = Listing(Beginning(title: ""))
-    private var trails: [Int: Trail] = [:]
+    private(set) var sourceText: SourceText = SourceText(Beginning(title: ""))
+    private var activities: [Int: ThreadActivity] = [:]
     /// The last operation to start a download from each region of code. A download's handler runs on no operation's
     /// behalf, so it is credited to that operation.
-    private var downloaders: [Region: History] = [:]
+    private var downloaders: [Region: OperationHistory] = [:]
     /// The operations that each queue's latest barrier waits for.
-    private var barriers: [String: [History]] = [:]
-    private var byLabel: [String: History] = [:]
+    private var barriers: [String: [OperationHistory]] = [:]
+    private var byLabel: [String: OperationHistory] = [:]
     /// The operation that was last looked up. Events come in bursts from one operation, so this saves hashing.
-    private var latest: History?
+    private var latest: OperationHistory?
     private var eventCount = 0
 
     package init() {}
@@ -56,7 +56,7 @@ package final class Ledger {
         }
     }
 
-    package subscript(label: String) -> History? { byLabel[label] }
+    package subscript(label: String) -> OperationHistory? { byLabel[label] }
 
     /// The moment of the event that is being recorded.
     func moment(of event: Event) -> Moment {
@@ -64,20 +64,20 @@ package final class Ledger {
     }
 
     /// What a thread has been doing lately.
-    func trail(of thread: Int?) -> Trail {
-        if let trail = trails[thread ?? 0] { return trail }
-        let trail = Trail()
-        trails[thread ?? 0] = trail
-        return trail
+    func activity(of thread: Int?) -> ThreadActivity {
+        if let activity = activities[thread ?? 0] { return activity }
+        let activity = ThreadActivity()
+        activities[thread ?? 0] = activity
+        return activity
     }
 
     /// The line of an operation's own code that led a thread to `place`, or else `place` itself.
     func ownLine(leadingTo place: Place?, on thread: Int?) -> Place? {
-        listing.ownLine(in: trail(of: thread).stack(at: place)) ?? place
+        sourceText.ownLine(in: activity(of: thread).stack(at: place)) ?? place
     }
 
     /// The operation that an event is about, if any.
-    func subject(of event: Event) -> History? {
+    func subject(of event: Event) -> OperationHistory? {
         switch event.kind {
         case .kvo, .operation, .work, .flag, .statement, .output, .sleep, .unsent: event.op.map(history)
         default: nil
@@ -87,19 +87,19 @@ package final class Ledger {
     /// Updates the facts with the run's next event.
     package func record(_ event: Event) { record(event, subject: subject(of: event)) }
 
-    func record(_ event: Event, subject: History?) {
+    func record(_ event: Event, subject: OperationHistory?) {
         defer { eventCount += 1 }
         followThread(in: event)
         if let subject { return record(event, of: subject) }
         switch event.kind {
         case .begin(let beginning):
             self.beginning = beginning
-            listing = Listing(beginning)
+            sourceText = SourceText(beginning)
         case .input:
             beginning.add(event)
-            listing = Listing(beginning)
+            sourceText = SourceText(beginning)
         case .statement:
-            guard !downloaders.isEmpty, let code = event.place.flatMap(listing.operationCode) else { break }
+            guard !downloaders.isEmpty, let code = event.place.flatMap(sourceText.operationCode) else { break }
             downloaders[code]?.lastOwnStatement = event.place
         case .hold: wasHeld = true
         case .crash(let details): crash = (event, details)
@@ -119,18 +119,18 @@ package final class Ledger {
     }
 
     /// The operations that a queue still holds.
-    package func operations(in queue: String) -> [History] {
+    package func operations(in queue: String) -> [OperationHistory] {
         operations.filter { $0.queue == queue && $0.finish == nil }
     }
 
     /// What keeps an operation from being ready: its dependencies, and whatever is ahead of a barrier before it.
-    func blockers(of operation: History) -> [History] {
+    func blockers(of operation: OperationHistory) -> [OperationHistory] {
         let ahead = operation.cancel == nil ? operation.aheadOfBarrier : []
         return unfinishedDependencies(of: operation) + ahead.filter { $0.finish == nil }
     }
 
     /// The dependencies that an operation still waits for. A cancelled operation waits for none.
-    package func unfinishedDependencies(of operation: History) -> [History] {
+    package func unfinishedDependencies(of operation: OperationHistory) -> [OperationHistory] {
         guard operation.isWaitingForDependencies else { return [] }
         return operation.dependencyOrder.filter { $0.key.finish == nil }.sorted { $0.value < $1.value }.map(\.key)
     }
@@ -138,40 +138,40 @@ package final class Ledger {
     private func followThread(in event: Event) {
         switch event.kind {
         case .statement(let column, let depth):
-            let trail = trail(of: event.thread)
-            guard let place = event.place else { return trail.beginActivity(at: eventCount) }
-            trail.enter(place, column: column, depth: depth)
-            if listing.pollingLines.contains(place) { trail.poll(at: place, index: eventCount) }
-        case .work(let work) where work.action == .began: trail(of: event.thread).beginActivity(at: eventCount)
+            let activity = activity(of: event.thread)
+            guard let place = event.place else { return activity.beginActivity(at: eventCount) }
+            activity.enter(place, column: column, depth: depth)
+            if sourceText.pollingLines.contains(place) { activity.poll(at: place, index: eventCount) }
+        case .work(let work) where work.action == .began: activity(of: event.thread).beginActivity(at: eventCount)
         case .operation(let call) where call.action == .start && call.byHand != true:
-            trail(of: event.thread).beginActivity(at: eventCount)
-        case .wait(let wait): trail(of: event.thread).wait(at: eventCount, queue: wait.queue)
-        case .sleep: trail(of: event.thread).wait(at: eventCount)
+            activity(of: event.thread).beginActivity(at: eventCount)
+        case .wait(let wait): activity(of: event.thread).wait(at: eventCount, queue: wait.queue)
+        case .sleep: activity(of: event.thread).wait(at: eventCount)
         default: break
         }
     }
 
-    private func history(_ label: String) -> History {
+    private func history(_ label: String) -> OperationHistory {
         if let latest, latest.label == label { return latest }
         let history = byLabel[label] ?? add(label)
         latest = history
         return history
     }
 
-    private func add(_ label: String) -> History {
-        let history = History(label: label)
+    private func add(_ label: String) -> OperationHistory {
+        let history = OperationHistory(label: label)
         byLabel[label] = history
         operations.append(history)
         return history
     }
 
-    private func record(_ event: Event, of operation: History) {
+    private func record(_ event: Event, of operation: OperationHistory) {
         switch event.kind {
         case .kvo(let change):
             operation.count(change, at: event.place)
             guard change.announcesFinish, !operation.isFinishAnnounced else { break }
             operation.isFinishAnnounced = true
-            operation.finishStack = trail(of: event.thread).stack(at: event.place)
+            operation.finishStack = activity(of: event.thread).stack(at: event.place)
         case .operation(let call): record(call, event, of: operation)
         case .flag(let reading):
             operation.readings[reading.key] = reading.value
@@ -180,12 +180,12 @@ package final class Ledger {
             }
         case .statement:
             operation.lastStatement = event.place
-            guard event.place.flatMap(listing.operationCode) != nil else { break }
+            guard event.place.flatMap(sourceText.operationCode) != nil else { break }
             operation.lastOwnStatement = event.place
             operation.ownStatementCount += 1
         case .work(let work):
             operation.hasStartedWork = true
-            if work.via == .network, let code = operation.lastOwnStatement.flatMap(listing.operationCode) {
+            if work.via == .network, let code = operation.lastOwnStatement.flatMap(sourceText.operationCode) {
                 downloaders[code] = operation
             }
         default: break
@@ -199,7 +199,7 @@ package final class Ledger {
         }
     }
 
-    private func record(_ call: OperationCall, _ event: Event, of operation: History) {
+    private func record(_ call: OperationCall, _ event: Event, of operation: OperationHistory) {
         switch call.action {
         case .enqueue where operation.isUnused:
             operation.queue = call.queue ?? ""

@@ -5,13 +5,13 @@ import Runner
 import Trace
 
 /// Real operations on a real queue in a child process, moved one command at a time.
-final class Playground {
+final class FreePlayProgram {
     /// An operation that the player has made.
     struct Entry {
         let name: String
         let kind: PlayMove.Kind
         var priority: PlayMove.Priority = .normal
-        /// Handed to the queue or started. The ledger learns of it a moment later.
+        /// Handed to the queue or started. The run state learns of it a moment later.
         var isUsed = false
     }
 
@@ -38,13 +38,13 @@ final class Playground {
         live = try LiveProgram(executable, options: options, observer: observer)
     }
 
-    var ledger: Ledger { live.diagnosis.ledger }
+    var runState: RunState { live.diagnosis.runState }
 
     /// Makes the move, and returns once its immediate effects are over.
     func perform(_ move: PlayMove) throws {
         try live.settle(within: Self.settlingSeconds)
         try refuseIfFatal(move)
-        transcript.add(move, after: ledger)
+        transcript.add(move, after: runState)
         switch move {
         case .new(let name, let kind, _): entries.append(Entry(name: name, kind: kind))
         case .add, .start:
@@ -59,17 +59,17 @@ final class Playground {
     }
 
     var swiftProgram: String {
-        let awaitsFinish = entries.contains { $0.kind == .manual && $0.isUsed && ledger[$0.name]?.finish == nil }
-        let cannotStart = obstacles.contains { $0.op.flatMap { ledger[$0] }?.start == nil }
-        let isBlocked = awaitsFinish || cannotStart || ledger.queues.values.contains(where: \.isStopped)
-        return transcript.program(after: ledger, drains: !isBlocked)
+        let awaitsFinish = entries.contains { $0.kind == .manual && $0.isUsed && runState[$0.name]?.finish == nil }
+        let cannotStart = obstacles.contains { $0.op.flatMap { runState[$0] }?.start == nil }
+        let isBlocked = awaitsFinish || cannotStart || runState.queues.values.contains(where: \.isStopped)
+        return transcript.program(after: runState, drains: !isBlocked)
     }
 
     /// What would keep the queue from draining if nothing else were to happen.
     var obstacles: [Finding] {
         var ending = Ending(.hung)
         ending.isStuck = true
-        return ledger.queuedCount + ledger.runningCount == 0 ? [] : live.diagnosis.findings(ending: ending)
+        return runState.queuedCount + runState.runningCount == 0 ? [] : live.diagnosis.findings(ending: ending)
     }
 
     /// Explains a move that would crash Foundation or do nothing, instead of making it.
@@ -84,7 +84,7 @@ final class Playground {
         switch move {
         case .new(let name, _, _) where entry(name) != nil:
             throw Failure(Message("There is an operation named \(name) already."), fix: Message("Choose another name."))
-        case .after(let name, _) where ledger[name]?.start != nil:
+        case .after(let name, _) where runState[name]?.start != nil:
             throw Failure(
                 Message("\(name) has started already, so a dependency would change nothing."),
                 fix: Message("Add dependencies before it starts."))
@@ -101,7 +101,7 @@ final class Playground {
                 Message("\(name) is in the queue or has started. Starting it by hand as well can crash Foundation."),
                 fix: makeAnother)
         case .start(let name):
-            let waiting = ledger[name].map(ledger.unfinishedDependencies)?.map(\.label) ?? []
+            let waiting = runState[name].map(runState.unfinishedDependencies)?.map(\.label) ?? []
             guard !waiting.isEmpty else { return }
             throw Failure(
                 Message(
@@ -112,9 +112,9 @@ final class Playground {
             throw Failure(
                 Message("\(name) is synchronous, and finishes only when its main() returns."),
                 fix: Message("Type wait."))
-        case .finish(let name) where ledger[name]?.finish != nil:
+        case .finish(let name) where runState[name]?.finish != nil:
             throw Failure(Message("\(name) has finished already."))
-        case .finish(let name) where ledger[name]?.start == nil:
+        case .finish(let name) where runState[name]?.start == nil:
             throw Failure(
                 Message(
                     "\(name) has not started. Finishing a queued operation before its start can crash Foundation (finished-unstarted)."

@@ -1,7 +1,7 @@
 import Trace
 
 /// The program's text, for choosing which line to point at and how to word a fix.
-final class Listing {
+final class SourceText {
     private let beginning: Beginning
     private lazy var lines: [[Substring]] = beginning.sources.map(\.lines)
 

@@ -1,10 +1,10 @@
 import Trace
 
 /// What the rules reason from once a run is over.
-final class Evidence {
-    let ledger: Ledger
+final class RuleContext {
+    let runState: RunState
     let ending: Ending
-    lazy var graph: WaitGraph = WaitGraph(ledger)
+    lazy var graph: WaitGraph = WaitGraph(runState)
     /// Whether some finding so far explains why the run did not end.
     private(set) var isHangExplained = false
     /// The labels of the operations that are named by the findings that explain the hang.
@@ -12,8 +12,8 @@ final class Evidence {
     /// How many more lists of waiters may be made. Each searches the whole graph, and only the first few are shown.
     var waiterSearchesLeft = 20
 
-    init(ledger: Ledger, ending: Ending) {
-        self.ledger = ledger
+    init(runState: RunState, ending: Ending) {
+        self.runState = runState
         self.ending = ending
     }
 
@@ -23,22 +23,22 @@ final class Evidence {
     }
 
     /// Whether the run was not cut short by a crash, a limit, Ctrl-C or `exit`, so that a missing event is evidence.
-    var hadItsChance: Bool { [.completed, .hung].contains(ending.outcome) && ending.exitStatus == nil }
+    var wasNotCutShort: Bool { [.completed, .hung].contains(ending.outcome) && ending.exitStatus == nil }
 
     /// Whether some operation's own work could still go on.
-    lazy var hasLiveOperation: Bool = ledger.operations.contains(where: graph.isLive)
+    lazy var hasLiveOperation: Bool = runState.operations.contains(where: graph.isLive)
 
     /// Whether work that belongs to no running operation may still happen, and so might end the hang.
-    lazy var outsideHelpMayCome: Bool = {
+    lazy var hasPendingOutsideWork: Bool = {
         guard !ending.isStuck else { return false }
-        let isWorkComing = ledger.pending.contains { isOutside($0.op) && $0.work.mayCome && $0.work.repeats != true }
-        return isWorkComing || ledger.threads.contains { isOutside($0.op) && mayAct($0) }
+        let isWorkComing = runState.pending.contains { isOutside($0.op) && $0.work.mayCome && $0.work.repeats != true }
+        return isWorkComing || runState.threads.contains { isOutside($0.op) && mayAct($0) }
     }()
 
-    private func isOutside(_ op: String?) -> Bool { op.flatMap { ledger[$0] }?.isRunning != true }
+    private func isOutside(_ op: String?) -> Bool { op.flatMap { runState[$0] }?.isRunning != true }
 
     /// Whether a thread may still act. A sleeping main thread does not count: that is how scripts stay alive.
-    private func mayAct(_ thread: Ledger.StoppedThread) -> Bool {
+    private func mayAct(_ thread: RunState.StoppedThread) -> Bool {
         thread.state.state == .busy || thread.state.state == .sleeping && thread.number != Event.mainThread
     }
 }
