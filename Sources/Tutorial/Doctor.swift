@@ -21,7 +21,7 @@ package struct Doctor {
         }
     }
 
-    /// What the sanitizer is tried on.
+    /// The program that Thread Sanitizer is tried on.
     static let trialProgram: Program = Program(SourceFile(name: "doctor.swift", text: "print(1)\n"))
 
     private let runner: ProgramRunner
@@ -66,7 +66,7 @@ package struct Doctor {
         return Result(.ok, folders.map { Environment.abbreviatingHome($0.path) }.joined(separator: ", "))
     }
 
-    /// One real operation, whose notifications must come through with their lines.
+    /// Runs one real operation, and checks that its notifications come through with their lines.
     package func tracedRun() throws -> Result {
         let recorder = Recorder()
         let child = try FreePlayProgram(runner.build(FreePlayProgram.program), observer: recorder)
@@ -80,7 +80,7 @@ package struct Doctor {
         return Result(.ok, tr("One operation ran, and sent its 8 notifications."))
     }
 
-    /// One run under Thread Sanitizer. Only races need it, so its failure is a warning.
+    /// Makes one run under Thread Sanitizer. Only races need it, so its failure is a warning.
     package func sanitizer() throws -> Result {
         do {
             let executable = try runner.build(Self.trialProgram, sanitize: true)

@@ -45,7 +45,7 @@ package enum RunUpdate {
     /// How to show the events that follow.
     case style(RunStyle)
     case event(Event)
-    /// Comes between batches of events, with the time that counts against the timeout.
+    /// A pause between batches of events, with the time that counts against the timeout.
     case tick(elapsed: Double)
     /// The `end` event of a program that was stopped because it is no longer wanted.
     case dropped(Event)
@@ -66,19 +66,19 @@ package enum ViewUpdate {
 
 /// How a run is to be shown to a person. A script gets every event, whatever this says.
 package struct RunStyle {
-    /// When set, only the did of these keys is shown.
+    /// The keys whose `did` notifications are the only ones shown, or nil for no such filter.
     package var shownKeys: [String]?
     /// What to count down to while the program is quiet.
     package var timeout: Double = .infinity
     package var showsEvents: Bool = true
     package var showsLines: Bool = true
     package var showsVerdict: Bool = true
-    /// Set when the learner is to scroll the program's list.
+    /// The control for the program's list, if the learner is to scroll it.
     package var scroller: ListScroller?
 
     package static var usual: RunStyle { RunStyle() }
 
-    /// For a run that is one of several, whose findings are shown together.
+    /// The style for a run that is one of several, whose findings are shown together.
     package static var withoutVerdict: RunStyle { RunStyle(showsVerdict: false) }
 }
 
@@ -94,7 +94,7 @@ package enum Choices: Equatable, Sendable {
     case goOn
     /// Try the step's experiments, or go on.
     case experiment
-    /// One of them has been answered, and another has not.
+    /// Read the answer to another of the step's experiments, or go on.
     case readNextAnswer
     case courseIsOver
     /// Say yes or no to the question just asked.

@@ -36,7 +36,8 @@ package struct Launch: Sendable {
         return launch
     }
 
-    /// The same run of an edited copy. The lesson's schedule names a line of the original, so it is dropped.
+    /// This launch with an edited copy as its source. The lesson's schedule names a line of the original, so it is
+    /// dropped.
     package func replacingSource(with copy: SourceFile) -> Launch {
         var launch = self
         launch.program = Program(copy)
@@ -45,7 +46,7 @@ package struct Launch: Sendable {
         return launch
     }
 
-    /// Runs it with nobody watching, and so with no countdown.
+    /// Builds and runs the program with nobody watching, and so with no countdown.
     package func trace(with builder: Builder) throws -> Trace {
         try builder.build(program, sanitize: sanitize).trace(options, holding: options.schedule)
     }

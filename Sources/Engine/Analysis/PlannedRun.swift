@@ -31,7 +31,7 @@ extension Lesson {
 }
 
 extension LessonRuns {
-    /// Call in the order of `plannedRuns()`.
+    /// Adds the trace of a planned run. Call it in the order of `plannedRuns()`.
     package mutating func add(_ trace: Trace, of run: PlannedRun) {
         if run.isExperiment { experiments[run.stepID, default: []].append(trace) } else { steps[run.stepID] = trace }
     }

@@ -7,18 +7,18 @@ import Trace
 package enum SearchUpdate {
     /// The search begins. Its findings point into these sources.
     case began(Beginning)
-    /// `path` is that of the file which the finding points into, where it is known.
+    /// A fault that the search found. `path` is that of the file which it points into, where that is known.
     case finding(Finding, in: Beginning, path: String? = nil)
     /// The run in which a schedule made the program go wrong, and the command that makes it again.
     case race(Trace, replay: String)
-    /// `findings` is nil for a scenario that does not apply to the class.
+    /// A scenario is over. `findings` is nil for one that does not apply to the class.
     case scenarioChecked(Scenario, findings: [Finding]?)
     case classChecked(ClassResult)
     case totals(errors: Int, warnings: Int)
     case ended(Ending)
 }
 
-/// Whatever a search is made for. It builds the programs, and hears what their runs show.
+/// The owner of a search, which builds the programs and hears what their runs show.
 package protocol SearchDelegate {
     var builder: Builder { get }
 

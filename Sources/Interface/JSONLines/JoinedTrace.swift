@@ -14,7 +14,8 @@ package struct JoinedTrace {
     }
 
     private var beginning: Beginning
-    /// A command can make a run while the typed program lives.
+    /// The numbering of each source's current run. There can be two, since a command can make a run while the typed
+    /// program lives.
     private var parts: [RunSource: Part] = [:]
     private var time = 0.0
     private var lastWork = 0
@@ -24,7 +25,8 @@ package struct JoinedTrace {
 
     package var opening: Update { .run(.event(Event(.begin(beginning)))) }
 
-    /// The outcome is that of the last typed program. One that `restart` dropped counts as completed.
+    /// The joined trace's `end` event, with the outcome of the last typed program. One that `restart` dropped counts as
+    /// completed.
     package func closing(wasInterrupted: Bool) -> Update {
         .run(.event(Event(.end(wasInterrupted ? Ending(.interrupted) : ending), time: time)))
     }

@@ -130,7 +130,7 @@ extension JSONWriter {
         }
     }
 
-    /// The failing run comes first, as a whole trace.
+    /// Writes a failed scenario: first its run, as a whole trace, and then the grade.
     private mutating func write(_ failed: Grader.FailedScenario) {
         for event in failed.trace.events { write(event) }
         event("graded") { json in

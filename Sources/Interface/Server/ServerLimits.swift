@@ -7,7 +7,8 @@ package enum ServerLimits {
 
     static let roomHTTP: HTTPServer.Limits = HTTPServer.Limits(
         bodyBytes: 256 << 10, connections: 900, connectionsFromOneAddress: 700, idleSeconds: 40)
-    /// All of these come from one address, whose own limit must leave room to say why one is refused.
+    /// The limits for serving oneself. All connections come from one address, whose own limit must leave room to say
+    /// why one is refused.
     static let ownHTTP: HTTPServer.Limits = HTTPServer.Limits(
         bodyBytes: 4 << 20, connections: 100, connectionsFromOneAddress: 200, idleSeconds: 40)
     /// How long a request for changes waits for one. It must be less than `idleSeconds`.
@@ -15,7 +16,7 @@ package enum ServerLimits {
     static let pagesOfOnePerson: Int = 16
 
     static let requestsOfOnePerson: TokenBucket.Rate = TokenBucket.Rate(burst: 300, perSecond: 100)
-    /// A whole class may come from one address.
+    /// The rate of requests with no known secret from one address, which a whole class may share.
     static let requestsOfStrangers: TokenBucket.Rate = TokenBucket.Rate(burst: 400, perSecond: 10)
     static let wrongCodesFromOneAddress: TokenBucket.Rate = TokenBucket.Rate(burst: 10, perSecond: 0.2)
     static let wrongCodes: TokenBucket.Rate = TokenBucket.Rate(burst: 100, perSecond: 2)

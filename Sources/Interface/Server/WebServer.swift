@@ -38,13 +38,13 @@ package final class WebServer {
     package static let defaultPort: UInt16 = 8642
     private static let loopback = "127.0.0.1"
 
-    /// It opens the page. For a room it is the address at which to join.
+    /// The address that opens the page. For a room it is the address at which to join.
     package let url: String
     package let room: RoomDetails?
     private let host: any Host
     private let server: HTTPServer
 
-    /// `report` hears what is being done, since a room first compiles the course and tests its sandbox.
+    /// Starts serving. `report` hears what is being done, since a room first compiles the course and tests its sandbox.
     package init(
         library: CourseLibrary, port: UInt16, room options: RoomOptions?, report: @escaping (MessageUpdate) -> Void
     )

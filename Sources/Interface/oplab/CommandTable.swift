@@ -45,7 +45,7 @@ var commandTable: [any Command.Type] { commandGroups.flatMap(\.commands) }
 
 func commands(in setting: Setting) -> [any Command.Type] { commandTable.filter { $0.about.scope.contains(setting) } }
 
-/// By its name or an alias, wherever it can be typed.
+/// The command with this name or alias, wherever it can be typed.
 func command(named name: String) -> (any Command.Type)? {
     commandTable.first { ([$0.about.name] + $0.about.aliases).contains(name.lowercased()) }
 }

@@ -9,7 +9,7 @@ import Tutorial
 struct Dispatcher {
     let session: Session
 
-    /// The whole program. With no command, it is the tutorial.
+    /// Runs the command that oplab was started with, or the tutorial if there is none.
     static func runCommandLine(_ words: [String]) -> ExitStatus {
         var words = words
         let name = indexOfCommand(in: words).map { words.remove(at: $0) }
@@ -21,7 +21,7 @@ struct Dispatcher {
         return session.attempt { try Dispatcher(session: session).run(name, words) }
     }
 
-    /// A line at a prompt. Its options last for this line only.
+    /// Runs a command that was typed at a prompt. Its options last for this line only.
     func runLine(_ name: String, _ words: [String]) -> ExitStatus {
         let globals = Self.globalOptions(in: words, of: name)
         return session.attempt(with: session.presentation.applying(globals)) {
@@ -30,7 +30,7 @@ struct Dispatcher {
         }
     }
 
-    /// An answer to a step's question, with the options that were typed after it.
+    /// Submits an answer to a step's question, with the options that were typed after it.
     func runAnswer(_ answer: String, options: [String]) -> ExitStatus {
         let globals = GlobalOptions()
         let parsed = ParsedWords(options, options: globals.options)
@@ -81,14 +81,15 @@ struct Dispatcher {
         throw Failure(tr("\(name) works at the prompt only."), fix: tr("Start oplab with no arguments, then type it."))
     }
 
-    /// These are read first, and forgivingly, since they say how to report any fault in the rest.
+    /// The global options among the words. They are read first, and forgivingly, since they say how to report any fault
+    /// in the rest.
     private static func globalOptions(in words: [String], of name: String?) -> GlobalOptions {
         let globals = GlobalOptions()
         _ = ParsedWords(words, options: globals.options + (name.flatMap(command)?.init().options ?? []))
         return globals
     }
 
-    /// Options may stand before the command's name, and their values are not it.
+    /// The index of the command's name among the words. Options and their values may stand before it.
     private static func indexOfCommand(in words: [String]) -> Int? {
         guard words.first?.hasPrefix("-") == true else { return words.indices.first }
         let options = GlobalOptions().options + commandTable.flatMap { $0.init().options }

@@ -23,12 +23,12 @@ final class Session {
     let terminal: Terminal = Terminal(historyPath: "\(Environment.stateFolder)/history")
     let library: CourseLibrary
     let workFolder: WorkFolder
-    /// What a line gets when it has no options of its own.
+    /// The language and form of a line that has no options of its own.
     var presentation: Presentation
     var setting: Setting = .commandLine
     /// The program of `oplab repl`. The tutorial has its own.
     var replProgram: TypedProgram?
-    /// Set while all that is printed has to make one trace.
+    /// The one trace that all printed events join, while `oplab repl --json` runs.
     var joinedTrace: JoinedTrace?
     var hasQuit: Bool = false
     /// The terminal, unless a page of `oplab serve` has taken its place.
@@ -59,7 +59,7 @@ final class Session {
 
     var isJSON: Bool { renderer is JSONRenderer }
 
-    /// A person is at the terminal's keyboard, and is being shown text.
+    /// Whether a person is at the terminal's keyboard, and is being shown text.
     var isInteractive: Bool { terminal.reader.isInteractive && !isJSON }
 
     func tutorial() throws -> Tutorial {
@@ -90,7 +90,7 @@ final class Session {
         return try body()
     }
 
-    /// For a command that goes on after a part of it has failed.
+    /// Runs `body` and reports what it throws, so that a command can go on after a part of it has failed.
     func reportingFailure(_ body: () throws -> ExitStatus) -> ExitStatus {
         do {
             return try body()
@@ -132,7 +132,7 @@ final class Session {
         return note(Message(joining: [Message("Wrote \(path)."), more].compactMap(\.self)))
     }
 
-    /// For a command that writes a file, which in a room would be lost with the sandbox.
+    /// Throws in a room, where a file that a command writes would be lost with the sandbox.
     func requireLastingFiles() throws(Failure) {
         guard !frontEnd.keepsFiles else { return }
         throw Failure(

@@ -9,7 +9,7 @@ package final class FreePlay {
     package enum Action {
         case move(PlayMove)
         case status
-        /// For an operation by name, for some seconds, or with neither until nothing more can happen.
+        /// Waits for an operation by name, for some seconds, or with neither until nothing more can happen.
         case wait(String?)
         case restart
         /// Shows a program that makes the same moves, or saves it at a path.
@@ -34,10 +34,10 @@ package final class FreePlay {
 
     package var operationNames: [String] { child.entries.map(\.name) }
 
-    /// The program has ended, and takes no more moves.
+    /// Whether the program has ended, and so takes no more moves.
     package var isOver: Bool { child.live.verdict != nil }
 
-    /// Some work is running, or still to come.
+    /// Whether any work is running, or still to come.
     package var isBusy: Bool { !child.live.isIdle }
 
     /// Sends whatever has happened, and does not wait. Call it over and over between actions.

@@ -11,7 +11,7 @@ final class FreePlayProgram {
         let name: String
         let kind: PlayMove.Kind
         var priority: PlayMove.Priority = .normal
-        /// Handed to the queue or started. The run state learns of it a moment later.
+        /// Whether the operation has been added to the queue or started. `RunState` learns of that a moment later.
         var isUsed = false
     }
 

@@ -21,7 +21,7 @@ package enum PlayMove: Equatable, Sendable {
     case finish(String)
     case cancel([String])
     case priority(String, Priority)
-    /// Nil leaves it to the queue.
+    /// Sets how many operations the queue runs at once. Nil leaves that to the queue.
     case width(Int?)
     case suspend, resume
 
@@ -42,7 +42,7 @@ package enum PlayMove: Equatable, Sendable {
         ]
     }
 
-    /// Gives nil when the first word is not one of the moves.
+    /// Parses a move from typed words, or gives nil when the first word is not one of the moves.
     package init?(_ words: [String]) throws(Failure) {
         guard let usage = Self.usages.first(where: { $0.word == words.first?.lowercased() }) else { return nil }
         let rest = words.dropFirst().flatMap {
@@ -90,7 +90,7 @@ package enum PlayMove: Equatable, Sendable {
         return .new(name, kind, seconds: nil)
     }
 
-    /// Reads `2`, `0.5`, `0,5` and `2s`.
+    /// Parses a number of seconds, written like `2`, `0.5`, `0,5` or `2s`.
     package static func seconds(_ text: String) throws(Failure) -> Double {
         let number = text.hasSuffix("s") ? String(text.dropLast()) : text
         guard let seconds = Double(number.replacing(",", with: ".")), (0...3600).contains(seconds) else {
@@ -109,7 +109,7 @@ package enum PlayMove: Equatable, Sendable {
         }
     }
 
-    /// As Resources/play/commands.swift reads it.
+    /// The move as a line of input for Resources/play/commands.swift.
     var line: String {
         switch self {
         case .new(let name, let kind, let seconds):

@@ -5,10 +5,10 @@ import SwiftSource
 struct Transcript {
     private var statements: [String] = []
     private var variables: [String: String] = [:]
-    /// For each operation, the flag that has been waited for already.
+    /// The condition that the program last waited for, by the operation's name.
     private var awaited: [String: String] = [:]
 
-    /// The program waits for whatever had happened when the move was typed, so it needs no pauses.
+    /// Adds a move, after a wait for whatever had happened when it was typed, so that the program needs no pauses.
     mutating func add(_ command: PlayMove, after runState: RunState) {
         if case .new = command {} else { catchUp(with: runState) }
         let names = command.subjects.map { variables[$0] ?? "" }
@@ -30,7 +30,7 @@ struct Transcript {
         }
     }
 
-    /// `drains` says that the queue is bound to become empty by itself.
+    /// The text of the whole program. `drains` says that the queue is bound to become empty by itself.
     func program(after runState: RunState, drains: Bool) -> String {
         var complete = self
         complete.catchUp(with: runState)

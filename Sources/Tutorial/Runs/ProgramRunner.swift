@@ -10,23 +10,23 @@ import Trace
 package final class ProgramRunner: SearchDelegate {
     /// Hands an update to the front end.
     package let send: (Update) -> Void
-    /// A person is there, to scroll a list and to wait for the next example.
+    /// Whether a person is there, to scroll a list and to wait for the next example.
     package var isAttended: Bool = false
-    /// It is off where every example is compiled already.
+    /// Whether to compile coming examples in the background. It is off where every example is compiled already.
     package var compilesAhead: Bool = true
-    /// It is off where the learner's files are on a machine that is not theirs.
+    /// Whether to show the paths of the learner's files. It is off where they are on a machine that is not theirs.
     package var showsPaths: Bool = true
     /// Called before anything is compiled or run. Where a machine is shared, it returns when that may begin.
     package var awaitTurn: () throws -> Void = {}
-    /// Set where files do not last. It takes Swift that was typed at a step, by the step's key, to where they do.
+    /// Sends Swift that was typed at a step to lasting storage, by the step's key. It is set where files do not last.
     package var handOverTyped: ((_ text: String, _ earlier: String?, _ step: String) throws -> Void)?
     /// The last two runs that were recorded.
     package private(set) var traces: [Trace] = []
-    /// The last of those, until the learner moves on to another step.
+    /// The last run that was recorded, until the learner moves on to another step.
     package private(set) var currentTrace: Trace?
-    /// The same, but it lasts into later steps, which may talk about its finding.
+    /// The last run that was recorded, kept for `explain` into later steps, which may talk about its finding.
     package private(set) var explainedTrace: Trace?
-    /// Swift has been typed since then, so that is what the views take when they are given no name.
+    /// Whether Swift has been typed since the last recorded run, and so is what the views take when given no name.
     package internal(set) var isTypedAtHand: Bool = false
     /// The key of an exercise whose grading has begun and not passed. Whoever counts those sets it back to nil.
     package var failedExercise: String?
@@ -54,7 +54,7 @@ package final class ProgramRunner: SearchDelegate {
     /// Compiles and runs, and sends each event as it comes. Nothing is kept, so a run of any length fits in memory.
     package func watch(_ launch: Launch) throws -> Verdict { try run(launch, observer: observer()) }
 
-    /// The same, and keeps the trace for the views.
+    /// Compiles and runs, sends each event as it comes, and keeps the trace for the views.
     package func record(_ launch: Launch) throws -> Trace {
         let recorder = Recorder(passingTo: observer())
         _ = try run(launch, observer: recorder)
@@ -168,7 +168,7 @@ package final class ProgramRunner: SearchDelegate {
         isTypedAtHand = false
     }
 
-    /// For when a new attempt takes the place of the last, even if it comes to no run.
+    /// Forgets the last run, for when a new attempt takes its place, even one that comes to no run.
     func forgetLastRun() {
         forgetCurrentRun()
         explainedTrace = nil
@@ -203,7 +203,7 @@ package final class ProgramRunner: SearchDelegate {
         }
     }
 
-    /// For the runs that the learner asks for. Files on a machine that is not theirs are not worth keeping.
+    /// The file access of the runs that the learner asks for. Files on a machine that is not theirs are not kept.
     var fileAccess: RunOptions.FileAccess { showsPaths ? .keepingHome : .discardingHome }
 
     /// The options for a run that the learner watches.

@@ -5,13 +5,13 @@ import Trace
 package struct QueueStatus {
     package struct Row {
         package let name: String
-        /// Nil until it is added or started.
+        /// The stage that the operation has reached, or nil until it is added or started.
         package let stage: Stage?
         package let isCancelled: Bool
         package let dependencies: [String]
-        /// It is executing, and nothing is running or scheduled that could finish it.
+        /// Whether the operation is executing while nothing that could finish it is running or scheduled.
         package let needsInput: Bool
-        /// Known in free play only.
+        /// The kind of operation, which is known in free play only.
         package var kind: PlayMove.Kind?
         package var priority: PlayMove.Priority = .normal
     }
@@ -20,7 +20,8 @@ package struct QueueStatus {
     package var queues: [(settings: QueueSettings, queued: [String])]
     package var operations: [Row]
 
-    /// `names` are the operations to list, if not all that the events mention.
+    /// Works out the status from a run's events. `names` are the operations to list, if not all that the events
+    /// mention.
     init(of events: [Event], names: [String]? = nil, isIdle: Bool) {
         let lifecycle = Lifecycle()
         for event in events { lifecycle.apply(event) }

@@ -10,7 +10,8 @@ package struct Search {
 
     package init(on runner: ProgramRunner) { self.runner = runner }
 
-    /// `replay` words the command that runs the program under a schedule, which only the front end knows.
+    /// Searches for a schedule that shows a fault. `replay` words the command that runs the program under a schedule,
+    /// which only the front end knows.
     package func explore(
         _ launch: Launch, within bounds: Explorer.Bounds = Explorer.Bounds(), replay: (Schedule) -> String
     ) throws

@@ -11,7 +11,7 @@ package final class CourseLibrary {
 
     package init(folder: Folder) { self.folder = folder }
 
-    /// Keeps a pack's progress and files apart from the course's, and from another pack's of the same name.
+    /// A name that keeps a pack's progress and files apart from any other's, or nil for the built-in course.
     package var packName: String? {
         guard !folder.isEmbedded else { return nil }
         let path = Files.resolve(folder.path)
@@ -49,7 +49,8 @@ package final class CourseLibrary {
         return example
     }
 
-    /// `LESSON` is its main example, `4.3` is that step's, and `LESSON/FILE.swift` is any other.
+    /// The example that a name means: `LESSON` is a lesson's main one, `4.3` is that step's, and `LESSON/FILE.swift` is
+    /// any other.
     private func example(named name: String, in current: Lesson?) throws -> Launch? {
         guard !name.hasSuffix(".swift") else {
             let lesson = name.contains("/") ? lesson(at: Files.folder(of: name)) : current

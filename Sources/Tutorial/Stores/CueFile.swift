@@ -27,7 +27,7 @@ package struct CueFile: Sendable {
 
     package func read() -> Cue? { try? JSONDecoder().decode(Cue.self, from: Data(Files.bytes(at: path))) }
 
-    /// The talk goes on without it if it cannot be written.
+    /// Writes the cue, and ignores a failure, since the talk can go on without it.
     package func write(_ cue: Cue) { try? Files.write(Array(JSONEncoder().encode(cue)), to: path, durably: false) }
 
     package func remove() { Files.remove(path) }

@@ -14,7 +14,7 @@ package final class ProgressStore {
     /// Changes that could not be written yet. They are tried again with the next one.
     private var unsaved: [(inout LearnerProgress) -> Void] = []
 
-    /// `warn` hears of each problem once. None of them stops the lesson.
+    /// Loads the saved progress. `warn` hears of each problem once, and none of them stops the lesson.
     package init(folder: String, name: String, warn: @escaping (Failure) -> Void) {
         self.folder = folder
         self.name = name
@@ -47,7 +47,7 @@ package final class ProgressStore {
         }
     }
 
-    /// A file that cannot be read is left exactly as it is, and the next name along is used instead.
+    /// Reads the progress file. One that cannot be read is left exactly as it is, and the next name is used instead.
     private func load() -> (path: String, progress: LearnerProgress) {
         struct Header: Decodable { let format: Int }
         var number = 1

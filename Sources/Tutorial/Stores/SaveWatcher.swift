@@ -8,16 +8,16 @@ package struct SaveWatcher {
     private var lastSeen: [UInt8]?
     private var lastReported: [UInt8]?
 
-    /// The file as it is now counts as the first save.
+    /// Starts to watch a file, whose present contents count as the first save.
     package init(_ file: WorkFile) {
         path = file.path
         lastSeen = contents
     }
 
-    /// A change has been seen, and may be half written.
+    /// Whether a change has been seen and not yet reported, since it may be half written.
     package var isSaveUnderWay: Bool { lastSeen != nil && lastSeen != lastReported }
 
-    /// Looks once. A save is reported when it has stayed the same between two looks.
+    /// Reads the file once, and says whether there is a new save. A save counts once two looks have found it the same.
     package mutating func look() -> Bool {
         let now = contents
         defer { lastSeen = now }

@@ -11,7 +11,7 @@ package struct WorkFolder: Sendable {
 
     package var pictures: String { "\(path)/pictures" }
 
-    /// Keeps what a speaker edits during a talk apart from their own work.
+    /// The folder for what a speaker edits during a talk, which is kept apart from their own work.
     package var forTalks: WorkFolder { WorkFolder(path: "\(path)/talks") }
 
     /// The learner's file for a step, by the step's key.

@@ -9,7 +9,7 @@ import Trace
 ///
 /// When that program hangs or crashes, the next input starts another, with the same types and functions.
 package final class TypedProgram {
-    /// What commands call it, in place of a lesson or a file.
+    /// The name that commands accept for the typed program, in place of a lesson or a file.
     package static let name: String = "typed"
 
     /// The most seconds for which the prompt waits for an input's immediate effects. A script can afford more.
@@ -27,11 +27,11 @@ package final class TypedProgram {
     private var inputs: [SourceFile] = []
     /// The living program, or the last one.
     private var run: LiveProgram?
-    /// Where each of that program's inputs was compiled, by its index among the sources.
+    /// The folder in which each input of `run` was compiled, by its index among the sources.
     private var folders: [Int: String] = [:]
-    /// The seconds for which that program went on working between its inputs.
+    /// The seconds for which `run` went on working between its inputs.
     private var totalPause = 0.0
-    /// The scope as it was when that one ended.
+    /// The scope as it was when `run` ended.
     private var endedScope: TypedScope?
     private var isEndReported = false
     /// The text that declared each name whose value went with an earlier program.
@@ -39,10 +39,10 @@ package final class TypedProgram {
     private var notesGiven: Set<Message> = []
     /// What was last saved to each file, by its real path.
     private var saves: [String: SavedProgram] = [:]
-    /// The worst way in which any of its programs has ended.
+    /// The worst exit status of any program that has run the inputs.
     private var worstEnding = ExitStatus.success
 
-    /// Starts nothing. `timeout` is for each input.
+    /// Makes an empty program, which starts with its first input. `timeout` is for each input.
     package init(
         example: SourceFile?, timeout: Double? = nil, inputLimit: Int = Limits.inputs, on runner: ProgramRunner
     ) {
@@ -54,7 +54,7 @@ package final class TypedProgram {
 
     package var inputCount: Int { inputs.count }
     package var isAlive: Bool { run?.isAlive == true }
-    /// Some of its work is running, or still to come.
+    /// Whether any of the program's work is running, or still to come.
     package var isBusy: Bool { isAlive && run?.isIdle == false }
     package var typesAndFunctions: [String] { scope.typesAndFunctions }
 
@@ -107,13 +107,13 @@ package final class TypedProgram {
         return worstEnding.orWorse(try run.end(atOnce: false).exitStatus)
     }
 
-    /// Stops the program without a word.
+    /// Stops the program, and shows no verdict.
     package func stop() throws {
         if let end = try run?.drop() { runner.send(.run(.dropped(end), of: .typed)) }
         isEndReported = true
     }
 
-    /// Stops the program without a word, and forgets all that was typed.
+    /// Stops the program with no verdict, and forgets all that was typed.
     package func restart() throws {
         try stop()
         scope = TypedScope(example: example)
@@ -140,14 +140,14 @@ package final class TypedProgram {
         runner.send(.view(.status(QueueStatus(of: run.trace.events, isIdle: run.isIdle))))
     }
 
-    /// The same program as `trace()` shows, as one file.
+    /// A launch of the typed program as one Swift file.
     package func launch() throws -> Launch {
         var launch = Launch(Program(SourceFile(name: "\(Self.name).swift", text: try saved().text)))
         launch.options.timeout = timeout + totalPause
         return launch
     }
 
-    /// Writes that file, or with no path shows it.
+    /// Writes the typed program as one Swift file, or with no path shows it.
     ///
     /// It replaces only a save of its own that is unchanged, and only if every input in that is kept.
     package func save(to path: String?) throws {

@@ -11,7 +11,7 @@ package struct StepMaterial {
 
     package var step: Step { lesson.steps[position.step] }
     package var address: String { position.address }
-    /// As the lesson names it.
+    /// The name of the step's example file, as the lesson gives it.
     var exampleFile: String { lesson.file(atStep: position.step) }
 
     /// The example, or an exercise's starter.
@@ -19,7 +19,7 @@ package struct StepMaterial {
         try step.exercise?.folder.source("starter.swift") ?? lesson.folder.source(exampleFile)
     }
 
-    /// The original, after any file that an exercise gives beside it.
+    /// The step's original code, after any file that an exercise gives beside it.
     package func sources() throws -> [SourceFile] { [step.exercise?.given, try original()].compactMap(\.self) }
 
     package func exampleLaunch() throws -> Launch { try Launch(lesson.example(atStep: position.step), of: lesson) }

@@ -6,7 +6,7 @@ import Trace
 final class StepTyping {
     private let workFolder: WorkFolder
     private let runner: ProgramRunner
-    /// With the key of the step at which the typing began.
+    /// The typed program, and the key of the step at which the typing began.
     private var current: (program: TypedProgram, key: String)?
     /// What was last written for the current program. The next copy takes its place.
     private var lastCopy: String?
@@ -53,7 +53,7 @@ final class StepTyping {
         do { say(try keep(program, typedAt: key)) } catch { say((error as? Failure)?.cause) }
     }
 
-    /// Gives a sentence that says where it is now, or nil if the learner has saved it all already.
+    /// Writes a copy of the typed Swift, and gives a sentence that says where, or nil if the learner has saved it all.
     private func keep(_ program: TypedProgram, typedAt key: String) throws -> String? {
         guard let text = try program.unsavedText() else { return nil }
         let place: String

@@ -101,7 +101,7 @@ package struct StepWork {
         store.update { [key] in $0.hints[key] = min(seen + 1, hints.count) }
     }
 
-    /// Each of a step's experiments has one hint, and they take turns.
+    /// Shows the hint of the step's next experiment. Each experiment has one hint, and they take turns.
     private func showExperimentHint() {
         let count = step.experiments.count
         let index = max(store.progress.hints[key] ?? 0, 0) % count

@@ -11,7 +11,7 @@ package final class Tutorial {
     private enum Phase {
         /// The step's example has not run yet.
         case reading
-        /// It has run, and its explanation has not been shown.
+        /// The step's example has run, and its explanation has not been shown.
         case ran
         case over
     }
@@ -32,7 +32,7 @@ package final class Tutorial {
     private var stepRun: Trace?
     /// How many answers to the step's experiments have been shown.
     private var answersShown = 0
-    /// The last action was an Enter that would have skipped an exercise.
+    /// Whether the last action was an Enter that would have skipped an exercise.
     private var isAboutToSkip = false
     private let typedSwift: StepTyping
 
@@ -70,7 +70,7 @@ package final class Tutorial {
         return position == course.positions.last && store.progress.steps[key] != nil ? .courseIsOver : .goOn
     }
 
-    /// What `explore` and the views mean when they are given no name.
+    /// The launch of the step's example or its edited copy, which `explore` and the views use when given no name.
     package func currentLaunch() throws -> Launch {
         try requireSavedEditor()
         guard step.exercise == nil else {
@@ -82,7 +82,7 @@ package final class Tutorial {
         return try work.material.editedCopy().map(launch.replacingSource) ?? launch
     }
 
-    /// Where typed Swift goes. It has the types and functions of the step's example.
+    /// The program that typed Swift goes into, which has the types and functions of the step's example.
     package func typed() throws -> TypedProgram {
         try typedSwift.program(at: key, example: exampleSource)
     }
@@ -101,7 +101,8 @@ package final class Tutorial {
         return phase == .reading ? line.count(where: \.isLetter) <= 1 : isAnswer && Double(line.trimmed) == nil
     }
 
-    /// An explanation follows its run at once, unless `fits` says that it would push the run out of sight.
+    /// Carries out an action. An explanation follows its run at once, unless `fits` says that it would push the run out
+    /// of sight.
     @discardableResult
     package func perform(_ action: Action, fits: (_ explanation: [Block]) -> Bool = { _ in true }) throws -> ExitStatus
     {
@@ -149,7 +150,7 @@ package final class Tutorial {
         return .success
     }
 
-    /// Running anything but the text on the screen would mislead.
+    /// Throws if the editor has unsaved text, since running anything but the text on the screen would mislead.
     private func requireSavedEditor() throws(Failure) {
         if hasUnsavedText { throw Failure(tr("The text in the editor is not saved yet, so it was not run.")) }
     }
@@ -161,7 +162,8 @@ package final class Tutorial {
         go(to: try address.map(course.position) ?? position)
     }
 
-    /// Following an invitation is how a class goes on, so it leaves the step as Enter would.
+    /// Goes to a step. Following an instructor's invitation marks the current step as Enter would, since that is how a
+    /// class goes on.
     private func open(_ destination: Course.Position) {
         if course.key(destination) == invitation, destination > position, phase != .reading {
             let state: LearnerProgress.State = work.hasUnsolvedExercise ? .skipped : .done
@@ -182,7 +184,7 @@ package final class Tutorial {
         showStep()
     }
 
-    /// For when the learner leaves the tutorial: keeps what they typed, and stops its program.
+    /// Keeps what the learner typed and stops its program, for when they leave the tutorial.
     package func putAwayTypedSwift() { typedSwift.putAway() }
 
     private func putAwayTypedSwiftIfExampleChanged() { typedSwift.putAway(unlessExampleIs: try? exampleSource()) }
@@ -203,7 +205,8 @@ package final class Tutorial {
         if !step.closing.isEmpty { runner.send(.step(.explanation(explanation))) }
     }
 
-    /// A person at the prompt gets one answer at a time, since each fills the screen.
+    /// Shows the answers to the step's experiments. A person at the prompt gets one at a time, since each fills the
+    /// screen.
     private func showAnswers() throws {
         let count = step.experiments.count
         for index in runner.isAttended && hasShownAStep ? [answersShown % count] : Array(0..<count) {
@@ -228,7 +231,7 @@ package final class Tutorial {
         return .success
     }
 
-    /// A copy belongs to its step, and a learner who has moved on should not think that their change is gone.
+    /// Names another step where the learner edited this example, so that they do not think that their change is gone.
     private func pointToCopyElsewhere() {
         let here = work.material
         guard step.exercise == nil, (try? here.editedCopy()) == nil else { return }
@@ -303,7 +306,7 @@ package final class Tutorial {
         return trace.verdict.exitStatus
     }
 
-    /// Only a learner's first guess at a question is kept.
+    /// Marks a guess against the run. Only a learner's first guess at a question is kept.
     private func mark(_ guess: [Int]?, of prediction: Prediction, against trace: Trace) {
         let marking = prediction.mark(guess, against: trace)
         runner.send(.step(.marked(marking, of: prediction)))

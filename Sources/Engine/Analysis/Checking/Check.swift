@@ -10,12 +10,12 @@ package struct Check {
     /// What the user asked for.
     package struct Settings {
         package var overrides: ClassUsage = ClassUsage()
-        /// With none, it is all that suit the class.
+        /// The only scenario to run, or nil for all that suit the class.
         package var scenario: Scenario?
         package var timeout: Double = RunOptions.defaultTimeout
-        /// In the check of one class, each scenario's events are sent too.
+        /// Whether the check of one class sends each scenario's events too.
         package var showsRuns: Bool = false
-        /// Every class of a file is checked, and in a project those of Pods and Carthage too.
+        /// Whether to check every class of a file, and in a project those of Pods and Carthage too.
         package var includesAll: Bool = false
 
         package init() {}
@@ -23,7 +23,7 @@ package struct Check {
 
     /// What a class's scenarios have shown so far.
     struct Outcome {
-        /// Each fault once.
+        /// The faults found so far, each listed once.
         private(set) var findings: [Finding] = []
         private(set) var hasRun: Bool = false
         private(set) var refusal: RefusedWrite?
@@ -32,7 +32,7 @@ package struct Check {
         /// A sentence on the lines that were never reached, if there are any.
         var unreached: Message?
 
-        /// A refused write kept a scenario from its end, and no other scenario found the class at fault.
+        /// Whether a refused write kept a scenario from its end, while no other scenario found the class at fault.
         var isInconclusive: Bool { refusal != nil && !findings.contains(where: \.isError) }
 
         /// Sentences on what a pass does not cover.
@@ -63,7 +63,7 @@ package struct Check {
         self.settings = settings
     }
 
-    /// `paths` are files and folders. Gives nil if there was no class that could be checked.
+    /// Checks the classes in these files and folders. Gives nil if there was no class that could be checked.
     package func run(on paths: [String]) throws -> Verdict? {
         let isProject = settings.includesAll || paths.contains { ProjectFolder.folder(meantBy: $0) != nil }
         do {

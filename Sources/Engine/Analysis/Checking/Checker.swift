@@ -8,7 +8,7 @@ package struct Checker: Sendable {
     package let convention: Convention
     private static let subjectFile = "check-subject.swift"
     private static let scenariosFile = "check-scenarios.swift"
-    /// What to call the files that it adds, where there is little room.
+    /// Short names for the files that the checker adds, for use where there is little room.
     package static let shortNames: [String: String] = [subjectFile: "subject", scenariosFile: "scenarios"]
 
     /// The user's sources, then the subject and the scenarios.

@@ -12,9 +12,9 @@ package struct ClassCheck: Sendable {
     /// What one scenario showed.
     package struct Result {
         package let findings: [Finding]
-        /// The run that shows them.
+        /// The run that shows the findings.
         package let trace: Trace
-        /// Set if the scenario could not be seen through.
+        /// The refused write that kept the scenario from its end, if there was one.
         package var refusal: RefusedWrite?
 
         /// Leaves out what a refused write may have brought about.
@@ -30,7 +30,7 @@ package struct ClassCheck: Sendable {
 
     package let checker: Checker
     package let executable: Executable
-    /// What else it might have been taken for, for the user to know.
+    /// A note for the user on the other ways in which the class might be meant to be used.
     package let doubt: Message?
     private let timeout: Double
     /// The run of the plainest scenario.
@@ -88,7 +88,7 @@ package struct ClassCheck: Sendable {
             fix: fix)
     }
 
-    /// Those that belong on its scorecard, which leaves out what is meant for the other kind of class.
+    /// The scenarios on the class's scorecard, which leaves out those meant for the other kind of class.
     package var scenarios: [Scenario] {
         let forOthers: [Scenario] = checker.convention.runsOwnWork ? [.late, .atOnce, .twice] : [.ownWork]
         return Scenario.allCases.filter {
@@ -139,7 +139,7 @@ package struct ClassCheck: Sendable {
             plain + races.flatMap { findings(of: $0, in: scenario) }, in: races.last?.trace ?? report.plainTrace)
     }
 
-    /// Nil if Linux's own Foundation keeps failing, which says nothing of the class.
+    /// Searches the schedules. Gives nil if Linux's own Foundation keeps failing, which says nothing of the class.
     private func explore(with options: RunOptions, within bounds: Explorer.Bounds) throws -> Explorer.Report? {
         let attempts = 3
         for _ in 0..<attempts {

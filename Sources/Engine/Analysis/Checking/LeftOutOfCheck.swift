@@ -17,10 +17,10 @@ extension ProjectFolder {
         }
     }
 
-    /// A file that was refused holds an operation, so the project cannot be said to pass.
+    /// Whether a file that could not be read holds an operation, so that the project cannot be said to pass.
     var hasUnreadableClass: Bool { leftOut.contains { if case .unreadable = $0.reason { true } else { false } } }
 
-    /// Sentences that name all the rest.
+    /// Sentences that name whatever is left out and has no line of the scorecard.
     var notesOnWhatIsLeftOut: [(message: Message, tone: Tone)] {
         let asides = [
             names(of: .dependency).map {

@@ -9,9 +9,9 @@ package struct ClassResult {
     package let name: String
     package let path: String
     package let line: Int
-    /// Nil if it was not checked.
+    /// What the check found, or nil if the class was not checked.
     package var findings: [Finding]?
-    /// Why it was not, or what is in doubt.
+    /// Why the class was not checked, or what is in doubt.
     package var remark: String?
 }
 
@@ -90,12 +90,14 @@ extension Check {
         return try check(sliced.operationClass, in: sliced.program, from: sliced.program.sources.map(\.name))
     }
 
-    /// Takes a turn, and says so if the probe has to be built, which the builds that follow would do in silence.
+    /// Builds an empty program, to wait for a turn and to announce any build of the probe, which later builds would
+    /// not.
     private func buildProbe() throws {
         _ = try delegate.build(Program(SourceFile(name: "empty.swift", text: "")), sanitize: false)
     }
 
-    /// Compiling comes first, since a trace begins with the sources that its findings may point into.
+    /// Compiles each class, or says why it is skipped. This comes first, since a trace begins with the sources that its
+    /// findings may point into.
     private func plan(_ classes: [ProjectClass], in project: Project) throws -> [Plan] {
         try buildProbe()
         defer { delegate.say(.activity(nil)) }
@@ -120,7 +122,7 @@ extension Check {
         return plans
     }
 
-    /// `sourceFiles` are the project's files that the trace began with.
+    /// The scorecard's line for one class. `sourceFiles` are the project's files that the trace began with.
     private func result(of subject: ProjectClass, in project: Project, by plan: Plan, sourceFiles: [Int]) throws
         -> ClassResult
     {
@@ -147,7 +149,8 @@ extension Check {
         return result
     }
 
-    /// `findings` is nil if the class was not checked. If a late scenario cannot run, the earlier ones still count.
+    /// Runs a class's scenarios, and gives nil `findings` if it was not checked. If a late scenario cannot run, the
+    /// earlier ones still count.
     private func run(_ sliced: SlicedClass) throws -> (findings: [Finding]?, remark: String?) {
         var outcome = Outcome()
         let remark: String?

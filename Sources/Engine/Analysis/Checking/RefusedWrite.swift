@@ -12,7 +12,7 @@ package struct RefusedWrite: Sendable {
 
     private let path: String
 
-    /// Nil unless the run had a write refused, and has such a finding.
+    /// Finds the refused write behind a run that stopped short, or gives nil if there is none.
     init?(behind findings: [Finding], in trace: Trace) {
         guard let last = trace.refusedPaths.last, Self.unexplained(among: findings).count < findings.count else {
             return nil

@@ -20,7 +20,7 @@ package enum Scenario: String, CaseIterable, Sendable {
     case manualStart = "manual-start"
     case many
 
-    /// Those in which the work or a request goes wrong, which not every class can meet.
+    /// The scenarios in which the work or a request goes wrong, which not every class can meet.
     static let failures: [Scenario] = [.failing, .httpError, .emptyBody, .failedRequest]
 
     package init(named name: String) throws(Failure) {
@@ -37,7 +37,7 @@ package enum Scenario: String, CaseIterable, Sendable {
 
     package var needsSanitizer: Bool { self == .many }
 
-    /// How many of `explore`'s schedules it is run under, at most.
+    /// The most schedules of `explore` that the scenario is run under.
     var schedules: Int {
         switch self {
         case .cancelAnyTime: 40

@@ -4,7 +4,7 @@ import Trace
 
 // What a scenario's run shows, beyond what any run does, and which of the user's lines it is about.
 extension Checker {
-    /// What Resources/scenarios.swift prints when it sees each of these.
+    /// The lines that Resources/scenarios.swift prints to report what it has seen.
     private enum Sign {
         static let notExecuting = "check: isExecuting is false during the work"
         static let stillExecuting = "check: isExecuting is true after the finish"
@@ -75,7 +75,7 @@ extension Checker {
         return findings
     }
 
-    /// For a notification that a helper in another file sends, the class's own statement that led there.
+    /// The class's own statement that led to a notification which a helper in another file sent.
     private func lineOfClass(behind finding: Finding, in trace: Trace) -> Place? {
         let files = Set(subject.members.filter { $0.member.annotations.contains("override") }.map(\.file))
         func isOfClass(_ place: Place?) -> Bool { place.map { files.contains($0.file) } == true }

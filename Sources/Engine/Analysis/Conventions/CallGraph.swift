@@ -2,7 +2,7 @@ import SwiftSource
 
 // Which of a class's members lead to which others, going by their names.
 extension OperationClass {
-    /// The names that these lead to, themselves included, the nearest first.
+    /// The member names that `first` leads to, its own included, the nearest first.
     func names(reachedFrom first: [String]) -> [String] {
         let known = Set(members.map(\.member.name))
         var reached = first
@@ -30,12 +30,12 @@ extension OperationClass {
         return running
     }
 
-    /// Foundation's own `start()` calls `main()`.
+    /// Whether starting reaches Foundation's own `start()`, which calls `main()`.
     private var reachesFoundationsStart: Bool { bodies(of: "start").allSatisfy(\.member.callsSuper) }
 }
 
 extension Member {
-    /// With its argument labels, as in `finish(with:)`.
+    /// The member's name with its argument labels, as in `finish(with:)`.
     var fullName: String {
         let labels = (signature?.parameters ?? []).map { "\($0.label ?? "_"):" }
         return "\(name)(\(labels.joined()))"
@@ -43,10 +43,10 @@ extension Member {
 
     var callsSuper: Bool { body?.calls.contains { $0.name == name && $0.receiver == .named("super") } == true }
 
-    /// The names that its body calls on `self`, or hands over to be called.
+    /// The names that the member's body calls on `self`, or hands over to be called.
     var callsOnSelf: [String] { ((body?.calls ?? []) + (body?.passed ?? [])).filter(isOnSelf).map(\.name) }
 
-    /// A closure often holds `self` weakly, under another name.
+    /// Whether a call is made on `self`, which a closure often holds weakly under another name.
     func isOnSelf(_ call: Call) -> Bool {
         switch call.receiver {
         case .implicit, .optional: true
@@ -56,7 +56,8 @@ extension Member {
         }
     }
 
-    /// Those, and the properties that it mentions, since an observer or a setter may lead on.
+    /// The names that the member calls on `self`, and the properties that it mentions, since an observer or a setter
+    /// may lead on.
     fileprivate func namesUsedOnSelf(among known: Set<String>) -> [String] {
         let called = Set((body?.calls ?? []).map(\.name))
         return callsOnSelf + (body?.words ?? []).filter { $0 != "main" && known.contains($0) && !called.contains($0) }

@@ -53,8 +53,8 @@ extension ClassHierarchy {
         }
     }
 
-    /// The class of this name. With no name it is the first base class that keeps its own flags, or failing that the first
-    /// class with flags, or else the first of any kind.
+    /// The class of this name. With no name it is the first base class that keeps its own flags, or failing that the
+    /// first class with flags, or else the first of any kind.
     package func operationClass(named name: String?) throws(Failure) -> OperationClass {
         if let name { return try OperationClass(named: name, in: self) }
         func rank(_ candidate: OperationClass) -> Int {

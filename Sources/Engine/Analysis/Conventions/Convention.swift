@@ -4,29 +4,30 @@ import Trace
 
 /// How a class expects to be given work and told that the work is over, and Swift that does so.
 package struct Convention: Sendable {
-    /// Each is tried with a run, so there must not be many.
+    /// The most guesses to make. It is small, since each is tried with a run.
     private static let mostGuesses = 6
 
     package let operationClass: OperationClass
     /// Where the work starts, in words for the user.
     package let start: Message
-    /// Nil for a class that does its own work.
+    /// How the work says that it is over, or nil for a class that does its own work.
     let ending: WorkEnding?
-    /// The user said so, or the class leaves no doubt. A run that fails is then the class's fault, and not the guess's.
+    /// Whether the user or the class leaves no doubt. A run that fails is then the class's fault, and not the guess's.
     let isSure: Bool
-    /// Defines `makeSubject(_:)` for the scenarios.
+    /// The Swift that defines `makeSubject(_:)` for the scenarios.
     package let source: String
     /// The guess to take instead if the operation finishes before its work, where that looks to be by design.
     var ifFinishedEarly: [Convention] = []
 
     package var className: String { operationClass.name }
     package var runsOwnWork: Bool { ending == nil }
-    /// How it finishes, in words for the user.
+    /// How the work finishes, in words for the user.
     package var finish: Message { ending?.description ?? Message(verbatim: "") }
 }
 
 extension Convention {
-    /// For an exercise, whose answer has to be an asynchronous base class whatever it looks like.
+    /// Guesses the convention of an exercise's answer, which has to be an asynchronous base class whatever it looks
+    /// like.
     package init(ofBaseClassIn sources: [SourceFile], usedAs usage: ClassUsage = ClassUsage()) throws(Failure) {
         let base = try ClassHierarchy(sources).operationClass(named: usage.className)
         self = try Self.guesses(givingWorkTo: base, overrides: usage, mayEndByReturning: false)[0]

@@ -32,7 +32,7 @@ extension OperationClass {
         }.map(\.fullName)
     }
 
-    /// For work that is handed an object through which it finishes, as in `finish()` for `context.finish()`.
+    /// The call that finishes through an object which the work is handed, such as `finish()` for `context.finish()`.
     func finishingCall(on type: WrittenType) -> String? {
         guard let name = samples.unwrapped(type).name, !lineage.contains(name) else { return nil }
         return Self.calls(among: samples.members(of: name), with: samples).first?.text
@@ -50,7 +50,7 @@ extension OperationClass {
         self.names(reachedFrom: names).flatMap(bodies).contains(where: \.member.insistsOnMainThread)
     }
 
-    /// As in `finish()`.
+    /// The method calls that may finish the operation, such as `finish()`.
     private var finishingCalls: [String] {
         // A subclass may have replaced one with a trap, to insist on another.
         let traps = members.map(\.member).filter { method in
@@ -68,7 +68,7 @@ extension OperationClass {
         }
     }
 
-    /// The calls that can be made of those whose names speak of finishing, the best first.
+    /// The calls that can be made of the methods whose names speak of finishing, the best first.
     private static func calls(among members: [Member], with samples: Samples) -> [(rank: Int, text: String)] {
         let calls = members.compactMap { method -> (rank: Int, text: String)? in
             guard method.kind == .function, !method.annotations.contains("private", "fileprivate"),
@@ -89,7 +89,7 @@ extension OperationClass {
         return samples.arguments(for: signature, given: [0: "false"]).map { "\(setter.name)(\($0))" }
     }
 
-    /// As in `state = .finished`.
+    /// An assignment of a final state, such as `state = .finished`.
     private var stateAssignment: String? {
         let finalCases = samples.enumCases.compactMapValues { $0.first(where: Vocabulary.finishing.matches) }
         for variable in settableVariables {
@@ -101,7 +101,7 @@ extension OperationClass {
         return nil
     }
 
-    /// As in `isExecuting = false; isFinished = true`.
+    /// The assignments that set the flags, such as `isExecuting = false; isFinished = true`.
     private var flagAssignments: String? {
         let names = settableVariables.map(\.name)
         guard let finished = names.first(where: { $0.lowercased().hasSuffix("finished") }) else { return nil }
@@ -111,7 +111,8 @@ extension OperationClass {
         return "\(executing) = false; \(finished) = true"
     }
 
-    /// Those that begin with an underscore come last, since they tend to be the storage behind another.
+    /// The variables that a subclass can set. Names with a leading underscore come last, since they tend to be the
+    /// storage behind another.
     private var settableVariables: [Member] {
         let settable = visible(.variable).filter { variable in
             let isReadOnly = variable.accessors.contains("get") && !variable.accessors.contains("set")

@@ -9,7 +9,7 @@ struct Guesser {
         let description: Message
         let isSure: Bool
         let parameters: [(name: String, type: WrittenType)]
-        /// Set if returning is known to end the work.
+        /// The ending by returning, if returning is known to end the work.
         let ending: WorkEnding?
         let mayEndOnReturn: Bool
     }

@@ -7,28 +7,28 @@ package struct OperationClass: Sendable {
     /// An instance member of the class, of an extension of it, or of a class above it.
     struct Inherited {
         let member: Member
-        /// The path of the class that it belongs to.
+        /// The path of the class that the member belongs to.
         let owner: String
         let file: Int
-        /// Whether it is out of reach for a subclass in another file.
+        /// Whether the member is out of reach for a subclass in another file.
         let isHidden: Bool
 
         var place: Place { Place(file: file, line: member.line) }
     }
 
     package let name: String
-    /// Where it is declared.
+    /// Where the class is declared.
     let place: Place
-    /// Its own path, and then those of the program's classes above it.
+    /// The class's own path, and then those of the program's classes above it.
     let lineage: [String]
     let isFinal: Bool
     let isPrivate: Bool
     let isOnMainActor: Bool
-    /// What the topmost of those inherits from, which is not the program's.
+    /// The type from outside the program that the topmost class of `lineage` inherits from.
     let root: String
     /// The name with a type for each generic parameter, as in `Job<Int>`.
     let specialised: String
-    /// Its own first.
+    /// The instance members of the class and of those above it, its own first.
     let members: [Inherited]
     let samples: Samples
     private let methods: [String: [Inherited]]
@@ -54,10 +54,10 @@ package struct OperationClass: Sendable {
         samples = Samples(for: lineage, among: hierarchy.outlines)
     }
 
-    /// Whether it overrides `isFinished`, or inherits from one of the program's classes that does.
+    /// Whether the class overrides `isFinished`, or inherits from one of the program's classes that does.
     var keepsFlags: Bool { declaration(of: "isFinished") != nil }
 
-    /// It has flags, and nothing that would start an operation.
+    /// Whether the class has flags, and nothing that would start an operation.
     package var onlyHoldsFlags: Bool { keepsFlags && method("start") == nil && method("main") == nil }
 
     /// The nearest member of this name.
@@ -66,7 +66,7 @@ package struct OperationClass: Sendable {
     /// The first method of this name, hidden or not.
     func method(_ name: String) -> Member? { methods[name]?.first?.member }
 
-    /// Its overloads, and those that it overrides, the nearest first.
+    /// The methods of this name, overloaded and overridden ones included, the nearest first.
     func methods(named name: String) -> [Inherited] { methods[name] ?? [] }
 
     /// Whether a subclass in another file can override the first method of this name.

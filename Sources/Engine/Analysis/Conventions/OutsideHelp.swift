@@ -2,7 +2,7 @@ import SwiftSource
 
 // What a class may be waiting for that only its app would do, and that a check must therefore not blame it for.
 extension OperationClass {
-    /// Whether its `isReady` reads something that other code can change, by setting it or by calling a method.
+    /// Whether the class's `isReady` reads something that other code can change, by setting it or by calling a method.
     var readinessComesFromOutside: Bool {
         let read = Set(names(reachedFrom: ["isReady"]))
         let lifecycle = Set(names(reachedFrom: ["start", "cancel", "isReady"]))
@@ -14,7 +14,7 @@ extension OperationClass {
                 })
     }
 
-    /// The method by which something outside would finish it, such as one of a delegate's, if its own work never does.
+    /// The method by which outside code would finish the operation, such as a delegate's, if its own work never does.
     var outsideTrigger: Member? {
         let reached = names(reachedFrom: ["start", "urlSession"])
         let holder = reached.first(where: fillsInHook).flatMap { declaration(of: $0)?.owner } ?? name

@@ -15,7 +15,7 @@ extension OperationClass {
     ]
     private static let handlerWords = ["completion", "handler", "callback", "progress", "result"]
 
-    /// It leaves its flags to Foundation, and so is over when its `main()` returns.
+    /// Whether the class leaves its flags to Foundation, and so is over when its `main()` returns.
     var isSynchronous: Bool {
         ["isFinished", "isAsynchronous", "isConcurrent", "start", "finish"].allSatisfy { declaration(of: $0) == nil }
             && !hasUnknownRoot
@@ -47,7 +47,7 @@ extension OperationClass {
         !["Operation", "BlockOperation"].contains(root.split(separator: ".").last)
     }
 
-    /// A method that every subclass is expected to replace.
+    /// Whether every subclass is expected to replace the method of this name.
     private func isOpenHook(_ name: String) -> Bool {
         guard isHook(name), let method = method(name), let owner = declaration(of: name)?.owner,
             isBlank(method) || complains(method) && !method.annotations.contains("override")
@@ -80,7 +80,7 @@ extension OperationClass {
         return isForWork && (!onlyChangesState || callsOutside(from: name))
     }
 
-    /// For a class that has both its flags and its work.
+    /// Whether `main()` does real work, in a class that has both its flags and its work.
     private func mainHoldsWork(_ main: Member) -> Bool { !isPlaceholder(main) && callsOutside(from: "main") }
 
     private func startHoldsWork(reaching reached: [String]) -> Bool {

@@ -2,9 +2,9 @@ import SwiftSource
 
 /// Makes up Swift expressions for the types that a class asks for.
 struct Samples {
-    /// Aliases can lead round in a circle, so no type is followed further than this.
+    /// The most steps for which a type is followed, since aliases can lead round in a circle.
     private static let mostSteps = 10
-    /// One type can serve any number of parameters, so without a limit their samples could fill the memory.
+    /// The most parameters to make up values for. Without a limit, their samples could fill the memory.
     private static let mostParameters = 16
 
     private static let valuesByTypeName: [String: String] = [
@@ -29,10 +29,10 @@ struct Samples {
     private var aliases: [String: WrittenType] = [:]
     /// The program's types and their extensions, by their last names.
     private let types: [String: [TypeDeclaration]]
-    /// The values will be used, so they must be ones that the work can get on with.
+    /// Whether the class's own work will use the values, which must then be ones that it can work with.
     private var areForRealWork = false
 
-    /// `lineage` is a class and those above it.
+    /// Gathers the program's types and aliases. `lineage` is a class and those above it.
     init(for lineage: [TypeDeclaration], among outlines: [Outline]) {
         let declared = outlines.flatMap(\.types)
         types = Dictionary(grouping: declared, by: \.name)
@@ -97,7 +97,7 @@ struct Samples {
     /// An expression of this type, where an obvious one exists.
     func value(of type: WrittenType) -> String? { value(of: type, stepsLeft: Self.mostSteps) }
 
-    /// The same for work that has failed, where the type can say so.
+    /// An expression of this type that says that the work has failed, where the type can say so.
     func failure(of type: WrittenType) -> String? {
         let type = unwrapped(type)
         if case .named(let name, let arguments) = resolved(type), Self.lastName(name) == "Result" {
@@ -166,9 +166,9 @@ struct Samples {
         }
     }
 
-    /// An empty one could stand for "all of them", so it has an element wherever one can be made up.
+    /// An array literal, with an element wherever one can be made up, since an empty one could mean "all of them".
     ///
-    /// An operation cannot be: as a dependency it would have to be finished, and as a child unfinished.
+    /// An operation is never made up: as a dependency it would have to be finished, and as a child unfinished.
     private func list(of element: WrittenType, named label: String, stepsLeft: Int) -> String {
         let isOperation = element.name?.hasSuffix("Operation") == true
         return "[\(isOperation ? "" : value(of: element, named: label, stepsLeft: stepsLeft / 2) ?? "")]"
@@ -181,7 +181,8 @@ struct Samples {
         return "[\(key): \(value)]"
     }
 
-    /// Resources/scenarios.swift defines the texts, addresses and files, none of which names a place that exists.
+    /// An expression of a standard type. Resources/scenarios.swift defines the texts, addresses and files, none of
+    /// which names a place that exists.
     private func value(ofStandardType name: String, named label: String) -> String? {
         if Self.numberTypes.contains(name) { return areForRealWork ? "1" : "0" }
         let isOfFile = Self.fileWords.contains(where: label.contains)

@@ -8,7 +8,7 @@ extension OperationClass {
         let initializer: Signature
         let index: Int
         let closure: WrittenType.Function
-        /// It looks like the work itself, as opposed to a handler for the result.
+        /// Whether the closure looks like the work itself, as opposed to a handler for the result.
         let isWork: Bool
 
         var parameter: Signature.Parameter { initializer.parameters[index] }
@@ -18,10 +18,10 @@ extension OperationClass {
     private static let complaints: Set<String> = ["print", "debugPrint", "NSLog"]
     /// A placeholder has fewer tokens than this: room for a statement or two.
     private static let placeholderTokens = 12
-    /// One that traps or complains may also build a message.
+    /// The limit on tokens for a placeholder that traps or prints, which is higher since it may build a message.
     private static let trappingPlaceholderTokens = 24
 
-    /// Those of the nearest class that has any, since a class with initializers of its own inherits none.
+    /// The initializers of the nearest class that has any, since a class with initializers of its own inherits none.
     var initializers: [Signature] {
         let all = members.filter { $0.member.kind == .initializer }
         // Convenience initializers add to those that are inherited.
@@ -52,7 +52,8 @@ extension OperationClass {
         return found.first(where: \.isWork) ?? found.first
     }
 
-    /// Work needs a way to say that it is over: by returning, through a callback, or through the operation.
+    /// Whether a closure has a way to say that it is over, as work must: by returning, through a callback, or through
+    /// the operation.
     private func isWork(_ closure: WrittenType.Function) -> Bool {
         let ownNames = lineage.compactMap { $0.split(separator: ".").last.map(String.init) }
         return closure.isAsync
@@ -101,12 +102,12 @@ extension OperationClass {
             && !changesState
     }
 
-    /// Whether it begins by printing, as one does that says that it should have been overridden.
+    /// Whether a method begins by printing, as one does to say that it should have been overridden.
     func complains(_ member: Member) -> Bool {
         member.body?.calls.first.map { Self.complaints.contains($0.name) } == true
     }
 
-    /// Whether its body does nothing at all, but for a trap or finishing.
+    /// Whether a method's body does nothing at all, but for a trap or finishing.
     func isBlank(_ member: Member) -> Bool {
         guard let body = member.body, isPlaceholder(member) else { return member.body == nil }
         return body.words.contains(where: Self.traps.contains)

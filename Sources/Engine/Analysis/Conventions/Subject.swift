@@ -4,7 +4,7 @@ import SwiftSource
 /// Swift that makes an operation for the scenarios. Each function gives the source of `makeSubject(_:)`.
 struct Subject {
     let base: OperationClass
-    /// For its initializer, in place of those that would be made up.
+    /// The user's arguments for the class's initializer, in place of those that would be made up.
     let arguments: String?
 
     /// What the work calls the parameters that it is passed. A method's keep their names, for `--finish` to use.
@@ -18,13 +18,13 @@ struct Subject {
         closure.parameters.enumerated().map { ("argument\($0)", $1) }
     }
 
-    /// The class itself, which does its own work and not the scenario's.
+    /// Swift that makes the class itself, which does its own work and not the scenario's.
     func asWritten() throws(Failure) -> String {
         let arguments = try initializerArguments(from: base.samples.forRealWork)
         return source(making: "let subject = checkRequire(try? \(base.specialised)(\(arguments)))")
     }
 
-    /// A subclass that does the work in an override of this method.
+    /// Swift that makes a subclass, which does the work in an override of this method.
     func overriding(_ name: String, work: String) throws(Failure) -> String {
         let signature = base.method(name)?.signature
         let subclass = """
@@ -44,7 +44,7 @@ struct Subject {
             making: "let subject = checkRequire(try? Subject(\(arguments)))\n    subject.checkedWork = work")
     }
 
-    /// An instance of the class itself, whose initializer is given the work.
+    /// Swift that makes an instance of the class itself, whose initializer is given the work.
     func passing(_ parameter: OperationClass.ClosureParameter, work: String) throws(Failure) -> String {
         let closure = parameter.closure
         let parameters = Self.parameters(of: closure)
@@ -105,7 +105,8 @@ struct Subject {
         return parts.filter { !$0.isEmpty }.joined(separator: " ")
     }
 
-    /// A class with no `start()` of its own moves to executing in the `main()` that subclasses extend.
+    /// Whether an override must call `super`. A class with no `start()` of its own moves to executing in the `main()`
+    /// that subclasses extend.
     private func mustCallSuper(in name: String) -> Bool {
         guard name == "main" else { return name == "start" }
         return base.method("start") == nil && base.method("main").map(base.isPlaceholder) == false

@@ -4,7 +4,7 @@ struct Vocabulary {
     static let working: Vocabulary = Vocabulary(
         words: ["execute", "run", "perform", "work", "main", "start", "begin", "process"])
 
-    /// `willFinish` and the like are told of an action, and do not carry it out.
+    /// The prefixes of methods such as `willFinish`, which are told of an action and do not carry it out.
     private static let hookPrefixes = ["will", "did", "on", "should"]
 
     private let words: [String]
@@ -17,7 +17,8 @@ struct Vocabulary {
 
     func matches(_ name: String) -> Bool { rank(of: name) != nil }
 
-    /// Lower for a better match, and nil for none. A name that is one of the words beats any that only has one in it.
+    /// How well a name matches: lower is better, and nil is no match. A name that is one of the words beats any that
+    /// only has one in it.
     func rank(of name: String) -> Int? {
         if Self.isNotice(name) { return nil }
         let lowercased = name.lowercased()

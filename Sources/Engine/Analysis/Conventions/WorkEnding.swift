@@ -3,14 +3,14 @@ import SwiftSource
 
 /// How the work tells its operation that it is over.
 enum WorkEnding: Equatable {
-    /// By making this call of something that it was passed.
+    /// The work ends by making this call of something that it was passed.
     case callback(String)
-    /// `canFail` says that it may throw instead.
+    /// The work ends by returning. `canFail` says that it may throw instead.
     case returning(isAsync: Bool, canFail: Bool = false)
-    /// By running this code as a method of the operation would.
+    /// The work ends by running this code as a method of the operation would.
     case statement(String)
 
-    /// The ways that there seem to be, the likeliest first, unless `override` gives a statement or says `callback`.
+    /// The ways in which the work may end, the likeliest first, unless `override` gives a statement or says `callback`.
     ///
     /// `parameters` are those that the work is passed, and `byReturning` is set if returning would end it.
     static func guesses(
@@ -29,12 +29,12 @@ enum WorkEnding: Equatable {
             fix: tr("Say how, as in --finish 'state = .finished'. What it uses must not be private."))
     }
 
-    /// Whether it has a way to say that the work has failed.
+    /// Whether the ending has a way to say that the work has failed.
     var canFail: Bool {
         if case .returning(_, let canFail) = self { canFail } else { names.contains("checkWorkFails") }
     }
 
-    /// In words for the user.
+    /// The ending, in words for the user.
     var description: Message {
         switch self {
         case .callback: Message("the callback")
@@ -43,7 +43,7 @@ enum WorkEnding: Equatable {
         }
     }
 
-    /// The identifiers in its code.
+    /// The identifiers in the ending's code.
     var names: [String] {
         switch self {
         case .callback(let code), .statement(let code): code.split { !isInName($0) }.map(String.init)

@@ -20,12 +20,13 @@ extension Schedule {
 private struct CandidateFinder {
     /// One thread's statements since it last did anything that another could notice.
     private struct Stretch {
-        /// Indices into `found`.
+        /// The statements, as indices into `found`.
         var statements: [Int] = []
         var followsScheduling = false
     }
 
-    /// A loop reaches a statement many times, and the later visits seldom differ from the first few.
+    /// How many visits to a statement are tried. A loop makes many, and the later ones seldom differ from the first
+    /// few.
     private static let visitsTried = 4
     private static let farAway = 1000
     private static let longestLookBack = 50
@@ -33,7 +34,7 @@ private struct CandidateFinder {
     private(set) var found: [(schedule: Schedule, distance: Int)] = []
     private var visits: [Schedule: Int] = [:]
     private var stretches: [Int: Stretch] = [:]
-    /// Until there is other work, holding a thread changes nothing.
+    /// Whether there has been any other work yet. Until there is, holding a thread changes nothing.
     private var isConcurrent = false
 
     mutating func record(_ event: Event) {

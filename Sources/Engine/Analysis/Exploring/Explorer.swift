@@ -7,7 +7,7 @@ import Trace
 package struct Explorer: Sendable {
     /// How far to search.
     package struct Bounds: Sendable {
-        /// Orders the schedules that look equally likely.
+        /// The seed that orders the schedules that look equally likely.
         package var seed: UInt64 = 1
         package var schedules: Int = 200
         package var seconds: Double = 60
@@ -22,7 +22,7 @@ package struct Explorer: Sendable {
     /// What one run showed.
     package struct Fault: Sendable {
         package let findings: [Finding]
-        /// Nil when a plain run shows it.
+        /// The schedule that shows the fault, or nil when a plain run shows it.
         package let schedule: Schedule?
         package let trace: Trace
     }
@@ -53,7 +53,7 @@ package struct Explorer: Sendable {
         self.bounds = bounds
     }
 
-    /// Stops at the first error, and goes on past warnings.
+    /// Tries one schedule after another. It stops at the first error, and goes on past warnings.
     package func search(progress: (_ tried: Int, _ total: Int, _ batch: Int) -> Void) throws -> Report {
         let plain = try executable.trace(options, holding: nil)
         var report = Report(plainTrace: plain)
@@ -92,7 +92,7 @@ package struct Explorer: Sendable {
         return report
     }
 
-    /// A new fault counts once its schedule has shown it twice more.
+    /// Adds a run's new faults to the report, once its schedule has shown them twice more.
     private func judge(_ trace: Trace, under schedule: Schedule, into report: inout Report) throws {
         report.tried += 1
         let suspected = trace.findings.filter(report.isNew)

@@ -21,7 +21,7 @@ struct OutputComparison {
     private static let mostRuns = 200
 
     private let run: @Sendable (Schedule?) throws -> Trace
-    /// The plain run first, then in the order tried.
+    /// The schedules in the order tried, with nil for the plain run, which is first.
     private var schedules: [Schedule?] = []
     private var samples: [Schedule?: [PrintedWords]] = [:]
     /// The last run of each schedule that was repeated.
@@ -63,7 +63,8 @@ struct OutputComparison {
         return nil
     }
 
-    /// The words that were not printed equally often in every run. Those of many runs come first, as random ones are rare.
+    /// The words that were not printed equally often in every run. Those of many runs come first, as random ones are
+    /// rare.
     private var varyingWords: [String] {
         let all = schedules.compactMap { samples[$0]?.first }
         var runsByWord: [String: Int] = [:]

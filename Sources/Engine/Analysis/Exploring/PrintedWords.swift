@@ -11,7 +11,7 @@ struct PrintedWords {
     ]
 
     let counts: [String: Int]
-    /// The program ended itself, and may so have cut its other threads short.
+    /// Whether the program ended itself, and so may have cut its other threads short.
     let didExit: Bool
 
     init(_ trace: Trace) {

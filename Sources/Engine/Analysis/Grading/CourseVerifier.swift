@@ -4,14 +4,14 @@ import Platform
 
 /// Verifies the lessons of a folder, and then its tracks.
 package struct CourseVerifier: Sendable {
-    /// The examples mostly wait on timers, so several lessons go at once.
+    /// How many lessons are verified at once. Several can be, since the examples mostly wait on timers.
     private static let lessonsAtOnce = 4
 
     private let folder: Folder
     private let lessons: [(id: String, folder: Folder)]
     private let layoutFaults: Verifier.LayoutCheck
 
-    /// With an `id`, only that lesson is verified.
+    /// Finds the lessons to verify: all those of the folder, or only the one with this `id`.
     package init(_ folder: Folder, only id: String?, layoutFaults: @escaping Verifier.LayoutCheck) throws(Failure) {
         self.folder = folder
         self.layoutFaults = layoutFaults
@@ -19,7 +19,8 @@ package struct CourseVerifier: Sendable {
         guard !lessons.isEmpty else { throw Failure(tr("There is no lesson \"\(id ?? "")\".")) }
     }
 
-    /// With `stamping`, translations are first marked as up to date. `report` hears of each lesson, and of the tracks.
+    /// Verifies each lesson and then the tracks, and tells `report` of each. With `stamping`, translations are first
+    /// marked as up to date.
     package func verify(
         stamping: Bool, begin: (_ ids: [String]) -> Void, report: (_ id: String, [LessonFault]) -> Void
     ) throws -> (passed: Int, failed: Int) {

@@ -10,7 +10,7 @@ package struct Grader: Sendable {
     /// Why an answer did not pass.
     package struct FailedScenario: Sendable {
         package let scenario: Exercise.Scenario
-        /// Empty when the run was sound and only did the wrong thing.
+        /// The faults of the run. There are none when it was sound and only did the wrong thing.
         package let findings: [Finding]
         /// What the scenario asked for and did not get.
         package let shortfall: String?
@@ -35,7 +35,7 @@ package struct Grader: Sendable {
             return remarks
         }
 
-        /// The run did all that the scenario asks, and fails only for an order that nothing ensures.
+        /// Whether the run did all that the scenario asks, and fails only for an order that nothing ensures.
         private var wasLucky: Bool {
             shortfall == nil && trace.ending.outcome == .completed && !findings.isEmpty
                 && findings.allSatisfy {
@@ -56,7 +56,7 @@ package struct Grader: Sendable {
     private let builder: Builder
     private let fileAccess: RunOptions.FileAccess
 
-    /// `fileAccess` is for each scenario's plain run.
+    /// Makes a grader for an exercise. `fileAccess` is for each scenario's plain run.
     package init(
         _ exercise: Exercise, builder: Builder = Builder(), fileAccess: RunOptions.FileAccess = .discardingHome
     ) {
@@ -65,8 +65,8 @@ package struct Grader: Sendable {
         self.builder = builder
     }
 
-    /// The first scenario that the answer fails, or nil for a pass. `passed` hears of each one before that, with its run.
-    /// `ran` hears of each scenario's plain run as soon as that is over.
+    /// The first scenario that the answer fails, or nil for a pass. `passed` hears of each one before that, with its
+    /// run. `ran` hears of each scenario's plain run as soon as that is over.
     package func grade(
         _ answer: SourceFile, passed: (Exercise.Scenario, Trace) -> Void = { _, _ in }, ran: (Trace) -> Void = { _ in }
     ) throws
@@ -89,7 +89,8 @@ package struct Grader: Sendable {
         return nil
     }
 
-    /// Most holds go to the learner's own lines, and the rest to the work that the scenario supplies.
+    /// The schedules to grade under. Most hold the learner's own lines, and the rest the work that the scenario
+    /// supplies.
     private static func schedules(from trace: Trace) -> [Schedule] {
         let candidates = Schedule.candidates(from: trace, seed: 1)
         let own = candidates.filter { $0.place.file == 0 }.prefix(schedulesInAnswer)
@@ -140,6 +141,6 @@ package struct Grader: Sendable {
 }
 
 extension Event {
-    /// The answer is the program's first file. Output with no line may be its as well.
+    /// Whether the event is output of the answer, which is the program's first file. Output with no line counts too.
     fileprivate var isPrintedByAnswer: Bool { if case .output = kind { (place?.file ?? 0) == 0 } else { false } }
 }

@@ -17,7 +17,7 @@ package struct Verifier: Sendable {
     private let layoutFaults: LayoutCheck
     private let builder = Builder()
 
-    /// The front end supplies `layoutFaults`, since only it knows what fits a screen.
+    /// Makes a verifier for a lesson. The front end supplies `layoutFaults`, since only it knows what fits a screen.
     package init(_ lesson: Lesson, layoutFaults: @escaping LayoutCheck) {
         self.lesson = lesson
         self.layoutFaults = layoutFaults
@@ -66,7 +66,8 @@ package struct Verifier: Sendable {
         return (runs, faults)
     }
 
-    /// Steps of other lessons are checked with the tracks.
+    /// A fault for each need that is no earlier step of this lesson. Steps of other lessons are checked with the
+    /// tracks.
     private var needFaults: [LessonFault] {
         lesson.steps.enumerated().flatMap { index, step in
             step.needs.filter { !$0.contains("/") && !lesson.steps[..<index].map(\.id).contains($0) }.map {
@@ -180,7 +181,7 @@ package struct Verifier: Sendable {
         return proofs
     }
 
-    /// A solution must pass, a wrong answer must fail, and the starter must fail for its stated reason.
+    /// Checks that a solution passes, that a wrong answer fails, and that the starter fails for its stated reason.
     private func gradesAsStated(_ file: String, of exercise: Exercise) throws -> [LessonFault] {
         let failed = try Grader(exercise, builder: builder).grade(exercise.folder.source(file))
         let reasons = failed.map { [$0.scenario.name] + $0.findings.map(\.code.description) } ?? []

@@ -5,9 +5,10 @@ import Trace
 ///
 /// It goes by what the answer asked for and not by the clock, so no guess is long enough to pass.
 struct WaitingCheck {
-    /// A statement that runs this often in a scenario is in a loop that polls.
+    /// How often a statement must run in a scenario to count as being in a loop that polls.
     private static let mostVisits = 50
-    /// A limit is measured a moment after it was worked out, which on a busy machine may be seconds.
+    /// The seconds by which a measured limit may be off. It is measured a moment after it was worked out, which on a
+    /// busy machine may be seconds.
     private static let slack = (below: 10.0, above: 0.05)
 
     /// The events of the answer, which is the program's first file.

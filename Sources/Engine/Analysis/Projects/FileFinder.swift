@@ -9,25 +9,25 @@ struct FileFinder {
     /// Whose code a file is.
     enum Origin: Sendable {
         case own, tests, hidden
-        /// Of CocoaPods or Carthage.
+        /// Code that CocoaPods or Carthage fetched.
         case dependency
     }
 
     struct File: Sendable {
         var path: String
         var origin: Origin = .own
-        /// The innermost folder around it whose name ends in `Tests`. It holds tests if one of its files does.
+        /// The innermost folder around the file whose name ends in `Tests`. It holds tests if one of its files does.
         var possibleTestFolder: String?
     }
 
-    /// What stands at the top of a project.
+    /// The endings of the names that mark the top of a project.
     private static let projectEndings = [".xcodeproj", ".xcworkspace", "Package.swift", "Podfile", "Cartfile"]
     /// What Xcode, SwiftPM and npm call the folders that they fill.
     private static let productEndings = [
         ".build", ".noindex", ".xcarchive", ".xcframework", ".framework", "/DerivedData", "/SourcePackages",
         "/Carthage/Build", "/node_modules",
     ]
-    /// What they put directly in a folder that may have any name.
+    /// The names that build tools put directly in a folder of products, which may itself have any name.
     private static let productMarks: Set<String> = [
         "CACHEDIR.TAG", "workspace-state.json", "XCBuildData", "Intermediates.noindex", "ModuleCache.noindex",
     ]
@@ -37,7 +37,7 @@ struct FileFinder {
     private(set) var products: [String] = []
     /// Why each folder that could not be listed was left out.
     private(set) var failures: [Failure] = []
-    /// With their links followed, since those may lead to a file again or round in a circle.
+    /// The real paths of the files and folders met so far, since links may lead to a file again or round in a circle.
     private var seen: Set<String> = []
     /// The links that have been met, and not followed yet.
     private var links: [File] = []
@@ -89,12 +89,14 @@ struct FileFinder {
         if isProduct { products.append(entry.path) } else { try search(entry, holding: names) }
     }
 
-    /// A manifest is no part of the app, and a hidden file is an editor's or the Finder's.
+    /// Whether a file is a Swift source. A manifest is no part of the app, and a hidden file is an editor's or the
+    /// Finder's.
     private static func isSource(_ name: String) -> Bool {
         name.hasSuffix(".swift") && !name.hasPrefix(".") && name != "Package.swift" && !name.hasPrefix("Package@")
     }
 
-    /// Nil if its name says nothing. `siblings` are the names beside it, if it stands at the top of a project.
+    /// Whose code a folder holds, or nil if its name says nothing. `siblings` are the names beside it, if it stands at
+    /// the top of a project.
     private static func origin(ofFolder name: String, inProjectWith siblings: [String]?) -> Origin? {
         if name.hasPrefix(".") { return .hidden }
         guard let siblings else { return nil }

@@ -9,12 +9,12 @@ package struct ProjectFolder {
     package struct LeftOutClass {
         package enum Reason: Equatable {
             case test, hidden, dependency
-            /// It is in a branch of an `#if` that is not taken.
+            /// The class is in a branch of an `#if` that is not taken.
             case inactive
-            /// It is declared inside a function or a closure.
+            /// The class is declared inside a function or a closure.
             case local
             case unreadable(Failure)
-            /// It is an operation only by way of a class in this file, which is left out.
+            /// The class is an operation only by way of a class in this file, which is left out.
             case inheritsFrom(String)
         }
 
@@ -47,7 +47,8 @@ package struct ProjectFolder {
         return Files.isFolder(bare) ? bare : nil
     }
 
-    /// `paths` are folders and files. With `includesDependencies`, the code of Pods and Carthage counts as the project's.
+    /// Reads the Swift in these folders and files. With `includesDependencies`, the code of Pods and Carthage counts as
+    /// the project's.
     package init(paths: [String], includesDependencies: Bool) throws {
         var finder = FileFinder()
         for path in paths {
@@ -89,7 +90,7 @@ package struct ProjectFolder {
         }
     }
 
-    /// A file that is refused still gives what can be made out in it, so that its classes can be named.
+    /// Reads a file. One that is refused still gives what can be made out in it, so that its classes can be named.
     private static func read(_ path: String) -> (file: ProjectFile, failure: Failure?) {
         do throws(Failure) {
             return (ProjectFile(path: path, text: try Files.text(at: path, limit: Limits.sourceBytes)), nil)
@@ -99,7 +100,7 @@ package struct ProjectFolder {
         }
     }
 
-    /// Finds them by taking every file, with every branch of each `#if`, for one project.
+    /// The operation classes that `project` lacks, found by reading every file with every branch of each `#if`.
     private static func classes(among entries: [Entry], missingFrom present: [ProjectClass], of project: Project)
         -> [LeftOutClass]
     {

@@ -5,15 +5,16 @@ import Trace
 
 /// One class of a project, with just the declarations that it needs, in a program that compiles here.
 package struct SlicedClass: Sendable {
-    /// Each round leaves out what did not compile, which may show more. Real projects need two or three.
+    /// The most rounds of leaving out what did not compile, each of which may show more. Real projects need two or
+    /// three.
     private static let mostRounds = 12
 
     package let program: Program
     package let operationClass: OperationClass
-    /// For each of the program's sources, its index among the project's files.
+    /// The index among the project's files of each of the program's sources.
     package let files: [Int]
 
-    /// It throws a `Failure` that names the one thing in the way.
+    /// Cuts a class out of its project, or throws a `Failure` that names the one thing in the way.
     package init(_ subject: ProjectClass, in project: Project, builder: Builder) throws {
         // The check adds two files.
         let mostFiles = Limits.sourceFiles - 2

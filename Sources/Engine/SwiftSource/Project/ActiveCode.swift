@@ -2,8 +2,8 @@ import SwiftSyntax
 
 /// A file as a debug build for an iPhone sees it: of each `#if`, only the branch that such a build takes is left.
 ///
-/// An `#if` that only chooses between Darwin and Linux keeps its branch for Linux, which its author wrote to do the same
-/// here. What is left out becomes spaces, so every position and line stays where it was.
+/// An `#if` that only chooses between Darwin and Linux keeps its branch for Linux, which its author wrote to do the
+/// same here. What is left out becomes spaces, so every position and line stays where it was.
 package func activeCode(in text: String) -> String {
     guard text.utf8.contains("#if".utf8) else { return text }
     let edits = parse(text) { file in
@@ -43,7 +43,7 @@ private final class BranchReader: SyntaxVisitor {
         return linux
     }
 
-    /// For a condition that the compiler has to finish: it gets the iPhone's answer to each test that has one.
+    /// Replaces each test that the iPhone has an answer to, in a condition that the compiler has to finish.
     private func settleTests(in condition: ExprSyntax) {
         for child in condition.children(viewMode: .sourceAccurate) where BuildConfiguration.Test(condition) == nil {
             let parts = child.is(ExprSyntax.self) ? [child] : Array(child.children(viewMode: .sourceAccurate))

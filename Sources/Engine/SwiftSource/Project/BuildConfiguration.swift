@@ -6,7 +6,7 @@ struct BuildConfiguration {
     enum Choice: Equatable {
         /// The index of the branch, or nil for none.
         case decided(Int?)
-        /// It depends on the compiler, such as on its version.
+        /// The branch depends on the compiler, such as on its version.
         case open
     }
 
@@ -53,7 +53,7 @@ struct BuildConfiguration {
         return .decided(nil)
     }
 
-    /// Nil for what only the compiler knows.
+    /// This build's answer to a test, or nil for what only the compiler knows.
     func answer(to test: Test) -> Bool? {
         switch test {
         case .flag(let name): name.hasPrefix("$") ? nil : name == "DEBUG" && isDebug
@@ -66,7 +66,8 @@ struct BuildConfiguration {
         }
     }
 
-    /// A module from outside cannot be had here, and neither an app nor `check` has a test framework.
+    /// Whether a module can be imported. One from outside cannot be had here, and neither an app nor `check` has a test
+    /// framework.
     private func has(_ module: String) -> Bool {
         if let systems = Self.systemsByModule[module] { return systems.contains(system) }
         return Adapter.isApples(module: module) ? isDarwin : Slice.toolchainModules.contains(module)
@@ -87,7 +88,8 @@ struct BuildConfiguration {
         }
     }
 
-    /// `&&` is settled by one false value, and `||` by one true one, even if others are unknown.
+    /// Combines the operands of `&&`, which one false value settles, or of `||`, which one true one does, even if
+    /// others are unknown.
     private static func combine(_ values: [Bool?], settledBy decisive: Bool) -> Bool? {
         if values.contains(decisive) { return decisive }
         return values.contains(nil) ? nil : !decisive

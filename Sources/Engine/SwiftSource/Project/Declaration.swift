@@ -19,16 +19,17 @@ struct Declaration: Sendable {
     }
 
     let kind: Kind
-    /// The words by which other code asks for it. An extension has the last name of the type that it extends.
+    /// The words by which other code asks for the declaration. An extension has the last name of the type that it
+    /// extends.
     let names: [String]
-    /// The index of the type or extension that it is in, among the file's declarations.
+    /// The index of the enclosing type or extension, among the file's declarations.
     let parent: Int?
     let range: Range<Int>
-    /// All of it but the members that are listed by themselves.
+    /// The declaration's range without the members, which are listed by themselves.
     let ownRange: Range<Int>
-    /// The last name of each type after its colon, or of the one that an alias stands for.
+    /// The last name of each type after the declaration's colon, or of the one that an alias stands for.
     private(set) var inherited: [String] = []
-    /// The first of those as it is written, for a class.
+    /// The first type that a class inherits from, or the one that an alias stands for, as it is written.
     private(set) var superclass: String?
     /// The name as it is written, which for an extension may have dots.
     private(set) var writtenName: String = ""
@@ -50,7 +51,7 @@ extension Declaration {
     ]
     private static let keyValuePrefixes = ["keyPathsForValuesAffecting", "automaticallyNotifiesObservers"]
 
-    /// Those of a file: the outermost first, and then their members.
+    /// The declarations of a file: the outermost first, and then their members.
     static func all(in file: SourceFileSyntax) -> [Declaration] {
         var all: [Declaration] = []
         var pending: ArraySlice<(items: [ListItem], parent: Int?)> = [(ListItem.all(in: file.statements), nil)]
@@ -95,7 +96,7 @@ extension Declaration {
         if node.is(ClassDeclSyntax.self) || aliased != nil { superclass = written.first }
     }
 
-    /// Whether it goes with the type that it is in, mentioned or not.
+    /// Whether the declaration goes with the type that it is in, mentioned or not.
     var isImplicitType: Bool { kind == .typeAlias || kind == .type && Self.calledImplicitly.contains(name) }
 
     private static func describe(_ node: Syntax, isOfInstance: Bool) -> (Kind, names: [String]) {
@@ -135,5 +136,5 @@ extension Declaration {
     }
 }
 
-/// `Inner`, of `Outer.Inner`.
+/// The last part of a dotted name, such as `Inner` of `Outer.Inner`.
 func lastName(_ path: String) -> String { (path.split(separator: ".").last ?? "").filter { $0 != "`" } }

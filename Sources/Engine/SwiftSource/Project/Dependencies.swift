@@ -1,6 +1,7 @@
 /// Gathers the declarations that a class needs, by following names from one to the next.
 ///
-/// Names are all that it has, so it takes in too much rather than too little. `Slice` leaves out what the compiler refuses.
+/// Names are all that it has, so it takes in too much rather than too little. `Slice` leaves out what the compiler
+/// refuses.
 struct Dependencies {
     typealias Address = Project.Address
 
@@ -16,7 +17,7 @@ struct Dependencies {
     private let project: Project
     private let leftOut: Set<Address>
     private let keptWhole: Set<Address>
-    /// If set, an extension of a type from outside gives only what these names ask for, and not all that is mentioned.
+    /// The only names to take from extensions of outside types, or nil to take all that is mentioned.
     private let asked: Set<String>?
 
     private(set) var needed: Set<Address> = []
@@ -26,13 +27,13 @@ struct Dependencies {
     private var lookedUp: [Int: Set<String>] = [:]
     /// The types and extensions whose members are taken in once they are mentioned.
     private var inReach: Set<Address> = []
-    /// Those members by their names, and the extensions by the protocols that they add.
+    /// What to take in when a name is mentioned: members by their names, and extensions by the protocols that they add.
     private var awaitingMention: [String: [Address]] = [:]
     /// The global types that have been taken in. The compiler is given one module, which cannot have two of a name.
     private var takenTypeNames: Set<String> = []
 
-    /// `isWanted` picks members of the class's extensions that no code of the project need mention. It gives up once it
-    /// has more than `mostFiles`.
+    /// Gathers what `subject` needs. `isWanted` picks members of the class's extensions that no code of the project
+    /// need mention. The search gives up once it has more than `mostFiles`.
     init(
         of subject: ProjectClass, in project: Project, without leftOut: Set<Address>, whole keptWhole: Set<Address>,
         asked: Set<String>?, isWanted: (String) -> Bool, mostFiles: Int
@@ -117,7 +118,8 @@ struct Dependencies {
         }
     }
 
-    /// `isOwn` says that the project declares the type.
+    /// Makes the members of a type or an extension available to be taken in. `isOwn` says that the project declares the
+    /// type.
     private mutating func reach(_ address: Address, isOwn: Bool) {
         guard inReach.insert(address).inserted else { return }
         let declaration = project[address]
@@ -147,7 +149,7 @@ extension Project {
         !declaresType(name) && AppleFramework.anyOwns(name, imports: files[file].imports)
     }
 
-    /// Whether it is a view, a view controller, or any other type that is built on Apple's frameworks.
+    /// Whether a declaration is a view, a view controller, or any other type that is built on Apple's frameworks.
     func isView(_ address: Address) -> Bool {
         guard self[address].kind == .type, let first = self[address].inherited.first else { return false }
         let isOfSwiftUI = Self.swiftUITypes.contains(first) && files[address.file].imports.contains("SwiftUI")

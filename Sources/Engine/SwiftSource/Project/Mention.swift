@@ -4,12 +4,12 @@ import SwiftSyntax
 struct Mention: Sendable {
     let name: String
     let position: Int
-    /// It follows a dot, or labels an argument, and so is nothing global.
+    /// Whether the name follows a dot or labels an argument, and so is nothing global.
     let isOfMember: Bool
-    /// The dot after it, if it may be the name of a module.
+    /// The position after the dot that follows the name, if it may be the name of a module.
     let qualifierEnd: Int?
 
-    /// In the order in which they are written.
+    /// The mentions in a text, in the order in which they are written.
     static func all(in text: String) -> [Mention] {
         parse(text) { file in file.writtenTokens.compactMap(Mention.init) } ?? []
     }

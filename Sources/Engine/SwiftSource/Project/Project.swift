@@ -78,7 +78,7 @@ package final class Project: Sendable {
         return nearest(nested, to: user.file) ?? (global == user ? nil : global)
     }
 
-    /// Nil for a type from outside the project.
+    /// The type that an extension extends, or nil for a type from outside the project.
     func type(extendedBy address: Address) -> Address? {
         let name = self[address].name
         if let global = globalType(named: name, in: address.file) { return global }
@@ -92,7 +92,7 @@ package final class Project: Sendable {
         extensions(named: self[type].name).filter { self.type(extendedBy: $0) == type }
     }
 
-    /// Those of its members are not among them.
+    /// The names that a declaration uses, without those that its members use.
     func mentions(by address: Address) -> [Mention] {
         let range = self[address].ownRange
         return files[address.file].mentions.filter { range.contains($0.position) }

@@ -3,10 +3,10 @@ package struct ProjectClass: Sendable {
     /// The class's name, and then that of each of the project's classes above it. Each has the types around it, as in
     /// `Outer.Inner`.
     package let lineageNames: [String]
-    /// An index into the project's files.
+    /// The index, among the project's files, of the one that declares the class.
     package let file: Int
     package let line: Int
-    /// The files that declare or extend it and its superclasses, each once, its own first.
+    /// The files that declare or extend the class and its superclasses, each once, its own first.
     package let familyFiles: [Int]
     /// The class from another module or language that it descends from, if oplab does not have that.
     package let missingAncestor: String?
@@ -19,14 +19,14 @@ package struct ProjectClass: Sendable {
 }
 
 extension Project {
-    /// Far more than real code has. It ends the search among classes that inherit in a circle.
+    /// The most classes in a lineage, far more than real code has. It ends the search when classes inherit in a circle.
     private static let longestLineage = 20
     static let foundationClasses: Set<String> = ["Operation", "BlockOperation"]
     /// The members that a class can override only if it is an `Operation` or a `Thread`.
     private static let operationMembers: Set<String> = [
         "main", "isAsynchronous", "isConcurrent", "isExecuting", "isFinished",
     ]
-    /// A class at the top of a lineage is an operation only if its file has one of these words.
+    /// The words of which a file must have one, if the class at the top of a lineage in it is an operation.
     private static let signsOfOperation = ["Operation", "func main"] + operationMembers.subtracting(["main"])
 
     /// The project's subclasses of `Operation`, in the order of the files.
@@ -89,7 +89,7 @@ extension Project {
             missingAncestor: isAvailable ? nil : root, lineage: lineage)
     }
 
-    /// Nil if it is no operation. Type aliases on the way are part of it.
+    /// A class and those above it, with any type aliases on the way, or nil if it is no operation.
     private func lineage(of address: Address) -> [Address]? {
         var lineage = [address]
         while lineage.count < Self.longestLineage, let last = lineage.last, let superclass = self[last].superclass {

@@ -17,14 +17,15 @@ package final class ProjectFile: Sendable {
     private let parsedContents = Mutex<Contents?>(nil)
     private let parsedMentions = Mutex<[Mention]?>(nil)
 
-    /// With `takesEveryBranch`, no branch of an `#if` is left out.
+    /// Makes a file that is not parsed yet. With `takesEveryBranch`, no branch of an `#if` is left out.
     package init(path: String, text: String, takesEveryBranch: Bool = false) {
         self.path = path
         writtenText = text
         activeText = Mutex(takesEveryBranch ? text : nil)
     }
 
-    /// The file's text without the branches of `#if` that a debug build for iOS leaves out. Positions are those of `writtenText`.
+    /// The file's text without the branches of `#if` that a debug build for iOS leaves out. Positions are those of
+    /// `writtenText`.
     package var text: String {
         activeText.withLock { known in
             if known == nil { known = activeCode(in: writtenText) }
@@ -40,8 +41,8 @@ package final class ProjectFile: Sendable {
     /// Whether any of these words is in the file, even in a comment. It is far quicker to ask than to parse.
     func containsAny(of words: [String]) -> Bool { words.contains { strstr(writtenText, $0) != nil } }
 
-    /// Whether the file imports what only a test can. An import under `#if` does not count, since it is there so that the
-    /// file also builds without it.
+    /// Whether the file imports what only a test can. An import under `#if` does not count, since it is there so that
+    /// the file also builds without it.
     package var holdsTests: Bool {
         guard containsAny(of: testingModules + ["@testable"]) else { return false }
         let importsForTests = parse(writtenText) { file in
@@ -94,7 +95,7 @@ package final class ProjectFile: Sendable {
 
     func line(at position: Int) -> Int { contents.lines.line(at: position) }
 
-    /// Its text without these stretches. Every line keeps its number.
+    /// The file's text without these ranges of bytes. Every line keeps its number.
     func text(without ranges: [Range<Int>]) -> String {
         var bytes: [UInt8] = []
         let original = Array(text.utf8)

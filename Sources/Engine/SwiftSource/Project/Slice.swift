@@ -14,7 +14,7 @@ package struct Slice {
             self.text = text
         }
 
-        /// What it puts in quotes.
+        /// The pieces of the error's text that are in quotes.
         var quoted: [String] {
             text.split(separator: "'", omittingEmptySubsequences: false).enumerated()
                 .filter { !$0.offset.isMultiple(of: 2) }.map { String($0.element) }
@@ -30,17 +30,17 @@ package struct Slice {
 
     private typealias Address = Project.Address
 
-    /// A common name in an extension of `String` or `Array` can lead to most of an app. Past so many files, such
-    /// extensions are taken in only when the compiler misses them.
+    /// The most files to take in by mentions alone. A common name in an extension of `String` or `Array` can lead to
+    /// most of an app. Past so many files, such extensions are taken in only when the compiler misses them.
     private static let mostFilesOnSpeculation = 40
 
-    /// Those that the toolchain has. Any other is the project's own, or cannot be had.
+    /// The modules that the toolchain has. Any other is the project's own, or cannot be had.
     static let toolchainModules: Set<String> = [
         "Foundation", "FoundationNetworking", "FoundationXML", "CoreFoundation", "Dispatch", "Glibc", "Swift",
         "Synchronization", "Observation", "RegexBuilder",
     ]
 
-    /// Indices into the project's files, the class's own first.
+    /// The slice's files, as indices into the project's, the class's own first.
     package private(set) var files: [Int] = []
     private let subject: ProjectClass
     private let project: Project
@@ -53,8 +53,8 @@ package struct Slice {
     /// The names in the compiler's errors so far. It is nil while going by mentions alone keeps the slice small.
     private var asked: Set<String>?
 
-    /// `isWanted` picks the members of the class that a check may call, although the project's code does not. With more
-    /// than `mostFiles`, the slice is not whole.
+    /// Makes the first slice of a class. `isWanted` picks the members that a check may call, although the project's
+    /// code does not. With more than `mostFiles`, the slice is not whole.
     package init(
         of subject: ProjectClass, in project: Project, mostFiles: Int, wanting isWanted: @escaping (String) -> Bool
     ) {
@@ -84,7 +84,8 @@ package struct Slice {
         }
     }
 
-    /// Leaves out what the errors are in, where the class may do without it. If it cannot, the compiler will say so next.
+    /// Leaves out what the errors are in, where the class may do without it. If it cannot, the compiler will say so
+    /// next.
     package mutating func mend(_ errors: [CompileError]) throws(Obstacle) {
         if let known = asked {
             let words = errors.flatMap(\.quoted).flatMap { $0.split { !isInName($0) }.map(String.init) }
@@ -157,7 +158,7 @@ package struct Slice {
         return Self.toolchainModules.contains(module) || Adapter.isApples(module: module) || isLibraryFromOplab
     }
 
-    /// The innermost one that was given to the compiler.
+    /// The innermost declaration at an error's line, among those that were given to the compiler.
     private func declaration(at error: CompileError) -> Address? {
         let file = files[error.file]
         let lines = project.files[file]
@@ -168,7 +169,7 @@ package struct Slice {
         }.max()
     }
 
-    /// For a type that lacks what a protocol from outside asks for. Returns false if that has been tried.
+    /// Keeps every member of a type that lacks what an outside protocol asks for. Returns false if that has been tried.
     private mutating func keepWhole(_ address: Address) -> Bool {
         let type = project[address].kind == .extension ? project.type(extendedBy: address) : address
         guard !project[address].members.isEmpty || project[address].kind == .extension,
@@ -178,7 +179,7 @@ package struct Slice {
         return true
     }
 
-    /// Whether one of the project's protocols asks for it, and has a default that would quietly take its place.
+    /// Whether one of the project's protocols asks for a member, and has a default that would quietly take its place.
     private func meetsRequirement(_ address: Address) -> Bool {
         let name = project[address].name
         guard let parent = project.parent(of: address), project[address].kind == .named else { return false }

@@ -10,7 +10,7 @@ struct Address: Sendable {
 
     var isLoopback: Bool { Self.loopbackNames.contains(host) }
 
-    /// With a slash at its end.
+    /// The server's URL, with a slash at its end.
     var url: String { "\(scheme)://\(authority(of: host))/" }
 
     func url(opening secret: String) -> String { "\(url)?secret=\(secret)" }
@@ -32,8 +32,9 @@ struct Address: Sendable {
     }
 }
 
-/// 128 bits that nobody can guess.
+/// A new secret of 128 random bits, in hexadecimal.
 func newSecret() -> String { (0..<32).map { _ in String(Int.random(in: 0..<16), radix: 16) }.joined() }
 
-/// The hashes are compared first, so the time taken says nothing of how much of a guess was right.
+/// Whether a guess is the secret. The hashes are compared first, so the time taken says nothing of how much of it was
+/// right.
 func isSameSecret(_ guess: String, _ secret: String) -> Bool { guess.hashValue == secret.hashValue && guess == secret }

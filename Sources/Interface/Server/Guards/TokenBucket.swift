@@ -6,7 +6,7 @@ struct TokenBucket: Sendable {
     }
 
     private let rate: Rate
-    /// When it will be full again.
+    /// The time at which the bucket will be full again.
     private var fullTime = -Double.infinity
 
     init(_ rate: Rate) { self.rate = rate }
@@ -15,7 +15,7 @@ struct TokenBucket: Sendable {
 
     func hasToken(at time: Double) -> Bool { (fullTime - time) * rate.perSecond <= rate.burst - 1 }
 
-    /// Returns whether there was one to take.
+    /// Takes a token, and returns whether there was one to take.
     @discardableResult
     mutating func take(at time: Double) -> Bool {
         guard hasToken(at: time) else { return false }
@@ -26,7 +26,7 @@ struct TokenBucket: Sendable {
 
 /// A bucket for each address that requests come from.
 struct AddressBuckets: Sendable {
-    /// With more than this, those that are full again are forgotten.
+    /// The number of buckets past which those that are full again are forgotten.
     private static let usualCount = 1000
 
     private let rate: TokenBucket.Rate

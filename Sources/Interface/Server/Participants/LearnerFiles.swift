@@ -11,11 +11,11 @@ final class LearnerFiles: Sendable {
     /// What an editor is given.
     struct Contents: Encodable {
         let name: String
-        /// Where it is, for someone who can open it there.
+        /// The file's path, for someone who can open it there.
         let path: String?
         let text: String
         let version: String
-        /// The markup of the file that an exercise gives beside it.
+        /// The markup of the file that an exercise gives beside the learner's.
         let given: String?
         /// The line that the step is about.
         let line: Int?
@@ -60,7 +60,8 @@ final class LearnerFiles: Sendable {
             given: isFirst ? exercise?.given.map(markup(ofGiven:)) : nil, line: isFirst ? try material.line() : nil)
     }
 
-    /// Gives the file as it then is. If that has changed since `edit.base`, and no version is chosen, nothing is saved.
+    /// Saves an edit, and gives the file as it then is. If that has changed since `edit.base`, and no version is
+    /// chosen, nothing is saved.
     func save(_ edit: Edit) throws -> (contents: Contents, isConflict: Bool) {
         let file = try material(at: edit.step).file
         return try file.locked {
@@ -100,7 +101,7 @@ final class LearnerFiles: Sendable {
         try material(at: step).file.keepTyped(text, replacing: earlier)
     }
 
-    /// Only a step's own key will do, so that no request can name a path.
+    /// The material of the step with this key. Only a step's own key will do, so that no request can name a path.
     private func material(at step: String) throws(Refusal) -> StepMaterial {
         guard let position = course.position(ofKey: step) else { throw .noSuchThing }
         return folder.material(at: position, of: course)
@@ -112,12 +113,13 @@ final class LearnerFiles: Sendable {
         guard !text.utf8.contains(0) else { throw .notText }
     }
 
-    /// A step has one file of bounded size, so only backups could grow without end.
+    /// Throws if a learner's folder in a room is full. A step has one file of bounded size, so only backups could grow
+    /// without end.
     private func requireRoomForBackup() throws(Refusal) {
         if isInRoom, Self.bytes(in: folder.path) > ServerLimits.folderBytes { throw .folderFull }
     }
 
-    /// As the disk counts them, which is never less than a block for a file.
+    /// The size of a file or a folder as the disk counts it, which is never less than a block for a file.
     private static func bytes(in path: String) -> Int {
         let block = 4096
         guard Files.isFolder(path) else { return max(Int(Files.status(path)?.st_size ?? 0), block) }

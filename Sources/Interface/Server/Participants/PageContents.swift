@@ -5,7 +5,7 @@ import Web
 struct PageContents: Sendable {
     /// What a page is sent.
     struct Changes: Encodable {
-        /// Names this screen. A page that had another starts over.
+        /// The identifier of these contents. A page that had another starts over.
         let id: String
         /// The number of the latest patch, after which the page asks next.
         let last: Int

@@ -5,7 +5,7 @@ import Messages
 import Platform
 import Web
 
-/// One person's place at the server: their worker, the inputs that wait for it, and what their page shows.
+/// One person who uses the server: their worker, the inputs that wait for it, and what their page shows.
 final class Participant: Sendable {
     /// What the supervisor of a room needs to know.
     struct Activity {
@@ -21,7 +21,7 @@ final class Participant: Sendable {
         var waitingInputs: [Order] = []
         /// The steps whose files have changed since a worker in a room was given them.
         var unsentFiles: Set<String> = []
-        /// The key of the step that the instructor invites them to.
+        /// The key of the step that the instructor invites this person to.
         var invitation: String?
         var presence = Presence()
     }
@@ -29,15 +29,16 @@ final class Participant: Sendable {
     private static let mostWaitingInputs = 8
 
     let files: LearnerFiles
-    /// Nil for someone at their own machine, whose worker keeps the progress itself.
+    /// What a room keeps of this person. It is nil at their own machine, where the worker keeps the progress itself.
     let record: LearnerRecord?
     private let launch: WorkerLaunch
     private let screenLimit: Int
     private let requests = Monitor(TokenBucket(ServerLimits.requestsOfOnePerson))
     private let screen = Monitor(PageContents())
-    /// It is taken before `screen`, never after.
+    /// The participant's changing state. Its lock is taken before that of `screen`, never after.
     private let state: Monitor<State>
-    /// Tells a room's supervisor that a turn is wanted or over. With none, every turn is granted at once.
+    /// A counter that tells a room's supervisor that a turn is wanted or over. With none, every turn is granted at
+    /// once.
     private let supervisorSignal: Monitor<Int>?
 
     init(
@@ -103,7 +104,8 @@ final class Participant: Sendable {
         guard isTaken else { throw .stillBusy }
     }
 
-    /// Stops what is running, and forgets the inputs that wait. A worker that goes on for `patience` seconds is replaced.
+    /// Stops what is running, and forgets the inputs that wait. A worker that goes on for `patience` seconds is
+    /// replaced.
     func stop(patience: Double = 5) {
         state.change { $0.waitingInputs = [] }
         guard let worker = state.current.worker else { return }
@@ -119,13 +121,13 @@ final class Participant: Sendable {
 
     func noteChange(ofFileAt step: String) { state.change { $0.unsentFiles.insert(step) } }
 
-    /// `patch` is worded in this person's language.
+    /// Invites this person to a step, and shows `patch` worded in their language.
     func invite(toStep key: String, with patch: () -> Patch) {
         state.change { $0.invitation = key }
         show(worded: patch)
     }
 
-    /// For what the server itself has to say, in this person's language.
+    /// Shows what the server itself has to say, in this person's language.
     func show(worded patch: () -> Patch) { show(Language.$current.withValue(language, operation: patch)) }
 
     // MARK: What the supervisor asks
@@ -165,7 +167,7 @@ final class Participant: Sendable {
         worker?.stop()
     }
 
-    /// For when the server stops.
+    /// Ends the worker for good, for when the server stops.
     func close() {
         state.change { $0.phase.make(.close) }
         endWorker(ifAwayFor: 0)

@@ -4,7 +4,7 @@ struct Presence {
     private(set) var openPolls: Int = 0
     private var lastHeard: Double?
 
-    /// Nothing has come from them since the server started, or since they were forgotten.
+    /// Whether nothing has come from the person since the server started, or since they were forgotten.
     var isUnheard: Bool { lastHeard == nil }
 
     func secondsAway(at time: Double) -> Double { openPolls > 0 ? 0 : time - (lastHeard ?? -.infinity) }

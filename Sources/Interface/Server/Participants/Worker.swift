@@ -9,7 +9,8 @@ import Web
 final class Worker: Sendable {
     struct Status {
         var inputsSent: Int = 0
-        /// The worker and its sandbox, as opposed to what the worker has started. It is empty until the worker is ready.
+        /// The worker and its sandbox, as opposed to what the worker has started. It is empty until the worker is
+        /// ready.
         var ownProcesses: Set<pid_t> = []
     }
 
@@ -22,18 +23,20 @@ final class Worker: Sendable {
         var isStopped = false
     }
 
-    /// A worker with more orders than this waiting for it has stopped reading.
+    /// The most orders that may wait to be written. A worker with more has stopped reading.
     private static let mostUnwrittenOrders = 1000
 
     private let state = Monitor(State())
-    /// A write may block, and must not hold up the request that asked for it.
+    /// The queue on which orders are written, since a write may block and must not hold up the request that asked for
+    /// it.
     private let writing = DispatchQueue(label: "orders")
 
-    /// Nil until it has started.
+    /// The worker's process id, or nil until it has started.
     var processID: pid_t? { state.current.child?.id }
     var status: Status { state.current.status }
 
-    /// Starts it, with its first orders, on a thread of its own, which then hands over each report. `ended` comes last.
+    /// Starts the worker, with its first orders, on a thread of its own, which then hands over each report. `ended`
+    /// comes last.
     ///
     /// Anything but a well-formed report of safe markup, within `limit` bytes, ends the worker.
     func start(
@@ -87,7 +90,7 @@ final class Worker: Sendable {
         }
     }
 
-    /// Gives the pipe of its reports.
+    /// Starts the worker's process, and gives the pipe of its reports.
     private func spawn(_ launch: WorkerLaunch) throws(Failure) -> Descriptor {
         let orders = try Descriptor.pipe()
         let reports = try Descriptor.pipe()

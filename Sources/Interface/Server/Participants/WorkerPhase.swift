@@ -4,7 +4,8 @@ enum WorkerPhase: Equatable {
     case absent
     /// The worker is starting, or has an input, and has not asked for the processors.
     case busy
-    /// `place` is the place in line that the page shows, or 0 if it shows none yet.
+    /// The worker waits for the processors. `place` is the place in line that the page shows, or 0 if it shows none
+    /// yet.
     case waitingForTurn(since: Double, place: Int)
     case inTurn(since: Double)
     case idle

@@ -8,9 +8,9 @@ import Web
 
 /// How a worker is to behave. It finds this in its environment.
 package enum WorkerKind: String, Sendable {
-    /// It shares the user's progress and files.
+    /// The worker shares the user's progress and files.
     case own
-    /// It is in a sandbox, where the server gives it copies of them.
+    /// The worker is in a sandbox, where the server gives it copies of the learner's progress and files.
     case room
 
     package static let variable: String = "OPLAB_WORKER"
@@ -26,7 +26,7 @@ package enum PageInput: Codable, Sendable {
     case line(String)
 }
 
-/// From the server to a worker.
+/// A message from the server to a worker.
 package enum Order: Codable, Sendable {
     /// The first order. `progress` is for a worker in a room.
     case begin(language: String, progress: LearnerProgress?)
@@ -34,39 +34,39 @@ package enum Order: Codable, Sendable {
     case file(step: String, text: String)
     /// The key of the step that the instructor invites everyone to.
     case invitation(step: String)
-    /// The next one comes only after `Report.ready`. `hasUnsavedText` is about the page's editor.
+    /// An input from the page. The next comes only after `Report.ready`. `hasUnsavedText` is about the page's editor.
     case input(PageInput, hasUnsavedText: Bool)
     /// The answer to `Report.wantsTurn`.
     case go
     /// The answer to `Report.typed`.
     case typedWasKept(Bool)
-    /// As Ctrl-C.
+    /// Stops what is running, as Ctrl-C does.
     case stop
     case scroll(rows: Int)
     case finishScrolling
 }
 
-/// From a worker to the server. In a room, a learner's program could have written it.
+/// A message from a worker to the server. In a room, a learner's program could have written it.
 package enum Report: Codable, Sendable {
     case patches([Patch])
-    /// It is about to compile or run something.
+    /// The worker is about to compile or run something.
     case wantsTurn
     /// Swift that was typed at a step, which would be lost with the sandbox.
     case typed(String, replacing: String?, step: String)
-    /// It cannot go on, and another must start with empty disks.
+    /// The worker cannot go on, and another must start with empty disks.
     case diskIsFull
-    /// It waits for a line. `failedStep` is set if the last one graded an exercise, which failed.
+    /// The worker waits for a line. `failedStep` is set if the last one graded an exercise, which failed.
     case ready(linesRead: Int, language: String, progress: LearnerProgress, failedStep: String?)
 }
 
-/// An order or a report, with its newline.
+/// An order or a report as a line of JSON, with its newline.
 package func jsonLine(_ value: some Encodable) -> [UInt8] {
     let encoder = JSONEncoder()
     encoder.outputFormatting = .withoutEscapingSlashes
     return Array((try? encoder.encode(value)) ?? Data()) + [UInt8(ascii: "\n")]
 }
 
-/// Nil for bytes that are anything else.
+/// The value that JSON bytes hold, or nil if they are not one of this type.
 package func decoded<Value: Decodable>(_ type: Value.Type, from bytes: some Sequence<UInt8>) -> Value? {
     try? JSONDecoder().decode(type, from: Data(bytes))
 }

@@ -32,10 +32,11 @@ struct Bubblewrap {
     private let bwrap: String
     private let toolchain: Toolchain
     private let lessons: String?
-    /// It holds only what the course needs, where the user's own cache would show their programs.
+    /// The cache that the sandboxes share. It holds only what the course needs, where the user's own would show their
+    /// programs.
     let cache: Cache
 
-    /// `lessons` is the folder of a pack.
+    /// Finds bubblewrap and the toolchain, and makes the shared cache. `lessons` is the folder of a pack.
     init(lessons: String?) throws {
         guard let bwrap = Environment.find("bwrap") else {
             throw Failure(
@@ -50,8 +51,8 @@ struct Bubblewrap {
         cache = Cache(folder: Files.resolve(folder))
     }
 
-    /// Lets the sandboxes read what has been compiled. Those of root belong to another user, and the compiler closes its
-    /// folders to others.
+    /// Lets the sandboxes read what has been compiled. Those of root belong to another user, and the compiler closes
+    /// its folders to others.
     func shareCache() throws {
         if getuid() == 0 {
             _ = try ChildProcess.run([Environment.find("chmod") ?? "chmod", "-R", "go+rX", cache.folder])

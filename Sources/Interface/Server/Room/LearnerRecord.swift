@@ -19,14 +19,15 @@ final class LearnerRecord: Sendable {
 
     let folder: String
     let name: String
-    /// As `ProgressExport.id`.
+    /// The learner's identifier, which is written as `ProgressExport.id`.
     private let id: String?
     private let course: Course
     private let saved: Monitor<(details: Details, progress: LearnerProgress)>
-    /// The last write failed, so the disk is behind. It is taken after `saved`.
+    /// Whether the last write failed, so that the disk is behind. Its lock is taken after that of `saved`.
     private let isBehind = Monitor(false)
 
-    /// For someone who has just joined. The folder must be new, and is there afterwards only if it is whole.
+    /// Makes the record of someone who has just joined. The folder must be new, and is there afterwards only if it is
+    /// whole.
     init(name: String, in folder: String, course: Course) throws {
         self.folder = folder
         self.name = name
@@ -42,7 +43,8 @@ final class LearnerRecord: Sendable {
         try Files.move(draft, to: folder)
     }
 
-    /// The instructor's, which is made if it is not there. Whichever of its two files is missing is written afresh.
+    /// The instructor's record, which is made if it is not there. Whichever of its two files is missing is written
+    /// afresh.
     static func ofProjector(in folder: String, course: Course) throws -> LearnerRecord {
         let export = ProgressExport(name: "projector", progress: LearnerProgress())
         let details = Details(secret: newSecret(), language: Language.current.code)
@@ -101,7 +103,8 @@ final class LearnerRecord: Sendable {
 }
 
 extension LearnerProgress {
-    /// With what `reported` says of the course's own steps, questions and findings, and nothing else of it.
+    /// This progress, with what `reported` says of the course's own steps, questions and findings, and nothing else of
+    /// it.
     func taking(_ reported: LearnerProgress, within course: Course) -> LearnerProgress {
         let knownCodes = FindingKind.all.map(\.name).sorted()
         var progress = self

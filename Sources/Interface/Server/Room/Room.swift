@@ -6,17 +6,18 @@ import Processes
 import Tutorial
 import Web
 
-/// Serves a class: each learner joins with the code, and has a participant whose worker is in a sandbox.
+/// Serves a class: each learner joins with the code, and becomes a participant whose worker is in a sandbox.
 final class Room: Host {
     private struct Roster {
-        /// By their secrets. A dictionary's look-up says nothing, by its time, of how much of a guess was right.
+        /// The learners, by their secrets. The time of a dictionary's look-up says nothing of how much of a guess was
+        /// right.
         var learners: [String: Participant] = [:]
         /// The folders of which an archive is being made.
         var downloads: Set<String> = []
         var guesses = GuessLimit()
     }
 
-    /// What every participant is made from.
+    /// Makes the room's participants, from what they all share.
     private struct ParticipantFactory {
         let launch: WorkerLaunch
         let course: Course
@@ -39,12 +40,12 @@ final class Room: Host {
     private let address: Address
     private let courses: Courses
     private let factory: ParticipantFactory
-    /// The instructor's.
+    /// The instructor, as the participant behind the projector page.
     private let projector: Participant
     private let roster = Monitor(Roster())
     private let supervision = Cancellation()
 
-    /// `warn` hears of each learner whose files cannot be read.
+    /// Opens the room with the learners that its folder holds. `warn` hears of each whose files cannot be read.
     init(
         in folder: RoomFolder, at address: Address, course: Course, courses: Courses, launch: WorkerLaunch,
         warn: (String) -> Void

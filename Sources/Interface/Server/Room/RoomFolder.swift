@@ -8,7 +8,7 @@ package final class RoomFolder: Sendable {
     private struct Settings: Codable {
         var format = RoomFolder.currentFormat
         let code: String
-        /// The path of the pack that it was last served with, or nil for the course.
+        /// The path of the pack that the room was last served with, or nil for the course.
         var lessons: String?
         /// The key of the step that the instructor last invited everyone to.
         var invitation: String?
@@ -18,15 +18,15 @@ package final class RoomFolder: Sendable {
     private static let settingsName = "room.json"
     private static let projectorName = "projector"
     private static let learnersName = "learners"
-    /// None of these is easily taken for another, in any case.
+    /// The characters of a room's code. None is easily taken for another, in upper or lower case.
     private static let codeCharacters = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
     private static let codeLength = 6
 
     let path: String
-    /// What learners join with.
+    /// The code that learners join with.
     let code: String
     private let settings: Monitor<Settings>
-    /// It is held for as long as the room is open.
+    /// The lock that keeps other servers out for as long as the room is open.
     private let lock: FileLock
 
     /// Opens the room that is there, or makes one in a new or empty folder.
@@ -69,7 +69,7 @@ package final class RoomFolder: Sendable {
 
     var invitation: String? { settings.current.invitation }
 
-    /// It holds from now on, even if it cannot be written.
+    /// Remembers the step that everyone is invited to. It holds from now on, even if it cannot be written.
     func record(invitation: String) throws { try change { $0.invitation = invitation } }
 
     func record(lessons: String?) throws {
@@ -110,12 +110,12 @@ package final class RoomFolder: Sendable {
 
     var learnerFolders: [String] { Self.learnerFolders(in: path) }
 
-    /// Learners are numbered, so that no name becomes a path.
+    /// The folder for the next learner to join. Learners are numbered, so that no name becomes a path.
     var nextLearnerFolder: String {
         "\(path)/\(Self.learnersName)/\((learnerFolders.last.flatMap { Int(Files.name(of: $0)) } ?? 0) + 1)"
     }
 
-    /// That of the instructor's own place in the course.
+    /// The folder of the instructor's own place in the course.
     var projectorFolder: String { "\(path)/\(Self.projectorName)" }
 
     /// Whether typed text is the code, whatever its case, spaces and hyphens.

@@ -22,7 +22,8 @@ final class Supervisor {
 
         var isHeavy: Bool { secondsUsed > ServerLimits.heavySeconds }
 
-        /// `newTotal` is all the processor time of its processes. It falls when one ends that nobody collects.
+        /// Records a measurement. `newTotal` is all the processor time of the sandbox's processes, which falls when one
+        /// ends that nobody collects.
         mutating func record(_ newTotal: Double, at time: Double) {
             let used = max(newTotal - (total ?? newTotal), 0)
             secondsUsed += used
@@ -31,7 +32,7 @@ final class Supervisor {
             lastLook = time
         }
 
-        /// It is taken to be computing until it has been looked at again.
+        /// Counts the sandbox as computing until it has been looked at again.
         mutating func beginTurn(at time: Double) {
             isComputing = true
             lastLook = time
@@ -43,7 +44,7 @@ final class Supervisor {
     /// Seconds between looks at a sandbox.
     private enum Interval {
         static let inTurn = 0.1
-        /// Its typed program may be alive.
+        /// The interval outside a turn, when the sandbox's typed program may still be alive.
         static let betweenTurns = 0.5
     }
 
@@ -53,7 +54,7 @@ final class Supervisor {
 
     private init() { places = ProcessInfo.processInfo.activeProcessorCount * 2 }
 
-    /// Watches the participants on a thread of its own, and looks at once when the bell is rung.
+    /// Watches the participants on a thread of its own, and looks at once when `supervisorSignal` changes.
     static func start(
         supervisorSignal: Monitor<Int>, until end: Cancellation, participants: @escaping @Sendable () -> [Participant]
     ) {
@@ -96,7 +97,7 @@ final class Supervisor {
         }
     }
 
-    /// For each who has waited since one of these times, their place in line, or 0 if it is their turn.
+    /// The place in line of each who has waited since one of these times, or 0 if it is their turn.
     static func placesInLine(since times: [Double], free: Int) -> [Int] {
         var places = Array(repeating: 0, count: times.count)
         let waiting = times.indices.sorted { times[$0] < times[$1] }.dropFirst(max(free, 0))

@@ -10,7 +10,7 @@ typealias Courses = [Language: Course]
 
 /// What differs between serving oneself and serving a room.
 protocol Host: Sendable {
-    /// The participant that a secret opens.
+    /// The participant whom a secret belongs to.
     func participant(for secret: String) -> Participant?
     /// The markup for someone who has opened the address that holds their secret.
     func landing(for participant: Participant) -> String
@@ -18,7 +18,7 @@ protocol Host: Sendable {
     func progress(of participant: Participant) -> LearnerProgress
     /// Answers a request that has no secret.
     func respond(toStranger request: HTTPRequest) throws -> HTTPResponse
-    /// Answers a request that is not one of those that every participant has.
+    /// Answers a participant's request for a path that `Site` does not handle itself.
     func respond(to request: HTTPRequest, from participant: Participant) throws -> HTTPResponse
     /// Ends every worker.
     func close()
@@ -44,7 +44,7 @@ final class Site: Sendable {
     private let courses: Courses
     private let assets: Assets
     private let bodyLimit: Int
-    /// For someone whose browser asks for none that oplab has.
+    /// The language for someone whose browser asks for none that oplab has.
     private let usualLanguage = Language.current
     private let strangers = Monitor(AddressBuckets(ServerLimits.requestsOfStrangers))
 
@@ -148,10 +148,11 @@ final class Site: Sendable {
 }
 
 extension HTTPRequest {
-    /// Whether a browser asks for it in order to show it, as opposed to a script that is running in a page.
+    /// Whether a browser makes the request in order to show a page, as opposed to a script that is running in one.
     var isForPage: Bool { path == "/" || path == "/board" }
 
-    /// The secret that it is made with. A script gives that in a header, and a page is asked for by an address or a form.
+    /// The secret that the request is made with. A script gives that in a header, and a page is asked for by an address
+    /// or a form.
     var secret: String? {
         let scheme = "Bearer "
         if let header = header("Authorization"), header.hasPrefix(scheme) {
@@ -161,7 +162,7 @@ extension HTTPRequest {
         return method == "POST" ? formFields(in: body)["secret"] : query("secret")
     }
 
-    /// Its body, which is JSON.
+    /// The request's body, decoded from JSON.
     func value<Value: Decodable>(_ type: Value.Type) throws(Refusal) -> Value {
         guard let value = decoded(type, from: body) else { throw .malformed }
         return value

@@ -30,7 +30,8 @@ package final class JSONRenderer: Renderer {
         flush()
     }
 
-    /// At the prompt there is no exit status to tell a script of a failure, so it gets an event as well.
+    /// Writes a failure to standard error. At the prompt a script gets an event as well, since there is no exit status
+    /// to tell it.
     package func report(_ error: any Error) {
         if isAtPrompt {
             let lines = describe(error, in: Layout(width: 1000, isPlain: true))

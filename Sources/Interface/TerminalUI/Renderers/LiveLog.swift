@@ -9,7 +9,7 @@ final class LiveLog {
     private let style: RunStyle
     private var view: LogView
     private var layout: Layout
-    /// Rows are written a batch at a time.
+    /// The rows that are not written yet, since they go out a batch at a time.
     private var rows: [Text] = []
     /// A list that is being scrolled, which stays below the log.
     private var panel: [Text] = []

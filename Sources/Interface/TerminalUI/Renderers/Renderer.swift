@@ -19,7 +19,7 @@ package protocol Printable {
     func print(on console: Console)
     /// Writes any number of lines.
     func write(to json: inout JSONWriter)
-    /// Whether it is read from the top, and so goes through the pager when it is long.
+    /// Whether the result is read from the top, and so goes through the pager when it is long.
     var isForReading: Bool { get }
 }
 

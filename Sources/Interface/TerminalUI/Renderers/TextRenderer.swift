@@ -8,7 +8,7 @@ import Views
 
 /// Draws updates for a person, in a terminal or down a pipe.
 package final class TextRenderer: Renderer {
-    /// After an explanation come a blank line, what can be typed next and the prompt, and a blank line is above it.
+    /// The lines that an explanation needs around it: a blank one on each side, what can be typed next, and the prompt.
     private static let linesAroundExplanation = 4
 
     private let terminal: Terminal
@@ -23,7 +23,7 @@ package final class TextRenderer: Renderer {
 
     private var console: Console { terminal.console }
     private var layout: Layout { console.layout }
-    /// At the prompt, failures are part of the conversation.
+    /// The console for failures, which at the prompt is the ordinary one and elsewhere standard error.
     private var failures: Console { isAtPrompt ? console : terminal.errors }
     private var status: Console { console.isTerminal ? console : terminal.errors }
 

@@ -23,7 +23,7 @@ package struct Board {
         }
     }
 
-    /// With so many failures at an exercise, someone could use help.
+    /// The number of failures at an exercise from which someone could use help.
     private static let failuresOfNote = 3
 
     private let course: Course

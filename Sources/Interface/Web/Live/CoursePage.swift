@@ -9,7 +9,7 @@ package struct CoursePage {
     package enum Viewer {
         /// Someone at their own machine.
         case owner
-        /// `returnAddress` opens their work again from anywhere.
+        /// A learner in a room. `returnAddress` opens their work again from anywhere.
         case learner(name: String, returnAddress: String)
         /// The instructor's own place in the course, for the room to see.
         case projector(joinAddress: String, code: String)

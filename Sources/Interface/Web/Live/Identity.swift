@@ -2,12 +2,12 @@ import Messages
 
 /// Who a served page belongs to. Resources/page/identity.js remembers it, so that one browser can hold any number.
 package struct Identity {
-    /// Names the person in the page's address, and keeps their unsaved text apart. It opens nothing.
+    /// The name that stands for the person in the page's address, and keeps their unsaved text apart. It is no secret.
     let key: String
     package let secret: String
-    /// What the join page offers them as. With none, they are not offered.
+    /// The name under which the join page offers this person. With an empty one, they are not offered.
     package var label: String = ""
-    /// Where that offer leads.
+    /// The path that the join page's offer of this person leads to.
     package var firstPage: String = "/"
 
     package init(key: String, secret: String) {
@@ -15,7 +15,7 @@ package struct Identity {
         self.secret = secret
     }
 
-    /// For the body of the page at `path`.
+    /// The attributes that carry this identity on the body of the page at `path`.
     func attributes(at path: String) -> String {
         let values = [
             ("identity", key), ("secret", secret), ("label", label), ("first-page", firstPage), ("path", path),

@@ -11,14 +11,14 @@ package final class LivePage {
     /// An error of the compiler's, for the editor to show at its line.
     package typealias Pin = (text: String, place: Place?)
 
-    /// Filling these leaves the last results in place, so that a hint can be read beside the failure.
+    /// The areas whose filling leaves the last results in place, so that a hint can be read beside the failure.
     private static let areasBesideResults: Set<Area> = [.hints, .answer, .notices, .request, .choices, .prompt, .clock]
 
     private let deliver: ([Patch]) -> Void
     private var areResultsOld = false
     private let text = LessonMarkup(isLive: true)
     private var runs: [RunSource: LiveRun] = [:]
-    /// The one that the page has in its run area, unless that holds a recorded run.
+    /// The live run that the page has in its run area, unless that holds a recorded run.
     private var shownRun: LiveRun?
 
     package init(send: @escaping ([Patch]) -> Void) { deliver = send }
@@ -57,7 +57,8 @@ package final class LivePage {
         add(result: screen(lines) + marks.joined())
     }
 
-    /// For code that did not compile, which an earlier run must not seem to be the result of.
+    /// Clears the run area, unless it shows the typed program, so that an earlier run is not taken for the result of
+    /// code that did not compile.
     package func removeRun() { if shownRun == nil || shownRun !== runs[.typed] { showRecorded("") } }
 
     /// Shows a run that is over.
@@ -67,7 +68,7 @@ package final class LivePage {
 
     package func ask(_ request: PageRequest) { send([.set(.request, "<i data-request=\"\(request.rawValue)\"></i>")]) }
 
-    /// For a prompt at which the course's choices mean nothing.
+    /// Replaces the course's choices with one button that types a line, for a prompt at which they mean nothing.
     package func offerOnly(_ title: String, typing line: String) {
         send([.set(.choices, "<button data-types=\"\(escaped(line))\">\(html(title))</button>")])
     }
@@ -86,7 +87,7 @@ package final class LivePage {
         send([.set(.run, markup)])
     }
 
-    /// A run takes the run area when it has something new.
+    /// Sends a live run's changes. The run takes over the run area when it has something new.
     private func show(_ run: LiveRun, elapsed: Double?) {
         guard shownRun === run || run.hasChanged else { return }
         let patches = run.takePatches(elapsed: elapsed, whole: shownRun !== run)
@@ -183,7 +184,7 @@ package final class LivePage {
 }
 
 extension Choices {
-    /// The first is what Enter does.
+    /// The markup of a button for each choice. The first is what Enter does.
     fileprivate var buttons: String {
         let next = button(tr("Next"), sending: .next, kind: "primary")
         let help = button(tr("Hint"), sending: .hint) + button(tr("Solution"), sending: .solution)

@@ -6,7 +6,7 @@ import Views
 
 /// One run as it happens on the live page: its player, a countdown while it is quiet, and a list that is scrolled.
 final class LiveRun {
-    /// In seconds.
+    /// The seconds between updates of the page.
     private enum Interval {
         /// Events that come closer together than this go to the page together.
         static let batch = 0.04
@@ -76,7 +76,8 @@ final class LiveRun {
         return markup == countdown ? [] : [.set(.status, markup)]
     }
 
-    /// A list is drawn again and again, so each of its pictures is sent once and then named by a number.
+    /// The patches for the list's latest frame. A list is drawn again and again, so each picture is sent once and then
+    /// named by a number.
     private func takeFrame() -> [Patch] {
         guard let change = unsentList.take() else { return [] }
         guard case .frame(let display) = change else { return [.set(.list), .set(.gallery)] }

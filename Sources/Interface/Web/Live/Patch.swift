@@ -14,7 +14,7 @@ package enum Area: String, Codable, Sendable, CaseIterable {
     // Only the server writes to these.
     case state, trouble, invitation
 
-    /// The area that holds it, and so replaces it when it is set.
+    /// The area that holds this one, and so replaces it when it is set.
     package var parent: Area? {
         [.outcome, .lanes, .clock, .sources, .rows, .pictures, .reports].contains(self) ? .run : nil
     }
@@ -26,7 +26,7 @@ package enum Area: String, Codable, Sendable, CaseIterable {
 package struct Patch: Codable, Sendable, Equatable {
     package let area: Area
     package let markup: String
-    /// It goes after what is there, and not in its place.
+    /// Whether the markup goes after what is there, and not in its place.
     package let adds: Bool
 
     package static func set(_ area: Area, _ markup: String = "") -> Patch {

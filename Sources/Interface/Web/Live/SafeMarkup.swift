@@ -22,7 +22,7 @@ private let allowedTags: Set<String> = [
     "thead", "tr", "ul",
 ]
 
-/// Those that may have any value.
+/// The attributes that may have any value.
 private let plainAttributes: Set<String> = [
     "alt", "aria-label", "aria-live", "class", "colspan", "d", "min", "role", "tabindex", "title", "value", "viewBox",
     "x",
@@ -45,7 +45,7 @@ private func takeAttribute(from rest: inout ArraySlice<UInt8>) -> Bool {
     }
 }
 
-/// The only style there is: where a bar of a timeline begins or ends.
+/// Whether a style says where a bar of a timeline begins or ends, which is the only style allowed.
 private func isTime(_ declaration: ArraySlice<UInt8>) -> Bool {
     ["--from:", "--to:"].contains { name in
         declaration.starts(with: name.utf8)

@@ -3,7 +3,7 @@ import Messages
 
 // What the server itself puts on a learner's page.
 extension Patch {
-    /// A page that is in another language than this loads itself again.
+    /// Tells the page that the worker is ready. A page that is in another language than this loads itself again.
     package static func ready(in language: Language) -> Patch {
         .set(.state, "<i data-state=\"ready\" data-language=\"\(html(language.code))\"></i>")
     }

@@ -4,18 +4,18 @@ import Messages
 /// The page that a request with no secret gets. If the browser remembers whoever is expected, its script asks for their
 /// own page at once.
 package struct SignInPage {
-    /// The key of an `Identity`.
+    /// The key of the `Identity` that the page expects the browser to remember.
     private let expected: String?
 
     package init(expecting key: String?) { expected = key }
 
-    /// Says why there is nothing else to show.
+    /// A page that says why there is nothing else to show.
     package func page(saying sentence: String) -> String {
         page(title: "oplab", content: "<p role=\"alert\">\(html(sentence))</p>")
     }
 
-    /// Asks for the room's code and a name, and offers those whom the browser remembers. After a refusal it keeps what
-    /// was typed.
+    /// A page that asks for the room's code and a name, and offers those whom the browser remembers. After a refusal it
+    /// keeps what was typed.
     package func joinPage(code: String = "", name: String = "", refusal: String? = nil) -> String {
         let alert = refusal.map { "<p class=\"bad\" role=\"alert\">\(html($0))</p>" } ?? ""
         let content = """
@@ -40,7 +40,7 @@ package struct SignInPage {
     }
 }
 
-/// Says why a request was refused. Its styles are inside it, since a request for them might be refused too.
+/// A page that says why a request was refused. Its styles are inside it, since a request for them might be refused too.
 package func refusalPage(_ sentence: String) -> String {
     let styles = ["page.css", "served.css"].compactMap { Embedded.text(at: "Resources/page/\($0)") }.joined()
     return document(

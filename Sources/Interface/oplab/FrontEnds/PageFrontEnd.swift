@@ -84,7 +84,7 @@ final class PageFrontEnd: FrontEnd {
         return false
     }
 
-    /// The page's editor has the file, and so the page has it reset.
+    /// Asks the page to reset the file, since its editor has it, and so returns false.
     func confirmReset(of file: WorkFile) -> Bool {
         page.ask(.reset)
         return false
@@ -130,7 +130,7 @@ final class PageFrontEnd: FrontEnd {
         _exit(1)
     }
 
-    /// Nil if Stop was pressed while a program that lives on was busy.
+    /// Waits for the page's next input. Gives nil if Stop was pressed while a program that lives on was busy.
     private func nextInput(by rules: PromptRules) -> PageInput? {
         while true {
             let isBusy = rules.whileWaiting()
@@ -161,7 +161,7 @@ final class PageFrontEnd: FrontEnd {
         return inbox.change { $0.orders.isEmpty ? nil : $0.orders.removeFirst() }
     }
 
-    /// A line needs one turn, however much it runs.
+    /// Asks the server for a turn, and waits for it. A line needs only one, however much it runs.
     private func awaitTurn() throws {
         guard !hasAskedForTurn else { return }
         hasAskedForTurn = true

@@ -16,7 +16,7 @@ final class PageRenderer: Renderer {
         frontEnd.page.render(update)
     }
 
-    /// The explanation stands beside the run.
+    /// Always true, since on a page the explanation stands beside the run.
     func hasRoom(for explanation: [Block]) -> Bool { true }
 
     func show(_ result: some Printable) { frontEnd.page.show(Console.lines(in: .flowing, result.print)) }

@@ -9,7 +9,7 @@ struct TerminalFrontEnd: FrontEnd {
     let isPage: Bool = false
     let keepsFiles: Bool = true
     private unowned let session: Session
-    /// This renderer lasts from one line to the next, since a typed program does.
+    /// The renderer for the prompt, which lasts from one line to the next, since a typed program does.
     private let promptRenderer: TextRenderer
 
     init(in session: Session) {

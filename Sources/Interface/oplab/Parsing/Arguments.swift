@@ -6,7 +6,7 @@ class Positional {
         case words([String])
     }
 
-    /// As shown in help. It begins with a bracket if it may be left out.
+    /// The arguments as help shows them, beginning with a bracket if they may be left out.
     let usage: String
     let completions: [Completion]
     fileprivate var words: [String] = []
@@ -16,14 +16,14 @@ class Positional {
         self.completions = completions
     }
 
-    /// Returns false if there are too few or too many.
+    /// Takes the command's words, and returns false if there are too few or too many.
     func take(_ words: [String]) -> Bool {
         self.words = words
         return !words.isEmpty || usage.hasPrefix("[")
     }
 }
 
-/// At most one word.
+/// A command's argument of at most one word.
 @propertyWrapper
 final class Argument: Positional {
     var wrappedValue: String? { words.first }
@@ -35,7 +35,7 @@ final class Argument: Positional {
     override func take(_ words: [String]) -> Bool { super.take(words) && words.count <= 1 }
 }
 
-/// Any number of words.
+/// A command's arguments of any number of words.
 @propertyWrapper
 final class Arguments: Positional {
     var wrappedValue: [String] { words }

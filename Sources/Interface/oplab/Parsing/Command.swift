@@ -40,7 +40,7 @@ extension Set<Setting> {
 }
 
 extension Command {
-    /// Its name and arguments, such as `run [LESSON | FILE...]`.
+    /// The command's name and arguments, such as `run [LESSON | FILE...]`.
     static var synopsis: String { [about.name, Self().positional?.usage].compactMap(\.self).joined(separator: " ") }
 
     static func usage(atPrompt: Bool) -> String { (atPrompt ? "" : "oplab ") + synopsis }

@@ -4,7 +4,7 @@ import Platform
 /// What help and the parser need of an option, whatever the type of its value.
 class AnyOption {
     let name: String
-    /// What its value is called, for an option that takes one.
+    /// What the option's value is called, if it takes one.
     let placeholder: String?
     let summary: Message
 
@@ -60,7 +60,7 @@ extension ValueKind {
         Self(placeholder: placeholder) { text, _ in Environment.expandingHome(text) }
     }
 
-    /// Above zero, and small enough for any use.
+    /// A number that is above zero, and at most a million.
     static func number(_ placeholder: String) -> Self where Value == Double {
         Self(placeholder: placeholder) { text, flag throws(Failure) in
             if let number = Double(text), number > 0, number <= 1e6 { return number }
@@ -69,7 +69,7 @@ extension ValueKind {
         }
     }
 
-    /// One of these, as they are printed.
+    /// A value that is one of `values`, written as it is printed.
     static func oneOf(_ values: [Value]) -> Self where Value: CustomStringConvertible {
         let names = values.map(\.description)
         return Self(placeholder: names.joined(separator: "|")) { text, flag throws(Failure) in
@@ -78,7 +78,7 @@ extension ValueKind {
         }
     }
 
-    /// Read by the type's own initializer.
+    /// A value that `parse` reads, which is usually the type's own initializer.
     static func parsed(_ placeholder: String, by parse: @escaping (String) throws(Failure) -> Value) -> Self {
         Self(placeholder: placeholder) { text, _ throws(Failure) in try parse(text) }
     }

@@ -3,10 +3,11 @@ import Messages
 /// The words after a command's name, with each option handed its value.
 struct ParsedWords {
     private(set) var arguments: [String] = []
-    /// Reading goes on past a fault, so that a later `--lang` or `--json` still says how to report it.
+    /// The faults in the words. Reading goes on past one, so that a later `--lang` or `--json` still says how to report
+    /// it.
     private(set) var failures: [Failure] = []
 
-    /// Listing the options takes reflection, which most command lines can do without.
+    /// Parses the words. `options` is evaluated only if needed, since listing them takes reflection.
     init(_ words: [String], options: @autoclosure () -> [AnyOption]) {
         var rest = words[...]
         while let word = rest.popFirst() {

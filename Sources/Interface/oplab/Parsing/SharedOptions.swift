@@ -15,22 +15,22 @@ final class GlobalOptions: OptionGroup {
     @Flag("version", Message("Show the version")) var version: Bool
 }
 
-/// For commands that run a program.
+/// The `--timeout` option, for commands that run a program.
 final class TimeoutOption: OptionGroup {
     @Option("timeout", .number("SECONDS"), Message("Stop the program after this long (default 10)")) var seconds:
         Double?
 }
 
-/// For commands that compile one.
+/// The `--swift-version` option, for commands that compile a program.
 final class SwiftVersionOption: OptionGroup {
     @Option("swift-version", .oneOf([5, 6]), Message("The language mode (default 5)")) var mode: Int?
 }
 
-/// For commands that write a file or a folder.
+/// The `--output` option, for commands that write a file or a folder.
 final class OutputOption: OptionGroup {
     @Option("output", .path("PATH"), Message("Where to write it")) var path: String?
 
-    /// For a command that takes its path either way, and so must not be given both. Gives nil if it was.
+    /// The path from the option, the argument or the default. It is nil if both the option and the argument were given.
     func path(orArgument argument: String?, default usual: String) -> String? {
         guard path == nil || argument == nil else { return nil }
         return path ?? Environment.expandingHome(argument ?? usual)
@@ -48,6 +48,6 @@ final class RunningOptions: OptionGroup {
 }
 
 extension Language {
-    /// As in `en|ko`.
+    /// The codes of all the languages, as in `en|ko`.
     static var choices: String { all.map(\.code).joined(separator: "|") }
 }

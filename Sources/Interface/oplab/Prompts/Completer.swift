@@ -7,7 +7,7 @@ import Tutorial
 struct Completer {
     let session: Session
 
-    /// Given the text before the cursor: its last word, and what that could become.
+    /// The last word of the text before the cursor, and what that word could become.
     func complete(_ text: String) -> Completions {
         let commands = commandWords(after: String(text.trimmingPrefix(":")))
         guard text.first != ":", let (typed, names) = try? session.typed().completions(after: text) else {
@@ -35,7 +35,7 @@ struct Completer {
         return Completions(typed: typed, words: words.filter { $0.hasPrefix(typed) }.sorted())
     }
 
-    /// Paths are left out, since they depend on what has been typed.
+    /// The words of one kind that Tab offers. Paths are left out, since they depend on what has been typed.
     func words(for kind: Positional.Completion) -> [String] {
         switch kind {
         case .commands: commands(in: session.setting).map { $0.about.name }

@@ -5,14 +5,14 @@ import TerminalUI
 /// What an input at a prompt is meant as.
 enum Line {
     case empty
-    /// Also one that is misspelt, or that does not work at this prompt.
+    /// A command, even one that is misspelt or that does not work at this prompt.
     case command(name: String, words: [String])
     /// A command that could throw the typed program away, and is also the name of something in it.
     case ambiguous(name: String)
     case answer(String, options: [String])
     case swift(String)
 
-    /// In front of an input, these force one reading.
+    /// The mark in front of an input that makes it a command, as `swiftMark` makes it Swift.
     private static let commandMark: Character = ":"
     private static let swiftMark: Character = ";"
 
@@ -46,7 +46,7 @@ enum Line {
         return !isClearlySwift && beginsWithUnknownWord(line, in: session) ? asCommand : .swift(text)
     }
 
-    /// A command may be copied from the manual with `oplab` in front.
+    /// The text read as a command, without any `oplab` in front, which it has when copied from the manual.
     private static func command(in text: String) -> Line? {
         let words = splitWords(text)
         let own = words.first == "oplab" ? words.dropFirst() : words[...]
@@ -65,7 +65,7 @@ enum Line {
         return isBinary || ["as", "as?", "as!", "is"].contains(words[1]) || words[1].first == "{"
     }
 
-    /// Whether it begins with a word that Swift could make nothing of.
+    /// Whether a line begins with a word that Swift could make nothing of.
     private static func beginsWithUnknownWord(_ line: String, in session: Session) -> Bool {
         let word = String(line.prefix { !$0.isWhitespace })
         let name = String(word.prefix(while: isInName))

@@ -22,7 +22,7 @@ struct Help: Printable {
     static let introduction: Message = Message(
         "oplab teaches Foundation's Operation by running real Swift. With no command it starts the tutorial, where you left off."
     )
-    /// Those above and below the list, the prompt included.
+    /// The number of lines above and below the list of commands, the prompt included.
     private static let linesAroundList = 5
 
     private let subject: (any Command.Type)?

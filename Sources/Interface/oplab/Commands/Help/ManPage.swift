@@ -31,5 +31,5 @@ private func entries(_ options: [AnyOption]) -> String { options.map { entry($0.
 
 private func entry(_ term: String, _ text: String) -> String { ".TP\n.B \(escaped(term))\n\(escaped(text))\n" }
 
-/// The `\&` in front keeps a line that begins with a dot from being read as a request.
+/// Text escaped for roff. The `\&` in front keeps a line that begins with a dot from being read as a request.
 private func escaped(_ text: String) -> String { "\\&" + text.replacing("\\", with: "\\e").replacing("-", with: "\\-") }

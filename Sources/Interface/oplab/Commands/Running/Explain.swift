@@ -7,7 +7,7 @@ import Trace
 import Tutorial
 import Views
 
-/// With no name, it explains the last run's first finding, or lists what it knows.
+/// The command `explain`. With no name, it explains the last run's first finding, or lists what it knows.
 struct ExplainCommand: Command {
     static let about: About = About(
         "explain", Message("Explain a finding, or a term such as isReady"), scope: .everywhere)

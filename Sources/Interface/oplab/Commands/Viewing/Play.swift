@@ -47,7 +47,7 @@ private struct PlayPrompt {
         return isLeaving && !wasInterrupted ? .success : verdict.exitStatus
     }
 
-    /// Ctrl-C ends a script, and only the current move of a person.
+    /// Reads and makes moves. Ctrl-C ends a script, and only the current move of a person.
     private func readMoves(isScript: Bool) -> ExitStatus {
         var rules = PromptRules()
         rules.completions = complete

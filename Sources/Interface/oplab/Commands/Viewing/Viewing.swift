@@ -59,7 +59,8 @@ struct ReplayCommand: Command {
         return trace.verdict.exitStatus
     }
 
-    /// Any file but Swift is taken for a trace here, whatever it looks like, so that the failure says what it lacks.
+    /// The trace to replay. Any file but Swift is taken for one, whatever it looks like, so that the failure says what
+    /// it lacks.
     private func trace(in session: Session) throws -> Trace {
         if let path = name.map(Environment.expandingHome), Files.isRegular(path), !path.hasSuffix(".swift") {
             return try Trace(contentsOf: path)

@@ -3,7 +3,8 @@ import Messages
 import Platform
 import Server
 
-/// Reads files and whole folders. A file is judged by what it holds, since mail and browsers change names.
+/// Collects progress exports from files and folders. A file is judged by what it holds, since mail and browsers change
+/// names.
 struct ProgressExportCollector {
     /// The lessons that any of the rooms were served with.
     private(set) var packs: Set<String> = []
@@ -13,7 +14,7 @@ struct ProgressExportCollector {
     /// The path by which each file and folder was first met, by its real path. Links may lead to one again.
     private var firstPaths: [String: String] = [:]
 
-    /// The latest of each learner.
+    /// The latest export of each learner.
     var exports: [ProgressExport] { found.map(\.export) }
 
     mutating func read(_ path: String) throws(Interruption) {
@@ -38,7 +39,7 @@ struct ProgressExportCollector {
         for entry in entries { try readEntry(entry) }
     }
 
-    /// Of two exports of one learner, only the later counts.
+    /// Adds an export. Of two from one learner, only the later counts.
     private mutating func add(_ export: ProgressExport, from path: String) {
         func outdate(_ earlier: String, by later: String) {
             skipped.append(Failure(tr("\(earlier) is from the same learner as \(later), which is counted.")))
@@ -49,7 +50,8 @@ struct ProgressExportCollector {
         found.append((path, export))
     }
 
-    /// A pipe could block for good and a folder such as .git is huge, so those are read only when they are named.
+    /// Reads an entry of a folder, unless it is a pipe, which could block for good, or a hidden folder such as .git,
+    /// which may be huge.
     private mutating func readEntry(_ path: String) throws(Interruption) {
         let isFolder = Files.isFolder(path)
         if isFolder, Files.name(of: path).hasPrefix(".") {
