@@ -2,7 +2,7 @@
 PACKAGES := libedit-dev libcmark-dev libpng-dev libmicrohttpd-dev libjs-codemirror bubblewrap
 DIST_PACKAGES := patchelf libicu-dev libc++1
 SOURCES := Package.swift Plugins Sources Tests Lessons Resources
-SHELL_SCRIPTS := $(addprefix Scripts/,collect-licences container launcher swift-packages test-platforms toolchain-folder)
+SHELL_SCRIPTS := $(addprefix Scripts/,build-step collect-licences container launcher swift-packages test-platforms toolchain-folder)
 PREFIX ?= /usr/local
 # Not every shell expands the ~ in PREFIX=~/.local.
 TARGET := $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))

@@ -19,17 +19,24 @@ let parserFolder: String = {
 let parserImport: SwiftSetting = .unsafeFlags(["-I", parserFolder])
 // These checks take a tenth of the time of a run with many events. The tests, which build for debugging, keep them.
 let uncheckedAccess: SwiftSetting = .unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))
-let settings: [SwiftSetting] = [parserImport, uncheckedAccess]
+
+/// Every event of a run passes through these modules. Optimizing the others would double the time of the first build and
+/// gain little, so only `make install` and `make dist` do that.
+let busyModules: Set<String> = ["Messages", "Platform", "Processes", "Trace", "Diagnosis", "Runner"]
+let optimizesEverything: Bool = Context.environment["OPLAB_OPTIMIZE"] == "all"
+
+func settings(for module: String) -> [SwiftSetting] {
+    let level = optimizesEverything ? "-O" : busyModules.contains(module) ? "-Osize" : "-Onone"
+    return [parserImport, uncheckedAccess, .unsafeFlags([level], .when(configuration: .release))]
+}
+
 let parserLink: LinkerSetting = .unsafeFlags(["-L", parserFolder, "-Xlinker", "-rpath", "-Xlinker", parserFolder])
 
 /// A Swift target in Sources/FOLDER/NAME. The build fails if it imports a module of this package that is not listed.
-func module(
-    _ name: String, in folder: String, imports: [String] = [], plugins: [Target.PluginUsage] = [],
-    linking: [LinkerSetting] = []
-) -> Target {
+func module(_ name: String, in folder: String, imports: [String] = [], linking: [LinkerSetting] = []) -> Target {
     .target(
         name: name, dependencies: imports.map { .target(name: $0) }, path: "Sources/\(folder)/\(name)",
-        swiftSettings: settings, linkerSettings: linking, plugins: ["CheckImports"] + plugins)
+        swiftSettings: settings(for: name), linkerSettings: linking, plugins: ["BuildSteps"])
 }
 
 func cModule(_ name: String, in folder: String, imports: [String] = [], links libraries: [String] = []) -> Target {
@@ -40,8 +47,9 @@ func cModule(_ name: String, in folder: String, imports: [String] = [], links li
 
 func tests(_ name: String, at path: String, imports: [String]) -> Target {
     .testTarget(
-        name: name, dependencies: imports.map { .target(name: $0) }, path: "Tests/\(path)", swiftSettings: settings,
-        plugins: ["CheckImports"])
+        name: name, dependencies: imports.map { .target(name: $0) }, path: "Tests/\(path)",
+        swiftSettings: settings(for: name),
+        plugins: ["BuildSteps"])
 }
 
 func unitTests(of name: String, imports: [String] = []) -> Target {
@@ -54,7 +62,7 @@ let support: [Target] = [
     // SwiftPM notices a new file only below a target, which is what the links to Lessons and Resources are for.
     .target(
         name: "Embedded", path: "Sources/Support/Embedded", exclude: ["Lessons", "Resources"],
-        plugins: ["CheckImports", "Embed"]),
+        plugins: ["BuildSteps"]),
     module("Messages", in: "Support", imports: ["Embedded"]),
     cModule("CSystem", in: "Support"),
     module("Platform", in: "Support", imports: ["CSystem", "Messages"]),
@@ -77,7 +85,7 @@ let child: [Target] = [
 
 let model: [Target] = [
     module("Trace", in: "Model", imports: ["Messages"]),
-    module("Diagnosis", in: "Model", imports: ["Messages", "Trace"], plugins: ["ListRules"]),
+    module("Diagnosis", in: "Model", imports: ["Messages", "Trace"]),
     module("Course", in: "Model", imports: ["CMark", "Diagnosis", "Embedded", "Messages", "Platform", "Trace"]),
 ]
 
@@ -85,28 +93,32 @@ let engine: [Target] = [
     module("SwiftSource", in: "Engine", imports: ["Messages"], linking: [parserLink]),
     module("PhotoServer", in: "Engine", imports: ["CLabPhotos", "HTTP", "Messages", "Platform"]),
     module(
+        "Building", in: "Engine", imports: ["Embedded", "Messages", "Platform", "Processes", "SwiftSource", "Trace"]),
+    module(
         "Runner", in: "Engine",
         imports: [
-            "Diagnosis", "Embedded", "Messages", "PhotoServer", "Platform", "ProbeWire", "Processes", "SwiftSource",
+            "Building", "Diagnosis", "Messages", "PhotoServer", "Platform", "ProbeWire", "Processes", "SwiftSource",
             "Trace",
         ]),
     module(
         "Analysis", in: "Engine",
-        imports: ["Course", "Diagnosis", "Embedded", "Messages", "Platform", "Runner", "SwiftSource", "Trace"]),
+        imports: [
+            "Building", "Course", "Diagnosis", "Embedded", "Messages", "Platform", "Runner", "SwiftSource", "Trace",
+        ]),
 ]
 
 let tutorial: Target = .target(
     name: "Tutorial",
     dependencies: [
-        "Analysis", "Course", "Diagnosis", "Embedded", "Messages", "PhotoServer", "Platform", "Runner", "SwiftSource",
-        "Trace",
-    ], swiftSettings: settings, plugins: ["CheckImports"])
+        "Analysis", "Building", "Course", "Diagnosis", "Embedded", "Messages", "PhotoServer", "Platform", "Runner",
+        "SwiftSource", "Trace",
+    ], swiftSettings: settings(for: "Tutorial"), plugins: ["BuildSteps"])
 
 let interface: [Target] = [
     module(
         "Views", in: "Interface",
         imports: [
-            "Analysis", "CSystem", "Course", "Diagnosis", "Messages", "Platform", "Runner", "SwiftSource", "Trace",
+            "Analysis", "Building", "CSystem", "Course", "Diagnosis", "Messages", "Platform", "SwiftSource", "Trace",
             "Tutorial",
         ]),
     module(
@@ -115,9 +127,8 @@ let interface: [Target] = [
     module(
         "Server", in: "Interface",
         imports: [
-            "CSystem", "Course", "Diagnosis", "Embedded", "HTTP", "Messages", "Platform", "Processes", "Runner",
-            "Trace",
-            "Tutorial", "Web",
+            "Building", "CSystem", "Course", "Diagnosis", "Embedded", "HTTP", "Messages", "Platform", "Processes",
+            "Trace", "Tutorial", "Web",
         ]),
     module(
         "JSONLines", in: "Interface",
@@ -126,37 +137,33 @@ let interface: [Target] = [
         "TerminalUI", in: "Interface",
         imports: [
             "Analysis", "CEditLine", "CSystem", "Course", "JSONLines", "Messages", "Platform", "Processes",
-            "SwiftSource", "Trace",
-            "Tutorial", "Views",
+            "SwiftSource", "Trace", "Tutorial", "Views",
         ]),
     .executableTarget(
         name: "oplab",
         dependencies: [
-            "Analysis", "Course", "Diagnosis", "JSONLines", "Messages", "Platform", "Runner", "Server", "SwiftSource",
-            "TerminalUI", "Trace", "Tutorial", "Views", "Web",
-        ], path: "Sources/Interface/oplab", swiftSettings: settings, plugins: ["CheckImports"]),
+            "Analysis", "Building", "Course", "Diagnosis", "JSONLines", "Messages", "Platform", "Runner", "Server",
+            "SwiftSource", "TerminalUI", "Trace", "Tutorial", "Views", "Web",
+        ], path: "Sources/Interface/oplab", swiftSettings: settings(for: "oplab"), plugins: ["BuildSteps"]),
 ]
 
 let library: Target = .target(name: "AsyncOperations")
 
-let buildPlugins: [Target] =
-    [.executableTarget(name: "BuildTool", path: "Plugins/BuildTool")]
-    + ["CheckImports", "Embed", "ListRules"].map { name in
-        .plugin(name: name, capability: .buildTool(), dependencies: ["BuildTool"], path: "Plugins/\(name)")
-    }
+let buildPlugin: Target = .plugin(name: "BuildSteps", capability: .buildTool())
 
 let testTiers: [Target] = [
     tests("TestSupport", at: "TestSupport", imports: ["Course", "Platform", "Processes", "Trace"]),
-    unitTests(of: "Messages", imports: ["Platform", "SwiftSource"]),
+    unitTests(of: "Messages", imports: ["Platform"]),
     unitTests(of: "Platform", imports: ["Messages"]),
     unitTests(of: "HTTP"),
     unitTests(of: "Trace", imports: ["Messages"]),
     unitTests(of: "Diagnosis", imports: ["Messages", "Trace"]),
     unitTests(of: "Course", imports: ["Messages", "Platform", "Trace", "Views"]),
     unitTests(of: "SwiftSource", imports: ["Messages"]),
+    unitTests(of: "Building", imports: ["Platform"]),
     unitTests(of: "Runner", imports: ["Platform", "Trace"]),
     unitTests(of: "Analysis", imports: ["Course", "Messages", "Platform", "Trace"]),
-    unitTests(of: "Tutorial", imports: ["Course", "Messages", "Platform", "Runner", "Trace"]),
+    unitTests(of: "Tutorial", imports: ["Building", "Course", "Messages", "Platform", "Trace"]),
     unitTests(of: "Views"),
     unitTests(of: "Web"),
     unitTests(of: "Server", imports: ["Course", "Messages", "Platform", "Tutorial", "Web"]),
@@ -164,14 +171,14 @@ let testTiers: [Target] = [
     tests(
         "EndToEnd", at: "EndToEnd",
         imports: [
-            "Course", "Diagnosis", "HTTP", "Messages", "Platform", "Processes", "Runner", "TestSupport", "Trace",
-            "Views", "Web",
+            "Building", "Course", "Diagnosis", "HTTP", "Messages", "Platform", "Processes", "Runner", "TestSupport",
+            "Trace", "Views", "Web",
         ]),
-    tests("Packaging", at: "Packaging", imports: ["Course", "Platform", "Processes", "Runner", "TestSupport"]),
+    tests("Packaging", at: "Packaging", imports: ["Building", "Course", "Platform", "Processes", "TestSupport"]),
 ]
 
 let linuxTargets: [Target] = Array(
-    [support, child, model, engine, [tutorial], interface, buildPlugins, testTiers].joined())
+    [support, child, model, engine, [tutorial], interface, [buildPlugin], testTiers].joined())
 
 /// Elsewhere an app can still depend on the library, and building oplab itself says what to do instead.
 let otherTargets: [Target] = [.executableTarget(name: "oplab", path: "Sources/NeedsLinux")]

@@ -1,5 +1,5 @@
+import Building
 import Platform
-import Runner
 import Testing
 
 @testable import TestSupport

@@ -1,7 +1,7 @@
+import Building
 import Foundation
 import Platform
 import Processes
-import Runner
 import Testing
 
 @testable import TestSupport

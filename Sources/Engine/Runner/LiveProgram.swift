@@ -1,3 +1,4 @@
+import Building
 import Diagnosis
 import Messages
 import Platform

@@ -1,3 +1,4 @@
+import Building
 import Diagnosis
 import Glibc
 import Messages
@@ -73,22 +74,18 @@ package final class Run {
         reader = try RecordReader(labels: labels) { [unowned self] in emit($0) }
         if takesInputs { reader.input = .awaited }
         if executable.isSanitized { sanitizerLog = try SanitizerLog(in: files.scratch.path) }
-        if executable.traits.libraries.contains(SupportLibrary.photos) {
-            self.options.environment.merge(try startPhotoServer()) { $1 }
-        }
+        if executable.usesPhotos { self.options.environment.merge(try startPhotoServer()) { $1 } }
         let output = try Descriptor.pipe()
         let errors = try Descriptor.pipe()
         pipes = [(.stdout, output.reader), (.stderr, errors.reader)]
         child = try ChildProcess(
             [executable.host], environment: environment, folder: files.currentFolder,
             descriptors: [input, output.writer.raw, errors.writer.raw, reader.descriptor.raw])
-        watchdog = Watchdog(
-            child: child.id, reader: reader, runState: runState, executable: executable)
+        watchdog = Watchdog(child: child.id, reader: reader, runState: runState, executable: executable)
         let program = executable.program
         let timeout = options.timeout.isFinite ? options.timeout : nil
-        let regions = executable.traits.operationCode.map(Region.init)
         let beginning = Beginning(
-            title: program.title, timeout: timeout, sources: program.sources, operationCode: regions)
+            title: program.title, timeout: timeout, sources: program.sources, operationCode: executable.operationCode)
         emit(Event(.begin(beginning)))
         for note in executable.notes { emit(Event(.note(note))) }
         if executable.isSanitized, let note = SanitizerLog.note { emit(Event(.note(note))) }
@@ -100,13 +97,7 @@ package final class Run {
     package var runState: RunState { diagnosis.runState }
 
     private var environment: [String: String] {
-        var variables = options.environment.merging(files.environment) { $1 }
-        variables["OPLAB_PROGRAM"] = executable.library
-        variables["SWIFT_BACKTRACE"] = "enable=no"
-        variables["LD_LIBRARY_PATH"] =
-            (executable.libraryFolders + [Environment.value("LD_LIBRARY_PATH")].compactMap(\.self))
-            .joined(separator: ":")
-        if executable.traits.awaitsAtTopLevel { variables["OPLAB_AWAITS"] = "1" }
+        var variables = options.environment.merging(files.environment) { $1 }.merging(executable.environment) { $1 }
         variables["OPLAB_HOLD"] = options.schedule.map { "\($0.place.file):\($0.place.line):\($0.column):\($0.visit)" }
         return variables.merging(sanitizerLog?.environment ?? [:]) { $1 }
     }
@@ -309,9 +300,7 @@ package final class Run {
     }
 
     private func conclude(after exit: ChildProcess.Exit) throws -> Verdict {
-        guard wire_start_time(reader.wire) != 0 else {
-            throw failureToStart(exit)
-        }
+        guard wire_start_time(reader.wire) != 0 else { throw failureToStart(exit) }
         if let reason = reader.loadFailure {
             emit(Event(.note(Message("The compiled program could not be loaded: \(reason)"))))
         }

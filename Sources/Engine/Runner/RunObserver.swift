@@ -1,3 +1,4 @@
+import Building
 import Platform
 import Trace
 

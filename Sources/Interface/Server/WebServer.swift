@@ -1,10 +1,10 @@
+import Building
 import CSystem
 import Course
 import HTTP
 import Messages
 import Platform
 import Processes
-import Runner
 import Trace
 import Tutorial
 

@@ -1,7 +1,7 @@
+import Building
 import Course
 import Messages
 import Platform
-import Runner
 import Trace
 
 /// Any error as lines for a person.

@@ -1,7 +1,7 @@
+import Building
 import Diagnosis
 import Messages
 import Platform
-import Runner
 import Trace
 
 /// Free play: actions in and updates out, like the tutorial, on a queue that lasts from one move to the next.

@@ -1,4 +1,5 @@
 import Analysis
+import Building
 import Course
 import Dispatch
 import Messages

@@ -1,8 +1,8 @@
 import Analysis
+import Building
 import Course
 import Messages
 import Platform
-import Runner
 
 /// The lessons of one folder, read once for each language that asks for them.
 package final class CourseLibrary {

@@ -1,5 +1,5 @@
+import Building
 import Platform
-import Runner
 
 /// Notices each save of a file. It looks at the contents and not at the file system's events, so that no editor's way
 /// of saving and no file system can hide one.

@@ -1,6 +1,6 @@
+import Building
 import Messages
 import Platform
-import Runner
 import Trace
 
 /// Where a learner's own files are kept: exercises, edited copies of examples, and pictures.

@@ -1,4 +1,5 @@
 import Analysis
+import Building
 import Messages
 import Platform
 import Runner

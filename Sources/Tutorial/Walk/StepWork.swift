@@ -1,8 +1,8 @@
 import Analysis
+import Building
 import Course
 import Messages
 import Platform
-import Runner
 import Trace
 
 /// What a learner does with one step's code: their own copy of it, and for an exercise its grading and hints.

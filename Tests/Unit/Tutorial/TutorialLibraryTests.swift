@@ -1,7 +1,7 @@
+import Building
 import Course
 import Messages
 import Platform
-import Runner
 import Testing
 import Trace
 import Tutorial

@@ -1,5 +1,5 @@
+import Building
 import Messages
-import Runner
 import Testing
 import Tutorial
 

@@ -1,3 +1,4 @@
+import Building
 import Course
 import Messages
 import Platform

@@ -1,3 +1,4 @@
+import Building
 import Embedded
 import Messages
 import Runner

@@ -1,6 +1,6 @@
+import Building
 import Messages
 import Platform
-import Runner
 import SwiftSource
 import Trace
 

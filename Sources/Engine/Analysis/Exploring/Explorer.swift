@@ -1,3 +1,4 @@
+import Building
 import Diagnosis
 import Platform
 import Runner

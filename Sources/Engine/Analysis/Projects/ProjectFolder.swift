@@ -1,6 +1,6 @@
+import Building
 import Messages
 import Platform
-import Runner
 import SwiftSource
 
 /// The Swift files of an app or a package, and every operation in them that cannot be checked with the rest.

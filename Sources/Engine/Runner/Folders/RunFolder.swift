@@ -1,3 +1,4 @@
+import Building
 import Glibc
 import Messages
 import Platform

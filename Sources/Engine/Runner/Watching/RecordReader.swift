@@ -1,3 +1,4 @@
+import Building
 import FoundationEssentials
 import Messages
 import Platform

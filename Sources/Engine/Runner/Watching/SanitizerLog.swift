@@ -1,3 +1,4 @@
+import Building
 import Messages
 import Platform
 import Processes
@@ -108,7 +109,7 @@ private struct Access {
     private static func place(in frame: Substring, of executable: Executable) -> Place? {
         guard let colon = frame.lastIndex(of: ":"), let line = Int(frame[frame.index(after: colon)...]), line > 0
         else { return nil }
-        guard let origin = executable.traits.lineMap.origin(pathEnding: frame[..<colon], line: line),
+        guard let origin = executable.lineMap.origin(pathEnding: frame[..<colon], line: line),
             executable.program.sources.indices.contains(origin.file)
         else { return nil }
         return Place(file: origin.file, line: origin.line)

@@ -1,3 +1,4 @@
+import Building
 import Diagnosis
 import Glibc
 import Platform
@@ -48,7 +49,7 @@ final class Watchdog {
         self.child = child
         self.reader = reader
         self.runState = runState
-        parksEarly = executable.traits.awaitsAtTopLevel || reader.input != nil
+        parksEarly = executable.awaitsAtTopLevel || reader.input != nil
     }
 
     /// Forgets what it has seen, since the program has been given more to do.

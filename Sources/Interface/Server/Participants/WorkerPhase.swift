@@ -13,7 +13,10 @@ enum WorkerPhase: Equatable {
     case closed
 
     enum Move {
-        case start, sendInput, askForTurn(at: Double), takePlace(Int), beginTurn(at: Double), becomeIdle, end, close
+        case start, sendInput, becomeIdle, end, close
+        case askForTurn(at: Double)
+        case takePlace(Int)
+        case beginTurn(at: Double)
     }
 
     var isWorking: Bool { ![.absent, .idle, .closed].contains(self) }

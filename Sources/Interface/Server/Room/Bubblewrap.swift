@@ -1,8 +1,8 @@
+import Building
 import Glibc
 import Messages
 import Platform
 import Processes
-import Runner
 
 /// The sandbox in which a room's workers compile and run.
 ///

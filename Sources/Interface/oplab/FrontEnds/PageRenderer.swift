@@ -1,5 +1,5 @@
+import Building
 import Course
-import Runner
 import TerminalUI
 import Tutorial
 import Views

@@ -1,4 +1,5 @@
 import Messages
+import Platform
 import SwiftSource
 import Trace
 
@@ -27,14 +28,30 @@ package struct Executable: Sendable {
     package let program: Program
     let traits: Traits
     /// The path of the executable that loads `library` and runs it.
-    let host: String
+    package let host: String
     /// The path of the program's shared library, or an empty string for a host of typed Swift.
-    let library: String
+    package let library: String
     let libraryFolders: [String]
-    let isSanitized: Bool
+    package let isSanitized: Bool
 
     /// What the user should know about how the program was compiled.
     package var notes: [Message] { traits.notes }
+    /// The lines in which the author wrote what an operation does.
+    package var operationCode: [Region] { traits.operationCode.map(Region.init) }
+    package var lineMap: LineMap { traits.lineMap }
+    package var awaitsAtTopLevel: Bool { traits.awaitsAtTopLevel }
+    /// Whether the program imports the photo helpers, and so needs the photo server.
+    package var usesPhotos: Bool { traits.libraries.contains(SupportLibrary.photos) }
+
+    /// The environment variables with which `host` finds the program and its libraries.
+    package var environment: [String: String] {
+        let folders = libraryFolders + [Environment.value("LD_LIBRARY_PATH")].compactMap(\.self)
+        var variables = [
+            "OPLAB_PROGRAM": library, "LD_LIBRARY_PATH": folders.joined(separator: ":"), "SWIFT_BACKTRACE": "enable=no",
+        ]
+        if awaitsAtTopLevel { variables["OPLAB_AWAITS"] = "1" }
+        return variables
+    }
 }
 
 extension Region {

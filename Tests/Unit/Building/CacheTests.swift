@@ -2,7 +2,7 @@ import Foundation
 import Platform
 import Testing
 
-@testable import Runner
+@testable import Building
 @testable import TestSupport
 
 struct CacheTests {

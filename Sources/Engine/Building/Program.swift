@@ -56,13 +56,13 @@ package enum Limits {
     /// The most inputs of typed Swift, each of which stays loaded as a library.
     package static let inputs: Int = 1000
     package static let traceBytes: Int = 1 << 30
-    static let outputBytes: Int = 32 << 20
-    static let outputLines: Int = 500_000
-    static let events: Int = 5_000_000
-    static let operations: Int = 50_000_000
+    package static let outputBytes: Int = 32 << 20
+    package static let outputLines: Int = 500_000
+    package static let events: Int = 5_000_000
+    package static let operations: Int = 50_000_000
     /// The most bytes of memory that a program may use.
-    static let residentMemory: Int = 2 << 30
+    package static let residentMemory: Int = 2 << 30
     /// The most bytes of memory that a program may ask for, used or not.
-    static let reservedMemory: Int = 64 << 30
+    package static let reservedMemory: Int = 64 << 30
     static let cacheBytes: Int = 256 << 20
 }
