@@ -22,7 +22,7 @@ let uncheckedAccess: SwiftSetting = .unsafeFlags(["-enforce-exclusivity=unchecke
 
 /// Every event of a run passes through these modules. Optimizing the others would double the time of the first build and
 /// gain little, so only `make install` and `make dist` do that.
-let busyModules: Set<String> = ["Messages", "Platform", "Processes", "Trace", "Diagnosis", "Runner"]
+let busyModules: Set<String> = ["Trace", "Diagnosis", "Runner"]
 let optimizesEverything: Bool = Context.environment["OPLAB_OPTIMIZE"] == "all"
 
 func settings(for module: String) -> [SwiftSetting] {
