@@ -69,11 +69,12 @@ package struct Doctor {
 
     /// Runs one real operation, and checks that its notifications come through with their lines.
     package func tracedRun() throws -> Result {
-        let recorder = Recorder()
-        let child = try FreePlayProgram(runner.build(FreePlayProgram.program), observer: recorder)
-        for move in [PlayMove.new("a", .async, seconds: 0), .add(["a"])] { try child.perform(move) }
-        let verdict = try child.live.end(atOnce: false)
-        guard verdict.succeeded, recorder.trace.events.count(where: { $0.change != nil && $0.place != nil }) == 8 else {
+        _ = try runner.build(FreePlay.program)
+        let play = try FreePlay(on: ProgramRunner(builder: runner.builder) { _ in })
+        for move in [PlayMove.new("a", .async, seconds: 0), .add(["a"])] { try play.perform(move) }
+        let verdict = try play.live.end(atOnce: false)
+        guard verdict.succeeded, play.live.trace.events.count(where: { $0.change != nil && $0.place != nil }) == 8
+        else {
             throw Failure(
                 tr("A test operation ran, but oplab did not see the 8 notifications that it should send."),
                 fix: tr("Check that the disk is not full and that Swift is installed whole."))

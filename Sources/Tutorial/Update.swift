@@ -7,11 +7,12 @@ import Trace
 ///
 /// Renderers switch over each family with no `default`, so one that lacks a new case does not compile.
 package enum Update {
-    case step(StepUpdate)
-    case exercise(ExerciseUpdate)
     case run(RunUpdate, of: RunSource = .command)
-    case search(SearchUpdate)
-    case view(ViewUpdate)
+    // The large families are boxed, since an update is copied for every event of a run.
+    indirect case step(StepUpdate)
+    indirect case exercise(ExerciseUpdate)
+    indirect case search(SearchUpdate)
+    indirect case view(ViewUpdate)
     case message(MessageUpdate)
 }
 

@@ -10,60 +10,42 @@ extension JSONWriter {
     /// Writes an update as one line, as docs/scripting.md describes. Those that only pace a screen write nothing.
     package mutating func write(_ update: Update) {
         switch update {
-        case .step(let update): write(update)
-        case .exercise(let update): write(update)
-        case .run(.event(let event), _), .run(.dropped(let event), _): write(event)
-        case .run(.style, _), .run(.tick, _), .message(.activity): break
-        case .search(let update): write(update)
-        case .view(let update): write(update)
-        case .message(.notice(let text, _)): event("notice") { $0.add("text", text) }
-        case .message(.note(let message, _)): write(Event(.note(message)))
-        }
-    }
+        case .step(.opened(let step, let position, let key, _)): write(step, at: position, key: key)
+        case .step(.marked(let marking, let prediction)): write(marking, of: prediction)
+        case .step(.explanation(let blocks)): event("explanation") { $0.add("text", plainText(blocks)) }
+        case .step(.choices(let choices)): event("prompt") { $0.add("expects", choices.name) }
 
-    private mutating func write(_ update: StepUpdate) {
-        switch update {
-        case .opened(let step, let position, let key, _): write(step, at: position, key: key)
-        case .marked(let marking, let prediction): write(marking, of: prediction)
-        case .explanation(let blocks): event("explanation") { $0.add("text", plainText(blocks)) }
-        case .choices(let choices): event("prompt") { $0.add("expects", choices.name) }
-        }
-    }
-
-    private mutating func write(_ update: ExerciseUpdate) {
-        switch update {
-        case .workFile(let file, let isNew):
+        case .exercise(.workFile(let file, let isNew)):
             event("file") { json in
                 json.add("path", file.path)
                 json.add("new", isNew)
             }
-        case .scenarioPassed(let scenario): event("graded") { $0.add(scenario, .pass) }
-        case .scenarioFailed(let failed): write(failed)
-        case .passed(_, let trace):
+        case .exercise(.scenarioPassed(let scenario)): event("graded") { $0.add(scenario, .pass) }
+        case .exercise(.scenarioFailed(let failed)): write(failed)
+        case .exercise(.passed(_, let trace)):
             for event in trace.events { write(event) }
             event("passed") { _ in }
-        case .experimentHint(let experiment, let number, let count):
+        case .exercise(.experimentHint(let experiment, let number, let count)):
             writeHint(plainText(experiment.hint + [experiment.change]), number: number, of: count)
-        case .experimentAnswer(let experiment, _, _):
+        case .exercise(.experimentAnswer(let experiment, _, _)):
             event("solution") { $0.add(experiment.changed) }
-            write(StepUpdate.explanation(experiment.reason))
-        case .hint(let hint, let number, let count, _): writeHint(hint.string, number: number, of: count)
-        case .solution(let solution, _): event("solution") { $0.add(solution) }
-        }
-    }
+            write(.step(.explanation(experiment.reason)))
+        case .exercise(.hint(let hint, let number, let count, _)): writeHint(hint.string, number: number, of: count)
+        case .exercise(.solution(let solution, _)): event("solution") { $0.add(solution) }
 
-    private mutating func write(_ update: SearchUpdate) {
-        switch update {
-        case .began(let beginning): write(Event(.begin(beginning)))
-        case .finding(let finding, _, _): write(Event(finding))
-        case .race(let trace, _): writeRace(in: trace)
-        case .scenarioChecked(let scenario, let findings):
+        case .run(.event(let event), _), .run(.dropped(let event), _): write(event)
+        case .run(.style, _), .run(.tick, _), .message(.activity): break
+
+        case .search(.began(let beginning)): write(Event(.begin(beginning)))
+        case .search(.finding(let finding, _, _)): write(Event(finding))
+        case .search(.race(let trace, _)): writeRace(in: trace)
+        case .search(.scenarioChecked(let scenario, let findings)):
             event("scenario") { json in
                 json.add("scenario", scenario.rawValue)
                 json.add("result", Score(findings).rawValue)
                 json.add("codes", findings?.sortedCodes ?? [])
             }
-        case .classChecked(let result):
+        case .search(.classChecked(let result)):
             event("class") { json in
                 json.add("class", result.name)
                 json.add("path", result.path)
@@ -72,19 +54,18 @@ extension JSONWriter {
                 json.add("codes", result.findings?.sortedCodes ?? [])
                 json.add("remark", result.remark)
             }
-        case .totals(let errors, let warnings):
+        case .search(.totals(let errors, let warnings)):
             write(Event(.note(Message("Errors: \(errors). Warnings: \(warnings)."))))
-        case .ended(let ending): write(Event(.end(ending)))
-        }
-    }
+        case .search(.ended(let ending)): write(Event(.end(ending)))
 
-    private mutating func write(_ update: ViewUpdate) {
-        switch update {
-        case .code(let source): event("code") { $0.add(source) }
-        case .progress(let progress, let course): write(progress, in: course)
-        case .status(let status): write(status)
-        case .timeline(let traces): for timeline in (try? traces.map(Timeline.init)) ?? [] { write(timeline) }
-        case .playProgram(let text): event("swift") { $0.add("text", text) }
+        case .view(.code(let source)): event("code") { $0.add(source) }
+        case .view(.progress(let progress, let course)): write(progress, in: course)
+        case .view(.status(let status)): write(status)
+        case .view(.timeline(let traces)): for timeline in (try? traces.map(Timeline.init)) ?? [] { write(timeline) }
+        case .view(.playProgram(let text)): event("swift") { $0.add("text", text) }
+
+        case .message(.notice(let text, _)): event("notice") { $0.add("text", text) }
+        case .message(.note(let message, _)): write(Event(.note(message)))
         }
     }
 

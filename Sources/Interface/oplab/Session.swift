@@ -11,6 +11,7 @@ struct Presentation {
     var language: Language
     var isJSON = false
     var isPlain = false
+    var isForXcode = false
 
     func applying(_ options: GlobalOptions) -> Presentation {
         Presentation(
@@ -41,10 +42,7 @@ final class Session {
         folder: Environment.stateFolder, name: library.progressName,
         warn: { [unowned self] in renderer.warn($0.sentence) })
 
-    private(set) lazy var runner: ProgramRunner = ProgramRunner(
-        picturesFolder: frontEnd.keepsFiles ? workFolder.pictures : nil
-    ) {
-        [unowned self] in
+    private(set) lazy var runner: ProgramRunner = ProgramRunner(picturesFolder: workFolder.pictures) { [unowned self] in
         for update in joinedTrace?.join($0) ?? [$0] { renderer.render(update) }
     }
 
@@ -76,18 +74,11 @@ final class Session {
     /// Runs `body` in a language and with a renderer, and reports what it throws.
     func attempt(with chosen: Presentation? = nil, _ body: () throws -> ExitStatus) -> ExitStatus {
         let chosen = chosen ?? presentation
-        terminal.setPlain(chosen.isPlain)
-        return rendering(with: frontEnd.renderer(for: chosen)) {
-            runner.isAttended = !frontEnd.isScript && !isJSON
-            return Language.$current.withValue(chosen.language) { reportingFailure(body) }
-        }
-    }
-
-    /// Runs `body` with another renderer.
-    func rendering<Result>(with other: any Renderer, _ body: () throws -> Result) rethrows -> Result {
-        let outer = exchange(&renderer, with: other)
+        let outer = exchange(&renderer, with: frontEnd.renderer(for: chosen))
         defer { renderer = outer }
-        return try body()
+        terminal.setPlain(chosen.isPlain)
+        runner.isAttended = !frontEnd.isScript && !isJSON
+        return Language.$current.withValue(chosen.language) { reportingFailure(body) }
     }
 
     /// Runs `body` and reports what it throws, so that a command can go on after a part of it has failed.
@@ -134,7 +125,7 @@ final class Session {
 
     /// Throws in a room, where a file that a command writes would be lost with the sandbox.
     func requireLastingFiles() throws(Failure) {
-        guard !frontEnd.keepsFiles else { return }
+        guard runner.room != nil else { return }
         throw Failure(
             tr("A room keeps only the files in the editor."),
             fix: tr(

@@ -1,86 +1,108 @@
 import Building
 import Diagnosis
+import Embedded
 import Messages
 import Platform
+import Runner
 import Trace
 
-/// Free play: actions in and updates out, like the tutorial, on a queue that lasts from one move to the next.
+/// Free play: real operations on a real queue in a living program, which the player moves one command at a time.
 package final class FreePlay {
-    package enum Action {
-        case move(PlayMove)
-        case status
-        /// Waits for an operation by name, for some seconds, or with neither until nothing more can happen.
-        case wait(String?)
-        case restart
-        /// Shows a program that makes the same moves, or saves it at a path.
-        case program(path: String?)
+    /// An operation that the player has made.
+    struct Entry {
+        let name: String
+        let kind: PlayMove.Kind
+        var priority: PlayMove.Priority = .normal
+        /// Whether the operation has been added to the queue or started. `RunState` learns of that a moment later.
+        var isUsed = false
     }
 
+    static let operationsSource = SourceFile(
+        name: "operations.swift", text: Embedded.text(at: "Resources/play/operations.swift") ?? "")
+
+    static let program: Program = Program(
+        title: "play",
+        sources: [
+            operationsSource,
+            SourceFile(name: "commands.swift", text: Embedded.text(at: "Resources/play/commands.swift") ?? ""),
+        ])
+
+    /// The longest wait for a move's effects. A thread pool that is full of sleeping operations grows once a second.
+    private static let settlingSeconds = 3.0
+
+    package private(set) var live: LiveProgram
+    private(set) var entries: [Entry] = []
+    private var transcript = Transcript()
     private let runner: ProgramRunner
-    private let executable: Executable
-    private var child: FreePlayProgram
 
     package init(on runner: ProgramRunner) throws {
         self.runner = runner
-        executable = try runner.build(FreePlayProgram.program)
-        child = try Self.start(executable, on: runner)
+        live = try Self.start(on: runner)
     }
 
-    private static func start(_ executable: Executable, on runner: ProgramRunner) throws -> FreePlayProgram {
+    private static func start(on runner: ProgramRunner) throws -> LiveProgram {
+        let executable = try runner.build(program)
+        var options = RunOptions()
+        options.timeout = .infinity
         // The lines are those of oplab's own program, which would only distract.
         runner.send(.run(.style(RunStyle(showsLines: false))))
-        return try FreePlayProgram(executable, observer: runner.observer())
+        return try LiveProgram(executable, options: options, observer: runner.observer())
     }
 
-    package var operationNames: [String] { child.entries.map(\.name) }
+    package var operationNames: [String] { entries.map(\.name) }
+    var runState: RunState { live.diagnosis.runState }
 
-    /// Whether the program has ended, and so takes no more moves.
-    package var isOver: Bool { child.live.verdict != nil }
-
-    /// Whether any work is running, or still to come.
-    package var isBusy: Bool { !child.live.isIdle }
-
-    /// Sends whatever has happened, and does not wait. Call it over and over between actions.
-    package func processEvents() throws { try child.live.processEvents() }
-
-    /// Makes what has happened so far the run that the views take.
-    package func keepRunSoFar() { runner.keep(child.live.trace) }
-
-    package func perform(_ action: Action) throws {
-        switch action {
-        case .move(let move): try child.perform(move)
-        case .status: runner.send(.view(.status(status)))
-        case .wait(let what): try wait(for: what)
-        case .restart:
-            _ = try end(atOnce: true, showingVerdict: false)
-            child = try Self.start(executable, on: runner)
-            runner.say(.note(Message("The queue is new, and there are no operations."), .plain))
-        case .program(path: nil): runner.send(.view(.playProgram(child.swiftProgram)))
-        case .program(let path?):
-            // Even a program that was saved from here may have been edited since.
-            guard !Files.exists(path) else { throw Failure.exists(path) }
-            try OutputFile(path) { _ in false }.write(child.swiftProgram)
-            runner.say(.note(Message("Wrote \(path)."), .plain))
+    /// Makes the move, and returns once its immediate effects are over.
+    package func perform(_ move: PlayMove) throws {
+        try live.settle(within: Self.settlingSeconds)
+        try refuseIfFatal(move)
+        transcript.add(move, after: runState)
+        switch move {
+        case .new(let name, let kind, _): entries.append(Entry(name: name, kind: kind))
+        case .add, .start:
+            for index in entries.indices where move.subjects.contains(entries[index].name) {
+                entries[index].isUsed = true
+            }
+        case .priority(let name, let priority):
+            for index in entries.indices where entries[index].name == name { entries[index].priority = priority }
+        default: break
         }
+        try live.perform(.command(move.line), settlingWithin: Self.settlingSeconds)
+    }
+
+    package func restart() throws {
+        _ = try end(atOnce: true, showingVerdict: false)
+        (live, entries, transcript) = (try Self.start(on: runner), [], Transcript())
+        runner.say(.note(Message("The queue is new, and there are no operations."), .plain))
+    }
+
+    /// Saves a program that makes the same moves, or with no path shows it.
+    package func save(to path: String?) throws {
+        guard let path else { return runner.send(.view(.playProgram(swiftProgram))) }
+        // Even a program that was saved from here may have been edited since.
+        guard !Files.exists(path) else { throw Failure.exists(path) }
+        try OutputFile(path) { _ in false }.write(swiftProgram)
+        runner.say(.note(Message("Wrote \(path)."), .plain))
     }
 
     /// Lets the program run past its last line like any other, or with `atOnce` just stops it.
     package func end(atOnce: Bool, showingVerdict: Bool) throws -> Verdict {
         if !showingVerdict { runner.send(.run(.style(RunStyle(showsEvents: false)))) }
-        defer { keepRunSoFar() }
-        return try child.live.end(atOnce: atOnce)
+        defer { runner.keep(live.trace) }
+        return try live.end(atOnce: atOnce)
     }
 
-    private func wait(for what: String?) throws {
+    /// Waits for an operation by name, for some seconds, or with neither until nothing more can happen.
+    package func wait(for what: String?) throws {
         if let what, !operationNames.contains(what) {
             let end = Clock.now + (try PlayMove.seconds(what))
-            return try child.live.wait { Clock.now >= end }
+            return try live.wait { Clock.now >= end }
         }
-        func hasFinished() -> Bool { what.flatMap { child.runState[$0]?.finish } != nil }
-        try child.live.wait { child.live.isIdle || hasFinished() }
+        func hasFinished() -> Bool { what.flatMap { runState[$0]?.finish } != nil }
+        try live.wait { live.isIdle || hasFinished() }
         guard !hasFinished() else { return }
-        for obstacle in child.obstacles {
-            if let op = obstacle.op, child.runState[op]?.isRunning == true {
+        for obstacle in obstacles {
+            if let op = obstacle.op, runState[op]?.isRunning == true {
                 runner.say(.note(Message("Nothing more will happen until you type finish \(op)."), .warning))
             } else {
                 runner.say(.note(Message(joining: [obstacle.message] + obstacle.details.prefix(1)), .warning))
@@ -88,14 +110,27 @@ package final class FreePlay {
         }
     }
 
-    private var status: QueueStatus {
-        var status = QueueStatus(
-            of: child.live.trace.events, names: operationNames, isIdle: child.live.isIdle)
-        for (index, entry) in child.entries.enumerated() {
+    package var status: QueueStatus {
+        var status = QueueStatus(of: live.trace.events, names: operationNames, isIdle: live.isIdle)
+        for (index, entry) in entries.enumerated() {
             status.operations[index].kind = entry.kind
             status.operations[index].priority = entry.priority
         }
         if status.queues.isEmpty { status.queues = [(QueueSettings(queue: "queue", width: nil, suspended: false), [])] }
         return status
+    }
+
+    private var swiftProgram: String {
+        let awaitsFinish = entries.contains { $0.kind == .manual && $0.isUsed && runState[$0.name]?.finish == nil }
+        let cannotStart = obstacles.contains { $0.op.flatMap { runState[$0] }?.start == nil }
+        let isBlocked = awaitsFinish || cannotStart || runState.queues.values.contains(where: \.isStopped)
+        return transcript.program(after: runState, drains: !isBlocked)
+    }
+
+    /// What would keep the queue from draining if nothing else were to happen.
+    private var obstacles: [Finding] {
+        var ending = Ending(.hung)
+        ending.isStuck = true
+        return runState.queuedCount + runState.runningCount == 0 ? [] : live.diagnosis.findings(ending: ending)
     }
 }

@@ -41,7 +41,7 @@ struct Transcript {
             let queue = OperationQueue()
             """
         let closing = drains ? ["queue.waitUntilAllOperationsAreFinished()"] : []
-        return ([FreePlayProgram.operationsSource.text + opening] + complete.statements + closing).joined(
+        return ([FreePlay.operationsSource.text + opening] + complete.statements + closing).joined(
             separator: "\n")
             + "\n"
     }

@@ -7,20 +7,22 @@ import Platform
 import Runner
 import Trace
 
+/// What a room does for one of its learners.
+package protocol RoomServices {
+    /// Returns when the learner may compile and run.
+    func awaitTurn() throws
+    /// Keeps Swift that was typed at a step, by the step's key, in place of the last copy of the same program.
+    func keepTyped(_ text: String, replacing earlier: String?, step: String) throws
+}
+
 /// Builds and runs programs for one front end, reports on them as updates, and remembers the last runs.
 package final class ProgramRunner: SearchDelegate {
     /// Hands an update to the front end.
     package let send: (Update) -> Void
     /// Whether a person is there, to scroll a list and to wait for the next example.
     package var isAttended: Bool = false
-    /// Whether to compile coming examples in the background. It is off where every example is compiled already.
-    package var compilesAhead: Bool = true
-    /// Whether to show the paths of the learner's files. It is off where they are on a machine that is not theirs.
-    package var showsPaths: Bool = true
-    /// Called before anything is compiled or run. Where a machine is shared, it returns when that may begin.
-    package var awaitTurn: () throws -> Void = {}
-    /// Sends Swift that was typed at a step to lasting storage, by the step's key. It is set where files do not last.
-    package var handOverTyped: ((_ text: String, _ earlier: String?, _ step: String) throws -> Void)?
+    /// The room that the learner is in, if any. Its machine is shared, its examples are compiled, and no file lasts there.
+    package var room: (any RoomServices)?
     /// The last two runs that were recorded.
     package private(set) var traces: [Trace] = []
     /// The last run that was recorded, until the learner moves on to another step.
@@ -90,7 +92,7 @@ package final class ProgramRunner: SearchDelegate {
 
     /// Compiles the next two examples while the learner reads. A failure shows when one of them is run.
     package func compileAhead(_ course: Course, at positions: [Course.Position]) {
-        guard isAttended, compilesAhead else { return }
+        guard isAttended, room == nil else { return }
         let coming = positions.lazy.compactMap { position in
             course[position].example.flatMap { try? Launch($0, of: course.lessons[position.lesson]) }
         }
@@ -106,7 +108,7 @@ package final class ProgramRunner: SearchDelegate {
             let sanitize: Bool
         }
         var jobs = [
-            Job(program: FreePlayProgram.program, sanitize: false), Job(program: Doctor.trialProgram, sanitize: true),
+            Job(program: FreePlay.program, sanitize: false), Job(program: Doctor.trialProgram, sanitize: true),
         ]
         for lesson in course.lessons {
             for launch in try lesson.allExamples.map({ try Launch($0, of: lesson) })
@@ -189,7 +191,7 @@ package final class ProgramRunner: SearchDelegate {
         throws
         -> Built
     {
-        try awaitTurn()
+        try room?.awaitTurn()
         let compiling = MessageUpdate.activity(tr("Compiling \(title)..."))
         say(compiling)
         defer { say(.activity(nil)) }
@@ -205,13 +207,13 @@ package final class ProgramRunner: SearchDelegate {
     }
 
     /// The file access of the runs that the learner asks for. Files on a machine that is not theirs are not kept.
-    var fileAccess: RunOptions.FileAccess { showsPaths ? .keepingHome : .discardingHome }
+    var fileAccess: RunOptions.FileAccess { room == nil ? .keepingHome : .discardingHome }
 
     /// The options for a run that the learner watches.
     func options(from base: RunOptions) -> RunOptions {
         var options = base
         options.fileAccess = fileAccess
-        options.environment["OPLAB_PICTURES"] = picturesFolder
+        options.environment["OPLAB_PICTURES"] = room == nil ? picturesFolder : nil
         return options
     }
 

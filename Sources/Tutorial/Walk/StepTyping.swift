@@ -57,8 +57,8 @@ final class StepTyping {
     private func keep(_ program: TypedProgram, typedAt key: String) throws -> String? {
         guard let text = try program.unsavedText() else { return nil }
         let place: String
-        if let handOver = runner.handOverTyped {
-            try handOver(text, lastCopy, key)
+        if let room = runner.room {
+            try room.keepTyped(text, replacing: lastCopy, step: key)
             place = tr("What you typed is kept with your files, which your name at the top lets you download.")
         } else {
             let path = try workFolder.file(for: key).keepTyped(text, replacing: lastCopy)

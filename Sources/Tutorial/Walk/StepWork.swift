@@ -21,7 +21,7 @@ package struct StepWork {
     /// Says that the copy is being used, and how to get the original back.
     func announceCopy(command: String) {
         let name = material.exampleFile
-        let copy = runner.showsPaths ? file.shownPath : Files.name(of: file.path)
+        let copy = runner.room == nil ? file.shownPath : Files.name(of: file.path)
         let notice = tr("This is your copy, \(copy). For the original, type \(command) \(name), or reset.")
         runner.say(.notice(notice, .aside))
     }
@@ -67,7 +67,7 @@ package struct StepWork {
     private func firstFailure(of answer: SourceFile, in exercise: Exercise, passed: (Exercise.Scenario, Trace) -> Void)
         throws -> Grader.FailedScenario?
     {
-        try runner.awaitTurn()
+        try runner.room?.awaitTurn()
         let grading = MessageUpdate.activity(tr("Grading \(answer.name)..."))
         runner.say(grading)
         defer { runner.say(.activity(nil)) }

@@ -65,7 +65,7 @@ struct TutorialLibraryTests {
         #expect(try learner.perform(.hint) == ["hint"])
         let solution = try Files.text(at: "\(repository)/Tests/Released/pack/01-mine/exercises/double/solution.swift")
         try learner.sandbox.write("mine/double.swift", solution)
-        #expect(try learner.perform(.runWorkFile) == ["scenarioPassed", "exercisePassed"])
+        #expect(try learner.perform(.runWorkFile) == ["scenarioPassed", "passed"])
         #expect(learner.tutorial.choices == .goOn)
     }
 

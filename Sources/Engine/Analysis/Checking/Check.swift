@@ -8,20 +8,6 @@ import Trace
 
 /// The command `check`, for one class. ProjectCheck.swift has it for all the classes of a folder.
 package struct Check {
-    /// What the user asked for.
-    package struct Settings {
-        package var overrides: ClassUsage = ClassUsage()
-        /// The only scenario to run, or nil for all that suit the class.
-        package var scenario: Scenario?
-        package var timeout: Double = RunOptions.defaultTimeout
-        /// Whether the check of one class sends each scenario's events too.
-        package var showsRuns: Bool = false
-        /// Whether to check every class of a file, and in a project those of Pods and Carthage too.
-        package var includesAll: Bool = false
-
-        package init() {}
-    }
-
     /// What a class's scenarios have shown so far.
     struct Outcome {
         /// The faults found so far, each listed once.
@@ -56,17 +42,21 @@ package struct Check {
         }
     }
 
+    package var overrides: ClassUsage = ClassUsage()
+    /// The only scenario to run, or nil for all that suit the class.
+    package var scenario: Scenario?
+    package var timeout: Double = RunOptions.defaultTimeout
+    /// Whether the check of one class sends each scenario's events too.
+    package var showsRuns: Bool = false
+    /// Whether to check every class of a file, and in a project those of Pods and Carthage too.
+    package var includesAll: Bool = false
     let delegate: any SearchDelegate
-    let settings: Settings
 
-    package init(for delegate: any SearchDelegate, _ settings: Settings) {
-        self.delegate = delegate
-        self.settings = settings
-    }
+    package init(for delegate: any SearchDelegate) { self.delegate = delegate }
 
     /// Checks the classes in these files and folders. Gives nil if there was no class that could be checked.
     package func run(on paths: [String]) throws -> Verdict? {
-        let isProject = settings.includesAll || paths.contains { ProjectFolder.folder(meantBy: $0) != nil }
+        let isProject = includesAll || paths.contains { ProjectFolder.folder(meantBy: $0) != nil }
         do {
             return try isProject ? checkProject(at: paths) : checkFiles(at: paths)
         } catch let refusal as CannotConfine {
@@ -79,22 +69,19 @@ package struct Check {
     }
 
     private func checkFiles(at paths: [String]) throws -> Verdict? {
-        let written = try Program(paths: paths)
-        var program = written
-        program.sources = written.sources.map { SourceFile(name: $0.name, text: activeCode(in: $0.text)) }
+        var program = try Program(paths: paths)
+        let folder = ProjectFolder(program.sources)
+        program.sources = folder.project.files.map { SourceFile(name: $0.path, text: $0.text) }
         let hierarchy = try ClassHierarchy(program.sources)
         if hierarchy.holdsOnlyTests { throw Failure.holdsTests(program.sources[0].name) }
-        let inactive = try ClassHierarchy(written.sources).operations.filter { !hierarchy.operations.contains($0) }
-        var notes = inactive.map { Message(joining: [Message("\($0) was not checked."), Self.inactiveReason]) }
-        let files = Project(written.sources.map { ProjectFile(path: $0.name, text: $0.text) })
-        notes += files.localOperations(beside: files.operationClasses).map {
-            Message(joining: [Message("\($0.name) was not checked."), Self.localReason])
+        var notes = folder.skippedClasses.map {
+            Message(joining: [Message("\($0.name) was not checked."), Message(verbatim: $0.remark ?? "")])
         }
         if hierarchy.operations.isEmpty, !notes.isEmpty { throw Failure(Message(joining: notes)) }
 
         var seen: Set<String> = []
         let sourcePaths = paths.filter { seen.insert(Files.resolve($0)).inserted }
-        let name = settings.overrides.className
+        let name = overrides.className
         let subject = try hierarchy.operationClass(named: name)
         let others = name == nil ? hierarchy.usableClasses.map(\.name).filter { $0 != subject.name } : []
         if !others.isEmpty {
@@ -109,23 +96,20 @@ package struct Check {
         }
     }
 
-    static var inactiveReason: Message { Message("It is in a branch of an #if that check does not take.") }
-    static var localReason: Message { Message("It is declared inside a function, where check cannot reach it.") }
-
     /// Prints the class's scorecard, and then its findings. `paths` are those of the program's sources.
     ///
     /// Gives nil if the class could not be checked.
     func check(_ subject: OperationClass, in program: Program, from paths: [String], notes: [Message] = []) throws
         -> Verdict?
     {
-        let check = try prepare(subject, in: program)
+        let check = try ClassCheck(subject, in: program, for: self)
         var outcome = Outcome()
         let beginning = Beginning(title: check.executable.program.title, sources: check.executable.program.sources)
         let verdict = try delegate.search(beginning, notes: check.executable.notes) {
             for note in [check.checker.summary, check.doubt].compactMap(\.self) + notes {
                 delegate.say(.note(note, .plain))
             }
-            try runScenarios(of: check, into: &outcome, showsRuns: settings.showsRuns, progress: { $0.title + "..." }) {
+            try runScenarios(of: check, into: &outcome, showsRuns: showsRuns, progress: { $0.title + "..." }) {
                 delegate.report(.scenarioChecked($0, findings: $1))
             }
             for caveat in outcome.caveats { delegate.say(.note(caveat, .plain)) }
@@ -137,21 +121,15 @@ package struct Check {
         return outcome.isInconclusive && verdict.ending.outcome == .completed ? nil : verdict
     }
 
-    func prepare(_ subject: OperationClass, in program: Program) throws -> ClassCheck {
-        try ClassCheck(
-            subject, in: program, overrides: settings.overrides, timeout: settings.timeout, build: delegate.build)
-    }
-
     /// Adds what each scenario shows to `outcome`. `done` hears of each, with nil for one that gave no verdict.
     func runScenarios(
         of check: ClassCheck, into outcome: inout Outcome, showsRuns: Bool = false, progress: (Scenario) -> String,
         done: (Scenario, [Finding]?) -> Void = { _, _ in }
     ) throws {
         var reached: Set<Place> = []
-        for scenario in settings.scenario.map({ [$0] }) ?? check.scenarios {
+        for scenario in self.scenario.map({ [$0] }) ?? check.scenarios {
             delegate.say(.activity(progress(scenario)))
-            let result = try check.run(
-                scenario, observer: showsRuns ? delegate.showRun() : nil, build: delegate.build)
+            let result = try check.run(scenario, observer: showsRuns ? delegate.showRun() : nil)
             try Cancellation.check()
             done(scenario, result.flatMap { $0.refusal != nil && $0.findings.isEmpty ? nil : $0.findings })
             guard let result else { continue }
@@ -159,7 +137,7 @@ package struct Check {
             if outcome.findings.isEmpty, !result.findings.isEmpty { delegate.keep(result.trace) }
             outcome.add(result, of: scenario)
         }
-        if settings.scenario == nil { outcome.unreached = check.unreachedLines(after: reached) }
+        if scenario == nil { outcome.unreached = check.unreachedLines(after: reached) }
     }
 
     func report(_ findings: [Finding], in beginning: Beginning, from paths: [String]) {

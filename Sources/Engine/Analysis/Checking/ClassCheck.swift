@@ -1,5 +1,4 @@
 import Building
-import Course
 import Diagnosis
 import Messages
 import Platform
@@ -7,9 +6,7 @@ import Runner
 import Trace
 
 /// A class that is ready to be checked: it has been compiled, and a first run has shown that it is being used rightly.
-package struct ClassCheck: Sendable {
-    package typealias Build = (Program, _ sanitize: Bool) throws -> Executable
-
+package struct ClassCheck {
     /// What one scenario showed.
     package struct Result {
         package let findings: [Finding]
@@ -33,15 +30,13 @@ package struct ClassCheck: Sendable {
     package let executable: Executable
     /// A note for the user on the other ways in which the class might be meant to be used.
     package let doubt: Message?
-    private let timeout: Double
+    private let settings: Check
     /// The run of the plainest scenario.
     private let trial: Trace
 
     /// Tries each guess at the class's convention until one holds. It throws rather than go on with a doubtful one.
-    package init(
-        _ subject: OperationClass, in base: Program, overrides: ClassUsage, timeout: Double, build: Build
-    ) throws {
-        let guesses = try Convention.guesses(about: subject, overrides: overrides)
+    init(_ subject: OperationClass, in base: Program, for settings: Check) throws {
+        let guesses = try Convention.guesses(about: subject, overrides: settings.overrides)
         var untried = guesses[...]
         var compileError: String?
         var rejected: [Convention] = []
@@ -49,13 +44,13 @@ package struct ClassCheck: Sendable {
             let checker = Checker(base, convention: guess)
             let executable: Executable
             do {
-                executable = try build(checker.program, false)
+                executable = try settings.delegate.build(checker.program, sanitize: false)
             } catch let failure as CompileFailure where checker.isAtFault(for: failure) {
                 compileError = compileError ?? failure.messages[0].text
                 continue
             }
             let scenario = checker.plainScenario
-            let trial = try executable.trace(checker.options(for: scenario, timeout: timeout), holding: nil)
+            let trial = try executable.trace(checker.options(for: scenario, timeout: settings.timeout), holding: nil)
             let findings = checker.findings(in: trial, of: scenario)
             if let refusal = RefusedWrite(behind: findings, in: trial) { throw refusal.failure }
             if let obstacle = checker.obstacle(shownBy: findings, in: trial) { throw obstacle }
@@ -70,7 +65,7 @@ package struct ClassCheck: Sendable {
             }
             self.checker = checker
             self.executable = executable
-            self.timeout = timeout
+            self.settings = settings
             self.trial = trial
             doubt = Self.doubt(rejected: rejected, untried: guess.isSure ? [] : Array(untried))
             return
@@ -110,12 +105,11 @@ package struct ClassCheck: Sendable {
     }
 
     /// What a scenario shows, or nil if it does not apply. `observer` is shown the run that shows it.
-    package func run(_ scenario: Scenario, observer: (any RunObserver)? = nil, build: Build) throws
-        -> Result?
-    {
+    package func run(_ scenario: Scenario, observer: (any RunObserver)? = nil) throws -> Result? {
         guard applies(scenario) else { return nil }
-        let executable = scenario.needsSanitizer ? try build(checker.program, true) : executable
-        var options = checker.options(for: scenario, timeout: timeout)
+        let executable =
+            scenario.needsSanitizer ? try settings.delegate.build(checker.program, sanitize: true) : executable
+        var options = checker.options(for: scenario, timeout: settings.timeout)
         guard scenario.schedules > 0 else {
             let isTrial = scenario == checker.plainScenario && observer == nil
             var trace = isTrial ? trial : try executable.trace(options, observer: observer)

@@ -7,8 +7,8 @@ extension ProjectFolder {
         leftOut.compactMap { skipped in
             let remark: String? =
                 switch skipped.reason {
-                case .inactive: Check.inactiveReason.text
-                case .local: Check.localReason.text
+                case .inactive: tr("It is in a branch of an #if that check does not take.")
+                case .local: tr("It is declared inside a function, where check cannot reach it.")
                 case .unreadable(let failure): failure.sentence
                 case .inheritsFrom(let path): tr("Its base class is in \(path), which is left out.")
                 case .test, .hidden, .dependency: nil

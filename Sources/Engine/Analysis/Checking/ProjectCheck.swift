@@ -25,7 +25,7 @@ extension Check {
     func checkProject(at paths: [String]) throws -> Verdict? {
         let title = paths.joined(separator: " ")
         let folder = try delegate.working(tr("Reading \(title)...")) {
-            try ProjectFolder(paths: paths, includesDependencies: settings.includesAll)
+            try ProjectFolder(paths: paths, includesDependencies: includesAll)
         }
         let (project, classes) = (folder.project, folder.classes)
         let total = classes.count + folder.skippedClasses.count
@@ -35,8 +35,7 @@ extension Check {
                 ([cause] + folder.notesOnWhatIsLeftOut.map(\.message.text)).joined(separator: "\n"),
                 fix: tr("Give the folder that holds the sources."))
         }
-        if let name = settings.overrides.className { return try checkClass(named: name, among: classes, in: project) }
-        let overrides = settings.overrides
+        if let name = overrides.className { return try checkClass(named: name, among: classes, in: project) }
         guard overrides.start == nil, overrides.finish == nil, overrides.arguments == nil else {
             throw Failure(tr("--start, --finish and --init are about one class."), fix: tr("Name it with --class."))
         }
@@ -109,11 +108,11 @@ extension Check {
             plans += try parallelMap(batch) { [builder = delegate.builder] subject in
                 if let reason = subject.missingAncestorReason { return .skip(reason: reason) }
                 do {
-                    let outline = try project.outline(of: subject)
-                    if outline.onlyHoldsFlags, classes.contains(where: { $0.descends(from: subject) }) {
+                    let sliced = try SlicedClass(subject, in: project, builder: builder)
+                    if sliced.operationClass.onlyHoldsFlags, classes.contains(where: { $0.descends(from: subject) }) {
                         return .skip(reason: tr("It only holds the flags, so its subclasses are checked in its place."))
                     }
-                    return .check(try SlicedClass(subject, in: project, builder: builder))
+                    return .check(sliced)
                 } catch let obstacle as Failure {
                     return .skip(reason: obstacle.cause)
                 }
@@ -155,7 +154,7 @@ extension Check {
         var outcome = Outcome()
         let remark: String?
         do {
-            let check = try prepare(sliced.operationClass, in: sliced.program)
+            let check = try ClassCheck(sliced.operationClass, in: sliced.program, for: self)
             try runScenarios(of: check, into: &outcome, progress: { "\(sliced.operationClass.name): \($0.title)..." })
             let guess = check.doubt.map { [check.checker.summary, $0] } ?? []
             let refusal = outcome.refusal.map { Message(verbatim: $0.failure.cause) }

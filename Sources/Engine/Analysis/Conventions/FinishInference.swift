@@ -71,7 +71,7 @@ extension OperationClass {
     /// The calls that can be made of the methods whose names speak of finishing, the best first.
     private static func calls(among members: [Member], with samples: Samples) -> [(rank: Int, text: String)] {
         let calls = members.compactMap { method -> (rank: Int, text: String)? in
-            guard method.kind == .function, !method.annotations.contains("private", "fileprivate"),
+            guard method.kind == .function, !method.annotations.isPrivate,
                 let rank = Vocabulary.finishing.rank(of: method.name), let body = method.body, body.tokenCount > 0,
                 let signature = method.signature, let arguments = samples.arguments(for: signature)
             else { return nil }

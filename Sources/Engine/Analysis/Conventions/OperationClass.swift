@@ -43,7 +43,7 @@ package struct OperationClass: Sendable {
         let file = hierarchy.declarations(of: name).first { $0.type.kind == .class }?.file ?? 0
         place = Place(file: file, line: declaration.line)
         isFinal = declaration.annotations.contains("final")
-        isPrivate = declaration.annotations.contains("private", "fileprivate")
+        isPrivate = declaration.annotations.isPrivate
         isOnMainActor = lineage.contains { $0.annotations.contains("@MainActor") }
         root = lineage.last?.superclass ?? ""
         members = lineage.flatMap { hierarchy.declarations(of: $0.path) }.flatMap(Self.instanceMembers)
@@ -82,10 +82,11 @@ package struct OperationClass: Sendable {
 
     private static func instanceMembers(of located: ClassHierarchy.Located) -> [Inherited] {
         let type = located.type
-        let isHiddenExtension = type.kind == .extension && type.annotations.contains("private", "fileprivate")
+        let isHiddenExtension = type.kind == .extension && type.annotations.isPrivate
         return type.members.filter { !$0.isStatic }.map { member in
-            let isHidden = isHiddenExtension || member.annotations.contains("private", "fileprivate")
-            return Inherited(member: member, owner: type.path, file: located.file, isHidden: isHidden)
+            Inherited(
+                member: member, owner: type.path, file: located.file,
+                isHidden: isHiddenExtension || member.annotations.isPrivate)
         }
     }
 }

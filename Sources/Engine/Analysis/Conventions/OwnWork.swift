@@ -43,9 +43,7 @@ extension OperationClass {
         ).sorted()
     }
 
-    private var hasUnknownRoot: Bool {
-        !["Operation", "BlockOperation"].contains(root.split(separator: ".").last)
-    }
+    private var hasUnknownRoot: Bool { !Project.foundationClasses.contains(lastName(root)) }
 
     /// Whether every subclass is expected to replace the method of this name.
     private func isOpenHook(_ name: String) -> Bool {

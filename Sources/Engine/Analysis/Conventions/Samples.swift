@@ -100,7 +100,7 @@ struct Samples {
     /// An expression of this type that says that the work has failed, where the type can say so.
     func failure(of type: WrittenType) -> String? {
         let type = unwrapped(type)
-        if case .named(let name, let arguments) = resolved(type), Self.lastName(name) == "Result" {
+        if case .named(let name, let arguments) = resolved(type), lastName(name) == "Result" {
             return arguments.last.flatMap(value).map { ".failure(\($0))" }
         }
         if type.name == "Bool" { return "false" }
@@ -161,7 +161,7 @@ struct Samples {
             return success.map { ".success(\($0))" } ?? failure.map { ".failure(\($0))" }
         case .named(let written, _):
             let name = standIns[written] ?? written
-            return value(ofStandardType: Self.lastName(name), named: label.lowercased())
+            return value(ofStandardType: lastName(name), named: label.lowercased())
                 ?? value(ofOwnType: name, stepsLeft: stepsLeft)
         }
     }
@@ -209,8 +209,7 @@ struct Samples {
         if type.kind == .enum { return cases.first }
         let initializers = members.filter { $0.kind == .initializer }
         if !initializers.isEmpty {
-            let usable = initializers.filter { !$0.annotations.contains("private", "fileprivate") }.compactMap(
-                \.signature)
+            let usable = initializers.filter { !$0.annotations.isPrivate }.compactMap(\.signature)
             let calls = usable.filter { !$0.canThrow && !$0.isAsync }.lazy.compactMap {
                 arguments(for: $0, stepsLeft: stepsLeft)
             }
@@ -227,15 +226,13 @@ struct Samples {
         return values.count == fields.count ? ".init(\(values.joined(separator: ", ")))" : nil
     }
 
-    private func declarations(of path: String) -> [TypeDeclaration] { types[Self.lastName(path)] ?? [] }
-
-    private static func lastName(_ path: String) -> String { String(path.split(separator: ".").last ?? "") }
+    private func declarations(of path: String) -> [TypeDeclaration] { types[lastName(path)] ?? [] }
 
     /// The form of a type with aliases followed. An alias is known by its last name, whichever type it is in.
     private func resolved(_ type: WrittenType) -> WrittenType.Form {
         var type = type
         for _ in 0..<Self.mostSteps {
-            guard let name = type.name, let target = aliases[Self.lastName(name)] else { break }
+            guard let name = type.name, let target = aliases[lastName(name)] else { break }
             type = target
         }
         return type.form

@@ -2,6 +2,7 @@ import Building
 import Messages
 import Platform
 import SwiftSource
+import Trace
 
 /// The Swift files of an app or a package, and every operation in them that cannot be checked with the rest.
 package struct ProjectFolder {
@@ -59,7 +60,15 @@ package struct ProjectFolder {
                 finder.add(FileFinder.File(path: path))
             }
         }
-        let entries = try Self.read(finder.files, includesDependencies: includesDependencies)
+        self.init(try Self.read(finder.files, includesDependencies: includesDependencies), foundBy: finder)
+    }
+
+    /// Takes files that have been read already, and leaves none of them out.
+    init(_ sources: [SourceFile]) {
+        self.init(sources.map { (ProjectFile(path: $0.name, text: $0.text), nil) }, foundBy: FileFinder())
+    }
+
+    private init(_ entries: [Entry], foundBy finder: FileFinder) {
         project = Project(entries.filter { $0.reason == nil }.map(\.file))
         classes = project.operationClasses
         let locals = project.localOperations(beside: classes).map {
@@ -110,7 +119,7 @@ package struct ProjectFolder {
         return everything.operationClasses.compactMap { found in
             let (file, reason) = entries[found.file]
             guard known.insert([file.path, found.name]).inserted else { return nil }
-            let base = found.familyFiles.map { entries[$0] }.first { $0.reason != nil }
+            let base = found.lineageFiles.map { entries[$0] }.first { $0.reason != nil }
             let cause = reason ?? base.map { .inheritsFrom($0.file.path) } ?? .inactive
             return LeftOutClass(name: found.name, path: file.path, line: found.line, reason: cause)
         }

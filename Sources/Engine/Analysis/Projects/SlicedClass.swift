@@ -46,11 +46,3 @@ package struct SlicedClass: Sendable {
         Vocabulary.finishing.rank(of: name).map { $0 < 2 } == true || name.hasPrefix("finish")
     }
 }
-
-extension Project {
-    /// A class as its own files and its superclasses' declare it, which is enough to tell what kind it is.
-    package func outline(of subject: ProjectClass) throws(Failure) -> OperationClass {
-        let sources = subject.familyFiles.map { SourceFile(name: files[$0].path, text: files[$0].text) }
-        return try OperationClass(named: subject.name, in: ClassHierarchy(sources))
-    }
-}

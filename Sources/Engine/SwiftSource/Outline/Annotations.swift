@@ -14,6 +14,8 @@ package struct Annotations: Sendable {
         names.contains { attributes.contains($0) || modifiers.contains($0) }
     }
 
+    package var isPrivate: Bool { contains("private", "fileprivate") }
+
     init(of declaration: some SyntaxProtocol) {
         if let list = declaration.asProtocol(WithAttributesSyntax.self)?.attributes { addAttributes(in: list) }
         for modifier in declaration.asProtocol(WithModifiersSyntax.self)?.modifiers ?? [] {

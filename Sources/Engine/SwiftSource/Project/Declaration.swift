@@ -137,4 +137,4 @@ extension Declaration {
 }
 
 /// The last part of a dotted name, such as `Inner` of `Outer.Inner`.
-func lastName(_ path: String) -> String { (path.split(separator: ".").last ?? "").filter { $0 != "`" } }
+package func lastName(_ path: String) -> String { (path.split(separator: ".").last ?? "").filter { $0 != "`" } }

@@ -1,15 +1,9 @@
 import SwiftSyntax
 
-/// A subclass of `Operation` that is declared inside a function or a closure, so that no other code can name it.
-package struct LocalOperation: Sendable {
-    package let name: String
-    package let path: String
-    package let line: Int
-}
-
 extension Project {
-    /// The local classes that inherit from one of Foundation's operations, or from one of `classes`.
-    package func localOperations(beside classes: [ProjectClass]) -> [LocalOperation] {
+    /// The classes inside functions and closures that inherit from one of Foundation's operations, or from one of
+    /// `classes`. No other code can name them.
+    package func localOperations(beside classes: [ProjectClass]) -> [(name: String, path: String, line: Int)] {
         let parents = Self.foundationClasses.union(classes.map { self[$0.lineage[0]].name })
         return files.filter { $0.containsAny(of: Array(parents)) }.flatMap { file in
             let found = parse(file.text) { tree in
@@ -17,9 +11,7 @@ extension Project {
                 finder.walk(tree)
                 return finder.found.filter { parents.contains($0.superclass) }
             }
-            return (found ?? []).map {
-                LocalOperation(name: $0.name, path: file.path, line: file.line(at: $0.position))
-            }
+            return (found ?? []).map { ($0.name, file.path, file.line(at: $0.position)) }
         }
     }
 }

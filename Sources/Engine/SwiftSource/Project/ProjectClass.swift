@@ -3,17 +3,16 @@ package struct ProjectClass: Sendable {
     /// The class's name, and then that of each of the project's classes above it. Each has the types around it, as in
     /// `Outer.Inner`.
     package let lineageNames: [String]
-    /// The index, among the project's files, of the one that declares the class.
-    package let file: Int
     package let line: Int
-    /// The files that declare or extend the class and its superclasses, each once, its own first.
-    package let familyFiles: [Int]
     /// The class from another module or language that it descends from, if oplab does not have that.
     package let missingAncestor: String?
     /// The class, and then each of the project's classes above it.
     let lineage: [Project.Address]
 
     package var name: String { lineageNames[0] }
+    /// The index, among the project's files, of the one that declares the class.
+    package var file: Int { lineage[0].file }
+    package var lineageFiles: [Int] { lineage.map(\.file) }
 
     package func descends(from other: ProjectClass) -> Bool { lineage.dropFirst().contains(other.lineage[0]) }
 }
@@ -21,7 +20,7 @@ package struct ProjectClass: Sendable {
 extension Project {
     /// The most classes in a lineage, far more than real code has. It ends the search when classes inherit in a circle.
     private static let longestLineage = 20
-    static let foundationClasses: Set<String> = ["Operation", "BlockOperation"]
+    package static let foundationClasses: Set<String> = ["Operation", "BlockOperation"]
     /// The members that a class can override only if it is an `Operation` or a `Thread`.
     private static let operationMembers: Set<String> = [
         "main", "isAsynchronous", "isConcurrent", "isExecuting", "isFinished",
@@ -78,26 +77,22 @@ extension Project {
     }
 
     private func operationClass(_ lineage: [Address]) -> ProjectClass {
-        let address = lineage[0]
         let root = self[lineage[lineage.count - 1]].inherited[0]
-        let isAvailable = Self.foundationClasses.contains(root) || usesLibrary(lineage)
-        var seen: Set<Int> = []
-        let family = (lineage + lineage.flatMap(extensions)).map(\.file).filter { seen.insert($0).inserted }
         return ProjectClass(
-            lineageNames: lineage.filter { self[$0].kind == .type }.map(path), file: address.file,
-            line: files[address.file].line(at: self[address].range.lowerBound), familyFiles: family,
-            missingAncestor: isAvailable ? nil : root, lineage: lineage)
+            lineageNames: lineage.filter { self[$0].kind == .type }.map(path),
+            line: files[lineage[0].file].line(at: self[lineage[0]].range.lowerBound),
+            missingAncestor: Self.foundationClasses.contains(root) || usesLibrary(lineage) ? nil : root,
+            lineage: lineage)
     }
 
     /// A class and those above it, with any type aliases on the way, or nil if it is no operation.
     private func lineage(of address: Address) -> [Address]? {
         var lineage = [address]
         while lineage.count < Self.longestLineage, let last = lineage.last, let superclass = self[last].superclass {
-            if let parent = type(named: superclass, in: last) {
-                lineage.append(parent)
-                continue
+            guard let parent = type(named: superclass, in: last) else {
+                return isOperation(root: self[last].inherited[0], of: lineage) ? lineage : nil
             }
-            return isOperation(root: self[last].inherited[0], of: lineage) ? lineage : nil
+            lineage.append(parent)
         }
         return nil
     }

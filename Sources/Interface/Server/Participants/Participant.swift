@@ -18,7 +18,7 @@ final class Participant: Sendable {
         var language: Language
         var phase = WorkerPhase.absent
         var worker: Worker?
-        var waitingInputs: [Order] = []
+        var waitingInputs: [(input: PageInput, hasUnsavedText: Bool)] = []
         /// The steps whose files have changed since a worker in a room was given them.
         var unsentFiles: Set<String> = []
         /// The key of the step that the instructor invites this person to.
@@ -37,13 +37,12 @@ final class Participant: Sendable {
     private let screen = Monitor(PageContents())
     /// The participant's changing state. Its lock is taken before that of `screen`, never after.
     private let state: Monitor<State>
-    /// A counter that tells a room's supervisor that a turn is wanted or over. With none, every turn is granted at
-    /// once.
-    private let supervisorSignal: Monitor<Int>?
+    /// Tells a room's supervisor that a turn is wanted or over.
+    private let supervisorSignal: Monitor<Int>
 
     init(
         launch: WorkerLaunch, language: Language, files: LearnerFiles, record: LearnerRecord?,
-        supervisorSignal: Monitor<Int>?
+        supervisorSignal: Monitor<Int> = Monitor(0)
     ) {
         self.launch = launch
         self.files = files
@@ -94,7 +93,7 @@ final class Participant: Sendable {
         if case .action(let action) = input, action.leavesRun, state.current.phase.isWorking { stop() }
         let isTaken = state.change { state in
             guard state.waitingInputs.count < Self.mostWaitingInputs else { return false }
-            state.waitingInputs.append(.input(input, hasUnsavedText: hasUnsavedText))
+            state.waitingInputs.append((input, hasUnsavedText))
             state.presence.hear(at: Clock.now)
             show(.set(.trouble))
             startWorkerIfNeeded(&state)
@@ -191,15 +190,14 @@ final class Participant: Sendable {
 
     private func sendNextInput(_ state: inout State) {
         guard let worker = state.worker, !state.waitingInputs.isEmpty, state.phase.make(.sendInput) else { return }
-        if launch.kind == .room {
-            for step in state.unsentFiles {
-                if let text = files.savedText(at: step) { worker.send(.file(step: step, text: text)) }
-            }
+        let (input, hasUnsavedText) = state.waitingInputs.removeFirst()
+        var context = InputContext(hasUnsavedText: hasUnsavedText, invitation: state.invitation)
+        for step in state.unsentFiles where launch.kind == .room {
+            context.changedFiles[step] = files.savedText(at: step)
         }
-        if let step = state.invitation { worker.send(.invitation(step: step)) }
         state.unsentFiles = []
         show(.busy)
-        worker.send(state.waitingInputs.removeFirst())
+        worker.send(.input(input, context))
     }
 
     private func receive(_ report: Report, from worker: Worker) {
@@ -213,7 +211,7 @@ final class Participant: Sendable {
             if bytes > screenLimit { endWorker(because: Message("The run showed more than a page can hold.")) }
         case .wantsTurn:
             state.change { $0.phase.make(.askForTurn(at: Clock.now)) }
-            if let supervisorSignal { supervisorSignal.change { $0 += 1 } } else { grantTurn() }
+            supervisorSignal.change { $0 += 1 }
         case .typed(let text, let earlier, let step):
             worker.send(.typedWasKept((try? files.keepTyped(text, replacing: earlier, at: step)) != nil))
         case .diskIsFull: endWorker(because: Message("Your programs have filled the disk that the room gives you."))
@@ -232,7 +230,7 @@ final class Participant: Sendable {
                 state.language = language
                 if state.waitingInputs.isEmpty { show(.ready(in: language)) } else { sendNextInput(&state) }
             }
-            supervisorSignal?.change { $0 += 1 }
+            supervisorSignal.change { $0 += 1 }
         }
     }
 
@@ -251,7 +249,7 @@ final class Participant: Sendable {
             show(Language.$current.withValue(state.language) { .trouble(Message(joining: sentences).text) })
             if restarts { startWorkerIfNeeded(&state) } else { show(.ready(in: state.language)) }
         }
-        supervisorSignal?.change { $0 += 1 }
+        supervisorSignal.change { $0 += 1 }
     }
 
     private func forgetWorker(_ state: inout State) -> Worker? {

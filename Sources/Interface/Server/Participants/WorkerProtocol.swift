@@ -26,16 +26,22 @@ package enum PageInput: Codable, Sendable {
     case line(String)
 }
 
+/// What a worker has to know before it deals with an input.
+package struct InputContext: Codable, Sendable {
+    /// Whether the page's editor has text that it could not save.
+    package var hasUnsavedText: Bool
+    /// The key of the step that the instructor invites everyone to.
+    package var invitation: String?
+    /// The learner's files that a worker in a room does not have yet, by their steps' keys.
+    package var changedFiles: [String: String] = [:]
+}
+
 /// A message from the server to a worker.
 package enum Order: Codable, Sendable {
     /// The first order. `progress` is for a worker in a room.
     case begin(language: String, progress: LearnerProgress?)
-    /// The text of the learner's file for a step, by the step's key.
-    case file(step: String, text: String)
-    /// The key of the step that the instructor invites everyone to.
-    case invitation(step: String)
-    /// An input from the page. The next comes only after `Report.ready`. `hasUnsavedText` is about the page's editor.
-    case input(PageInput, hasUnsavedText: Bool)
+    /// An input from the page. The next comes only after `Report.ready`.
+    case input(PageInput, InputContext)
     /// The answer to `Report.wantsTurn`.
     case go
     /// The answer to `Report.typed`.

@@ -18,8 +18,7 @@ struct OwnHost: Host {
         identityKey = fingerprint([folder.path])
         participant = Participant(
             launch: WorkerLaunch(command: command, kind: .own), language: .current,
-            files: LearnerFiles(in: folder, course: try library.course(), isInRoom: false), record: nil,
-            supervisorSignal: nil)
+            files: LearnerFiles(in: folder, course: try library.course(), isInRoom: false), record: nil)
     }
 
     func participant(for secret: String) -> Participant? { isSameSecret(secret, self.secret) ? participant : nil }

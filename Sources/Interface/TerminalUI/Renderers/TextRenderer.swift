@@ -7,7 +7,7 @@ import Tutorial
 import Views
 
 /// Draws updates for a person, in a terminal or down a pipe.
-package final class TextRenderer: Renderer {
+package class TextRenderer: Renderer {
     /// The lines that an explanation needs around it: a blank one on each side, what can be typed next, and the prompt.
     private static let linesAroundExplanation = 4
 
@@ -21,7 +21,7 @@ package final class TextRenderer: Renderer {
         self.isAtPrompt = isAtPrompt
     }
 
-    private var console: Console { terminal.console }
+    var console: Console { terminal.console }
     private var layout: Layout { console.layout }
     /// The console for failures, which at the prompt is the ordinary one and elsewhere standard error.
     private var failures: Console { isAtPrompt ? console : terminal.errors }
@@ -87,7 +87,7 @@ package final class TextRenderer: Renderer {
         }
     }
 
-    private func render(_ update: SearchUpdate) {
+    func render(_ update: SearchUpdate) {
         let view = SearchView(layout)
         switch update {
         case .began: break

@@ -1,41 +1,21 @@
-import Course
+import Analysis
 import Platform
-import Trace
-import Tutorial
 import Views
 
 /// Writes what `check` finds as a compiler writes its errors, so that Xcode and editors show each at its line.
 ///
-/// Such a line is never wrapped, and its severity is never translated. All else goes to the renderer inside.
-package final class XcodeRenderer: Renderer {
-    private struct Diagnostic: Printable {
-        let path: String
-        let line: Int
-        let text: String
-
-        func print(on console: Console) { console.write([Text("\(Files.resolve(path)):\(line): \(text)")]) }
-
-        func write(to json: inout JSONWriter) {}
-    }
-
-    private let inner: any Renderer
-
-    package init(around inner: any Renderer) { self.inner = inner }
-
-    package func render(_ update: Update) {
-        if case .search(.finding(let finding, _, let path?)) = update {
-            let text = "\(finding.severity.rawValue): \(finding.message.text) \(finding.fix.text) [\(finding.code)]"
-            show(Diagnostic(path: path, line: finding.place?.line ?? 1, text: text))
-        } else if case .search(.classChecked(let result)) = update, result.findings == nil {
+/// Such a line is never wrapped, and its severity is never translated.
+package final class XcodeRenderer: TextRenderer {
+    override func render(_ update: SearchUpdate) {
+        if case .finding(let finding, _, let path?) = update, let line = finding.place?.line {
+            let sentences = "\(finding.message.text) \(finding.fix.text) [\(finding.code)]"
+            console.write([Text("\(Files.resolve(path)):\(line): \(finding.severity.rawValue): \(sentences)")])
+        } else if case .classChecked(let result) = update, result.findings == nil {
             // Without a note, a class that was not checked would be taken to pass.
-            show(Diagnostic(path: result.path, line: result.line, text: "note: \(result.name)\(result.appendedRemark)"))
+            let note = result.name + result.appendedRemark
+            console.write([Text("\(Files.resolve(result.path)):\(result.line): note: \(note)")])
         } else {
-            inner.render(update)
+            super.render(update)
         }
     }
-
-    package func hasRoom(for explanation: [Block]) -> Bool { inner.hasRoom(for: explanation) }
-    package func show(_ result: some Printable) { inner.show(result) }
-    package func report(_ error: any Error) { inner.report(error) }
-    package func warn(_ text: String) { inner.warn(text) }
 }

@@ -11,8 +11,6 @@ protocol FrontEnd {
     var isWatched: Bool { get }
     /// Whether the front end is a page, which has an editor of its own and is left by closing it.
     var isPage: Bool { get }
-    /// Whether a file that a command writes is still there afterwards.
-    var keepsFiles: Bool { get }
 
     func renderer(for presentation: Presentation) -> any Renderer
     func read(prompt: String, by rules: PromptRules) -> Input

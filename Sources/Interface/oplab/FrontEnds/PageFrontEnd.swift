@@ -11,10 +11,10 @@ import Tutorial
 import Web
 
 /// A page of `oplab serve`, as its worker process sees it. Inputs come from the server, and patches go back to it.
-final class PageFrontEnd: FrontEnd {
+final class PageFrontEnd: FrontEnd, RoomServices {
     /// What the server has sent that has not been dealt with.
     private struct Inbox {
-        /// The beginning, files and lines, in order.
+        /// The beginning and the inputs, in order.
         var orders: [Order] = []
         var scrolls: [Order] = []
         var hasTurn = false
@@ -24,7 +24,6 @@ final class PageFrontEnd: FrontEnd {
     let isScript: Bool = false
     let isWatched: Bool = true
     let isPage: Bool = true
-    private let kind: WorkerKind
     private(set) lazy var page: LivePage = LivePage { [unowned self] in report(.patches($0)) }
     private unowned let session: Session
     private let inbox = Monitor(Inbox())
@@ -32,8 +31,7 @@ final class PageFrontEnd: FrontEnd {
     private var hasAskedForTurn = false
     private var linesRead = 0
 
-    private init(_ kind: WorkerKind, in session: Session) {
-        self.kind = kind
+    private init(in session: Session) {
         self.session = session
         // Whatever else is written to standard output must not be taken for a report.
         reports = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
@@ -42,15 +40,12 @@ final class PageFrontEnd: FrontEnd {
 
     /// Runs the tutorial until the server goes.
     static func run(_ kind: WorkerKind, in session: Session) throws -> ExitStatus {
-        let frontEnd = PageFrontEnd(kind, in: session)
+        let frontEnd = PageFrontEnd(in: session)
         frontEnd.listen()
         guard case .begin(let language, let progress) = frontEnd.nextOrder(within: 60) else { return .failure }
         session.frontEnd = frontEnd
         session.presentation.language = Language(locale: language) ?? .english
-        session.runner.awaitTurn = frontEnd.awaitTurn
-        session.runner.compilesAhead = kind == .own
-        session.runner.showsPaths = kind == .own
-        if kind == .room { session.runner.handOverTyped = frontEnd.handOver }
+        if kind == .room { session.runner.room = frontEnd }
         _ = session.attempt {
             frontEnd.page.beginLine()
             if let progress { session.progress.update { $0 = progress } }
@@ -58,8 +53,6 @@ final class PageFrontEnd: FrontEnd {
         }
         return try TutorialPrompt(session: session).run(from: nil)
     }
-
-    var keepsFiles: Bool { kind == .own }
 
     func renderer(for presentation: Presentation) -> any Renderer { PageRenderer(for: self) }
 
@@ -122,7 +115,9 @@ final class PageFrontEnd: FrontEnd {
                 linesRead: linesRead, language: session.presentation.language.code, progress: session.progress.progress,
                 failedStep: failedStep))
         let disks = [Environment.home, Environment.cacheFolder].compactMap(Files.freeBytes)
-        if kind == .room, disks.contains(where: { $0 < ServerLimits.leastFreeBytes }) { endForLackOfDisk() }
+        if session.runner.room != nil, disks.contains(where: { $0 < ServerLimits.leastFreeBytes }) {
+            endForLackOfDisk()
+        }
     }
 
     private func endForLackOfDisk() -> Never {
@@ -136,18 +131,16 @@ final class PageFrontEnd: FrontEnd {
             let isBusy = rules.whileWaiting()
             if !isBusy { page.rest() }
             switch nextOrder(within: isBusy ? 0.004 : 0.1) {
-            case .input(let input, let hasUnsavedText):
+            case .input(let input, let context):
                 linesRead += 1
-                try? session.tutorial().hasUnsavedText = hasUnsavedText
-                return input
-            case .file(let step, let text):
-                do {
-                    try Files.write(text, to: session.workFolder.file(for: step).path, durably: false)
-                } catch {
+                try? session.tutorial().hasUnsavedText = context.hasUnsavedText
+                try? session.tutorial().invitation = context.invitation
+                for (step, text) in context.changedFiles {
                     // Going on would run an older text than the one on the page.
-                    endForLackOfDisk()
+                    let path = session.workFolder.file(for: step).path
+                    do { try Files.write(text, to: path, durably: false) } catch { endForLackOfDisk() }
                 }
-            case .invitation(let step): try? session.tutorial().invitation = step
+                return input
             case nil where Cancellation.isRequested && inbox.current.orders.isEmpty:
                 ControlC.forget()
                 if isBusy { return nil }
@@ -162,7 +155,7 @@ final class PageFrontEnd: FrontEnd {
     }
 
     /// Asks the server for a turn, and waits for it. A line needs only one, however much it runs.
-    private func awaitTurn() throws {
+    func awaitTurn() throws {
         guard !hasAskedForTurn else { return }
         hasAskedForTurn = true
         inbox.change { $0.hasTurn = false }
@@ -171,7 +164,7 @@ final class PageFrontEnd: FrontEnd {
     }
 
     /// Has the server keep Swift that was typed at a step, and throws if it cannot.
-    private func handOver(_ text: String, replacing earlier: String?, step: String) throws {
+    func keepTyped(_ text: String, replacing earlier: String?, step: String) throws {
         inbox.change { $0.typedWasKept = nil }
         report(.typed(text, replacing: earlier, step: step))
         let patience = 30.0
@@ -192,7 +185,7 @@ final class PageFrontEnd: FrontEnd {
                 case .go: inbox.change { $0.hasTurn = true }
                 case .typedWasKept(let wasKept): inbox.change { $0.typedWasKept = wasKept }
                 case .scroll, .finishScrolling: inbox.change { $0.scrolls.append(order) }
-                case .begin, .file, .invitation, .input:
+                case .begin, .input:
                     // A Stop that came before this was not meant for it.
                     ControlC.forget()
                     inbox.change { $0.orders.append(order) }

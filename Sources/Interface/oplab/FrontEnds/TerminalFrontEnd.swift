@@ -7,7 +7,6 @@ import Tutorial
 /// The process's own streams: a person at a terminal, or a script.
 struct TerminalFrontEnd: FrontEnd {
     let isPage: Bool = false
-    let keepsFiles: Bool = true
     private unowned let session: Session
     /// The renderer for the prompt, which lasts from one line to the next, since a typed program does.
     private let promptRenderer: TextRenderer
@@ -23,6 +22,7 @@ struct TerminalFrontEnd: FrontEnd {
 
     func renderer(for presentation: Presentation) -> any Renderer {
         if presentation.isJSON { return JSONRenderer(terminal, isAtPrompt: session.isAtPrompt) }
+        if presentation.isForXcode { return XcodeRenderer(terminal, isAtPrompt: session.isAtPrompt) }
         return session.isAtPrompt ? promptRenderer : TextRenderer(terminal, isAtPrompt: false)
     }
 

@@ -2,10 +2,8 @@ import Analysis
 import Course
 import Messages
 import Platform
-import Runner
 import TerminalUI
 import Trace
-import Tutorial
 
 struct CheckCommand: Command {
     static let about: About = About(
@@ -26,21 +24,20 @@ struct CheckCommand: Command {
     let timeout: TimeoutOption = TimeoutOption()
 
     func run(in session: Session) throws -> ExitStatus {
-        var settings = Check.Settings()
-        settings.overrides = ClassUsage(
-            className: className, start: start, finish: finish, arguments: arguments)
-        settings.scenario = scenario
-        settings.timeout = timeout.seconds ?? RunOptions.defaultTimeout
+        var check = Check(for: session.runner)
+        check.overrides = ClassUsage(className: className, start: start, finish: finish, arguments: arguments)
+        check.scenario = scenario
+        check.timeout = timeout.seconds ?? check.timeout
         // In JSON, a check is one trace, which cannot hold another.
-        settings.showsRuns = scenario != nil && !session.isJSON
-        settings.includesAll = includesAll
-        let renderer = isForXcode && !session.isJSON ? XcodeRenderer(around: session.renderer) : session.renderer
-        let verdict = try session.rendering(with: renderer) {
-            try Keyboard.withoutEcho {
-                try Check(for: session.runner, settings).run(on: paths.map(Environment.expandingHome))
-            }
+        check.showsRuns = scenario != nil && !session.isJSON
+        check.includesAll = includesAll
+        let presentation = Presentation(
+            language: .current, isJSON: session.isJSON, isPlain: session.terminal.console.isPlain,
+            isForXcode: isForXcode)
+        return session.attempt(with: presentation) {
+            let verdict = try Keyboard.withoutEcho { try check.run(on: paths.map(Environment.expandingHome)) }
+            guard let verdict else { return .failure }
+            return isStrict && verdict.succeeded && !verdict.findings.isEmpty ? .fault : verdict.exitStatus
         }
-        guard let verdict else { return .failure }
-        return isStrict && verdict.succeeded && !verdict.findings.isEmpty ? .fault : verdict.exitStatus
     }
 }

@@ -1,6 +1,7 @@
 import JSONLines
 import Messages
 import Platform
+import Runner
 import TerminalUI
 import Trace
 import Tutorial
@@ -52,10 +53,10 @@ private struct PlayPrompt {
         var rules = PromptRules()
         rules.completions = complete
         rules.whileWaiting = {
-            try? play.processEvents()
-            return play.isBusy
+            try? play.live.processEvents()
+            return !play.live.isIdle
         }
-        while !play.isOver {
+        while play.live.isAlive {
             switch session.frontEnd.read(prompt: "play> ", by: rules) {
             case .end: return .success
             case .interrupted: if isScript { return .interrupted }
@@ -85,18 +86,18 @@ private struct PlayPrompt {
 
     private func perform(_ words: [String]) throws {
         guard let word = words.first?.lowercased(), !word.hasPrefix("#") else { return }
-        if let move = try PlayMove(words) { return try play.perform(.move(move)) }
+        if let move = try PlayMove(words) { return try play.perform(move) }
         let arguments = words.dropFirst().prefix { !$0.hasPrefix("#") }
         switch (word, arguments.count) {
-        case ("status", 0): try play.perform(.status)
-        case ("wait", 0...1): try play.perform(.wait(arguments.first))
+        case ("status", 0): session.renderer.render(.view(.status(play.status)))
+        case ("wait", 0...1): try play.wait(for: arguments.first)
         case ("timeline", 0), ("step", 0), ("export", _):
-            play.keepRunSoFar()
+            session.runner.keep(play.live.trace)
             if Dispatcher(session: session).runLine(word, Array(arguments)) == .interrupted { throw Interruption() }
-        case ("restart", 0): try play.perform(.restart)
+        case ("restart", 0): try play.restart()
         case ("swift", 0...1):
             if !arguments.isEmpty { try session.requireLastingFiles() }
-            try play.perform(.program(path: arguments.first.map(Environment.expandingHome)))
+            try play.save(to: arguments.first.map(Environment.expandingHome))
         case ("help", _), ("?", _): session.renderer.show(MoveList(usages: usages))
         default:
             throw usages.first { $0.word == word }?.misuse
