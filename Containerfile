@@ -30,7 +30,7 @@ COPY --chown=learner:learner Tests Tests
 COPY --chown=learner:learner Resources Resources
 COPY --chown=learner:learner Lessons Lessons
 COPY --chown=learner:learner Sources Sources
-RUN make install PREFIX=/home/learner/installed
+RUN make build && Scripts/install .build/release/oplab /home/learner/installed
 
 FROM tools AS oplab
 COPY --from=built --chown=root:root /home/learner/installed /usr/local

@@ -7,15 +7,17 @@ PREFIX ?= /usr/local
 # Not every shell expands the ~ in PREFIX=~/.local.
 TARGET := $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
 USE_CONTAINER := $(if $(filter Linux,$(shell uname -s)),no,yes)
-LINUX_TARGETS := test-packaging test-platforms snapshots verify lint lint-pages format dist bench picture packages
+LINUX_TARGETS := test-all test-platforms recordings snapshots verify lint lint-pages format dist bench picture packages
+# Debug information takes a third of a build's time. For a debugger, use swift build itself.
+FLAGS = -debug-info-format none $(SWIFT_FLAGS)
 
-.PHONY: run build test install uninstall $(LINUX_TARGETS)
+.PHONY: run build optimized test install uninstall $(LINUX_TARGETS)
 
 run: build
 	@$(OPLAB)
 
-install: build
-	Scripts/install $(OPLAB) "$(TARGET)"
+install: optimized
+	Scripts/install $(OPTIMIZED) "$(TARGET)"
 
 uninstall:
 	cd "$(TARGET)" && rm -f bin/oplab share/man/man1/oplab.1 \
@@ -24,8 +26,9 @@ uninstall:
 ifeq ($(USE_CONTAINER),yes)
 
 OPLAB := Scripts/launcher
+OPTIMIZED := $(OPLAB)
 
-build:
+build optimized:
 	@Scripts/container
 
 test:
@@ -37,26 +40,34 @@ $(LINUX_TARGETS):
 else
 
 OPLAB := .build/release/oplab
+OPTIMIZED := .build/optimized/release/oplab
 
 build: packages
-	swift build $(SWIFT_FLAGS) -c release --product oplab
+	swift build $(FLAGS) -c release --product oplab
+
+optimized: packages
+	OPLAB_OPTIMIZE=all swift build $(FLAGS) --scratch-path .build/optimized -c release --product oplab
 
 test: packages
-	swift test $(SWIFT_FLAGS) --skip Packaging
+	swift test $(FLAGS) --skip Packaging
 
-test-packaging: build
-	@Scripts/install-packages git $(DIST_PACKAGES)
-	swift test $(SWIFT_FLAGS) --filter Packaging
+test-all: build
+	@Scripts/install-packages git chromium chromium-driver openssl $(DIST_PACKAGES)
+	OPLAB_TESTS=all OPLAB_BINARY="$(CURDIR)/$(OPLAB)" swift test $(FLAGS)
 
 test-platforms: dist
 	@Scripts/install-packages podman mmdebstrap tmux curl
-	Scripts/test-platforms "dist/oplab-$$($(OPLAB) --version | cut -d ' ' -f 2)-linux-$$(uname -m).tar.gz"
+	Scripts/test-platforms "dist/oplab-$$($(OPTIMIZED) --version | cut -d ' ' -f 2)-linux-$$(uname -m).tar.gz"
+
+recordings: packages
+	rm -f Tests/Recordings/*.jsonl
+	OPLAB_RECORD=1 swift test $(FLAGS) --filter 'FindingTests|RepairTests|VerdictTests|ViewTests'
 
 snapshots: packages
-	OPLAB_RECORD=1 swift test $(SWIFT_FLAGS) --filter ScreenTests
+	OPLAB_RECORD=1 swift test $(FLAGS) --filter ScreenTests
 
-verify: packages
-	swift run $(SWIFT_FLAGS) oplab verify Lessons --lang en
+verify: build
+	$(OPLAB) verify Lessons --lang en
 
 lint:
 	@Scripts/install-packages shellcheck
@@ -70,9 +81,9 @@ lint-pages:
 format:
 	swift format --in-place --parallel --recursive $(SOURCES)
 
-dist: build
+dist: optimized
 	@Scripts/install-packages $(DIST_PACKAGES)
-	Scripts/dist $(OPLAB) dist
+	Scripts/dist $(OPTIMIZED) dist
 
 bench: build
 	@Scripts/install-packages python3

@@ -152,7 +152,7 @@ let library: Target = .target(name: "AsyncOperations")
 let buildPlugin: Target = .plugin(name: "BuildSteps", capability: .buildTool())
 
 let testTiers: [Target] = [
-    tests("TestSupport", at: "TestSupport", imports: ["Course", "Platform", "Processes", "Trace"]),
+    tests("TestSupport", at: "TestSupport", imports: ["Course", "Diagnosis", "Platform", "Processes", "Trace"]),
     unitTests(of: "Messages", imports: ["Platform"]),
     unitTests(of: "Platform", imports: ["Messages"]),
     unitTests(of: "HTTP"),
@@ -161,7 +161,7 @@ let testTiers: [Target] = [
     unitTests(of: "Course", imports: ["Messages", "Platform", "Trace", "Views"]),
     unitTests(of: "SwiftSource", imports: ["Messages"]),
     unitTests(of: "Building", imports: ["Platform"]),
-    unitTests(of: "Runner", imports: ["Platform", "Trace"]),
+    unitTests(of: "Runner", imports: ["Building", "Platform", "Processes", "Trace"]),
     unitTests(of: "Analysis", imports: ["Course", "Messages", "Platform", "Trace"]),
     unitTests(of: "Tutorial", imports: ["Building", "Course", "Messages", "Platform", "Trace"]),
     unitTests(of: "Views"),

@@ -9,16 +9,16 @@ struct AppleCodeTests {
 
     init() throws { sandbox = try Sandbox() }
 
-    @Test(arguments: appleSpecimens.map(\.0))
-    func runsUnedited(_ name: String) throws {
-        let trace = try sandbox.trace(try #require(appleSpecimens.first { $0.0 == name }).1)
+    @Test(.slow, arguments: appleSpecimens.map(\.0))
+    func runsUnedited(_ name: String) async throws {
+        let trace = try await sandbox.trace(try #require(appleSpecimens.first { $0.0 == name }).1)
         #expect(trace.verdict == Verdict(ending: Ending(.completed), findings: []))
         #expect(trace.printed == ["next"])
         #expect(trace.events.contains { $0.op?.hasPrefix("Work") == true && $0.place != nil && $0.kind.isFinish })
     }
 
-    @Test func automaticNotificationsAreMarkedAndExplained() throws {
-        let trace = try sandbox.trace(appleJob(stored + byName))
+    @Test func automaticNotificationsAreMarkedAndExplained() async throws {
+        let trace = try await sandbox.trace(appleJob(stored + byName))
         #expect(trace.notifications(from: .code) == [])
         #expect(
             trace.notifications(from: .emulated).suffix(3) == [
@@ -30,16 +30,19 @@ struct AppleCodeTests {
             })
     }
 
-    @Test(arguments: [
-        stored, "@objc var phase = Phase.waiting\n" + byName,
-        stored + byName + "\noverride class func automaticallyNotifiesObservers(forKey key: String) -> Bool { false }",
-    ])
-    func whatAppleWouldNotSendIsNotInvented(_ members: String) throws {
-        #expect(try sandbox.trace(appleJob(members)).codes == ["missing-notification"])
+    @Test(
+        .slow,
+        arguments: [
+            stored, "@objc var phase = Phase.waiting\n" + byName,
+            stored + byName
+                + "\noverride class func automaticallyNotifiesObservers(forKey key: String) -> Bool { false }",
+        ])
+    func whatAppleWouldNotSendIsNotInvented(_ members: String) async throws {
+        #expect(try await sandbox.trace(appleJob(members)).codes == ["missing-notification"])
     }
 
-    @Test func observersHearOldAndNewUntilInvalidated() throws {
-        let trace = try sandbox.trace(
+    @Test func observersHearOldAndNewUntilInvalidated() async throws {
+        let trace = try await sandbox.trace(
             """
             final class Watcher: NSObject {
                 override func observeValue(forKeyPath keyPath: String?, of object: Any?, change: [NSKeyValueChangeKey: Any]?, context: UnsafeMutableRawPointer?) {
@@ -58,8 +61,8 @@ struct AppleCodeTests {
         #expect(trace.printed == ["0 5", "isFinished true"])
     }
 
-    @Test func eachVariableOfADynamicDeclarationNotifies() throws {
-        let trace = try sandbox.trace(
+    @Test func eachVariableOfADynamicDeclarationNotifies() async throws {
+        let trace = try await sandbox.trace(
             """
             final class Model: NSObject {
                 @objc dynamic var width, height: Int, area: Int = { 0 }()
@@ -76,13 +79,14 @@ struct AppleCodeTests {
         #expect(trace.printed == ["width", "area"])
     }
 
-    @Test func aDidUnderAnUnfairLockIsADeadlock() throws {
+    @Test func aDidUnderAnUnfairLockIsADeadlock() async throws {
         #expect(
-            try sandbox.trace(caseText("did-under-lock").swapping("NSLock()", for: "OSAllocatedUnfairLock()")).codes
+            try await sandbox.trace(caseText("did-under-lock").swapping("NSLock()", for: "OSAllocatedUnfairLock()"))
+                .codes
                 == ["deadlock"])
     }
 
-    @Test func severalFilesKeepTheirOwnLines() throws {
+    @Test func severalFilesKeepTheirOwnLines() async throws {
         let files = [
             try sandbox.write("App.swift", "let step = Step()\nstep.start()\nprint(\"app\")"),
             try sandbox.write(
@@ -92,7 +96,7 @@ struct AppleCodeTests {
                 "\n\nextension Step {\n    override func main() {\n        print(\"moved\")\n        helper()\n    }\n}"
             ),
         ]
-        let trace = try sandbox.run([sandbox.binary, "run", "--json"] + files).trace
+        let trace = try await sandbox.run([sandbox.binary, "run", "--json"] + files).trace
         let places = trace.events.filter { if case .output = $0.kind { true } else { false } }.map(\.place)
         #expect(places == [Place(file: 2, line: 5), Place(file: 1, line: 5), Place(file: 0, line: 3)])
     }
@@ -101,8 +105,8 @@ struct AppleCodeTests {
         ("import UIKit\nlet view = UIView()", "UIView belongs to UIKit"), ("class A: NSOperation {}", "Swift 2"),
         ("import Alamofire", "module Alamofire is not available"),
     ])
-    func whatCannotRunNamesTheCause(_ source: String, _ cause: String) throws {
-        let result = try sandbox.oplab("run", try sandbox.write("a.swift", source))
+    func whatCannotRunNamesTheCause(_ source: String, _ cause: String) async throws {
+        let result = try await sandbox.oplab("run", try sandbox.write("a.swift", source))
         #expect(result.status == 2 && result.said.contains(cause))
     }
 }

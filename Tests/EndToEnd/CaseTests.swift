@@ -10,7 +10,7 @@ import Trace
 struct Case: Decodable, CustomTestStringConvertible {
     enum CodingKeys: String, CodingKey, CaseIterable {
         case file, group, command, args, timeout, outcome, clean, errors, output, story, observed, findings, without
-        case `repeat`, lines, says, refused
+        case `repeat`, may, lines, says, refused
         case neverSays = "never_says"
     }
 
@@ -26,6 +26,7 @@ struct Case: Decodable, CustomTestStringConvertible {
     let story: [String]?
     let observed: [String]?
     let findings: [String]?
+    let may: [String]?
     let without: [String]?
     let `repeat`: Int?
     let lines: [Int]?
@@ -46,7 +47,7 @@ struct Case: Decodable, CustomTestStringConvertible {
         struct Unknown: Error { let words: Set<String> }
         let decoded = try JSONDecoder().decode(Case.self, from: Data(line.utf8))
         let keys = Set(try jsonObjects(in: line).flatMap(\.keys)).subtracting(CodingKeys.allCases.map(\.stringValue))
-        let codes = Set(decoded.without ?? []).subtracting(FindingKind.all.map(\.name))
+        let codes = Set((decoded.without ?? []) + (decoded.may ?? [])).subtracting(FindingKind.all.map(\.name))
         guard keys.isEmpty, codes.isEmpty else { throw Unknown(words: keys.union(codes)) }
         return decoded
     }
@@ -56,16 +57,16 @@ struct CaseTests {
     /// OPLAB_REPEATS raises it, for a longer trial than CI has time for.
     static let mostRepeats = Environment.value("OPLAB_REPEATS").flatMap { Int($0) } ?? 3
 
-    @Test(arguments: try Case.all())
-    func aCaseGivesItsResult(_ expected: Case) throws {
+    @Test(arguments: try Case.all().filter { runsEverything || $0.group == "core" })
+    func aCaseGivesItsResult(_ expected: Case) async throws {
         let sandbox = try Sandbox()
-        for _ in 0..<min(expected.repeat ?? 1, Self.mostRepeats) { try check(expected, in: sandbox) }
+        for _ in 0..<min(expected.repeat ?? 1, Self.mostRepeats) { try await check(expected, in: sandbox) }
     }
 
-    func check(_ expected: Case, in sandbox: Sandbox) throws {
+    func check(_ expected: Case, in sandbox: Sandbox) async throws {
         let timeout = expected.command == "run" ? ["--timeout", "\(expected.timeout ?? 4)"] : []
         let command = [sandbox.binary, expected.command, "\(repository)/Tests/Cases/\(expected.file)", "--json"]
-        let result = try sandbox.run(command + timeout + (expected.args ?? []))
+        let result = try await sandbox.run(command + timeout + (expected.args ?? []))
         if let refused = expected.refused {
             return #expect(result.status == 2 && (result.output + result.errors).contains(refused))
         }
@@ -86,7 +87,9 @@ struct CaseTests {
         if let output = expected.output { #expect(trace.printed == output) }
         if let story = expected.story { #expect(steps(.code, printing: true) == story) }
         if let observed = expected.observed { #expect(steps(.foundation, printing: false) == observed) }
-        #expect(Set(trace.codes).isSuperset(of: expected.findings ?? []))
+        if let findings = expected.findings {
+            #expect(Set(trace.codes).subtracting(expected.may ?? []) == Set(findings))
+        }
         #expect(Set(trace.codes).isDisjoint(with: expected.without ?? []))
         let text = trace.findings.flatMap { [$0.message, $0.fix] + $0.details }.map(\.text).joined(separator: " ")
         if let says = expected.says { #expect(try text.contains(Regex(says))) }

@@ -19,7 +19,7 @@ struct ConfinementTests {
     init() throws { sandbox = try Sandbox() }
 
     /// A command that runs its arguments as if the kernel did not have these system calls.
-    func command(without calls: [String]) throws -> [String] {
+    func command(without calls: [String]) async throws -> [String] {
         let steps = calls.filter { !$0.isEmpty }.map {
             "BPF_JUMP(BPF_JMP | BPF_JEQ, \($0), 0, 1), BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | ENOSYS),"
         }
@@ -34,7 +34,7 @@ struct ConfinementTests {
                     return execv(words[1], words + 1);
                 }
                 """)
-        try #require(sandbox.run([Toolchain.required().tool("clang"), "lacking.c", "-o", "lacking"]).status == 0)
+        try #require(await sandbox.run([Toolchain.required().tool("clang"), "lacking.c", "-o", "lacking"]).status == 0)
         return ["\(sandbox.home)/lacking", sandbox.binary]
     }
 
@@ -47,7 +47,7 @@ struct ConfinementTests {
     }
 
     @Test(arguments: Kernel.allCases.filter { $0 == .whole || canMakeSandbox })
-    func realWorkReachesOnlyItsScratchFolder(on kernel: Kernel) throws {
+    func realWorkReachesOnlyItsScratchFolder(on kernel: Kernel) async throws {
         let kept = try sandbox.write("Documents/kept.txt", "mine")
         let before = try #require(Files.status(kept))
         let bystander = try ChildProcess(["/bin/sleep", "600"], descriptors: [])
@@ -89,7 +89,7 @@ struct ConfinementTests {
             }
             """)
         let options = ["check", "App/Work.swift", "--class", "Work", "--scenario", "own-work"]
-        let result = try sandbox.run(command(without: [kernel.rawValue]) + options)
+        let result = try await sandbox.run(command(without: [kernel.rawValue]) + options)
         let after = try #require(Files.status(kept))
         #expect(result.status == 0, "\(result.said)")
         #expect(try Files.text(at: kept) == "mine" && !Files.exists("\(sandbox.home)/new"))
@@ -99,15 +99,15 @@ struct ConfinementTests {
         #expect(!Files.exists("\(productsFolder)/test-cache/oplab/\(scratch.0)"))
     }
 
-    @Test func whereTheKernelCannotConfineItNothingRuns() throws {
+    @Test(.slow) func whereTheKernelCannotConfineItNothingRuns() async throws {
         try writeWork(
             "override func main() { FileManager.default.createFile(atPath: home + \"/ran\", contents: nil); finish() }")
-        let result = try sandbox.run(
+        let result = try await sandbox.run(
             command(without: [Kernel.withoutLandlock.rawValue, "SYS_unshare"]) + ["check", "App"])
         #expect(result.status == 2 && result.said.contains("user namespaces") && !Files.exists("\(sandbox.home)/ran"))
     }
 
-    @Test func aMadeUpFolderIsNotTheProject() throws {
+    @Test(.slow) func aMadeUpFolderIsNotTheProject() async throws {
         let base = """
 
             class Staging: Job, @unchecked Sendable {
@@ -124,24 +124,26 @@ struct ConfinementTests {
             }
             """
         let path = try sandbox.write("App/Staging.swift", soundBase + base)
-        let result = try sandbox.shell("cd App && \"$0\" check . --class Staging --scenario cancel-before-start")
+        let result = try await sandbox.shell("cd App && \"$0\" check . --class Staging --scenario cancel-before-start")
         #expect(result.status == 0 && Files.exists(path), "\(result.said)")
     }
 
-    @Test(arguments: [
-        "override func main() { try! Data().write(to: URL(filePath: home + \"/out\")); finish() }",
-        "override func main() { if FileManager.default.createFile(atPath: home + \"/out\", contents: nil) { finish() } }",
-        "override func main() { print(1); finish() }\noverride func cancel() { super.cancel(); try! FileManager.default.createDirectory(atPath: home + \"/out\", withIntermediateDirectories: true) }",
-        "override func main() { try! FileManager.default.setAttributes([.modificationDate: Date.distantPast], ofItemAtPath: home); fatalError() }",
-    ])
-    func aClassThatFailsOnlyForARefusedWriteIsNotBlamed(_ members: String) throws {
+    @Test(
+        .slow,
+        arguments: [
+            "override func main() { try! Data().write(to: URL(filePath: home + \"/out\")); finish() }",
+            "override func main() { if FileManager.default.createFile(atPath: home + \"/out\", contents: nil) { finish() } }",
+            "override func main() { print(1); finish() }\noverride func cancel() { super.cancel(); try! FileManager.default.createDirectory(atPath: home + \"/out\", withIntermediateDirectories: true) }",
+            "override func main() { try! FileManager.default.setAttributes([.modificationDate: Date.distantPast], ofItemAtPath: home); fatalError() }",
+        ])
+    func aClassThatFailsOnlyForARefusedWriteIsNotBlamed(_ members: String) async throws {
         try writeWork(members)
-        let result = try sandbox.oplab("check", "App", "--class", "Work", "--scenario", "cancel-before-start")
+        let result = try await sandbox.oplab("check", "App", "--class", "Work", "--scenario", "cancel-before-start")
         #expect(result.status == 2 && result.said.contains("refused it a write to \(sandbox.home)"), "\(result.said)")
         #expect(!result.said.contains("error["))
     }
 
-    @Test func aRefusedWriteExcusesNoOtherFault() throws {
+    @Test(.slow) func aRefusedWriteExcusesNoOtherFault() async throws {
         try writeWork(
             """
             override func main() {
@@ -150,7 +152,7 @@ struct ConfinementTests {
             }
             override var isReady: Bool { true }
             """)
-        let result = try sandbox.oplab("check", "App", "--class", "Work", "--scenario", "dependencies")
+        let result = try await sandbox.oplab("check", "App", "--class", "Work", "--scenario", "dependencies")
         #expect(result.status == 1 && result.said.contains("dependency-ignored"), "\(result.said)")
         #expect(result.said.contains("went on after check refused it a write"))
     }

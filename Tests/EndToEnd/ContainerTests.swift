@@ -24,39 +24,42 @@ struct ContainerTests {
         )
     }
 
-    func make(_ target: String) throws -> Sandbox.Result { try sandbox.shell("make -s -C '\(repository)' \(target)") }
+    func make(_ target: String) async throws -> Sandbox.Result {
+        try await sandbox.shell("make -s -C '\(repository)' \(target)")
+    }
 
-    func launch(in folder: String, _ words: String = "") throws -> Sandbox.Result {
-        try sandbox.shell("mkdir -p '\(folder)' && cd '\(folder)' && '\(repository)/Scripts/launcher' \(words)")
+    func launch(in folder: String, _ words: String = "") async throws -> Sandbox.Result {
+        try await sandbox.shell("mkdir -p '\(folder)' && cd '\(folder)' && '\(repository)/Scripts/launcher' \(words)")
     }
 
     @Test(arguments: ["run", "test"])
-    func withNoEngineMakeSaysWhatToInstall(_ target: String) throws {
-        let result = try make(target)
+    func withNoEngineMakeSaysWhatToInstall(_ target: String) async throws {
+        let result = try await make(target)
         #expect(result.status != 0 && result.said.contains("Install Docker Desktop"))
     }
 
-    @Test func anEngineThatIsStoppedIsNamedOrPassedOver() throws {
+    @Test func anEngineThatIsStoppedIsNamedOrPassedOver() async throws {
         try install(engine: "podman", isRunning: false)
-        #expect(try make("run").said.contains("podman is installed but does not answer"))
-        #expect(try launch(in: ".").said.contains("neither Docker nor Podman is running"))
+        #expect(try await make("run").said.contains("podman is installed but does not answer"))
+        #expect(try await launch(in: ".").said.contains("neither Docker nor Podman is running"))
         try install(engine: "docker")
-        let result = try make("test")
+        let result = try await make("test")
         #expect(result.errors.contains(/^oplab needs Linux, so this uses .*docker.*\nbuilt/))
         #expect(result.output.contains("oplab-checkout\nmake\ntest\n"))
     }
 
-    @Test func aMissingImageSaysHowToBuildIt() throws {
+    @Test func aMissingImageSaysHowToBuildIt() async throws {
         try install(engine: "docker", hasImage: false)
-        let result = try launch(in: ".")
+        let result = try await launch(in: ".")
         #expect(result.status == 2 && result.said.contains("Run make build"))
     }
 
-    @Test func theLauncherPassesWordsAsTheyAreAndSharesEachFolderOnce() throws {
+    @Test func theLauncherPassesWordsAsTheyAreAndSharesEachFolderOnce() async throws {
         try install(engine: "docker")
         let elsewhere = "/dev/shm/oplab-test-\(uniqueName()) $(x)"
         defer { Files.remove(elsewhere) }
-        let words = try launch(in: elsewhere, "run 'my file.swift' '$(x)' ''").output.components(separatedBy: "\n")
+        let words = try await launch(in: elsewhere, "run 'my file.swift' '$(x)' ''").output.components(
+            separatedBy: "\n")
         func values(of option: String) -> [String] { zip(words, words.dropFirst()).filter { $0.0 == option }.map(\.1) }
         let own = ["oplab-work", "state/oplab"].map { "\(sandbox.home)/\($0)" }
         #expect(words.suffix(5) == ["run", "my file.swift", "$(x)", "", ""])
@@ -72,58 +75,59 @@ struct ContainerTests {
         ("serve --room", ["oplab-room"]), ("serve --room june --lessons=App", ["App", "june"]), ("--version", []),
         ("export 4 --output App/new/a.html", ["App", "oplab-work", "state/oplab"]),
     ])
-    func fromTheHomeFolderOnlyWhatTheCommandNeedsIsShared(_ words: String, _ shared: [String]) throws {
+    func fromTheHomeFolderOnlyWhatTheCommandNeedsIsShared(_ words: String, _ shared: [String]) async throws {
         try install(engine: "docker")
         for name in ["a.swift", "App/App.xcodeproj/project.pbxproj"] { try sandbox.write(name, "") }
-        let output = try launch(in: ".", words).output
+        let output = try await launch(in: ".", words).output
         let targets = output.matches(of: /--volume\n[^:]*:(.*)/).map { $0.1.replacing(sandbox.home + "/", with: "") }
         #expect(targets.map { String($0) }.sorted() == shared)
         #expect(output.contains("--workdir\n\(sandbox.home)\(words.isEmpty ? "/oplab-work" : "")\n"))
     }
 
     @Test(arguments: ["new-lesson", "generate examples out", "repl a.swift"])
-    func theFolderThatIsWrittenToIsSharedAndNothingInItApart(_ words: String) throws {
+    func theFolderThatIsWrittenToIsSharedAndNothingInItApart(_ words: String) async throws {
         try install(engine: "docker")
         try sandbox.write("here/a.swift", "")
-        let volumes = try launch(in: "here", words).output.matches(of: /--volume\n[^:]*:(.*)/).map(\.1)
+        let volumes = try await launch(in: "here", words).output.matches(of: /--volume\n[^:]*:(.*)/).map(\.1)
         #expect(volumes.filter { $0.contains("/here") } == ["\(sandbox.home)/here"])
     }
 
-    @Test func theLauncherTakesNoFlagForAnOptionWithAValue() throws {
-        let sources = try sandbox.shell("grep -rh @Flag '\(repository)/Sources/Interface'").output
+    @Test func theLauncherTakesNoFlagForAnOptionWithAValue() async throws {
+        let sources = try await sandbox.shell("grep -rh @Flag '\(repository)/Sources/Interface'").output
         let flags = Set(sources.matches(of: /@Flag\("([a-z-]+)"/).map(\.1))
         let launcher = try Files.text(at: "\(repository)/Scripts/launcher")
         #expect(flags.count > 5 && flags.filter { !launcher.contains(":--\($0)") } == [])
     }
 
     @Test(arguments: [("xterm-ghostty", "xterm-256color"), ("xterm-kitty", "xterm-256color"), ("dumb", "dumb")])
-    func theContainerGetsATerminalThatItKnows(_ term: String, _ passed: String) throws {
+    func theContainerGetsATerminalThatItKnows(_ term: String, _ passed: String) async throws {
         try install(engine: "docker")
         sandbox.environment["TERM"] = term
-        #expect(try launch(in: ".").output.contains("--env\nTERM=\(passed)\n"))
+        #expect(try await launch(in: ".").output.contains("--env\nTERM=\(passed)\n"))
     }
 
-    @Test func theImageIsBuiltOnlyAfterAChangeAndServesWithNoNetwork() throws {
+    @Test func theImageIsBuiltOnlyAfterAChangeAndServesWithNoNetwork() async throws {
         try install(engine: "docker")
-        _ = try sandbox.shell("cd '\(repository)' && cp -r Scripts Makefile Containerfile Package.swift ~")
+        _ = try await sandbox.shell("cd '\(repository)' && cp -r Scripts Makefile Containerfile Package.swift ~")
         for folder in ["Lessons", "Plugins", "Resources", "Sources"] { try sandbox.write("\(folder)/file", "") }
-        func run() throws -> Sandbox.Result { try sandbox.shell("make -s run") }
-        #expect(try run().errors.contains("\nbuilt\n") && run().errors.isEmpty)
+        func run() async throws -> Sandbox.Result { try await sandbox.shell("make -s run") }
+        #expect(try await run().errors.contains("\nbuilt\n"))
+        #expect(try await run().errors.isEmpty)
         try sandbox.write("Sources/file", "changed")
         try sandbox.write("offline", "")
-        let offline = try run()
+        let offline = try await run()
         #expect(offline.status == 0 && offline.said.contains("built earlier"))
         Files.remove("\(sandbox.home)/offline")
-        #expect(try run().errors.contains("\nbuilt\n"))
+        #expect(try await run().errors.contains("\nbuilt\n"))
     }
 
-    @Test func aLinkOrAnArgumentThatLeadsElsewhereIsFollowed() throws {
+    @Test func aLinkOrAnArgumentThatLeadsElsewhereIsFollowed() async throws {
         try install(engine: "docker")
         let elsewhere = "/dev/shm/oplab-test-\(uniqueName())"
         defer { Files.remove(elsewhere) }
         for name in ["work", "pages"] { try Files.makeFolder("\(elsewhere)/\(name)") }
         symlink("\(elsewhere)/work", "\(sandbox.home)/oplab-work")
-        let output = try launch(in: ".", "export /etc/passwd --output \(elsewhere)/pages/a.html").output
+        let output = try await launch(in: ".", "export /etc/passwd --output \(elsewhere)/pages/a.html").output
         for name in ["work", "pages"] { #expect(output.contains("\n\(elsewhere)/\(name):\(elsewhere)/\(name)\n")) }
         #expect(!output.contains(":/etc"))
     }
@@ -133,24 +137,24 @@ struct ContainerTests {
         ("serve --room", "127.0.0.1:8642:8642"), ("serve --room --host=10.0.0.2 --port 80", "10.0.0.2:80:80"),
         ("serve --host workshop.local --room", "8642:8642"),
     ])
-    func servePublishesItsPortAndOnlyARoomBeyondLoopback(_ words: String, _ published: String) throws {
+    func servePublishesItsPortAndOnlyARoomBeyondLoopback(_ words: String, _ published: String) async throws {
         try install(engine: "docker")
-        let output = try launch(in: ".", words).output
+        let output = try await launch(in: ".", words).output
         #expect(output.contains("--publish\n\(published)\n"))
         #expect(output.contains("systempaths=unconfined") == words.contains("--room"))
     }
 
-    @Test func onlyServeWithAPortOfItsOwnIsPublished() throws {
+    @Test func onlyServeWithAPortOfItsOwnIsPublished() async throws {
         try install(engine: "docker")
-        #expect(try !launch(in: ".", "help serve").output.contains("--publish"))
-        let result = try launch(in: ".", "serve --port 0")
+        #expect(try await !launch(in: ".", "help serve").output.contains("--publish"))
+        let result = try await launch(in: ".", "serve --port 0")
         #expect(result.status == 2 && result.said.contains("--port 8080"))
     }
 
     @Test(arguments: ["/", "/usr"])
-    func aFolderThatWouldHideTheContainersOwnIsRefused(_ folder: String) throws {
+    func aFolderThatWouldHideTheContainersOwnIsRefused(_ folder: String) async throws {
         try install(engine: "docker")
-        let result = try launch(in: folder)
+        let result = try await launch(in: folder)
         #expect(result.status == 2 && result.said.contains("cannot be shared"))
     }
 }

@@ -25,66 +25,71 @@ struct ExerciseTests {
         #expect(!counts.isEmpty && !counts.contains(0))
     }
 
-    @Test func aFailureShowsTheTraceAndPassedIsToldFromSkipped() throws {
-        let failure = try sandbox.oplab("open", address, input: "exercise\nrun\n\n")
+    @Test func aFailureShowsTheTraceAndPassedIsToldFromSkipped() async throws {
+        let failure = try await sandbox.oplab("open", address, input: "exercise\nrun\n\n")
         #expect(failure.said.contains("did isExecuting true") && failure.said.contains("error[never-finished]"))
         #expect(try state == .skipped)
         sandbox.environment["EDITOR"] = "cp \(try sandbox.write("answer", solution))"
-        let mended = try sandbox.oplab("open", address, input: "run\nedit\ntimeline\nskip\n").said
+        let mended = try await sandbox.oplab("open", address, input: "run\nedit\ntimeline\nskip\n").said
         #expect(mended.contains(/Your run of: .* did isFinished true .* Passed\. .* every-path.swift ─+ completed/))
         #expect(try state == .done)
     }
 
-    @Test(arguments: [
-        (
-            "let over = DispatchSemaphore(value: 0); upload { over.signal() }; _ = over.wait(timeout: .now() + 3600)",
-            "stops waiting after"
-        ),
-        ("nonisolated(unsafe) var over = false; upload { over = true }; while !over {}", "that is polling"),
-        ("let c = NSCondition(); upload {}; c.lock(); _ = c.wait(until: .now + 1); c.unlock()", "stops waiting after"),
-    ])
-    func waitingByGuessOrByPollingFails(_ body: String, _ reason: String) throws {
+    @Test(
+        .slow,
+        arguments: [
+            (
+                "let over = DispatchSemaphore(value: 0); upload { over.signal() }; _ = over.wait(timeout: .now() + 3600)",
+                "stops waiting after"
+            ),
+            ("nonisolated(unsafe) var over = false; upload { over = true }; while !over {}", "that is polling"),
+            (
+                "let c = NSCondition(); upload {}; c.lock(); _ = c.wait(until: .now + 1); c.unlock()",
+                "stops waiting after"
+            ),
+        ])
+    func waitingByGuessOrByPollingFails(_ body: String, _ reason: String) async throws {
         let starter = try Files.text(at: "\(repository)/Lessons/01-naive-queue/exercises/one-at-a-time/starter.swift")
         let answer = starter.prefix(upTo: try #require(starter.firstRange(of: "queue.addOperation")).lowerBound)
         try sandbox.write("oplab-work/naive-queue/one-at-a-time.swift", answer + "queue.addOperation { \(body) } }")
-        #expect(try sandbox.oplab("open", "1.8", input: "run\n").said.contains(reason))
+        #expect(try await sandbox.oplab("open", "1.8", input: "run\n").said.contains(reason))
     }
 
-    @Test func anAnswerThatDoesNotCompileLeavesNoStaleRun() throws {
+    @Test(.slow) func anAnswerThatDoesNotCompileLeavesNoStaleRun() async throws {
         sandbox.environment["EDITOR"] = "cp \(try sandbox.write("answer", "let broken: Int = true"))"
-        let said = try sandbox.oplab("open", address, input: "run\nedit\ntimeline\nexplain\n").said
+        let said = try await sandbox.oplab("open", address, input: "run\nedit\ntimeline\nexplain\n").said
         #expect(said.contains("Type run to grade it") && !said.contains("── never-finished"))
     }
 
-    @Test func hintsComeInStagesAndOnlyResetReplacesTheFile() throws {
+    @Test(.slow) func hintsComeInStagesAndOnlyResetReplacesTheFile() async throws {
         try Files.write("// mine\n", to: path)
-        let first = try sandbox.oplab("open", address, input: "hint\nexercise\nsolution\nreset\nno\n")
+        let first = try await sandbox.oplab("open", address, input: "hint\nexercise\nsolution\nreset\nno\n")
         #expect(
             first.said.contains("Hint 1 of") && !first.said.contains("Hint 2 of")
                 && first.output.contains("\n- // mine"))
         #expect(try Files.text(at: path) == "// mine\n")
-        #expect(try sandbox.oplab(input: "hint\nreset\ny\n").said.contains("Hint 2 of"))
+        #expect(try await sandbox.oplab(input: "hint\nreset\ny\n").said.contains("Hint 2 of"))
         #expect(try Files.text(at: path).contains("class"))
         #expect(try Files.text(at: path.swapping(".swift", for: ".backup-1.swift")) == "// mine\n")
     }
 
-    @Test func watchingSurvivesRenamesAndDropsNoSave() throws {
-        let terminal = try PseudoTerminal(sandbox, "watch", address)
-        try terminal.expect("Watching")
+    @Test(.slow) func watchingSurvivesRenamesAndDropsNoSave() async throws {
+        let terminal = try await PseudoTerminal(sandbox, "watch", address)
+        try await terminal.expect("Watching")
         // An editor's files, then a save that moves the old file away first.
         for name in [".every-path.swift.swp", ".#every-path.swift", "every-path.swift~"] {
             try Files.write("junk", to: Files.folder(of: path) + "/" + name)
         }
         Files.remove(path)
         try Files.write("let broken: Int = \"\(UUID())\"\n", to: path)
-        try terminal.expect("Grading")
+        try await terminal.expect("Grading")
         try Files.write(solution, to: path)
-        try terminal.expect("Passed.")
-        #expect(try terminal.exit() == .status(0))
+        try await terminal.expect("Passed.")
+        #expect(try await terminal.exit() == .status(0))
     }
 
-    @Test func aPhotoLessonDownloadsFiltersAndSaves() throws {
-        let trace = try sandbox.oplab("run", "network-image", "--json").trace
+    @Test(.slow) func aPhotoLessonDownloadsFiltersAndSaves() async throws {
+        let trace = try await sandbox.oplab("run", "network-image", "--json").trace
         #expect(trace.verdict.succeeded)
         let source = """
             import LabPhotos
@@ -94,23 +99,23 @@ struct ExerciseTests {
             print(Image(png: try Data(contentsOf: PhotoServer.url("photos/corrupt.png"))) == nil)
             URLSession.shared.dataTask(with: PhotoServer.url("photos/missing.png")) { print(($1 as! HTTPURLResponse).statusCode); _ = $2 }.resume()
             """
-        #expect(try sandbox.trace(source).printed == ["true false false", "true", "404"])
+        #expect(try await sandbox.trace(source).printed == ["true false false", "true", "404"])
         #expect(
             try Files.bytes(at: "\(sandbox.home)/oplab-work/pictures/town-after.png").starts(with: [
                 0x89, 0x50, 0x4E, 0x47,
             ]))
     }
 
-    @Test func theLearnerScrollsThePhotoList() throws {
-        let terminal = try PseudoTerminal(sandbox, "open", "photo-list/scroll")
-        try terminal.prompt()
+    @Test(.slow) func theLearnerScrollsThePhotoList() async throws {
+        let terminal = try await PseudoTerminal(sandbox, "open", "photo-list/scroll")
+        try await terminal.prompt()
         terminal.type("\r")
-        try terminal.expect("Alder")
+        try await terminal.expect("Alder")
         terminal.type(String(repeating: "\u{1B}[B", count: 24))
-        try terminal.expect("isDragging: true")
-        try terminal.expect("Willow")
+        try await terminal.expect("isDragging: true")
+        try await terminal.expect("Willow")
         terminal.type("\r")
-        try terminal.expect("Completed in")
+        try await terminal.expect("Completed in")
     }
 }
 
@@ -127,7 +132,7 @@ struct VerifyTests {
         try sandbox.write("lesson/\(file)", Files.text(at: "\(sandbox.home)/lesson/\(file)").swapping(old, for: new))
     }
 
-    @Test func eachKindOfFalsehoodIsReportedWithItsPlace() throws {
+    @Test(.slow) func eachKindOfFalsehoodIsReportedWithItsPlace() async throws {
         let exercise = "exercises/every-path"
         try change("lesson.md", "outcome=hung findings=never-finished timeout=5 countdown", to: "timeout=5 countdown")
         try change("lesson.md", "if count did isFinished true = 1", to: "if count did isFinished true = 9")
@@ -138,7 +143,7 @@ struct VerifyTests {
         let solution = try Files.text(at: "\(sandbox.home)/lesson/\(exercise)/solution.swift")
         try sandbox.write("lesson/\(exercise)/solution-bad.swift", starter)
         try sandbox.write("lesson/\(exercise)/wrong-fine.swift", solution)
-        let result = try sandbox.oplab("verify", "lesson")
+        let result = try await sandbox.oplab("verify", "lesson")
         #expect(result.status == 1)
         let expected = [
             #"lesson.md:\d+: The run gave outcome=hung"#, #"lesson.md:\d+: The prediction does not agree"#,
@@ -150,11 +155,11 @@ struct VerifyTests {
         for pattern in expected { #expect(result.said.contains(try Regex(pattern)), "\(pattern) in \(result.said)") }
     }
 
-    @Test func typedSwiftIsCompiledAsThePromptWould() throws {
+    @Test(.slow) func typedSwiftIsCompiledAsThePromptWould() async throws {
         // This extension compiles only beside its type, which the prompt then declares again.
         let inputs = "struct Tag { private let id = 7 }\nextension Tag: Hashable { var number: Int { id } }"
         let pack = try sandbox.writeSamplePack { $0.swapping("OperationQueue().isSuspended", for: inputs) }
-        let result = try sandbox.oplab("verify", pack)
+        let result = try await sandbox.oplab("verify", pack)
         #expect(result.status == 0, "\(result.said)")
     }
 }

@@ -14,8 +14,8 @@ struct ExperimentTests {
         pack = try sandbox.writeSamplePack()
     }
 
-    @Test func anExplanationShowsItsRowsAndAnExperimentItsAnswer() throws {
-        let output = try sandbox.oplab("--lessons", pack, input: "\n\nhint\nsolution\n").output
+    @Test func anExplanationShowsItsRowsAndAnExperimentItsAnswer() async throws {
+        let output = try await sandbox.oplab("--lessons", pack, input: "\n\nhint\nsolution\n").output
         #expect(output.contains("> 3│ let greeting"))
         #expect(output.contains(/\n  [\d.]+ .*│ hello.*\n> [\d.]+ .*did  isFinished  true.*\n\nThe marked row/))
         #expect(output.contains(/Change it.*\n\n── a.swift .*\nBlockOperation#1 .*✓/))
@@ -23,90 +23,94 @@ struct ExperimentTests {
         #expect(output.contains(/\n> [\d.]+ .*│ goodbye.*\n\nThe block prints whatever/))
     }
 
-    @Test func verifyProvesEvidenceExperimentsAndTypedSwift() throws {
-        #expect(try sandbox.oplab("verify", pack).status == 0)
+    @Test func verifyProvesEvidenceExperimentsAndTypedSwift() async throws {
+        #expect(try await sandbox.oplab("verify", pack).status == 0)
         _ = try sandbox.writeSamplePack {
             $0.swapping("beside \"hello\"", for: "beside \"absent\"").swapping(
                 "expect \"goodbye\"", for: "expect \"hello\""
             )
             .swapping("().isSuspended", for: "().isAsleep")
         }
-        let said = try sandbox.oplab("verify", pack).said
+        let said = try await sandbox.oplab("verify", pack).said
         for words in ["lesson.md:14: This evidence is not in the run", "The claim is false", "no member 'isAsleep'"] {
             #expect(said.contains(words))
         }
     }
 
-    @Test func theLearnersCopyComesFirstUntilItIsReset() throws {
+    @Test func theLearnersCopyComesFirstUntilItIsReset() async throws {
         sandbox.environment["VISUAL"] = "sed -i s/hello/goodbye/"
-        _ = try sandbox.oplab("open", "1.2", "--lessons", pack, input: "edit\n")
+        _ = try await sandbox.oplab("open", "1.2", "--lessons", pack, input: "edit\n")
         #expect(
-            try sandbox.oplab("open", "1.1", "--lessons", pack, input: "code\nopen 1.2\n").said.contains(
+            try await sandbox.oplab("open", "1.1", "--lessons", pack, input: "code\nopen 1.2\n").said.contains(
                 "changed, type open 1.2"))
         let script = "run\ncode\nrun a.swift\nreset\ny\nrun\n"
-        let answers = try sandbox.oplab("--lessons", pack, input: script).output.split(separator: "oplab mine 2/2> ")
-            .dropFirst()
+        let answers = try await sandbox.oplab("--lessons", pack, input: script).output.split(
+            separator: "oplab mine 2/2> "
+        )
+        .dropFirst()
         #expect(answers.prefix(5).map { $0.contains("goodbye") } == [true, true, false, false, false])
         #expect(answers.prefix(5).map { $0.contains("This is your copy") } == [true, true, false, false, false])
     }
 
-    @Test func longSourceIsPagedAndHelpFitsTheScreen() throws {
-        let terminal = try PseudoTerminal(sandbox, "mine", "--lessons", pack)
-        try terminal.prompt()
+    @Test func longSourceIsPagedAndHelpFitsTheScreen() async throws {
+        let terminal = try await PseudoTerminal(sandbox, "mine", "--lessons", pack)
+        try await terminal.prompt()
         terminal.type("code\r")
-        #expect(try terminal.expect("1-23/36").contains("import Foundation"))
+        #expect(try await terminal.expect("1-23/36").contains("import Foundation"))
         terminal.type(" ")
-        try terminal.expect("note 30")
+        try await terminal.expect("note 30")
         terminal.type("q")
-        try terminal.expect("1/2> ")
-        let help = try terminal.enter("help")
+        try await terminal.expect("1/2> ")
+        let help = try await terminal.enter("help")
         #expect(
             help.split(separator: "\n", omittingEmptySubsequences: false).count <= 24 && help.contains("To begin with"))
-        #expect(try terminal.enter("lesson 1.2").contains("Change it"))
-        #expect(try terminal.enter("prev").contains("Run it"))
+        #expect(try await terminal.enter("lesson 1.2").contains("Change it"))
+        #expect(try await terminal.enter("prev").contains("Run it"))
     }
 
-    @Test func aSpeakerAnswersEditsAndReadsNotesElsewhere() throws {
+    @Test func aSpeakerAnswersEditsAndReadsNotesElsewhere() async throws {
         sandbox.environment["VISUAL"] = "sed -i s/hello/changed/"
-        let projector = try PseudoTerminal(sandbox, "present", "1.2", "--lessons", pack, "--speed", "100")
-        try projector.expect("a answer")
-        let notes = try PseudoTerminal(sandbox, "present", "--notes", "--lessons", pack)
-        try notes.expect("Ask the room.")
+        let projector = try await PseudoTerminal(sandbox, "present", "1.2", "--lessons", pack, "--speed", "100")
+        try await projector.expect("a answer")
+        let notes = try await PseudoTerminal(sandbox, "present", "--notes", "--lessons", pack)
+        try await notes.expect("Ask the room.")
         for (keys, text) in [
             ("a", "Bool"), (" ", "goodbye"), (" ", "Completed in"), (" ", "prints whatever"), ("qw", "1-23/36"),
             ("qe", "Edited"),
             (" ", "Completed in"),
         ] {
             projector.type(keys)
-            try projector.expect(text)
+            try await projector.expect(text)
         }
         #expect(projector.everything.contains("changed") && !projector.everything.contains("Ask the room."))
         #expect(!Files.exists(sandbox.progressPath))
     }
 
-    @Test func aSpeakerDebriefsAnExercise() throws {
-        let said = try sandbox.oplab("present", "1.2", "--lessons", "\(repository)/Tests/Released/pack", input: "a\n")
-            .said
+    @Test func aSpeakerDebriefsAnExercise() async throws {
+        let said = try await sandbox.oplab(
+            "present", "1.2", "--lessons", "\(repository)/Tests/Released/pack", input: "a\n"
+        )
+        .said
         let pages = ["The starter", "Why it fails", "FAIL", "Hint 1 of 1", "A solution", "Its run", "Passed."]
         let positions = pages.compactMap { said.firstRange(of: $0)?.lowerBound }
         #expect(positions.count == pages.count && positions == positions.sorted())
     }
 
-    @Test func explainKnowsTheTermsAndTheHandoutListsThem() throws {
-        let said = try sandbox.oplab("explain", "completion", "block").said
+    @Test func explainKnowsTheTermsAndTheHandoutListsThem() async throws {
+        let said = try await sandbox.oplab("explain", "completion", "block").said
         #expect(said.contains("── completionBlock") && said.contains("open 3.3 Collect the answers"))
-        #expect(try sandbox.oplab("explain", "isRedy").errors.contains("Did you mean isReady?"))
-        _ = try sandbox.oplab("handout", "out", "--lessons", pack)
+        #expect(try await sandbox.oplab("explain", "isRedy").errors.contains("Did you mean isReady?"))
+        _ = try await sandbox.oplab("handout", "out", "--lessons", pack)
         #expect(try Files.text(at: "\(sandbox.home)/out/terms.reference.html").contains("<code>KVO</code>"))
         #expect(try Files.text(at: "\(sandbox.home)/out/mine.html").contains("prints whatever it was given"))
     }
 
-    @Test(arguments: firstLessons)
-    func whatALessonGivesToTypeRuns(_ id: String) throws {
+    @Test(.slow, arguments: firstLessons)
+    func whatALessonGivesToTypeRuns(_ id: String) async throws {
         let course = try Course(folder: .builtIn)
         let steps = course.lessons[try course.position(id).lesson].steps.filter { !$0.typed.isEmpty }
         let step = try #require(steps.first)
-        let result = try sandbox.oplab(
+        let result = try await sandbox.oplab(
             "open", "\(id)/\(step.id)", "--json", input: (step.typed + ["restart"]).joined(separator: "\n"))
         let events = try jsonObjects(in: result.output).compactMap { $0["event"] as? String }
         #expect(events.contains("input") && !events.contains("failure"))

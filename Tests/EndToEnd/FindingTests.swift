@@ -1,51 +1,8 @@
 import Diagnosis
 import Testing
 import Trace
-import Views
 
 @testable import TestSupport
-
-/// A program, and exactly the findings that it must give.
-struct Specimen: CustomTestStringConvertible, Sendable {
-    let testDescription: String
-    let codes: [String]
-    let source: String
-    /// Text of the line that the first finding must point at.
-    var line: String?
-    /// Text that the first finding must hold.
-    var says: String?
-    var arguments: [String] = []
-
-    init(
-        _ name: String, _ codes: [String], line: String? = nil, says: String? = nil, _ source: String,
-        arguments: [String] = []
-    ) {
-        testDescription = name
-        self.codes = codes
-        self.line = line
-        self.says = says
-        self.source = "import Foundation\n" + source
-        self.arguments = arguments
-    }
-
-    @discardableResult
-    func check() throws -> Trace {
-        let sandbox = try Sandbox()
-        // A stuck program that was not recognised would sit out this timeout, and end without `stuck`.
-        let result = try sandbox.run(
-            [sandbox.binary, "run", "--json", "--timeout", "30", try sandbox.write("a.swift", source)] + arguments)
-        let trace = try #require(try? result.trace, "\(result.errors)")
-        #expect(Set(trace.codes) == Set(codes), "\(trace.findings)")
-        #expect(codes == ["data-race"] || trace.codes.count == codes.count)
-        if codes.isEmpty { #expect(trace.ending.outcome == .completed) }
-        if trace.ending.outcome == .hung { #expect(trace.ending.isStuck == !arguments.contains("--timeout")) }
-        let finding = trace.findings.first
-        let text = ([finding?.message.text ?? ""] + (finding?.details.map(\.text) ?? [])).joined(separator: " ")
-        if let line { #expect(finding?.place?.line == source.line(of: line)) }
-        if let says { #expect(text.contains(says)) }
-        return trace
-    }
-}
 
 private let move = "move(to: .executing)\n        main()"
 private let cancelCheck = "guard !isCancelled else { return move(to: .finished) }"
@@ -329,29 +286,31 @@ private let specimens: [Specimen] = [
 
 struct FindingTests {
     @Test(arguments: specimens)
-    func aProgramGivesExactlyItsFindings(_ specimen: Specimen) throws { try specimen.check() }
+    func aProgramGivesExactlyItsFindings(_ specimen: Specimen) async throws { try await specimen.check() }
 
     @Test(arguments: FindingKind.all.map(\.name))
-    func everyCodeIsRaisedAndExplained(_ code: String) throws {
+    func everyCodeIsRaisedAndExplained(_ code: String) async throws {
         #expect(repairs.contains { $0.code == code })
-        let result = try Sandbox().oplab("explain", code)
+        let result = try await Sandbox().oplab("explain", code)
         #expect(result.status == 0 && result.output.split(separator: "\n").count > 3)
     }
 
     /// Each is quiet for many times as long as it takes to recognise a stuck program.
-    @Test(arguments: [
-        "Thread.sleep(forTimeInterval: 0.6); finish()",
-        "_ = DispatchSemaphore(value: 0).wait(timeout: .now() + 0.6); finish()",
-        "let c = NSCondition(); c.lock(); _ = c.wait(until: Date() + 0.6); c.unlock(); finish()",
-        "Task { try await Task.sleep(nanoseconds: 600_000_000); self.finish() }",
-        "Task { try await Task.sleep(for: .milliseconds(600)); self.finish() }",
-        "_ = Timer.scheduledTimer(withTimeInterval: 0.6, repeats: false) { _ in self.finish() }; RunLoop.current.run(until: Date() + 0.7)",
-        "RunLoop.main.add(Timer(timeInterval: 0.6, repeats: true) { $0.invalidate(); self.finish() }, forMode: .default); DispatchQueue.main.async {}",
-        "DispatchQueue.concurrentPerform(iterations: 2) { usleep(300000 * UInt32($0 + 1)) }; finish()",
-        "Thread { usleep(600000); self.finish() }.start()",
-        "let p = Process(); p.executableURL = URL(filePath: \"/bin/sleep\"); p.arguments = [\"0.6\"]; p.terminationHandler = { _ in self.finish() }; try! p.run()",
-    ])
-    func slowIsNotStuck(_ body: String) throws {
-        #expect(try Specimen("", [], job(main: body)).check().printed == ["next"])
+    @Test(
+        .slow,
+        arguments: [
+            "Thread.sleep(forTimeInterval: 0.6); finish()",
+            "_ = DispatchSemaphore(value: 0).wait(timeout: .now() + 0.6); finish()",
+            "let c = NSCondition(); c.lock(); _ = c.wait(until: Date() + 0.6); c.unlock(); finish()",
+            "Task { try await Task.sleep(nanoseconds: 600_000_000); self.finish() }",
+            "Task { try await Task.sleep(for: .milliseconds(600)); self.finish() }",
+            "_ = Timer.scheduledTimer(withTimeInterval: 0.6, repeats: false) { _ in self.finish() }; RunLoop.current.run(until: Date() + 0.7)",
+            "RunLoop.main.add(Timer(timeInterval: 0.6, repeats: true) { $0.invalidate(); self.finish() }, forMode: .default); DispatchQueue.main.async {}",
+            "DispatchQueue.concurrentPerform(iterations: 2) { usleep(300000 * UInt32($0 + 1)) }; finish()",
+            "Thread { usleep(600000); self.finish() }.start()",
+            "let p = Process(); p.executableURL = URL(filePath: \"/bin/sleep\"); p.arguments = [\"0.6\"]; p.terminationHandler = { _ in self.finish() }; try! p.run()",
+        ])
+    func slowIsNotStuck(_ body: String) async throws {
+        #expect(try await Specimen("", [], job(main: body)).check(isLive: true).printed == ["next"])
     }
 }

@@ -11,16 +11,18 @@ struct OwnWorkTests {
 
     init() throws { sandbox = try Sandbox() }
 
-    func check(_ members: String, _ options: String...) throws -> Sandbox.Result {
+    func check(_ members: String, _ options: String...) async throws -> Sandbox.Result {
         let path = try sandbox.write(
             "Work.swift", soundBase + "\nfinal class Work: Job, @unchecked Sendable {\n\(members)\n}")
-        return try sandbox.run([sandbox.binary, "check", path, "--class", "Work"] + options)
+        return try await sandbox.run([sandbox.binary, "check", path, "--class", "Work"] + options)
     }
 
-    @Test(arguments: [
-        ("own-work", "200 2"), ("http-error", "500 2"), ("empty-body", "200 0"), ("failed-request", "failed"),
-    ])
-    func eachKindOfRequestGetsTheScenariosReply(_ scenario: String, _ reply: String) throws {
+    @Test(
+        .slow,
+        arguments: [
+            ("own-work", "200 2"), ("http-error", "500 2"), ("empty-body", "200 0"), ("failed-request", "failed"),
+        ])
+    func eachKindOfRequestGetsTheScenariosReply(_ scenario: String, _ reply: String) async throws {
         let members = """
             let url: URL
             init(url: URL) { self.url = url }
@@ -38,26 +40,26 @@ struct OwnWorkTests {
                 }.resume()
             }
             """
-        let result = try check(members, "--scenario", scenario)
+        let result = try await check(members, "--scenario", scenario)
         #expect(
             result.status == 0 && result.said.contains("download \(reply)") && result.said.contains("async \(reply)"),
             "\(result.said)")
     }
 
-    @Test func onlyTheErrorPathFails() throws {
+    @Test(.slow) func onlyTheErrorPathFails() async throws {
         let path = "\(repository)/Tests/Cases/class-download-error-path.case"
-        let result = try sandbox.oplab("check", path, "--class", "Download", "--json")
+        let result = try await sandbox.oplab("check", path, "--class", "Download", "--json")
         let failed = try jsonObjects(in: result.output).filter { $0["result"] as? String == "fail" }
         #expect(failed.map { $0["scenario"] as? String } == ["failed-request"])
     }
 
-    @Test func aMethodThatOnlyReadsTheFlagsExcusesNothing() throws {
-        let result = try check(
+    @Test(.slow) func aMethodThatOnlyReadsTheFlagsExcusesNothing() async throws {
+        let result = try await check(
             "override func main() { print(1) }\nfunc pause() { print(isFinished) }", "--scenario", "own-work")
         #expect(result.status == 1 && result.said.contains("never-finished"))
     }
 
-    @Test func aCancelledDownloadIsNotBlamedAndWhatNeverRanIsNamed() throws {
+    @Test(.slow) func aCancelledDownloadIsNotBlamedAndWhatNeverRanIsNamed() async throws {
         let members = """
             let mutex = NSLock()
             var task: URLSessionTask?
@@ -77,12 +79,12 @@ struct OwnWorkTests {
                 mutex.withLock { task }?.cancel()
             }
             """
-        let result = try check(members)
+        let result = try await check(members)
         let line = soundBase.split(separator: "\n", omittingEmptySubsequences: false).count + 8
         #expect(result.status == 0 && result.said.contains("so not checked: Work.swift:\(line)."), "\(result.said)")
     }
 
-    @Test func aTimerWithASelectorIsWaitedFor() throws {
+    @Test(.slow) func aTimerWithASelectorIsWaitedFor() async throws {
         let members = """
             override func main() {
                 DispatchQueue.main.async {
@@ -91,10 +93,10 @@ struct OwnWorkTests {
             }
             @objc func fire() { finish() }
             """
-        #expect(try check(members, "--scenario", "manual-start").status == 0)
+        #expect(try await check(members, "--scenario", "manual-start").status == 0)
     }
 
-    @Test func noOtherWayReachesAListener() throws {
+    @Test(.slow) func noOtherWayReachesAListener() async throws {
         let listener = try Listener(host: "127.0.0.1", port: 0)
         let members = """
             override func main() {
@@ -110,17 +112,19 @@ struct OwnWorkTests {
                 finish()
             }
             """
-        #expect(try check(members, "--scenario", "own-work").said.contains("connect gave -1"))
+        #expect(try await check(members, "--scenario", "own-work").said.contains("connect gave -1"))
         _ = try Connection(port: listener.port)
     }
 
-    @Test(arguments: [
-        ("var input: [Int]!\noverride func main() { print(input.count); finish() }", "its input was made up"),
-        ("override func main() { print(1) }\nfunc userDidTap() { finish() }", "finishes in userDidTap()"),
-        ("init(source: any Sequence) {}\noverride func main() { print(1) }", "--init"),
-    ])
-    func whatOnlyTheAppCouldSupplyIsNotBlamed(_ members: String, _ reason: String) throws {
-        let result = try check(members)
+    @Test(
+        .slow,
+        arguments: [
+            ("var input: [Int]!\noverride func main() { print(input.count); finish() }", "its input was made up"),
+            ("override func main() { print(1) }\nfunc userDidTap() { finish() }", "finishes in userDidTap()"),
+            ("init(source: any Sequence) {}\noverride func main() { print(1) }", "--init"),
+        ])
+    func whatOnlyTheAppCouldSupplyIsNotBlamed(_ members: String, _ reason: String) async throws {
+        let result = try await check(members)
         #expect(result.status == 2 && result.said.contains(reason), "\(result.said)")
     }
 }

@@ -20,7 +20,7 @@ struct ProjectTests {
         }
     }
 
-    @Test func aClassGetsWhatItNeedsAndOneThatCannotRunStopsNoOther() throws {
+    @Test(.slow) func aClassGetsWhatItNeedsAndOneThatCannotRunStopsNoOther() async throws {
         let job = soundBase.swapping("        main()", for: "Kit.Log.shared.note(\"start\".shouted); main()")
         try sandbox.write("App/Sources/Job.swift", "import Kit\nimport Vendor\n" + job)
         try sandbox.write(
@@ -53,9 +53,9 @@ struct ProjectTests {
         try sandbox.write("App/Sources/Spec.swift", "import XCTest\nclass Skipped: Operation {}")
         try sandbox.write("App/Sources/Binary.swift", "\0\0\0")
         try sandbox.write("App/App.xcodeproj/project.pbxproj", "")
-        _ = try sandbox.shell("ln -s .. App/Sources/up")
+        _ = try await sandbox.shell("ln -s .. App/Sources/up")
 
-        let result = try sandbox.oplab("check", "App/App.xcodeproj", "--scenario", "late", "--json")
+        let result = try await sandbox.oplab("check", "App/App.xcodeproj", "--scenario", "late", "--json")
         let classes = try classes(in: result)
         #expect(result.status == 0 && Set(classes.keys) == ["Job", "Drawing", "Showing", "Bridged", "Saving"])
         #expect(
@@ -70,9 +70,9 @@ struct ProjectTests {
         #expect(result.output.contains("Binary.swift is not text") && result.output.contains("Spec.swift (Skipped)"))
     }
 
-    @Test func findingsAreAtTheProjectsOwnLinesInTheFormThatXcodeReads() throws {
+    @Test(.slow) func findingsAreAtTheProjectsOwnLinesInTheFormThatXcodeReads() async throws {
         let app = "\(repository)/Tests/Cases/gallery-app"
-        let result = try sandbox.oplab("check", app, "--xcode", "--scenario", "cancel-before-start")
+        let result = try await sandbox.oplab("check", app, "--xcode", "--scenario", "cancel-before-start")
         let lines = result.output.split(separator: "\n").filter {
             $0.hasPrefix(Files.resolve(app) + "/Gallery/Operations/")
         }
@@ -80,29 +80,29 @@ struct ProjectTests {
         #expect(lines.last?.contains(/Job.swift:28: error: .*\[finished-unstarted\]$/) == true)
     }
 
-    @Test func whenNothingCanBeCheckedTheStatusIs2() throws {
+    @Test func whenNothingCanBeCheckedTheStatusIs2() async throws {
         try sandbox.write("App/A.swift", "struct A {}")
-        let empty = try sandbox.oplab("check", "App")
+        let empty = try await sandbox.oplab("check", "App")
         #expect(empty.status == 2 && empty.said.contains("no subclass of Operation in App"))
         try sandbox.write("App/B.swift", "#if os(macOS)\nclass B: Operation {}\n#endif")
-        #expect(try sandbox.oplab("check", "App", "--xcode").output.contains("/App/B.swift:2: note: B: "))
+        #expect(try await sandbox.oplab("check", "App", "--xcode").output.contains("/App/B.swift:2: note: B: "))
         for path in ["App", "App/B.swift"] {
-            let inactive = try sandbox.oplab("check", path)
+            let inactive = try await sandbox.oplab("check", path)
             #expect(inactive.status == 2 && inactive.said.contains(/B.*branch of an #if/))
         }
     }
 
-    @Test func aConcreteClassIsCheckedByDefaultAsIOSWouldBuildIt() throws {
+    @Test func aConcreteClassIsCheckedByDefaultAsIOSWouldBuildIt() async throws {
         let work = "#if os(iOS) && DEBUG\nclass B: Operation { override func main() { print(1) } }\n#endif"
         try sandbox.write("App/B.swift", work)
-        #expect(try sandbox.oplab("check", "App", "--scenario", "own-work").status == 0)
+        #expect(try await sandbox.oplab("check", "App", "--scenario", "own-work").status == 0)
         try Files.write(Array("class C: Operation {} // ".utf8) + [0xE9], to: "\(sandbox.home)/App/C.swift")
-        let result = try sandbox.oplab("check", "App", "--scenario", "own-work")
+        let result = try await sandbox.oplab("check", "App", "--scenario", "own-work")
         #expect(
             result.status == 2 && result.said.contains("Checked 1 of 2") && result.said.contains("not text in UTF-8"))
     }
 
-    @Test func aClassMayNeedHundredsOfFiles() throws {
+    @Test(.slow) func aClassMayNeedHundredsOfFiles() async throws {
         let count = 250
         for number in 0..<count {
             try sandbox.write("App/Link\(number).swift", "class Link\(number) { var next: Link\(number + 1)? }")
@@ -110,6 +110,6 @@ struct ProjectTests {
         let work =
             "class Link\(count) {}\nclass Work: Operation { var first: Link0?; override func main() { print(1) } }"
         try sandbox.write("App/Work.swift", work)
-        #expect(try sandbox.oplab("check", "App", "--scenario", "own-work").said.contains("Checked 1 of 1"))
+        #expect(try await sandbox.oplab("check", "App", "--scenario", "own-work").said.contains("Checked 1 of 1"))
     }
 }

@@ -13,10 +13,10 @@ struct ExploreTests {
 
     init() throws { sandbox = try Sandbox() }
 
-    @Test func aRaceComesWithItsLinesAndASchedule() throws {
+    @Test func aRaceComesWithItsLinesAndASchedule() async throws {
         let source = caseText("latent-race")
         let path = try sandbox.write("race.swift", source)
-        let report = try sandbox.oplab("explore", path)
+        let report = try await sandbox.oplab("explore", path)
         #expect(report.status == 1)
         #expect(
             report.said.contains(
@@ -25,22 +25,22 @@ struct ExploreTests {
         let schedule = try #require(report.said.firstMatch(of: /--schedule (\S+)/)).1
         for _ in 0..<20 {
             #expect(
-                try sandbox.oplab("run", path, "--json", "--schedule", String(schedule)).trace.codes == [
+                try await sandbox.oplab("run", path, "--json", "--schedule", String(schedule)).trace.codes == [
                     "state-regressed"
                 ])
         }
     }
 
-    @Test func aCheckThenActInFinishIsFound() throws {
+    @Test(.slow) func aCheckThenActInFinishIsFound() async throws {
         let body =
             "for delay in [0.01, 0.3] { DispatchQueue.global().asyncAfter(deadline: .now() + delay) { self.finish() } }"
-        let result = try sandbox.oplab(
+        let result = try await sandbox.oplab(
             "explore", "--json", "--limit", "30", try sandbox.write("a.swift", job(main: body)))
         #expect(try result.trace.codes == ["finished-early", "finished-twice"])
     }
 
-    @Test func findingNothingIsBoundedAndNotCalledProof() throws {
-        let result = try sandbox.oplab("explore", "--limit", "5", try sandbox.write("a.swift", caseText("sound")))
+    @Test func findingNothingIsBoundedAndNotCalledProof() async throws {
+        let result = try await sandbox.oplab("explore", "--limit", "5", try sandbox.write("a.swift", caseText("sound")))
         #expect(result.status == 0)
         #expect(result.said.contains("Tried 5 of") && result.said.contains("not proof"))
     }
@@ -51,13 +51,13 @@ struct LibraryTests {
 
     init() throws { sandbox = try Sandbox() }
 
-    @Test(arguments: ["AsyncOperation", "AsyncBlockOperation", "TaskOperation"])
-    func passesCheck(_ name: String) throws {
-        let trace = try sandbox.oplab("check", libraryPath, "--class", name, "--json").trace
+    @Test(.slow, arguments: ["AsyncOperation", "AsyncBlockOperation", "TaskOperation"])
+    func passesCheck(_ name: String) async throws {
+        let trace = try await sandbox.oplab("check", libraryPath, "--class", name, "--json").trace
         #expect(trace.verdict == Verdict(ending: Ending(.completed), findings: []))
     }
 
-    @Test func passesExploreWithCancelAndFinishRacing() throws {
+    @Test(.slow) func passesExploreWithCancelAndFinishRacing() async throws {
         let program = """
             final class Racy: AsyncOperation, @unchecked Sendable {
                 override func main() { DispatchQueue.global().async { self.finish() } }
@@ -67,7 +67,8 @@ struct LibraryTests {
             OperationQueue().addOperations(all, waitUntilFinished: false)
             DispatchQueue.global().asyncAfter(deadline: .now() + 0.01) { for operation in all { operation.cancel() } }
             """
-        let trace = try sandbox.oplab("explore", "--json", libraryPath, try sandbox.write("main.swift", program)).trace
+        let trace = try await sandbox.oplab("explore", "--json", libraryPath, try sandbox.write("main.swift", program))
+            .trace
         #expect(trace.verdict == Verdict(ending: Ending(.completed), findings: []))
     }
 }

@@ -74,7 +74,7 @@ struct RandomProgram {
             override func main() { body(self) }
         }
         final class Late: Faulty, @unchecked Sendable {
-            override func main() { DispatchQueue.global().asyncAfter(deadline: .now() + 0.2) { self.finish(); self.finish() } }
+            override func main() { Thread.detachNewThread { Thread.sleep(forTimeInterval: 0.2); self.finish(); self.finish() } }
         }
         final class Eager: Operation, @unchecked Sendable { override var isReady: Bool { true } }
         """
@@ -94,46 +94,39 @@ struct RandomProgram {
     }
 }
 
-/// How a program ends with no probe. One that stays asleep has hung.
-private func runUnwatched(_ path: String) throws -> (outcome: Outcome, printed: [String]) {
+/// Whether every thread of a process waits with no deadline, and none has run meanwhile.
+///
+/// A timer could still wake one, so the programs set none once they have begun to plant their fault.
+private func isAsleepForGood(_ process: pid_t) -> Bool {
+    let before = KernelThread.all(of: process)
+    // An idle thread of the pool waits with a deadline, and leaves when that comes.
+    let mayWake = before.contains { if case .endless = $0.wait { false } else { $0.wait != .poll } }
+    return !before.isEmpty && !mayWake && KernelThread.all(of: process) == before
+}
+
+/// How a program ends with no probe.
+private func runUnwatched(_ path: String) async throws -> (outcome: Outcome, printed: [String]) {
     let output = Descriptor(open("\(path).out", O_WRONLY | O_CREAT | O_CLOEXEC, 0o600))
     let child = try ChildProcess(
         [try #require(Environment.find("swift")), path],
         environment: ["SWIFT_BACKTRACE": "enable=no", "LLVM_DISABLE_SYMBOLIZATION": "1"],
         descriptors: [nil, output.raw, nil])
-    var earlier: [KernelThread] = []
-    var stillSince = Double.infinity
-    try waitUntil("it ends or hangs") {
-        if child.poll() != nil { return true }
-        let main = KernelThread.all(of: child.id).filter { $0.id == child.id }
-        if try main != earlier || main.first?.wait == nil || !Files.text(at: "\(path).out").contains("planting") {
-            stillSince = Clock.now
-        }
-        earlier = main
-        // Well past the longest timer in any of these programs.
-        return Clock.now > stillSince + 1.5 && KernelThread.all(of: child.id).allSatisfy { $0.wait != nil }
+    try await waitUntil("it ends or hangs") {
+        try child.poll() != nil || Files.text(at: "\(path).out").contains("planting") && isAsleepForGood(child.id)
     }
     let outcome: Outcome = child.poll().map { $0 == .status(0) ? .completed : .crashed } ?? .hung
     return (outcome, try Files.text(at: "\(path).out").split(separator: "\n").map(String.init))
 }
 
 /// OPLAB_PROGRAMS sets how many are tried.
-@Test func watchingChangesNothing() throws {
-    let seeds = Array(0..<(Environment.value("OPLAB_PROGRAMS").flatMap { UInt64($0) } ?? 16))
-    let disagreements = try parallelMap(seeds, width: 4) { seed -> String? in
-        let sandbox = try Sandbox()
-        let program = RandomProgram(seed: seed)
-        let path = try sandbox.write("random.swift", program.source)
-        let watched = try sandbox.oplab("run", path, "--json", "--timeout", "60").trace
-        let unwatched = try runUnwatched(path)
-        let agrees =
-            watched.ending.outcome == unwatched.outcome && watched.printed.sorted() == unwatched.printed.sorted()
-        let isRight =
-            watched.codes == [program.fault?.rawValue].compactMap(\.self)
-            && unwatched.outcome == program.fault?.outcome ?? .completed
-        return agrees && isRight
-            ? nil
-            : "seed \(seed): \(watched.ending.outcome) \(watched.codes) \(watched.printed), unwatched \(unwatched)"
-    }
-    #expect(disagreements.compactMap(\.self) == [])
+@Test(arguments: 0..<(Environment.value("OPLAB_PROGRAMS").flatMap { UInt64($0) } ?? (runsEverything ? 16 : 1)))
+func watchingChangesNothing(seed: UInt64) async throws {
+    let sandbox = try Sandbox()
+    let program = RandomProgram(seed: seed)
+    let path = try sandbox.write("random.swift", program.source)
+    let watched = try await sandbox.oplab("run", path, "--json", "--timeout", "60").trace
+    let unwatched = try await runUnwatched(path)
+    #expect(watched.ending.outcome == unwatched.outcome && watched.printed.sorted() == unwatched.printed.sorted())
+    #expect(watched.codes == [program.fault?.rawValue].compactMap(\.self))
+    #expect(unwatched.outcome == program.fault?.outcome ?? .completed)
 }

@@ -11,18 +11,21 @@ struct Repair: CustomTestStringConvertible, Sendable {
     let source: @Sendable () -> String
     let edits: [(old: String, new: String)]
     let command: [String]
+    /// The codes of the other findings that the faulty program gives.
+    let others: [String]
 
     var testDescription: String { "\(code): \(advice)" }
 
     init(
         _ code: String, _ advice: String, _ source: @autoclosure @escaping @Sendable () -> String,
-        _ edits: (old: String, new: String)..., command: [String] = ["run"]
+        _ edits: (old: String, new: String)..., command: [String] = ["run"], others: [String] = []
     ) {
         self.code = code
         self.advice = advice
         self.source = source
         self.edits = edits
         self.command = command
+        self.others = others
     }
 }
 
@@ -164,9 +167,10 @@ let repairs: [Repair] = [
         ("; if isExecuting { finish() }", "")),
     Repair(
         "finished-early", "Do not finish here", caseText("already-async"),
-        ("body(self)\n        finish()", "body(self)")),
+        ("body(self)\n        finish()", "body(self)"), others: ["finished-twice"]),
     Repair(
-        "finished-twice", "never super.start()", caseText("completes-twice"), ("        super.start()", "main()")),
+        "finished-twice", "never super.start()", caseText("completes-twice"), ("        super.start()", "main()"),
+        others: ["wrong-flag"]),
     Repair(
         "ran-cancelled", "check isCancelled first",
         broken(cancelCheck, as: "// check", then: "let work = Work(); work.cancel(); queue.addOperation(work)"),
@@ -190,15 +194,28 @@ let repairs: [Repair] = [
         command: ["explore"]),
 ]
 
-@Test(arguments: repairs)
-func applyingAFixGivesACleanRun(_ repair: Repair) throws {
-    let sandbox = try Sandbox()
-    func trace(of source: String) throws -> Trace {
-        try sandbox.run([sandbox.binary] + repair.command + ["--json", sandbox.write("program.swift", source)]).trace
+extension Repair {
+    var isOfPlainRun: Bool { command.first == "run" }
+
+    func check(tracing trace: (String) async throws -> Trace) async throws {
+        let faulty = try await trace(source())
+        let finding = try #require(faulty.findings.first)
+        #expect(Set(faulty.codes) == Set([code] + others), "\(faulty.findings)")
+        #expect(finding.code.description == code && finding.fix.text.contains(advice), "\(faulty.findings)")
+        let mended = try await trace(edits.reduce(source()) { $0.swapping($1.old, for: $1.new) })
+        #expect(mended.findings.isEmpty && mended.ending.outcome == .completed, "\(mended.findings)")
     }
-    let source = repair.source()
-    let finding = try #require(trace(of: source).findings.first)
-    #expect(finding.code.description == repair.code && finding.fix.text.contains(repair.advice), "\(finding)")
-    let mended = try trace(of: repair.edits.reduce(source) { $0.swapping($1.old, for: $1.new) })
-    #expect(mended.findings.isEmpty && mended.ending.outcome == .completed, "\(mended.findings)")
+}
+
+@Test(arguments: repairs.filter(\.isOfPlainRun))
+func applyingAFixGivesACleanRun(_ repair: Repair) async throws {
+    try await repair.check { try await recordedTrace(of: $0, Array(repair.command.dropFirst())) }
+}
+
+@Test(.slow, arguments: repairs.filter { !$0.isOfPlainRun })
+func applyingAFixGivesACleanSearch(_ repair: Repair) async throws {
+    let sandbox = try Sandbox()
+    try await repair.check {
+        try await sandbox.run([sandbox.binary] + repair.command + ["--json", sandbox.write("program.swift", $0)]).trace
+    }
 }

@@ -16,7 +16,7 @@ struct ReplTests {
 
     init() throws { sandbox = try Sandbox() }
 
-    @Test func valuesLastAndNothingRunsTwice() throws {
+    @Test(.slow) func valuesLastAndNothingRunsTwice() async throws {
         let script = """
             let queue = OperationQueue(), 합 = Sum(2, 3); print("한 번")
             queue.addOperations([합], waitUntilFinished: true)
@@ -40,7 +40,7 @@ struct ReplTests {
             @MainActor func onMain() -> Bool { Thread.isMainThread }; onMain()
             save same.swift
             """
-        let result = try sandbox.oplab("repl", "math-is-fun", "--json", input: script)
+        let result = try await sandbox.oplab("repl", "math-is-fun", "--json", input: script)
         let trace = try result.trace
         #expect(trace.values == ["Int? = 5", "String = \"둘하나\"", "Bool = true"])
         #expect(trace.printed == ["한 번", "served 5"])
@@ -50,12 +50,12 @@ struct ReplTests {
         let served = try #require(trace.events.first { $0.kind == .output("served 5", .stdout) }?.place)
         #expect(trace.beginning.fileName(of: served) == "input 11")
 
-        let saved = try sandbox.oplab("run", "same.swift", "--json").trace
+        let saved = try await sandbox.oplab("run", "same.swift", "--json").trace
         #expect(
             saved.verdict.succeeded && Set(saved.printed).isSuperset(of: ["한 번", "Optional(5)", "둘하나", "served 5"]))
     }
 
-    @Test func anOperationIsBuiltHungAndMended() throws {
+    @Test(.slow) func anOperationIsBuiltHungAndMended() async throws {
         let base = """
             class Base: Operation, @unchecked Sendable {
                 private var done = false
@@ -84,7 +84,7 @@ struct ReplTests {
             export --output run.html
             explore --limit 1
             """
-        let result = try sandbox.oplab("repl", input: script)
+        let result = try await sandbox.oplab("repl", input: script)
         #expect(result.said.contains("OperationQueue#1: Job#1 Job#1 executing"))
         #expect(result.said.ranges(of: "error[").count == 1 && result.said.contains("error[missing-notification]"))
         #expect(result.said.contains("nothing left that could wake it. Values lost: lock, started, queue, job."))
@@ -96,7 +96,7 @@ struct ReplTests {
         #expect(try Files.text(at: "\(sandbox.home)/run.html").contains("<h3>input 7 "))
     }
 
-    @Test func oneTraceGoesOnThroughACrashAndARestart() throws {
+    @Test func oneTraceGoesOnThroughACrashAndARestart() async throws {
         let script = """
             struct Point { var x = 1 }; let point = Point(); DispatchQueue.global().sync { }; fatalError("stop")
             Point()
@@ -104,7 +104,7 @@ struct ReplTests {
             let late = AsyncBlockOperation { _ in }
             OperationQueue().addOperation(late)
             """
-        let result = try sandbox.oplab("repl", "--json", input: script)
+        let result = try await sandbox.oplab("repl", "--json", input: script)
         let trace = try result.trace
         #expect(trace.values == ["Point = Point(x: 1)"] && trace.codes == ["crashed", "never-finished"])
         #expect(
@@ -116,7 +116,7 @@ struct ReplTests {
         #expect(times == times.sorted())
     }
 
-    @Test func declarationsAndAppleIdiomsWorkAcrossInputs() throws {
+    @Test(.slow) func declarationsAndAppleIdiomsWorkAcrossInputs() async throws {
         let script = """
             import UIKit
             struct Tag { private let id = 7 }; let tag = Tag(); protocol Named { var title: String { get } }
@@ -138,16 +138,16 @@ struct ReplTests {
             OperationQueue().addOperations([job], waitUntilFinished: true)
             class Base: Operation, @unchecked Sendable {}
             """
-        let result = try sandbox.oplab("repl", "--json", input: script)
+        let result = try await sandbox.oplab("repl", "--json", input: script)
         let trace = try result.trace
         #expect(trace.values == ["String = \"tag\"", "[Int] = [7]", "[Int] = [3, 2, 16]"], "\(result.errors)")
         #expect(trace.printed == ["observed"] && trace.notifications(from: .emulated).contains("did isFinished true"))
         #expect(result.output.contains("Left out until it compiles again: Job.") && result.status == 0)
     }
 
-    @Test func anErrorPointsIntoTheInputAndLosesNothing() throws {
+    @Test(.slow) func anErrorPointsIntoTheInputAndLosesNothing() async throws {
         let script = "let q = 1\nprint(\"한글\",\n  q + missing)\nq\n:stauts\nlet unset: Int\n;q\n"
-        let result = try sandbox.oplab("repl", input: script)
+        let result = try await sandbox.oplab("repl", input: script)
         #expect(
             result.output.contains(
                 "input 2:2:7: error: cannot find 'missing' in scope\n  2│ q + missing)\n         ^\n"))
@@ -157,19 +157,19 @@ struct ReplTests {
         #expect(result.status == 2)
     }
 
-    @Test func aFaultThatNoLineCouldMendIsShownOnce() throws {
+    @Test(.slow) func aFaultThatNoLineCouldMendIsShownOnce() async throws {
         let script = """
             let queue = OperationQueue(), done = DispatchSemaphore(value: 0)
             queue.addOperation { DispatchQueue.global().asyncAfter(deadline: .now() + 0.02) { done.signal() } }; done.wait()
             """
-        let result = try sandbox.oplab("repl", "--json", input: script)
+        let result = try await sandbox.oplab("repl", "--json", input: script)
         #expect(try result.trace.codes == ["finished-early"] && result.status == 0)
     }
 
-    @Test func theTutorialKeepsItsCommandsAndAnswers() throws {
+    @Test(.slow) func theTutorialKeepsItsCommandsAndAnswers() async throws {
         let script =
             "let b = Sum(1, 1)\n;b.a + 1\nlsit\n7\nnosuch\nopen 3.1\nb.b\nopen 4.2\n;b\nopen 1.2\nopen 3.4\nc\n"
-        let said = try sandbox.oplab("open", "3.4", input: script).said
+        let said = try await sandbox.oplab("open", "3.4", input: script).said
         for words in [
             "Int = 2", "Did you mean list?", "\"7\" is not one of the answers", "no command \"nosuch\"", "Int = 1",
             "cannot find 'b' in scope", "Right: c)",
@@ -179,23 +179,23 @@ struct ReplTests {
         #expect(said.ranges(of: "typed Swift starts afresh").count == 1)
     }
 
-    @Test func typedSwiftCanDownloadFromThePhotoServer() throws {
+    @Test(.slow) func typedSwiftCanDownloadFromThePhotoServer() async throws {
         let script = """
             import LabPhotos
             let (data, _) = try await URLSession.shared.data(from: PhotoServer.url("Photos.plist")); data.isEmpty
             """
-        #expect(try sandbox.oplab("repl", "--json", input: script).trace.values == ["Bool = false"])
+        #expect(try await sandbox.oplab("repl", "--json", input: script).trace.values == ["Bool = false"])
     }
 
-    @Test func nothingIsStartedUntilSwiftIsTyped() throws {
+    @Test func nothingIsStartedUntilSwiftIsTyped() async throws {
         sandbox.environment["XDG_CACHE_HOME"] = "\(sandbox.home)/cache"
-        let trace = try sandbox.oplab("repl", "3", "--json", input: "status\n// a comment\n").trace
+        let trace = try await sandbox.oplab("repl", "3", "--json", input: "status\n// a comment\n").trace
         #expect(trace.verdict.succeeded && Files.names(in: "\(sandbox.home)/cache/oplab").isEmpty)
     }
 
-    @Test func anInputPastTheLimitOfSizeIsRefused() throws {
+    @Test func anInputPastTheLimitOfSizeIsRefused() async throws {
         let line = String(repeating: "x", count: 600_000)
-        let result = try sandbox.oplab("repl", "--json", input: "let text = \"\"\"\n\(line)\n\(line)\n\"\"\"\n")
+        let result = try await sandbox.oplab("repl", "--json", input: "let text = \"\"\"\n\(line)\n\(line)\n\"\"\"\n")
         #expect(result.errors.contains("limit of 1 MB") && result.status == 2)
     }
 }

@@ -27,59 +27,60 @@ enum SavedForm: CaseIterable {
 }
 
 @Test(arguments: SavedForm.allCases)
-func everyKindOfFileReadsTheSameHoweverItWasSaved(_ form: SavedForm) throws {
+func everyKindOfFileReadsTheSameHoweverItWasSaved(_ form: SavedForm) async throws {
     let sandbox = try Sandbox()
     let folder = "\(sandbox.home)/내 폴더"
     let source = try sandbox.write("내 폴더/예제 하나.swift", caseText("forgets-finish").swapping("worked", for: "완료"))
-    let clean = try sandbox.oplab("run", source, "--json")
+    let clean = try await sandbox.oplab("run", source, "--json")
     let trace = try sandbox.write("내 폴더/run.jsonl", clean.output)
-    _ = try sandbox.oplab("new-lesson", "\(folder)/mine")
-    _ = try sandbox.oplab("--lessons", folder, input: "a\n")
-    _ = try sandbox.oplab("--lessons", folder, "progress", "--export", "\(folder)/me.json")
-    func outputs() throws -> [String] {
-        try [["replay", trace], ["report", "\(folder)/me.json", "--lessons", folder], ["--lessons", folder]].map {
-            try sandbox.run([sandbox.binary] + $0).said
-        }
+    _ = try await sandbox.oplab("new-lesson", "\(folder)/mine")
+    _ = try await sandbox.oplab("--lessons", folder, input: "a\n")
+    _ = try await sandbox.oplab("--lessons", folder, "progress", "--export", "\(folder)/me.json")
+    func outputs() async throws -> [String] {
+        try await [["replay", trace], ["report", "\(folder)/me.json", "--lessons", folder], ["--lessons", folder]]
+            .mapInTurn {
+                try await sandbox.run([sandbox.binary] + $0).said
+            }
     }
-    let before = try outputs()
+    let before = try await outputs()
     for path in [source, trace, "\(folder)/me.json", "\(folder)/mine/lesson.md", "\(folder)/mine/example.swift"] {
         try form.rewrite(path)
     }
-    #expect(try outputs() == before && !before.joined().contains("error:"))
-    let again = try sandbox.oplab("run", source, "--json").trace
+    #expect(try await outputs() == before && !before.joined().contains("error:"))
+    let again = try await sandbox.oplab("run", source, "--json").trace
     #expect(again.printed == ["완료"])
     #expect(try again.findings.map(\.place) == clean.trace.findings.map(\.place))
 }
 
-@Test(arguments: SavedForm.allCases)
-func aScriptReadsTheSameHoweverItWasSaved(_ form: SavedForm) throws {
+@Test(.slow, arguments: SavedForm.allCases)
+func aScriptReadsTheSameHoweverItWasSaved(_ form: SavedForm) async throws {
     let sandbox = try Sandbox()
     let script = try sandbox.write("script", "func greet() -> String {\n    \"안녕\"\n}\n\ngreet()\n")
     try form.rewrite(script)
-    let result = try sandbox.shell("cat script | \"$0\" repl --json")
+    let result = try await sandbox.shell("cat script | \"$0\" repl --json")
     let inputs = try result.trace.events.compactMap { if case .input(let file, _) = $0.kind { file.text } else { nil } }
     #expect(result.status == 0 && inputs == ["func greet() -> String {\n    \"안녕\"\n}", "greet()"])
 }
 
-@Test func aLineThatIsTooLongOrIsNotTextIsRefusedAndTheScriptGoesOn() throws {
+@Test func aLineThatIsTooLongOrIsNotTextIsRefusedAndTheScriptGoesOn() async throws {
     let sandbox = try Sandbox()
     let long = Array(repeating: UInt8(ascii: "a"), count: 3 << 20)
     try Files.write(long + "\n\"caf".utf8 + [0xE9] + "\"\n6 * 7\n".utf8, to: "\(sandbox.home)/script")
-    let result = try sandbox.shell("\"$0\" repl <script")
+    let result = try await sandbox.shell("\"$0\" repl <script")
     #expect(result.said.ranges(of: "limit of 1 MB").count == 1 && result.said.contains("not text in UTF-8"))
     #expect(result.status == 2 && result.said.contains("Int = 42") && !result.said.contains("aaaa"))
 }
 
-@Test func aLineIsRefusedWithoutWaitingForItsEnd() throws {
+@Test func aLineIsRefusedWithoutWaitingForItsEnd() async throws {
     let sandbox = try Sandbox()
     let script =
         "(head -c 1100000 /dev/zero | tr '\\0' a; until grep -q limit said; do sleep 0.05; done) | \"$0\" repl >said 2>&1"
-    #expect(try sandbox.shell("touch said; " + script).status == 2)
+    #expect(try await sandbox.shell("touch said; " + script).status == 2)
 }
 
-@Test func theInsideOfARefusedDeclarationDoesNotRun() throws {
+@Test func theInsideOfARefusedDeclarationDoesNotRun() async throws {
     let sandbox = try Sandbox()
     try Files.write(Array("func later() { // caf".utf8) + [0xE9] + "\n6 * 7\n}\n".utf8, to: "\(sandbox.home)/script")
-    let result = try sandbox.shell("\"$0\" repl <script")
+    let result = try await sandbox.shell("\"$0\" repl <script")
     #expect(result.status == 2 && result.said.contains("rest of the script") && !result.said.contains("42"))
 }

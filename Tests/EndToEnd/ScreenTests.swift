@@ -8,24 +8,24 @@ import Testing
 /// What a learner sees at 80 by 24, against Tests/Screens. `make snapshots` records those again.
 struct ScreenTests {
     @Test(arguments: firstLessons)
-    func aLessonLooksAsRecorded(_ id: String) throws {
+    func aLessonLooksAsRecorded(_ id: String) async throws {
         let sandbox = try Sandbox()
         let course = try Course(folder: .builtIn)
-        let terminal = try PseudoTerminal(sandbox, "open", id)
-        var screens = [try terminal.prompt()]
+        let terminal = try await PseudoTerminal(sandbox, "open", id)
+        var screens = [try await terminal.prompt()]
         for step in course.lessons[try course.position(id).lesson].steps {
             if step.example != nil {
-                let run = try terminal.enter(guess(step))
+                let run = try await terminal.enter(guess(step))
                 if step.example?.countsDown == true { #expect(terminal.everything.contains("Timeout in 2 s")) }
                 screens.append(withoutLuckyMark(run, in: step))
-                if run.contains("Press Enter to read why") { screens.append(try terminal.enter()) }
+                if run.contains("Press Enter to read why") { screens.append(try await terminal.enter()) }
             }
             // One Enter does not skip an exercise.
-            if step.exercise != nil { screens.append(try terminal.enter()) }
-            screens.append(try terminal.enter())
+            if step.exercise != nil { screens.append(try await terminal.enter()) }
+            screens.append(try await terminal.enter())
         }
         terminal.type("\u{4}")
-        #expect(try terminal.exit() == .status(0))
+        #expect(try await terminal.exit() == .status(0))
         #expect(terminal.isEchoingLines)
         #expect(!terminal.everything.contains("\u{1B}[2J"), "the scrollback is kept")
 

@@ -17,37 +17,37 @@ struct ToolchainTests {
         try sandbox.install("swift", "touch \"$HOME/built\"")
     }
 
-    @Test(arguments: ["5.6.5", "5.10", "6.0", "6.0.2"])
-    func anOldCompilerIsNamedBeforeAnythingIsBuilt(_ version: String) throws {
+    @Test(.slow, arguments: ["5.6.5", "5.10", "6.0", "6.0.2"])
+    func anOldCompilerIsNamedBeforeAnythingIsBuilt(_ version: String) async throws {
         try useCompiler(saying: version)
         let sentence = "swiftc is Swift \(version), and oplab needs \(Toolchain.oldestVersion) or later."
 
-        let make = try sandbox.shell("MAKEFLAGS= make -s -C '\(repository)' run")
+        let make = try await sandbox.shell("MAKEFLAGS= make -s -C '\(repository)' run")
         #expect(make.status != 0 && !Files.exists("\(sandbox.home)/built"))
         #expect(make.errors.split(separator: "\n").filter { !$0.hasPrefix("make") }.count == 1)
         #expect(make.said.contains(sentence))
 
-        let run = try sandbox.oplab("run", try sandbox.write("a.swift", "print(1)"))
+        let run = try await sandbox.oplab("run", try sandbox.write("a.swift", "print(1)"))
         #expect(run.status == 2 && run.said.contains(sentence) && !run.said.contains("Building"))
-        let doctor = try sandbox.oplab("doctor")
+        let doctor = try await sandbox.oplab("doctor")
         #expect(
             doctor.status == 1 && doctor.said.contains("FAIL compiler") && doctor.said.contains("is Swift \(version),"))
     }
 
-    @Test(arguments: ["6.0.3", "6.1", "6.10", "10.0"])
-    func aNewEnoughCompilerNeedsNoPackage(_ version: String) throws {
+    @Test(.slow, arguments: ["6.0.3", "6.1", "6.10", "10.0"])
+    func aNewEnoughCompilerNeedsNoPackage(_ version: String) async throws {
         try useCompiler(saying: version)
-        let result = try sandbox.run(["\(repository)/Scripts/swift-packages"])
+        let result = try await sandbox.run(["\(repository)/Scripts/swift-packages"])
         #expect(result.status == 0 && result.said == "")
-        #expect(try sandbox.oplab("doctor").said.contains("pass compiler Swift version \(version)"))
+        #expect(try await sandbox.oplab("doctor").said.contains("pass compiler Swift version \(version)"))
         Files.remove("\(sandbox.home)/bin/swift-frontend")
-        #expect(try sandbox.oplab("doctor").said.contains("it has no swift-frontend"))
+        #expect(try await sandbox.oplab("doctor").said.contains("it has no swift-frontend"))
     }
 
-    @Test func aSanitizerThatCannotStartIsNoCleanRun() throws {
+    @Test(.slow) func aSanitizerThatCannotStartIsNoCleanRun() async throws {
         try sandbox.write("a.swift", "print(1)")
         // It reserves terabytes at its start, and oplab and the compiler need far less than this.
-        let result = try sandbox.shell("ulimit -v 64000000; \"$0\" run a.swift --sanitize")
+        let result = try await sandbox.shell("ulimit -v 64000000; \"$0\" run a.swift --sanitize")
         #expect(result.status == 2)
         #expect(result.said.contains("Thread Sanitizer cannot start") && result.said.contains("seccomp=unconfined"))
     }

@@ -30,7 +30,7 @@ struct VerdictTests {
 
     init() throws { sandbox = try Sandbox() }
 
-    @Test func workThatIsWaitedForOrHandedOverIsNotLeftBehind() throws {
+    @Test func workThatIsWaitedForOrHandedOverIsNotLeftBehind() async throws {
         let synchronous = blocks([
             "let s = DispatchSemaphore(value: 0); \(global).async { s.signal(); print(1) }; s.wait()",
             "let g = DispatchGroup(); for _ in 1...3 { \(global).async(group: g) { usleep(10_000) } }; g.wait()",
@@ -46,7 +46,7 @@ struct VerdictTests {
             "let c = NSCondition(); c.lock(); \(global).async { c.withLock { c.signal() } }; c.wait(); c.unlock()",
             "_ = try? Data(contentsOf: URL(string: \"data:,x\")!)",
         ])
-        #expect(try sandbox.trace(synchronous).findings == [])
+        #expect(try await recordedTrace(of: synchronous).findings == [])
         let asynchronous = jobs([
             "let g = DispatchGroup(); for _ in 1...3 { \(global).async(group: g) { print(1) } }; g.notify(queue: .global()) { self.finish() }",
             "let l = NSLock(); var left = 3; for _ in 1...3 { \(global).async { let last = l.withLock { left -= 1; return left == 0 }; print(1); if last { self.finish() } } }",
@@ -58,10 +58,10 @@ struct VerdictTests {
             "other.addOperation { self.finish(); usleep(300_000) }",
             "\(global).async { DispatchQueue.main.async { print(1) }; self.finish() }",
         ])
-        #expect(try sandbox.trace(asynchronous).findings == [])
+        #expect(try await recordedTrace(of: asynchronous).findings == [])
     }
 
-    @Test func everyKindOfWorkCanBeLeftBehind() throws {
+    @Test func everyKindOfWorkCanBeLeftBehind() async throws {
         let synchronous = [
             "\(global).async {}", "Task { print(1) }", "Thread { print(1) }.start()", "other.addOperation {}",
             "Task { @MainActor in try await Task.sleep(for: .milliseconds(50)) }",
@@ -77,7 +77,7 @@ struct VerdictTests {
             "Task { Task { try await Task.sleep(for: .milliseconds(400)); print(1) }; self.finish() }",
         ]
         for (bodies, source) in [(synchronous, blocks(synchronous)), (asynchronous, jobs(asynchronous))] {
-            let findings = try sandbox.trace(source).findings
+            let findings = try await recordedTrace(of: source).findings
             #expect(Set(findings.map(\.code)) == [.finishedEarly])
             let text = findings.flatMap { [$0.message] + $0.details }.map(\.text).joined()
             let named = bodies.indices.count { text.contains("op\($0)") }
@@ -86,7 +86,7 @@ struct VerdictTests {
         }
     }
 
-    @Test func kvoSeesOnlyWhatObjectiveCSees() throws {
+    @Test func kvoSeesOnlyWhatObjectiveCSees() async throws {
         let source = """
             import Foundation
             final class Listener: NSObject {
@@ -112,14 +112,14 @@ struct VerdictTests {
             model.change(); plain.plain = 1
             print(Bundle.main.object(forInfoDictionaryKey: "CFBundleShortVersionString") is String)
             """
-        #expect(try sandbox.trace(source).printed == ["inherited", "member", "a", "b", "c", "true"])
+        #expect(try await sandbox.trace(source).printed == ["inherited", "member", "a", "b", "c", "true"])
     }
 
     @Test(arguments: [
         #"@objc dynamic var phase = 0; @objc class func keyPathsForValuesAffectingFinished() -> Set<String> { ["phase"] }"#,
         #"@objc dynamic var phase = 0; override class func keyPathsForValuesAffectingValue(forKey key: String) -> Set<String> { key == "finished" ? ["phase"] : [] }"#,
     ])
-    func aDependentKeyMayBeShort(_ members: String) throws {
+    func aDependentKeyMayBeShort(_ members: String) async throws {
         let source = """
             import Foundation
             final class Job: Operation {
@@ -129,11 +129,11 @@ struct VerdictTests {
             }
             OperationQueue().addOperations([Job()], waitUntilFinished: true)
             """
-        let trace = try sandbox.trace(source)
+        let trace = try await sandbox.trace(source)
         #expect(trace.findings == [] && trace.notifications(from: .emulated).contains("did isFinished true"))
     }
 
-    @Test func aProgramKeepsItsPathItsHandlersAndItsOutput() throws {
+    @Test func aProgramKeepsItsPathItsHandlersAndItsOutput() async throws {
         let source = """
             import Foundation
             setvbuf(stdout, nil, _IOFBF, 1 << 16)
@@ -145,11 +145,11 @@ struct VerdictTests {
             atexit { print("first") }
             OperationQueue().addOperation { usleep(50_000); print("last operation") }
             """
-        #expect(try sandbox.trace(source).printed == ["import", "handled", "last operation", "first", "second"])
-        #expect(try sandbox.shell("cat note.txt").output == "unflushed")
+        #expect(try await sandbox.trace(source).printed == ["import", "handled", "last operation", "first", "second"])
+        #expect(try await sandbox.shell("cat note.txt").output == "unflushed")
     }
 
-    @Test func exploreIsQuietAboutInterleavingTimesAndRandomValues() throws {
+    @Test(.slow) func exploreIsQuietAboutInterleavingTimesAndRandomValues() async throws {
         let source = """
             import Foundation
             let queue = OperationQueue(), lock = NSLock(), start = Date()
@@ -164,6 +164,6 @@ struct VerdictTests {
             print(order, Bool.random(), Int.random(in: 1...1_000_000), UUID())
             print("took", Int(Date().timeIntervalSince(start) * 50) * 20, "ms")
             """
-        #expect(try sandbox.oplab("explore", "--json", sandbox.write("a.swift", source)).trace.findings == [])
+        #expect(try await sandbox.oplab("explore", "--json", sandbox.write("a.swift", source)).trace.findings == [])
     }
 }

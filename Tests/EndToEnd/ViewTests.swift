@@ -13,12 +13,12 @@ struct ViewTests {
 
     init() throws { sandbox = try Sandbox() }
 
-    func saved(_ source: String, _ name: String = "run.jsonl") throws -> String {
-        try sandbox.write(name, sandbox.trace(source).jsonLines)
+    func saved(_ source: String, _ name: String = "run.jsonl") async throws -> String {
+        try await sandbox.write(name, recordedTrace(of: source).jsonLines)
     }
 
-    @Test func aTraceReadsBackAsItWasWritten() throws {
-        let printed = try sandbox.oplab("run", "--json", try sandbox.write("a.swift", caseText("did-under-lock")))
+    @Test func aTraceReadsBackAsItWasWritten() async throws {
+        let printed = try await sandbox.oplab("run", "--json", try sandbox.write("a.swift", caseText("did-under-lock")))
             .output
         #expect(try Trace(jsonLines: printed).jsonLines == printed)
         let extended = printed.swapping(
@@ -26,8 +26,8 @@ struct ViewTests {
         #expect(try Trace(jsonLines: extended).jsonLines == printed)
     }
 
-    @Test func aDamagedTraceIsRefusedOrShown() throws {
-        let text = try sandbox.trace(caseText("forgets-finish")).jsonLines
+    @Test func aDamagedTraceIsRefusedOrShown() async throws {
+        let text = try await recordedTrace(of: caseText("forgets-finish")).jsonLines
         var shown = 0
         for seed in rounds(150) {
             var random = Seeded(state: seed)
@@ -44,8 +44,8 @@ struct ViewTests {
     }
 
     @Test(arguments: ["timeline", "step", "replay", "export"])
-    func aTruncatedOrForeignTraceGetsAClearMessage(_ command: String) throws {
-        let whole = try sandbox.trace(caseText("sound")).jsonLines
+    func aTruncatedOrForeignTraceGetsAClearMessage(_ command: String) async throws {
+        let whole = try await recordedTrace(of: caseText("sound")).jsonLines
         let files = [
             (String(whole.dropLast(9)), "is truncated"), ("{\"name\":1}\n", "is not an oplab trace"),
             ("", "is not an oplab trace"),
@@ -53,71 +53,75 @@ struct ViewTests {
             (whole.swapping("\"phase\":\"will\"", for: "?"), "damaged at line"),
         ]
         for (text, message) in files {
-            let result = try sandbox.oplab(command, try sandbox.write("bad.jsonl", text))
+            let result = try await sandbox.oplab(command, try sandbox.write("bad.jsonl", text))
             #expect(result.status == 2 && result.said.contains(message))
         }
     }
 
-    @Test func aTimelineShowsHangsAndWorkLeftBehind() throws {
-        let hung = try saved(caseText("forgets-finish"))
-        let early = try saved(caseText("main-queue-no-run-loop"), "b.jsonl")
-        let lines = try sandbox.oplab("timeline", hung, early, "--plain").output.split(separator: "\n")
+    @Test func aTimelineShowsHangsAndWorkLeftBehind() async throws {
+        let hung = try await saved(caseText("forgets-finish"))
+        let early = try await saved(caseText("main-queue-no-run-loop"), "b.jsonl")
+        let lines = try await sandbox.oplab("timeline", hung, early, "--plain").output.split(separator: "\n")
         #expect(lines.contains { $0.wholeMatch(of: /Work#1 +-*#+>/) != nil })
         #expect(lines.contains { $0.hasPrefix("Work outlived its operation") })
         #expect(lines.allSatisfy { $0.count < 80 && $0.allSatisfy(\.isASCII) })
     }
 
-    @Test func aTimelineKnowsEveryStageAndSumsUpCrowds() throws {
+    @Test(.slow) func aTimelineKnowsEveryStageAndSumsUpCrowds() async throws {
         let script =
             "let (a, b) = (BlockOperation(), Work()); b.addDependency(a); queue.isSuspended = true\nqueue.addOperation(b); a.start(); b.cancel(); queue.isSuspended = false"
-        let lane = try Timeline(sandbox.trace(job(main: "", then: script))).lanes.first
+        let lane = try await Timeline(recordedTrace(of: job(main: "", then: script))).lanes.first
         #expect(lane?.stages.map(\.stage) == [.waiting, .ready, .cancelled, .finished])
-        let crowd = try sandbox.oplab("timeline", try saved(caseText("many-operations").swapping("10_000", for: "500")))
+        let many = try await sandbox.trace(caseText("many-operations").swapping("10_000", for: "500"))
+        let crowd = try await sandbox.oplab("timeline", sandbox.write("crowd.jsonl", many.jsonLines))
         #expect(crowd.said.contains("500 in all, 500 finished") && crowd.output.split(separator: "\n").count < 12)
     }
 
     @Test(arguments: [(80, 24, "en"), (200, 50, "ko"), (40, 10, "ko")])
-    func steppingFollowsKeysAndResizes(_ columns: Int, _ rows: Int, _ language: String) throws {
-        let terminal = try PseudoTerminal(
-            sandbox, "step", try saved(caseText("forgets-finish")), "--lang", language, columns: columns, rows: rows)
-        try terminal.expect("\u{1B}[J")
+    func steppingFollowsKeysAndResizes(_ columns: Int, _ rows: Int, _ language: String) async throws {
+        let terminal = try await PseudoTerminal(
+            sandbox, "step", try await saved(caseText("forgets-finish")), "--lang", language, columns: columns,
+            rows: rows)
+        try await terminal.expect("\u{1B}[J")
         terminal.type("f")
-        let frame = try terminal.expect("\u{1B}[J").split(separator: "\n", omittingEmptySubsequences: false)
+        let frame = try await terminal.expect("\u{1B}[J").split(separator: "\n", omittingEmptySubsequences: false)
         #expect(frame.count < rows && frame.allSatisfy { String($0).displayWidth < columns })
         terminal.resize(columns: 100, rows: 30)
-        #expect(try terminal.expect("\u{1B}[J").contains("never-finished"))
+        #expect(try await terminal.expect("\u{1B}[J").contains("never-finished"))
         terminal.type("gnp\u{1B}[Cq")
-        #expect(try terminal.exit() == .status(0))
+        #expect(try await terminal.exit() == .status(0))
         #expect(terminal.everything.hasSuffix("\u{1B}[?1049l") && terminal.isEchoingLines)
     }
 
-    @Test func aRaceFromExploreCanBeSteppedThrough() throws {
+    @Test(.slow) func aRaceFromExploreCanBeSteppedThrough() async throws {
         let path = try sandbox.write("race.swift", caseText("latent-race"))
-        let result = try sandbox.oplab("--plain", input: "explore \(path)\nstep\nn\nf\nq\n")
+        let result = try await sandbox.oplab("--plain", input: "explore \(path)\nstep\nn\nf\nq\n")
         #expect(result.said.contains("willChangeValue only tells observers"))
         #expect(result.said.contains("state-regressed: Work#1 finished"))
     }
 
-    @Test func replayShowsWhatTheRunShowed() throws {
-        let path = try saved(caseText("forgets-finish"))
-        #expect(try sandbox.oplab("replay", path, "--json").output == Files.text(at: path))
-        let terminal = try PseudoTerminal(sandbox, "replay", path, "--speed", "4")
-        try terminal.expect("never-finished")
-        #expect(try terminal.exit() == .status(1))
+    @Test func replayShowsWhatTheRunShowed() async throws {
+        let path = try await saved(caseText("forgets-finish"))
+        #expect(try await sandbox.oplab("replay", path, "--json").output == Files.text(at: path))
+        let terminal = try await PseudoTerminal(sandbox, "replay", path, "--speed", "4")
+        try await terminal.expect("never-finished")
+        #expect(try await terminal.exit() == .status(1))
     }
 
     let hostile = "</script><img src=x onerror=\"document.title='owned'\">; end #35 %%"
 
-    func hostileTrace() throws -> String {
-        try saved(
+    func hostileTrace() async throws -> String {
+        try await saved(
             job(
                 main: "print(#\"\(hostile)\"#)",
                 then: "let work = Work(); work.name = #\"\(hostile)\"#; queue.addOperation(work)"))
     }
 
-    @Test func printedTextStaysTextInMermaid() throws {
-        let lines = try sandbox.oplab("export", try hostileTrace(), "--format", "mermaid").output.split(separator: "\n")
-            .dropFirst()
+    @Test func printedTextStaysTextInMermaid() async throws {
+        let lines = try await sandbox.oplab("export", try await hostileTrace(), "--format", "mermaid").output.split(
+            separator: "\n"
+        )
+        .dropFirst()
         #expect(lines.contains { $0.contains("onerror") })
         for line in lines {
             #expect(

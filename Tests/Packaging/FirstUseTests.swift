@@ -8,7 +8,8 @@ import Testing
 
 /// Whether a test may mount file systems in a namespace of its own.
 private let canMount =
-    (try? Sandbox().shell("unshare --map-root-user --mount mount -t tmpfs none \"$HOME\"").status) == 0
+    (try? ChildProcess.run(["/bin/sh", "-c", "unshare --map-root-user --mount mount -t tmpfs none /tmp"]).succeeded)
+    == true
 
 /// What can go wrong on a machine where oplab has built nothing yet. Each test starts from an empty cache.
 struct FirstUseTests {
@@ -16,33 +17,34 @@ struct FirstUseTests {
 
     init() throws { sandbox = try Sandbox() }
 
-    @Test func aDamagedCacheOrAChangedCompilerRebuilds() throws {
+    @Test func aDamagedCacheOrAChangedCompilerRebuilds() async throws {
         let cache = "\(sandbox.home)/cache/oplab"
         sandbox.environment["XDG_CACHE_HOME"] = Files.folder(of: cache)
         let path = try sandbox.write("a.swift", "print(\"ran\")")
-        #expect(try sandbox.oplab("run", path).status == 0)
-        #expect(try sandbox.shell("find cache -type f -size +4k -exec truncate -s 1000 {} +").status == 0)
-        #expect(try sandbox.oplab("run", path).status == 0)
+        #expect(try await sandbox.oplab("run", path).status == 0)
+        #expect(try await sandbox.shell("find cache -type f -size +4k -exec truncate -s 1000 {} +").status == 0)
+        #expect(try await sandbox.oplab("run", path).status == 0)
 
         let real = try #require(Toolchain.installed).root
         let copy =
             "mkdir -p other/bin; ln -s '\(real)/lib' other/lib; ln -s '\(real)'/bin/* other/bin; rm other/bin/swiftc"
         #expect(
-            try sandbox.shell(
+            try await sandbox.shell(
                 copy
                     + "; printf '#!/bin/sh\\nexec \(real)/bin/swiftc \"$@\"\\n' >other/bin/swiftc; chmod +x other/bin/swiftc"
             ).status == 0)
         sandbox.environment["PATH"] = "\(sandbox.home)/other/bin:" + (Environment.value("PATH") ?? "")
-        #expect(try sandbox.oplab("run", path).status == 0)
+        #expect(try await sandbox.oplab("run", path).status == 0)
         #expect(Files.names(in: cache).count { $0.hasPrefix("program-") } == 2)
     }
 
-    @Test func compilesThatShareADamagedModuleCacheAllSucceed() throws {
+    @Test func compilesThatShareADamagedModuleCacheAllSucceed() async throws {
         sandbox.environment["XDG_CACHE_HOME"] = "\(sandbox.home)/cache"
-        #expect(try sandbox.oplab("run", sandbox.write("a.swift", "print(\"ran\")")).status == 0)
-        #expect(try sandbox.shell("find cache/oplab/module-cache -type f -exec truncate -s 1000 {} +").status == 0)
+        #expect(try await sandbox.oplab("run", sandbox.write("a.swift", "print(\"ran\")")).status == 0)
+        #expect(
+            try await sandbox.shell("find cache/oplab/module-cache -type f -exec truncate -s 1000 {} +").status == 0)
         let script = "for n in 1 2 3; do cp a.swift $n.swift; \"$0\" run $n.swift & done; wait"
-        #expect(try sandbox.shell(script).output.ranges(of: "│ ran").count == 3)
+        #expect(try await sandbox.shell(script).output.ranges(of: "│ ran").count == 3)
     }
 
     /// The command lines of the living processes that work in a folder under this test's home.
@@ -57,43 +59,43 @@ struct FirstUseTests {
     }
 
     @Test(arguments: [SIGKILL, SIGTERM, SIGINT])
-    func theCompilerDoesNotOutliveOplab(_ signal: Int32) throws {
+    func theCompilerDoesNotOutliveOplab(_ signal: Int32) async throws {
         sandbox.environment["XDG_CACHE_HOME"] = "\(sandbox.home)/cache"
         sandbox.environment["TMPDIR"] = sandbox.home
         let child = try ChildProcess(
             [sandbox.binary, "run", sandbox.write("a.swift", "print(1)")], environment: sandbox.environment,
             descriptors: [nil, nil, nil])
-        try waitUntil("the driver starts a job") { processesInHome().contains { $0.contains("\0-frontend\0") } }
+        try await waitUntil("the driver starts a job") { processesInHome().contains { $0.contains("\0-frontend\0") } }
         kill(child.id, signal)
-        try waitUntil("all are gone") { child.poll() != nil && processesInHome().isEmpty }
+        try await waitUntil("all are gone") { child.poll() != nil && processesInHome().isEmpty }
         // A job that was left to finish would have written its object file.
         let files = try FileManager.default.subpathsOfDirectory(atPath: sandbox.home)
         #expect(files.filter { $0.hasSuffix(".o") && $0.contains("OplabProbe") } == [])
     }
 
     /// Runs a script with an empty file system at `disk`, which only that script sees.
-    func shell(_ script: String, mounting options: String) throws -> Sandbox.Result {
-        try sandbox.run([
+    func shell(_ script: String, mounting options: String) async throws -> Sandbox.Result {
+        try await sandbox.run([
             try #require(Environment.find("unshare")), "--map-root-user", "--mount", "/bin/sh", "-c",
             "mkdir -p disk && mount -t tmpfs -o \(options) none disk && \(script)", sandbox.binary,
         ])
     }
 
-    @Test(.enabled(if: canMount)) func aReadOnlyHomeIsNamedWithWhatToSet() throws {
+    @Test(.enabled(if: canMount)) func aReadOnlyHomeIsNamedWithWhatToSet() async throws {
         sandbox.environment["HOME"] = "\(sandbox.home)/disk"
         sandbox.environment["XDG_STATE_HOME"] = ""
-        let lesson = try shell("printf 'skip\\nedit\\n' | \"$0\" open 1.1", mounting: "ro").said
+        let lesson = try await shell("printf 'skip\\nedit\\n' | \"$0\" open 1.1", mounting: "ro").said
         #expect(lesson.contains("Read-only file system") && !lesson.contains("No such file"))
         #expect(lesson.contains("Set XDG_STATE_HOME") && lesson.contains("Set OPLAB_WORK"))
-        let run = try shell("XDG_CACHE_HOME= TMPDIR=$HOME \"$0\" run 1.2", mounting: "ro").said
+        let run = try await shell("XDG_CACHE_HOME= TMPDIR=$HOME \"$0\" run 1.2", mounting: "ro").said
         #expect(run.contains("Read-only file system") && run.contains("Set XDG_CACHE_HOME"))
     }
 
-    @Test(.enabled(if: canMount)) func aNoexecCacheIsAvoidedOrNamed() throws {
+    @Test(.enabled(if: canMount)) func aNoexecCacheIsAvoidedOrNamed() async throws {
         sandbox.environment["XDG_CACHE_HOME"] = "\(sandbox.home)/disk"
         try sandbox.write("a.swift", "print(1)")
-        let refused = try shell("TMPDIR=$HOME/disk \"$0\" run a.swift", mounting: "noexec")
+        let refused = try await shell("TMPDIR=$HOME/disk \"$0\" run a.swift", mounting: "noexec")
         #expect(refused.status == 2 && refused.said.contains("noexec") && refused.said.contains("Set XDG_CACHE_HOME"))
-        #expect(try shell("TMPDIR=$HOME \"$0\" run a.swift", mounting: "noexec").said.contains("Completed in"))
+        #expect(try await shell("TMPDIR=$HOME \"$0\" run a.swift", mounting: "noexec").said.contains("Completed in"))
     }
 }

@@ -1,6 +1,7 @@
 import Course
 import Foundation
 import Platform
+import Processes
 import Testing
 
 @testable import TestSupport
@@ -17,8 +18,8 @@ struct PackagingTests {
         try sandbox.write(".gitconfig", "[safe]\ndirectory = *\n")
     }
 
-    func require(_ script: String) throws {
-        let result = try sandbox.shell("set -e; unset MAKEFLAGS MAKELEVEL SWIFT_FLAGS; " + script)
+    func require(_ script: String) async throws {
+        let result = try await sandbox.shell("set -e; unset MAKEFLAGS MAKELEVEL SWIFT_FLAGS; " + script)
         try #require(result.status == 0, "\(result.said.suffix(2000))")
     }
 
@@ -29,18 +30,18 @@ struct PackagingTests {
         sandbox.binary = "\(sandbox.home)/bin/oplab"
     }
 
-    /// It ships the release that `make test-packaging` has built, since building another takes minutes.
+    /// It ships the release that `make test-all` has built, since building another takes minutes.
     @Test(.enabled(if: canMakeSandbox, "needs bubblewrap, and the right to make namespaces"))
-    func installAndDistWorkOnceTheCheckoutIsGone() throws {
-        try require(
+    func installAndDistWorkOnceTheCheckoutIsGone() async throws {
+        try await require(
             """
             git clone -q '\(url)' clone
-            make -C clone --old-file=build install dist OPLAB='\(repository)/.build/release/oplab' PREFIX="$PWD/prefix"
+            make -C clone --old-file=optimized install dist OPTIMIZED='\(repository)/.build/release/oplab' PREFIX="$PWD/prefix"
             mkdir far; tar -xzf clone/dist/*.tar.gz -C far; rm -rf clone; chmod -R a-w prefix
             """)
-        defer { try? require("/bin/chmod -R u+w prefix") }
+        defer { _ = try? ChildProcess.run(["/bin/chmod", "-R", "u+w", "prefix"], in: sandbox.home) }
         try useWithoutTheCheckout("\(sandbox.home)/prefix/bin/oplab")
-        #expect(try sandbox.oplab("run", "1.2").status == 0)
+        #expect(try await sandbox.oplab("run", "1.2").status == 0)
         for file in ["man/man1/oplab.1", "bash-completion/completions/oplab", "zsh/site-functions/_oplab"] {
             #expect(try Files.text(at: "\(sandbox.home)/prefix/share/\(file)").contains("explore"))
         }
@@ -50,16 +51,18 @@ struct PackagingTests {
         try useWithoutTheCheckout("\(unpacked)/bin/oplab")
         sandbox.environment["PATH"] = "/nowhere"
         sandbox.environment["XDG_CACHE_HOME"] = "\(sandbox.home)/empty"
-        #expect(try sandbox.oplab("handout", "pages").status == 0, "a handout runs every example")
-        #expect(try sandbox.oplab("run", "start-race/unlocked.swift", "--json").trace.codes.contains("data-race"))
-        #expect(try sandbox.oplab("play", input: "new a async 0\nadd a\n").said.contains("a is done"))
-        let own = try sandbox.oplab("run", try sandbox.write("own.swift", "print(1)"))
+        #expect(try await sandbox.oplab("handout", "pages").status == 0, "a handout runs every example")
+        #expect(try await Set(sandbox.oplab("run", "start-race/unlocked.swift", "--json").trace.codes) == ["data-race"])
+        #expect(try await sandbox.oplab("play", input: "new a async 0\nadd a\n").said.contains("a is done"))
+        let own = try await sandbox.oplab("run", try sandbox.write("own.swift", "print(1)"))
         #expect(own.status == 2 && own.said.contains("needs the Swift compiler"))
 
         // This machine does have Swift, so check that none of its libraries is what made that work.
         sandbox.binary = "\(unpacked)/bin/oplab"
         sandbox.environment["LD_DEBUG"] = "libs"
-        let loaded = try sandbox.oplab("run", "network-image", "--json").said.matches(of: /calling init: ([^ "]+)/).map(
+        let loaded = try await sandbox.oplab("run", "network-image", "--json").said.matches(
+            of: /calling init: ([^ "]+)/
+        ).map(
             \.1)
         #expect(loaded.contains { $0.contains("libFoundationNetworking") })
         #expect(
@@ -79,13 +82,13 @@ struct PackagingTests {
         #expect(try Files.text(at: "\(archive)/licences/common-licenses/LGPL-2.1").contains("LESSER GENERAL PUBLIC"))
     }
 
-    @Test func aLibraryOfUnknownOriginIsNotShipped() throws {
+    @Test func aLibraryOfUnknownOriginIsNotShipped() async throws {
         let library = try sandbox.write("libstray.so", "")
-        let result = try sandbox.run(["\(repository)/Scripts/collect-licences", "licences", library])
+        let result = try await sandbox.run(["\(repository)/Scripts/collect-licences", "licences", library])
         #expect(result.status == 1 && result.said.contains("libstray.so is from no Debian package"))
     }
 
-    @Test func aPackageDependsOnTheLibraryAlone() throws {
+    @Test func aPackageDependsOnTheLibraryAlone() async throws {
         try sandbox.write(
             "app/Package.swift",
             """
@@ -98,22 +101,22 @@ struct PackagingTests {
         try sandbox.write(
             "app/Sources/main.swift",
             "import AsyncOperations\nimport Foundation\nawait OperationQueue().run(AsyncBlockOperation { $0() })")
-        try require(
+        try await require(
             "git clone -q '\(url)' oplab; git -C oplab tag 1.0.0; cd app; swift build; .build/debug/app; ldd .build/debug/app >linked"
         )
         #expect(try !Files.text(at: "\(sandbox.home)/app/linked").contains("libedit"))
-        #expect(try sandbox.shell("find app/.build -name 'editor.c.o'").output.isEmpty)
+        #expect(try await sandbox.shell("find app/.build -name 'editor.c.o'").output.isEmpty)
     }
 
     /// The manifest is told that this is another system, since none is at hand.
-    @Test func offLinuxSwiftBuildSaysToUseMakeAndTheLibraryStillBuilds() throws {
+    @Test func offLinuxSwiftBuildSaysToUseMakeAndTheLibraryStillBuilds() async throws {
         let sandbox = try Sandbox()
         let manifest = try Files.text(at: "\(repository)/Package.swift")
         try sandbox.write("Package.swift", manifest.swapping("#if os(Linux)", for: "#if !os(Linux)"))
-        _ = try sandbox.shell(
+        _ = try await sandbox.shell(
             "mkdir Sources && cd '\(repository)/Sources' && cp -r NeedsLinux AsyncOperations ~/Sources")
-        #expect(try sandbox.shell("swift build --target AsyncOperations").status == 0)
-        let result = try sandbox.shell("swift build")
+        #expect(try await sandbox.shell("swift build --target AsyncOperations").status == 0)
+        let result = try await sandbox.shell("swift build")
         #expect(result.status != 0 && result.said.contains("Use `make run`"))
     }
 }

@@ -11,11 +11,12 @@ final class PseudoTerminal {
     private var bytes: [UInt8] = []
     private var consumed = 0
 
-    convenience init(_ sandbox: Sandbox, _ arguments: String..., columns: Int = 80, rows: Int = 24) throws {
-        try self.init(sandbox, command: [sandbox.binary] + arguments, columns: columns, rows: rows)
+    convenience init(_ sandbox: Sandbox, _ arguments: String..., columns: Int = 80, rows: Int = 24) async throws {
+        try await self.init(sandbox, command: [sandbox.binary] + arguments, columns: columns, rows: rows)
     }
 
-    init(_ sandbox: Sandbox, command: [String], columns: Int = 80, rows: Int = 24) throws {
+    init(_ sandbox: Sandbox, command: [String], columns: Int = 80, rows: Int = 24) async throws {
+        await sandbox.takeTurn()
         var ends: (Int32, Int32) = (0, 0)
         var size = winsize(ws_row: UInt16(rows), ws_col: UInt16(columns), ws_xpixel: 0, ws_ypixel: 0)
         try #require(openpty(&ends.0, &ends.1, nil, nil, &size) == 0)
@@ -40,10 +41,11 @@ final class PseudoTerminal {
     /// Waits for text that has not been waited for yet, and gives all that came before it, without escape codes
     /// and without the status lines that were rubbed out.
     @discardableResult
-    func expect(_ text: String, or other: String? = nil) throws -> String {
+    func expect(_ text: String, or other: String? = nil) async throws -> String {
         var found: Range<Int>?
-        try waitUntil("\"\(text)\" appears after: \(String(decoding: bytes[consumed...].suffix(3000), as: UTF8.self))")
-        {
+        try await waitUntil(
+            "\"\(text)\" appears after: \(String(decoding: bytes[consumed...].suffix(3000), as: UTF8.self))"
+        ) {
             bytes += master.readAvailable() ?? []
             found = [text, other ?? text].compactMap { bytes[consumed...].firstRange(of: $0.utf8) }.min {
                 $0.lowerBound < $1.lowerBound
@@ -58,17 +60,17 @@ final class PseudoTerminal {
 
     /// Waits for the tutorial's prompt, and for the line editor to be listening.
     @discardableResult
-    func prompt() throws -> String {
+    func prompt() async throws -> String {
         // It may take the place of a status line.
-        let text = try expect("\noplab ", or: "\u{1B}[Joplab ") + expect("> ")
-        try waitUntil("the editor takes the terminal") { !isEchoingLines }
+        let text = try await expect("\noplab ", or: "\u{1B}[Joplab ") + expect("> ")
+        try await waitUntil("the editor takes the terminal") { !isEchoingLines }
         return text
     }
 
     @discardableResult
-    func enter(_ line: String = "") throws -> String {
+    func enter(_ line: String = "") async throws -> String {
         type(line + "\r")
-        return try prompt()
+        return try await prompt()
     }
 
     func resize(columns: Int, rows: Int) {
@@ -78,8 +80,8 @@ final class PseudoTerminal {
 
     func hangUp() { master.close() }
 
-    func exit() throws -> ChildProcess.Exit? {
-        try waitUntil("oplab ends") {
+    func exit() async throws -> ChildProcess.Exit? {
+        try await waitUntil("oplab ends") {
             bytes += master.readAvailable() ?? []
             return child.poll() != nil
         }

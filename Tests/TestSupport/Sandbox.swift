@@ -23,6 +23,7 @@ final class Sandbox {
     let home: String
     var binary = Environment.value("OPLAB_BINARY") ?? "\(productsFolder)/oplab"
     var environment: [String: String]
+    private var turn: Turn?
 
     init(in folder: String = Environment.temporaryFolder) throws {
         home = "\(folder)/oplab-test-\(UUID().uuidString)"
@@ -50,21 +51,25 @@ final class Sandbox {
         environment["PATH"] = "\(home)/bin:" + (Environment.value("PATH") ?? "")
     }
 
-    func oplab(_ arguments: String..., input: String = "") throws -> Result {
-        try run([binary] + arguments, input: input)
+    /// Waits until this test may run processes, which it then may until it ends.
+    func takeTurn() async { if turn == nil { turn = await Turn() } }
+
+    func oplab(_ arguments: String..., input: String = "") async throws -> Result {
+        try await run([binary] + arguments, input: input)
     }
 
     /// Runs a shell script in which `$0` is oplab.
-    func shell(_ script: String) throws -> Result { try run(["/bin/sh", "-c", script, binary]) }
+    func shell(_ script: String) async throws -> Result { try await run(["/bin/sh", "-c", script, binary]) }
 
-    func run(_ command: [String], input: String = "") throws -> Result {
+    func run(_ command: [String], input: String = "") async throws -> Result {
+        await takeTurn()
         let stem = "\(home)/.\(UUID().uuidString)"
         try Files.write(input, to: "\(stem).in", durably: false)
         let files = [("in", O_RDONLY), ("out", O_WRONLY | O_CREAT), ("err", O_WRONLY | O_CREAT)].map {
             Descriptor(open("\(stem).\($0)", $1 | O_CLOEXEC, 0o600))
         }
         let child = try ChildProcess(command, environment: environment, folder: home, descriptors: files.map(\.raw))
-        try waitUntil("\(command) ends", seconds: 600) { child.poll() != nil }
+        try await waitUntil("\(command) ends", seconds: 600) { child.poll() != nil }
         let status = if case .status(let status) = child.poll() { status } else { -1 }
         func text(_ suffix: String) throws -> String {
             String(decoding: try Files.bytes(at: stem + suffix), as: UTF8.self)
@@ -73,23 +78,15 @@ final class Sandbox {
     }
 
     /// The trace of `oplab run --json` on this source.
-    func trace(_ source: String, _ arguments: String...) throws -> Trace {
-        let result = try run([binary, "run", "--json", try write("program.swift", source)] + arguments)
+    func trace(_ source: String, _ arguments: String...) async throws -> Trace {
+        try await trace(source, arguments: arguments)
+    }
+
+    func trace(_ source: String, arguments: [String]) async throws -> Trace {
+        let result = try await run([binary, "run", "--json", try write("program.swift", source)] + arguments)
         let trace = try #require(try? result.trace, "\(result.errors)")
         #expect(result.status == trace.verdict.exitStatus.rawValue)
         return trace
-    }
-}
-
-/// The limit is no measure of speed. It only turns a wait that would never end into a failure.
-func waitUntil(_ what: @autoclosure () -> String, seconds: Double = 180, _ holds: () throws -> Bool) throws {
-    struct NeverHappened: Error { let what: String }
-    let start = Clock.now
-    while try !holds() {
-        let waited = Clock.now - start
-        guard waited < seconds else { throw NeverHappened(what: what()) }
-        // Asking takes processor time from what is being waited for, so a long wait asks less often.
-        Descriptor.wait(for: [], seconds: min(max(waited / 10, 0.003), 0.05))
     }
 }
 

@@ -56,8 +56,7 @@ package final class LiveProgram {
         observer: any RunObserver
     ) throws {
         log = Log(passingTo: observer)
-        let labels = predecessor?.run.reader.uniqueLabels.continued ?? UniqueLabels()
-        run = try Run(executable, options: options, labels: labels, takesInputs: true, observer: log)
+        run = try Run(executable, options: options, takesInputs: true, following: predecessor?.run, observer: log)
     }
 
     package var diagnosis: Diagnosis { run.diagnosis }
@@ -98,14 +97,12 @@ package final class LiveProgram {
     /// Runs an input, and waits at most `seconds` for its immediate effects. Ctrl-C during Swift ends the program.
     @discardableResult
     package func perform(_ input: Input, settlingWithin seconds: Double) throws -> TypedOutcome {
+        let pause = pauseSinceLastInput
         var outcome = TypedOutcome()
-        outcome.pause = pauseSinceLastInput
         do {
             let line = try prepare(input)
             let sent = log.events.count
-            let results = try send(line)
-            outcome.shownItems = Set(results.filter { !$0.isThrown }.map(\.item))
-            outcome.thrownItem = results.first(where: \.isThrown)?.item
+            outcome = try send(line)
             lastInput = (sent, log.events.count, run.time)
             try settle(within: seconds)
             if isAlive { run.noteFiles() }
@@ -113,6 +110,7 @@ package final class LiveProgram {
         } catch is Interruption where hasRunSwift {
             try end(atOnce: true)
         }
+        outcome.pause = pause
         return outcome
     }
 
@@ -152,13 +150,13 @@ package final class LiveProgram {
 
     /// Sends a line, and waits until it has run or the program has ended. Gives what its statements reported.
     @discardableResult
-    private func send(_ line: String) throws -> [InputResult] {
+    private func send(_ line: String) throws -> TypedOutcome {
         // A line that was interrupted may still be under way.
         try wait { run.reader.input == .awaited }
-        guard isAlive else { return [] }
+        guard isAlive else { return TypedOutcome() }
         run.send(line)
         try wait { run.reader.input == .awaited }
-        return run.reader.results
+        return run.reader.outcome
     }
 
     /// Takes the time that a person spent typing Swift off the program's clock.
@@ -183,11 +181,4 @@ package final class LiveProgram {
         }
         log.tick(elapsed: 0)
     }
-}
-
-/// A statement of an input that has shown a value, or has thrown.
-struct InputResult: Sendable {
-    /// The statement's index in the input.
-    let item: Int
-    let isThrown: Bool
 }

@@ -39,8 +39,8 @@ package final class Run {
     private let observer: any RunObserver
     private let files: RunFiles
     private(set) var reader: RecordReader!
-    private var child: ChildProcess!
-    private var watchdog: Watchdog!
+    private(set) var child: ChildProcess!
+    private(set) var watchdog: Watchdog!
     private var pipes: [(stream: Channel, reader: Descriptor)] = []
     private var sanitizerLog: SanitizerLog?
     private var server: PhotoServer?
@@ -56,21 +56,17 @@ package final class Run {
     private var wasHeld = false
 
     /// Starts the program. `input` becomes its standard input, which is otherwise empty.
-    package convenience init(
-        _ executable: Executable, options: RunOptions, input: Int32? = nil, observer: any RunObserver
-    ) throws {
-        try self.init(
-            executable, options: options, input: input, labels: UniqueLabels(), takesInputs: false, observer: observer)
-    }
-
-    init(
-        _ executable: Executable, options: RunOptions, input: Int32? = nil, labels: UniqueLabels, takesInputs: Bool,
-        observer: any RunObserver
+    ///
+    /// With `takesInputs` it is a `LiveProgram`, and the labels of its operations go on from those of `predecessor`.
+    package init(
+        _ executable: Executable, options: RunOptions, input: Int32? = nil, takesInputs: Bool = false,
+        following predecessor: Run? = nil, observer: any RunObserver
     ) throws {
         self.executable = executable
         self.options = options
         self.observer = observer
         files = try RunFiles(options.fileAccess)
+        let labels = predecessor?.reader.uniqueLabels.continued ?? UniqueLabels()
         reader = try RecordReader(labels: labels) { [unowned self] in emit($0) }
         if takesInputs { reader.input = .awaited }
         if executable.isSanitized { sanitizerLog = try SanitizerLog(in: files.scratch.path) }

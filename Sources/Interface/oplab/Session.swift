@@ -81,6 +81,14 @@ final class Session {
         return Language.$current.withValue(chosen.language) { reportingFailure(body) }
     }
 
+    /// Runs `body` as `attempt` does, where its status does not matter.
+    func carryOut(_ body: () throws -> Void) {
+        _ = attempt {
+            try body()
+            return .success
+        }
+    }
+
     /// Runs `body` and reports what it throws, so that a command can go on after a part of it has failed.
     func reportingFailure(_ body: () throws -> ExitStatus) -> ExitStatus {
         do {

@@ -25,18 +25,18 @@ extension RoomTests {
     }
 
     /// What a program that begins with `trying` reported.
-    func reports(of source: String, by learner: Visitor) throws -> [String] {
-        try learner.save(trying + source, at: "mine/first")
-        try learner.enter(":run --timeout 120")
+    func reports(of source: String, by learner: Visitor) async throws -> [String] {
+        try await learner.save(trying + source, at: "mine/first")
+        try await learner.enter(":run --timeout 120")
         return learner.everything.matches(of: />(\w+=(?:yes|no))</).map { String($0.1) }
     }
 
-    @Test func aProgramReachesNoHostFileNoOtherLearnerAndNoNetwork() throws {
+    @Test(.slow) func aProgramReachesNoHostFileNoOtherLearnerAndNoNetwork() async throws {
         sandbox.environment["PRIVATE"] = "of the instructor"
-        let room = try openRoom()
-        let other = try room.learner(named: "Bo")
+        let room = try await openRoom()
+        let other = try await room.learner(named: "Bo")
         let making = "report(\"made\", FileManager.default.createFile(atPath: \"/tmp/of-bo\", contents: nil))"
-        #expect(try reports(of: making, by: other) == ["made=yes"])
+        #expect(try await reports(of: making, by: other) == ["made=yes"])
         let hostFile = try sandbox.write("private.txt", "")
         let listener = try Listener(host: "127.0.0.1", port: 0)
         _ = try Connection(port: listener.port)
@@ -58,18 +58,18 @@ extension RoomTests {
                 return connect(socket(AF_INET, Int32(SOCK_STREAM.rawValue), 0), target, socklen_t($0.count)) == 0
             })
             """
-        let ada = try room.learner(named: "Ada")
-        let reported = try reports(of: source, by: ada)
+        let ada = try await room.learner(named: "Ada")
+        let reported = try await reports(of: source, by: ada)
         #expect(reported.count == 9 && reported.filter { $0.hasSuffix("yes") } == ["temporary=yes"], "\(reported)")
 
         // Commands, and so the compiler, are inside as well.
-        try ada.enter(":run \(try sandbox.write("private.swift", "print(\"of the host\")"))")
+        try await ada.enter(":run \(try sandbox.write("private.swift", "print(\"of the host\")"))")
         #expect(!ada.everything.contains("of the host") && ada["results"].contains("private.swift"))
     }
 
-    @Test func diskThreadsAndMemoryAreLimitedAndTheLearnerGoesOn() throws {
-        let room = try openRoom()
-        let learner = try room.learner(named: "Ada")
+    @Test(.slow) func diskThreadsAndMemoryAreLimitedAndTheLearnerGoesOn() async throws {
+        let room = try await openRoom()
+        let learner = try await room.learner(named: "Ada")
         let source = """
             report("disk", canWrite("/tmp/large", megabytes: 40))
             report("cache", canWrite(String(cString: getenv("XDG_CACHE_HOME")) + "/oplab/large", megabytes: 130))
@@ -80,74 +80,74 @@ extension RoomTests {
             report("threads", (0..<500).allSatisfy { _ in pthread_create(&thread, nil, { _ in pause(); return nil }, nil) == 0 })
             exit(0)
             """
-        #expect(try reports(of: source, by: learner) == ["disk=no", "cache=no", "files=no", "threads=no"])
+        #expect(try await reports(of: source, by: learner) == ["disk=no", "cache=no", "files=no", "threads=no"])
 
-        try learner.save(
+        try await learner.save(
             trying + "FileManager.default.createFile(atPath: \"/tmp/kept\", contents: Data(count: 30 << 20))",
             at: "mine/first")
-        try learner.begin(":run")
-        try learner.follow(until: "it has a new disk") {
+        try await learner.begin(":run")
+        try await learner.follow(until: "it has a new disk") {
             learner["trouble"].contains("filled the disk") && learner.isReady
         }
 
-        _ = try reports(of: "memset(malloc(1200 << 20), 1, 1200 << 20)\nsleep(600)", by: learner)
+        _ = try await reports(of: "memset(malloc(1200 << 20), 1, 1200 << 20)\nsleep(600)", by: learner)
         #expect(learner["trouble"].contains("limit of 1 GB of memory"))
-        #expect(try reports(of: "report(\"again\", true)", by: learner) == ["again=yes"])
+        #expect(try await reports(of: "report(\"again\", true)", by: learner) == ["again=yes"])
     }
 
-    @Test func whatAProgramMakesInItsSandboxStaysThere() throws {
-        let room = try openRoom()
-        let learner = try room.learner(named: "Ada")
+    @Test(.slow) func whatAProgramMakesInItsSandboxStaysThere() async throws {
+        let room = try await openRoom()
+        let learner = try await room.learner(named: "Ada")
         let hostFile = try sandbox.write("private.txt", "of the host")
-        try learner.save(solution, at: "mine/double")
+        try await learner.save(solution, at: "mine/double")
         let source = """
             let files = FileManager.default.subpaths(atPath: "/tmp/home") ?? []
             let path = "/tmp/home/" + files.first { $0.hasSuffix("double.swift") }!
             report("linked", unlink(path) == 0 && symlink("\(hostFile)", path) == 0)
             """
-        #expect(try reports(of: source, by: learner) == ["linked=yes"])
-        #expect(try learner.file(at: "mine/double")["text"] as? String == solution)
-        #expect(try sandbox.shell("find room -type l").output == "")
+        #expect(try await reports(of: source, by: learner) == ["linked=yes"])
+        #expect(try await learner.file(at: "mine/double")["text"] as? String == solution)
+        #expect(try await sandbox.shell("find room -type l").output == "")
     }
 
-    @Test func aSpinAndAFloodStopNobodyElseAndEndWithTheServer() throws {
-        let room = try openRoom()
-        let (spinner, flooder, third) = try (
+    @Test(.slow) func aSpinAndAFloodStopNobodyElseAndEndWithTheServer() async throws {
+        let room = try await openRoom()
+        let (spinner, flooder, third) = try await (
             room.learner(named: "A"), room.learner(named: "B"), room.learner(named: "C")
         )
         let spin =
             "import Foundation\nprint(\"begun\")\nfflush(nil)\nDispatchQueue.concurrentPerform(iterations: 8) { _ in while true {} }"
         for (learner, source) in [(spinner, spin), (flooder, "while true { print(\"begun\") }")] {
-            try learner.save(source, at: "mine/first")
-            try learner.begin(":run --timeout 100")
-            try learner.follow(until: "it has begun") { learner["rows"].contains("begun") }
+            try await learner.save(source, at: "mine/first")
+            try await learner.begin(":run --timeout 100")
+            try await learner.follow(until: "it has begun") { learner["rows"].contains("begun") }
         }
         let idlePolicy: Int32 = 5
-        try waitUntil("a heavy run yields to all others") {
+        try await waitUntil("a heavy run yields to all others") {
             ProcessUse.tree(from: room.process.id).contains { sched_getscheduler($0.id) == idlePolicy }
         }
-        try third.enter("b")
+        try await third.enter("b")
         #expect(third["explanation"].contains("Right"))
-        try spinner.post("/stop")
-        try spinner.waitUntilReady()
+        try await spinner.post("/stop")
+        try await spinner.waitUntilReady()
         #expect(spinner["outcome"].contains("interrupted") && spinner["trouble"] == "")
 
         let processes = ProcessUse.tree(from: room.process.id).map { Int($0.id) }
         kill(room.process.id, SIGKILL)
-        try waitUntil("all have ended") { !processes.contains(where: isAlive) }
+        try await waitUntil("all have ended") { !processes.contains(where: isAlive) }
     }
 
-    @Test func aClassThatGradesAllAtOnceGetsEveryResult() throws {
-        let room = try openRoom()
+    @Test(.slow) func aClassThatGradesAllAtOnceGetsEveryResult() async throws {
+        let room = try await openRoom()
         let count = min(ProcessInfo.processInfo.activeProcessorCount * 2 + 2, 40)
-        let learners = try (1...count).map { try room.learner(named: "Learner \($0)") }
+        let learners = try await (1...count).mapInTurn { try await room.learner(named: "Learner \($0)") }
         for learner in learners {
-            try learner.enter(":open 1.2")
-            try learner.save(solution, at: "mine/double")
+            try await learner.enter(":open 1.2")
+            try await learner.save(solution, at: "mine/double")
         }
-        for learner in learners { try learner.begin(":run") }
+        for learner in learners { try await learner.begin(":run") }
         for learner in learners {
-            try learner.waitUntilReady()
+            try await learner.waitUntilReady()
             #expect(learner["results"].contains("Passed"))
         }
     }

@@ -1,5 +1,6 @@
 import Foundation
 import Platform
+import Testing
 
 /// An answer to an HTTP request.
 struct Reply {
@@ -42,9 +43,11 @@ final class Connection {
         guard result == 0 else { throw Broken(why: "Cannot connect to port \(port): \(errorText())") }
     }
 
-    func request(_ method: String, _ path: String, headers: [String: String] = [:], body: String = "") throws -> Reply {
+    func request(_ method: String, _ path: String, headers: [String: String] = [:], body: String = "") async throws
+        -> Reply
+    {
         send(method, path, headers: headers, body: body)
-        return try reply()
+        return try await reply()
     }
 
     func send(_ method: String, _ path: String, headers: [String: String] = [:], body: String = "") {
@@ -56,15 +59,16 @@ final class Connection {
 
     var hasReply: Bool { Descriptor.wait(for: [socket.raw], seconds: 0) }
 
-    func reply() throws -> Reply {
+    func reply() async throws -> Reply {
         var bytes: [UInt8] = []
-        while true {
-            if let reply = Reply(bytes) { return reply }
-            guard Descriptor.wait(for: [socket.raw], seconds: 180), let more = socket.readAvailable() else {
-                throw Broken(why: "Port \(port) gave no whole answer.")
+        try await waitUntil("port \(port) answers") {
+            while hasReply, Reply(bytes) == nil {
+                guard let more = socket.readAvailable() else { throw Broken(why: "Port \(port) gave no whole answer.") }
+                bytes += more
             }
-            bytes += more
+            return Reply(bytes) != nil
         }
+        return try #require(Reply(bytes))
     }
 }
 

@@ -11,14 +11,15 @@ let canMakeSandbox =
     } ?? false
 
 /// Starts a command, and waits until its output matches. Gives the match's first group.
-func start(_ command: [String], in sandbox: Sandbox, until pattern: Regex<(Substring, Substring)>) throws
+func start(_ command: [String], in sandbox: Sandbox, until pattern: Regex<(Substring, Substring)>) async throws
     -> (child: ChildProcess, match: String)
 {
+    await sandbox.takeTurn()
     let path = try sandbox.write(".\(uniqueName())", "")
     let output = Descriptor(open(path, O_WRONLY | O_APPEND | O_CLOEXEC))
     let child = try ChildProcess(
         command, environment: sandbox.environment, folder: sandbox.home, descriptors: [nil, output.raw, output.raw])
-    try waitUntil("\(command) starts", seconds: 600) {
+    try await waitUntil("\(command) starts", seconds: 600) {
         try child.poll() != nil || Files.text(at: path).contains(pattern)
     }
     let text = try Files.text(at: path)
@@ -35,9 +36,9 @@ final class Served {
     let boardURL: String
     let warnings: [String]
 
-    init(_ sandbox: Sandbox, port wanted: UInt16 = 0, _ arguments: String...) throws {
+    init(_ sandbox: Sandbox, port wanted: UInt16 = 0, _ arguments: String...) async throws {
         let command = [sandbox.binary, "serve", "--json", "--port", "\(wanted)"] + arguments
-        let (child, line) = try start(command, in: sandbox, until: /(\{"event":"listening".*)\n/)
+        let (child, line) = try await start(command, in: sandbox, until: /(\{"event":"listening".*)\n/)
         let listening = try jsonObjects(in: line)[0]
         process = child
         url = try #require(listening["url"] as? String)
@@ -48,17 +49,17 @@ final class Served {
     }
 
     /// Someone who has opened an address that holds a secret.
-    func visitor(opening address: String) throws -> Visitor {
+    func visitor(opening address: String) async throws -> Visitor {
         let visitor = Visitor(port: port)
-        try #require(visitor.get("/?" + (URL(string: address)?.query() ?? "")).status == 200)
-        try visitor.waitUntilReady()
+        try #require(await visitor.get("/?" + (URL(string: address)?.query() ?? "")).status == 200)
+        try await visitor.waitUntilReady()
         return visitor
     }
 
-    func learner(named name: String) throws -> Visitor {
+    func learner(named name: String) async throws -> Visitor {
         let visitor = Visitor(port: port)
-        try #require(visitor.join(code: code, name: name).status == 200)
-        try visitor.waitUntilReady()
+        try #require(await visitor.join(code: code, name: name).status == 200)
+        try await visitor.waitUntilReady()
         return visitor
     }
 }

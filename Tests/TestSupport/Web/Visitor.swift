@@ -20,21 +20,24 @@ final class Visitor {
         ["Authorization": secret.isEmpty ? "" : "Bearer \(secret)", "Origin": "http://127.0.0.1:\(port)"]
     }
 
-    func get(_ path: String) throws -> Reply { try request("GET", path) }
+    func get(_ path: String) async throws -> Reply { try await request("GET", path) }
 
     @discardableResult
-    func post(_ path: String, _ value: Any = true) throws -> Reply { try request("POST", path, body: jsonText(value)) }
-
-    func join(code: String, name: String) throws -> Reply {
-        let encoded = name.addingPercentEncoding(withAllowedCharacters: .alphanumerics) ?? ""
-        return try request("POST", "/join", body: "code=\(code)&name=\(encoded)")
+    func post(_ path: String, _ value: Any = true) async throws -> Reply {
+        try await request("POST", path, body: jsonText(value))
     }
 
-    func request(_ method: String, _ path: String, headers extra: [String: String] = [:], body: String = "") throws
+    func join(code: String, name: String) async throws -> Reply {
+        let encoded = name.addingPercentEncoding(withAllowedCharacters: .alphanumerics) ?? ""
+        return try await request("POST", "/join", body: "code=\(code)&name=\(encoded)")
+    }
+
+    func request(_ method: String, _ path: String, headers extra: [String: String] = [:], body: String = "")
+        async throws
         -> Reply
     {
         let all = headers.merging(extra) { _, given in given }.filter { !$0.value.isEmpty }
-        let reply = try Connection(port: port).request(method, path, headers: all, body: body)
+        let reply = try await Connection(port: port).request(method, path, headers: all, body: body)
         if reply.headers["content-type"]?.hasPrefix("text/html") == true,
             let given = reply.text.firstMatch(of: /data-secret="(\w+)"/)
         {
@@ -44,41 +47,41 @@ final class Visitor {
     }
 
     /// Takes in changes until something holds.
-    func follow(until what: String, _ holds: () -> Bool) throws {
-        try waitUntil("\(what), in \(areas)") {
+    func follow(until what: String, _ holds: () -> Bool) async throws {
+        try await waitUntil("\(what), in \(areas)") {
             guard !holds() else { return true }
-            try takeChanges()
+            try await takeChanges()
             return holds()
         }
     }
 
-    func waitUntilReady() throws { try follow(until: "it is ready") { isReady } }
+    func waitUntilReady() async throws { try await follow(until: "it is ready") { isReady } }
 
     /// Sends a line, and does not wait for it.
-    func begin(_ line: String) throws {
-        try #require(post("/line", line).status == 200)
+    func begin(_ line: String) async throws {
+        try #require(await post("/line", line).status == 200)
         areas["state"] = nil
     }
 
-    func enter(_ lines: String...) throws {
+    func enter(_ lines: String...) async throws {
         for line in lines {
-            try begin(line)
-            try waitUntilReady()
+            try await begin(line)
+            try await waitUntilReady()
         }
     }
 
     /// The fields of a step's file.
-    func file(at step: String) throws -> [String: Any] {
-        try #require(get("/file?step=\(step)").json as? [String: Any])
+    func file(at step: String) async throws -> [String: Any] {
+        try #require(await get("/file?step=\(step)").json as? [String: Any])
     }
 
     @discardableResult
-    func save(_ text: String, at step: String) throws -> Reply {
-        try post("/file", ["step": step, "text": text, "base": file(at: step)["version"]])
+    func save(_ text: String, at step: String) async throws -> Reply {
+        try await post("/file", ["step": step, "text": text, "base": file(at: step)["version"]])
     }
 
-    private func takeChanges() throws {
-        let reply = try get("/changes?id=\(seen.id)&after=\(seen.last)")
+    private func takeChanges() async throws {
+        let reply = try await get("/changes?id=\(seen.id)&after=\(seen.last)")
         // A flood of changes can use up the allowance of requests, which the page also just waits for.
         guard reply.status != 429 else { return }
         let changes = try #require(reply.json as? [String: Any], "\(reply.text)")

@@ -21,14 +21,14 @@ struct ProjectFolderTests {
         try ProjectFolder(paths: [sandbox.home], includesDependencies: all)
     }
 
-    @Test func anAppsOwnCodeIsTakenInWhateverItsFoldersAreCalled() throws {
+    @Test func anAppsOwnCodeIsTakenInWhateverItsFoldersAreCalled() async throws {
         try write([
             "Sources/Build/A.swift": "CLASS", "ABTests/B.swift": "CLASS", "App/Features/Pods/C.swift": "CLASS",
             "App/D.swift": "#if DEBUG\nimport XCTest\n#endif\nCLASS", "App/E.swift": "#if os(iOS)\nCLASS\n#endif",
             "App/F.swift": "#if DEBUG\nCLASS\n#else\nCLASS\n#endif",
             "App/build/G.swift": "/*\nimport XCTest\n*/\nCLASS",
         ])
-        _ = try sandbox.shell("mkdir .links AppTests && ln -s ../Sources .links && ln -s ../App/E.swift AppTests")
+        _ = try await sandbox.shell("mkdir .links AppTests && ln -s ../Sources .links && ln -s ../App/E.swift AppTests")
         let folder = try read()
         #expect(folder.classes.map(\.name).sorted() == ["A", "B", "C", "D", "E", "F", "G"])
         #expect(folder.leftOut.isEmpty && folder.products.isEmpty)

@@ -19,9 +19,9 @@ struct ProbeLayerTests {
     }
 
     /// The global symbols of a C file's object, narrowed by one of nm's options.
-    func symbols(of file: String, _ option: String) throws -> Set<String> {
+    func symbols(of file: String, _ option: String) async throws -> Set<String> {
         let object = "\(productsFolder)/ProbeCore.build/\(file).c.o"
-        let result = try sandbox.run(["/usr/bin/env", "nm", "--extern-only", "--portability", option, object])
+        let result = try await sandbox.run(["/usr/bin/env", "nm", "--extern-only", "--portability", option, object])
         try #require(result.status == 0, "\(result.errors)")
         return Set(result.output.split(separator: "\n").map { line in String(line.prefix { $0 != " " }) })
     }
@@ -32,18 +32,18 @@ struct ProbeLayerTests {
         #expect(stated == present)
     }
 
-    @Test func noFileUsesOneAboveIt() throws {
+    @Test func noFileUsesOneAboveIt() async throws {
         var usedBelow: [(file: String, symbols: Set<String>)] = []
         var ownSymbols: Set<String> = []
         for file in try statedOrder() {
             // Leaves out functions such as `open`, which a library defines and the probe only stands in front of.
-            let defined = try symbols(of: file, "--defined-only").filter { dlsym(nil, $0) == nil }
+            let defined = try await symbols(of: file, "--defined-only").filter { dlsym(nil, $0) == nil }
             for lower in usedBelow {
                 let used = lower.symbols.intersection(defined).sorted()
                 #expect(used.isEmpty, "\(lower.file).c uses \(used) from \(file).c, which is above it")
             }
             ownSymbols.formUnion(defined)
-            usedBelow.append((file, try symbols(of: file, "--undefined-only")))
+            usedBelow.append((file, try await symbols(of: file, "--undefined-only")))
         }
         #expect(ownSymbols.contains("probe_emit"), "The probe's own symbols were left out, so nothing was checked")
     }

@@ -34,7 +34,7 @@ struct ParticipantTests {
     }
 
     @Test(arguments: ["script", "area", "garbage", "flood"])
-    func aReportThatCannotBeTrustedEndsTheWorkerAndIsNotShown(_ kind: String) throws {
+    func aReportThatCannotBeTrustedEndsTheWorkerAndIsNotShown(_ kind: String) async throws {
         let flood = Patch.add(.results, String(repeating: "forged ", count: 1 << 17))
         let forgeries = [
             "script": [jsonLine(Report.patches([.set(.step, "<img src=\"x\" onerror=\"forged()\">")]))],
@@ -44,47 +44,47 @@ struct ParticipantTests {
         ]
         let participant = try participant(reporting: #require(forgeries[kind]))
         defer { participant.close() }
-        try waitUntil("the worker has ended") { try markup(of: participant).contains("Reload the page") }
+        try await waitUntil("the worker has ended") { try markup(of: participant).contains("Reload the page") }
         let isShown = try markup(of: participant).contains("forged")
         #expect(!isShown && participant.activity == nil)
     }
 
-    @Test func aRunWaitsForItsTurnAndShowsItsPlace() throws {
+    @Test func aRunWaitsForItsTurnAndShowsItsPlace() async throws {
         let participant = try participant(reporting: [jsonLine(Report.wantsTurn)])
         defer { participant.close() }
         func orders() -> String { (try? Files.text(at: "\(sandbox.home)/orders")) ?? "" }
         participant.attend()
-        try waitUntil("it wants a turn") {
+        try await waitUntil("it wants a turn") {
             participant.activity.map { $0.phase != .busy } == true && orders().contains("begin")
         }
         participant.showPlaceInLine(3)
         #expect(try markup(of: participant).contains("number 3 in line") && !orders().contains("\"go\""))
         participant.grantTurn()
-        try waitUntil("it is told to go") { orders().contains("\"go\"") }
+        try await waitUntil("it is told to go") { orders().contains("\"go\"") }
         #expect(try !markup(of: participant).contains("in line"))
     }
 
-    @Test func aReadyFromBeforeTheLatestLineDoesNotEndIt() throws {
+    @Test func aReadyFromBeforeTheLatestLineDoesNotEndIt() async throws {
         let ready = jsonLine(Report.ready(linesRead: 0, language: "en", progress: LearnerProgress(), failedStep: nil))
         let participant = try participant(reporting: [
             jsonLine(Report.wantsTurn), ready, ready, jsonLine(Report.patches([.set(.step, "last")])),
         ])
         defer { participant.close() }
         try participant.enter(.line(":run"))
-        try waitUntil("all were received") { try markup(of: participant).contains("last") }
+        try await waitUntil("all were received") { try markup(of: participant).contains("last") }
         #expect(try !markup(of: participant).contains("ready"))
     }
 
-    @Test func aWorkerIsEndedOnlyWhileItsLearnerIsAway() throws {
+    @Test func aWorkerIsEndedOnlyWhileItsLearnerIsAway() async throws {
         let participant = try participant(reporting: [])
         defer { participant.close() }
         participant.attend()
-        try waitUntil("it has started") { participant.activity != nil }
+        try await waitUntil("it has started") { participant.activity != nil }
         participant.endWorker(ifAwayFor: ServerLimits.absenceSeconds)
         #expect(participant.activity != nil)
         participant.endWorker(ifAwayFor: 0)
         #expect(participant.activity == nil)
-        try waitUntil("a page that asks gets another") {
+        try await waitUntil("a page that asks gets another") {
             try !markup(of: participant).isEmpty && participant.activity != nil
         }
     }
@@ -108,25 +108,25 @@ struct ParticipantTests {
         #expect(try LearnerRecord(contentsOf: folder, course: course).progress.current == progress.current)
     }
 
-    @Test func onlySoManyLinesMayWaitAndAWorkerThatWillNotStopIsEnded() throws {
+    @Test func onlySoManyLinesMayWaitAndAWorkerThatWillNotStopIsEnded() async throws {
         let participant = try participant(reporting: [])
         defer { participant.close() }
         for _ in 1...8 { try participant.enter(.line(":run")) }
         #expect(thrown(Refusal.self) { try participant.enter(.line(":run")) } == .stillBusy)
         participant.stop(patience: 0)
-        try waitUntil("it is ended") { try markup(of: participant).contains("did not stop when it was told to") }
+        try await waitUntil("it is ended") { try markup(of: participant).contains("did not stop when it was told to") }
     }
 
-    @Test func anActionThatLeavesTheStepStopsWhatIsRunning() throws {
+    @Test func anActionThatLeavesTheStepStopsWhatIsRunning() async throws {
         let participant = try participant(reporting: [])
         defer { participant.close() }
         participant.attend()
         func orders() -> String { (try? Files.text(at: "\(sandbox.home)/orders")) ?? "" }
-        try waitUntil("it has begun") { orders().contains("begin") }
+        try await waitUntil("it has begun") { orders().contains("begin") }
         try participant.enter(.action(.hint))
         participant.send(.finishScrolling)
         try participant.enter(.action(.back))
-        try waitUntil("it is told to stop") { orders().contains("stop") }
+        try await waitUntil("it is told to stop") { orders().contains("stop") }
         #expect(orders().split(separator: "\n").dropFirst() == [#"{"finishScrolling":{}}"#, #"{"stop":{}}"#])
     }
 

@@ -17,10 +17,8 @@ package struct ClassResult {
 
 // `check` for a folder: every operation class in it, each compiled by itself.
 extension Check {
-    private enum Plan {
-        case check(SlicedClass)
-        case skip(reason: String)
-    }
+    /// A class that is ready to be checked, or why it is skipped.
+    private typealias Plan = Result<SlicedClass, Failure>
 
     func checkProject(at paths: [String]) throws -> Verdict? {
         let title = paths.joined(separator: " ")
@@ -41,7 +39,7 @@ extension Check {
         }
 
         let plans = try plan(classes, in: project)
-        let used = Set(plans.flatMap { if case .check(let sliced) = $0 { sliced.files } else { [Int]() } }).sorted()
+        let used = Set(plans.flatMap { (try? $0.get().files) ?? [] }).sorted()
         let sources = used.map { SourceFile(name: project.files[$0].path, text: project.files[$0].writtenText) }
         var checkedCount = 0
         let beginning = Beginning(title: title, sources: sources)
@@ -77,28 +75,18 @@ extension Check {
                 tr("There is a \(name) in each of \(list(matches.map { project.files[$0.file].path }))."),
                 fix: tr("Give the folder of the one that you mean."))
         }
-        if let reason = subject.missingAncestorReason { throw Failure(tr("\(name) cannot run here.") + " " + reason) }
-        try buildProbe()
-        let sliced = try delegate.working(tr("Compiling \(name)...")) {
-            do {
-                return try SlicedClass(subject, in: project, builder: delegate.builder)
-            } catch let obstacle as Failure {
-                throw Failure(tr("\(name) cannot run here.") + " " + obstacle.cause, fix: obstacle.fix)
-            }
+        switch try plan([subject], in: project)[0] {
+        case .failure(let why): throw Failure(tr("\(name) cannot run here.") + " " + why.cause, fix: why.fix)
+        case .success(let sliced):
+            return try check(sliced.operationClass, in: sliced.program, from: sliced.program.sources.map(\.name))
         }
-        return try check(sliced.operationClass, in: sliced.program, from: sliced.program.sources.map(\.name))
-    }
-
-    /// Builds an empty program, to wait for a turn and to announce any build of the probe, which later builds would
-    /// not.
-    private func buildProbe() throws {
-        _ = try delegate.build(Program(SourceFile(name: "empty.swift", text: "")), sanitize: false)
     }
 
     /// Compiles each class, or says why it is skipped. This comes first, since a trace begins with the sources that its
     /// findings may point into.
     private func plan(_ classes: [ProjectClass], in project: Project) throws -> [Plan] {
-        try buildProbe()
+        // This waits for a turn and announces any build of the probe, which the builds below would not.
+        _ = try delegate.build(Program(SourceFile(name: "empty.swift", text: "")), sanitize: false)
         defer { delegate.say(.activity(nil)) }
         let batchSize = 4
         var plans: [Plan] = []
@@ -106,15 +94,14 @@ extension Check {
             let batch = Array(classes[plans.count...].prefix(batchSize))
             delegate.say(.activity(tr("Compiling \(plans.count + 1) of \(classes.count)...")))
             plans += try parallelMap(batch) { [builder = delegate.builder] subject in
-                if let reason = subject.missingAncestorReason { return .skip(reason: reason) }
                 do {
                     let sliced = try SlicedClass(subject, in: project, builder: builder)
                     if sliced.operationClass.onlyHoldsFlags, classes.contains(where: { $0.descends(from: subject) }) {
-                        return .skip(reason: tr("It only holds the flags, so its subclasses are checked in its place."))
+                        throw Failure(tr("It only holds the flags, so its subclasses are checked in its place."))
                     }
-                    return .check(sliced)
+                    return .success(sliced)
                 } catch let obstacle as Failure {
-                    return .skip(reason: obstacle.cause)
+                    return .failure(obstacle)
                 }
             }
         }
@@ -127,8 +114,8 @@ extension Check {
     {
         var result = ClassResult(name: subject.name, path: project.files[subject.file].path, line: subject.line)
         switch plan {
-        case .skip(let reason): result.remark = reason
-        case .check(let sliced):
+        case .failure(let why): result.remark = why.cause
+        case .success(let sliced):
             let (findings, remark) = try run(sliced)
             result.remark = remark
             result.findings = findings?.map { finding in
@@ -168,11 +155,5 @@ extension Check {
             remark = failure.obstacle?.cause ?? tr("It does not compile here: \(failure.messages[0].text).")
         }
         return (outcome.hasRun && !outcome.isInconclusive ? outcome.findings : nil, remark)
-    }
-}
-
-extension ProjectClass {
-    fileprivate var missingAncestorReason: String? {
-        missingAncestor.map { tr("It descends from \($0), which is not among the Swift files.") }
     }
 }

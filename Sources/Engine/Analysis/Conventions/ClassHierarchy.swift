@@ -24,7 +24,7 @@ package struct ClassHierarchy: Sendable {
         declarationsByPath = Dictionary(grouping: located, by: \.type.path)
         let files = zip(sources, outlines).map { ProjectFile(path: $0.name, text: $1.text, takesEveryBranch: true) }
         var seen: Set<String> = []
-        classes = Project(files).operationClasses.filter { seen.insert($0.name).inserted }
+        classes = Project(files, trustsNames: true).operationClasses.filter { seen.insert($0.name).inserted }
     }
 
     /// The paths of the classes that are operations, each once.

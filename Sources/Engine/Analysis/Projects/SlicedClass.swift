@@ -16,6 +16,9 @@ package struct SlicedClass: Sendable {
 
     /// Cuts a class out of its project, or throws a `Failure` that names the one thing in the way.
     package init(_ subject: ProjectClass, in project: Project, builder: Builder) throws {
+        if let ancestor = subject.missingAncestor {
+            throw Failure(tr("It descends from \(ancestor), which is not among the Swift files."))
+        }
         // The check adds two files.
         let mostFiles = Limits.sourceFiles - 2
         var slice = Slice(of: subject, in: project, mostFiles: mostFiles, wanting: Self.mayBeCalledByCheck)

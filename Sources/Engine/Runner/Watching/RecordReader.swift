@@ -3,6 +3,7 @@ import FoundationEssentials
 import Messages
 import Platform
 import ProbeWire
+import SwiftSource
 import Trace
 
 /// Turns the probe's records into events, and keeps what only the watchdog needs to know.
@@ -43,8 +44,8 @@ final class RecordReader {
     private(set) var timeHeld: Double = 0
     /// The state of the latest input, or nil if the program takes no inputs, or no more.
     var input: InputStage?
-    /// What the latest input's statements have reported.
-    private(set) var results: [InputResult] = []
+    /// Which statements of the latest input have shown a value, and which has thrown.
+    private(set) var outcome: TypedOutcome = TypedOutcome()
     private(set) var uniqueLabels: UniqueLabels
     /// The time of the last record, in nanoseconds.
     private(set) var latestTime: Int64 = 0
@@ -153,7 +154,7 @@ final class RecordReader {
         case .loadFailed: loadFailure = text(of: record)
         case .notConfined: confinementFailure = text(of: record)
         case .writeRefused: emit(event(.refused(path: text(of: record)), from: record))
-        case .inputBegan: results = []
+        case .inputBegan: outcome = TypedOutcome()
         case .inputEnded: handleInputEnd(record)
         case .value: handleValue(record)
         default: break
@@ -252,7 +253,11 @@ final class RecordReader {
         let type = text.prefix { $0 != "\n" }
         let ending = record.text_length == wire_text_limit ? "…" : ""
         let value = TypedValue(describing: text.dropFirst(type.count + 1) + ending, type: type)
-        results.append(InputResult(item: Int(result.item), isThrown: result.is_thrown))
+        if result.is_thrown {
+            outcome.thrownItem = Int(result.item)
+        } else {
+            outcome.shownItems.insert(Int(result.item))
+        }
         emit(event(result.is_thrown ? .thrown(value) : .value(value), from: record))
     }
 

@@ -41,7 +41,7 @@ final class Watchdog {
     /// When the timeout will come, on the program's clock. A pause or a hold puts it off.
     private var deadline = Double.infinity
     /// The threads in the last snapshot, unless an event has come since.
-    private var previousThreads: [KernelThread]?
+    private(set) var previousThreads: [KernelThread]?
     private var nextSnapshotTime = 0.0
     private var stillSince = 0.0
 

@@ -17,10 +17,15 @@ package final class Project: Sendable {
     ]
 
     package let files: [ProjectFile]
+    /// Whether a type from outside with `Operation` in its name is taken for an operation on no other evidence.
+    let trustsNames: Bool
     /// The declarations of each name that has been asked for.
     private let addressesByName = Mutex<[String: [Address]]>([:])
 
-    package init(_ files: [ProjectFile]) { self.files = files }
+    package init(_ files: [ProjectFile], trustsNames: Bool = false) {
+        self.files = files
+        self.trustsNames = trustsNames
+    }
 
     subscript(address: Address) -> Declaration { files[address.file].declarations[address.index] }
 

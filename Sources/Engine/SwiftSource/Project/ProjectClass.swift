@@ -104,7 +104,8 @@ extension Project {
         // A name from another module may be a protocol's, and nothing of a protocol is overridden.
         let overridden = lineage.flatMap(overrides)
         return name.contains("Operation")
-            ? !overridden.isEmpty || usesLibrary(lineage) : !Self.operationMembers.isDisjoint(with: overridden)
+            ? trustsNames || !overridden.isEmpty || usesLibrary(lineage)
+            : !Self.operationMembers.isDisjoint(with: overridden)
     }
 
     private func usesLibrary(_ lineage: [Address]) -> Bool {

@@ -46,15 +46,14 @@ final class PageFrontEnd: FrontEnd, RoomServices {
         session.frontEnd = frontEnd
         session.presentation.language = Language(locale: language) ?? .english
         if kind == .room { session.runner.room = frontEnd }
-        _ = session.attempt {
+        session.carryOut {
             frontEnd.page.beginLine()
             if let progress { session.progress.update { $0 = progress } }
-            return .success
         }
         return try TutorialPrompt(session: session).run(from: nil)
     }
 
-    func renderer(for presentation: Presentation) -> any Renderer { PageRenderer(for: self) }
+    func renderer(for presentation: Presentation) -> any Renderer { self }
 
     /// Tells the server that the last input has been dealt with, and waits for the next.
     func read(prompt: String, by rules: PromptRules) -> Input {

@@ -35,16 +35,15 @@ struct Prompt {
         // A script's last inputs are seen through, and a person who types quit wants to leave.
         if isScript { return (worst, session.attempt { try session.typed().finish() }) }
         // oplab exits without tidying up, so the typed program is stopped here, which keeps or removes its home.
-        _ = session.attempt {
+        session.carryOut {
             if let typed = session.replProgram { try typed.stop() } else { try session.tutorial().putAwayTypedSwift() }
-            return .success
         }
         return (.success, .success)
     }
 
     private func read() -> Input {
         var input = Input.end
-        _ = session.attempt {
+        session.carryOut {
             let typed = try? session.typed()
             var rules = PromptRules()
             rules.completions = Completer(session: session).complete
@@ -55,7 +54,6 @@ struct Prompt {
             }
             try? typed?.processEvents()
             input = session.frontEnd.read(prompt: text(), by: rules)
-            return .success
         }
         return input
     }

@@ -13,21 +13,14 @@ struct TutorialPrompt {
         return try Keyboard.markingPastes(session.isInteractive) {
             guard session.attempt({ try session.perform(.begin(at: address)) }) == .success else { return .failure }
             let tutorial = try session.tutorial()
-            showChoices(of: tutorial)
+            func showChoices() { session.carryOut { session.renderer.render(.step(.choices(tutorial.choices))) } }
+            showChoices()
             var prompt = Prompt(session: session) {
                 "oplab \(tutorial.lesson.id) \(tutorial.position.step + 1)/\(tutorial.lesson.steps.count)> "
             }
             // Typed Swift leaves the step where it was, and only a script needs to hear that the answer is over.
-            prompt.afterInput = { wasSwift in if !wasSwift || session.presentation.isJSON { showChoices(of: tutorial) }
-            }
+            prompt.afterInput = { wasSwift in if !wasSwift || session.presentation.isJSON { showChoices() } }
             return prompt.run().program
-        }
-    }
-
-    private func showChoices(of tutorial: Tutorial) {
-        _ = session.attempt {
-            session.renderer.render(.step(.choices(tutorial.choices)))
-            return .success
         }
     }
 }
