@@ -41,7 +41,7 @@ struct AppleCodeTests {
         #expect(try await sandbox.trace(appleJob(members)).codes == ["missing-notification"])
     }
 
-    @Test func observersHearOldAndNewUntilInvalidated() async throws {
+    @Test(.slow) func observersHearOldAndNewUntilInvalidated() async throws {
         let trace = try await sandbox.trace(
             """
             final class Watcher: NSObject {
@@ -61,7 +61,7 @@ struct AppleCodeTests {
         #expect(trace.printed == ["0 5", "isFinished true"])
     }
 
-    @Test func eachVariableOfADynamicDeclarationNotifies() async throws {
+    @Test(.slow) func eachVariableOfADynamicDeclarationNotifies() async throws {
         let trace = try await sandbox.trace(
             """
             final class Model: NSObject {
@@ -86,7 +86,7 @@ struct AppleCodeTests {
                 == ["deadlock"])
     }
 
-    @Test func severalFilesKeepTheirOwnLines() async throws {
+    @Test(.slow) func severalFilesKeepTheirOwnLines() async throws {
         let files = [
             try sandbox.write("App.swift", "let step = Step()\nstep.start()\nprint(\"app\")"),
             try sandbox.write(
@@ -101,10 +101,12 @@ struct AppleCodeTests {
         #expect(places == [Place(file: 2, line: 5), Place(file: 1, line: 5), Place(file: 0, line: 3)])
     }
 
-    @Test(arguments: [
-        ("import UIKit\nlet view = UIView()", "UIView belongs to UIKit"), ("class A: NSOperation {}", "Swift 2"),
-        ("import Alamofire", "module Alamofire is not available"),
-    ])
+    @Test(
+        .slow,
+        arguments: [
+            ("import UIKit\nlet view = UIView()", "UIView belongs to UIKit"), ("class A: NSOperation {}", "Swift 2"),
+            ("import Alamofire", "module Alamofire is not available"),
+        ])
     func whatCannotRunNamesTheCause(_ source: String, _ cause: String) async throws {
         let result = try await sandbox.oplab("run", try sandbox.write("a.swift", source))
         #expect(result.status == 2 && result.said.contains(cause))

@@ -118,14 +118,14 @@ struct CommandLineTests {
         #expect(try await sandbox.oplab("list", "--nonsense", "--lang", "ko").errors.contains("옵션"))
     }
 
-    @Test func aNewTraceReplaysInTheReadersLanguage() async throws {
+    @Test(.slow) func aNewTraceReplaysInTheReadersLanguage() async throws {
         let korean = try await sandbox.trace(caseText("forgets-finish"), "--lang", "ko")
         let path = try sandbox.write("run.jsonl", korean.jsonLines)
         #expect(try await sandbox.oplab("replay", path).said.contains("Work#1 started and its work is over"))
         #expect(try await !sandbox.oplab("replay", path, "--lang", "ko").said.contains("its work is over"))
     }
 
-    @Test func aLessonWithADotInItsIdIsTakenAndResumed() async throws {
+    @Test(.slow) func aLessonWithADotInItsIdIsTakenAndResumed() async throws {
         #expect(try await sandbox.oplab("new-lesson", "pack/01-swift-5.9").status == 0)
         #expect(try await sandbox.oplab("--lessons", "pack", "run", "swift-5.9").status == 0)
         _ = try await sandbox.oplab("--lessons", "pack", "open", "swift-5.9", input: "skip\n")

@@ -23,7 +23,7 @@ struct ExperimentTests {
         #expect(output.contains(/\n> [\d.]+ .*│ goodbye.*\n\nThe block prints whatever/))
     }
 
-    @Test func verifyProvesEvidenceExperimentsAndTypedSwift() async throws {
+    @Test(.slow) func verifyProvesEvidenceExperimentsAndTypedSwift() async throws {
         #expect(try await sandbox.oplab("verify", pack).status == 0)
         _ = try sandbox.writeSamplePack {
             $0.swapping("beside \"hello\"", for: "beside \"absent\"").swapping(
@@ -37,7 +37,7 @@ struct ExperimentTests {
         }
     }
 
-    @Test func theLearnersCopyComesFirstUntilItIsReset() async throws {
+    @Test(.slow) func theLearnersCopyComesFirstUntilItIsReset() async throws {
         sandbox.environment["VISUAL"] = "sed -i s/hello/goodbye/"
         _ = try await sandbox.oplab("open", "1.2", "--lessons", pack, input: "edit\n")
         #expect(
@@ -68,7 +68,7 @@ struct ExperimentTests {
         #expect(try await terminal.enter("prev").contains("Run it"))
     }
 
-    @Test func aSpeakerAnswersEditsAndReadsNotesElsewhere() async throws {
+    @Test(.slow) func aSpeakerAnswersEditsAndReadsNotesElsewhere() async throws {
         sandbox.environment["VISUAL"] = "sed -i s/hello/changed/"
         let projector = try await PseudoTerminal(sandbox, "present", "1.2", "--lessons", pack, "--speed", "100")
         try await projector.expect("a answer")

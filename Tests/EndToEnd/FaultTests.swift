@@ -58,7 +58,7 @@ struct FaultTests {
         #expect(try savedProgress(sandbox.progressPath).steps.count == 3)
     }
 
-    @Test func twoCopiesCompileTheSameProgram() async throws {
+    @Test(.slow) func twoCopiesCompileTheSameProgram() async throws {
         _ = try uniqueProgram()
         #expect(
             try await sandbox.shell("\"$0\" run a.swift & \"$0\" run a.swift; wait").output.ranges(of: "│ ran").count
@@ -83,7 +83,7 @@ struct FaultTests {
         #expect(result.said.contains("error: Cannot write"))
     }
 
-    @Test func aClosedPipeEndsTheRun() async throws {
+    @Test(.slow) func aClosedPipeEndsTheRun() async throws {
         _ = try uniqueProgram("while true { print(\"more\"); usleep(1000) }")
         let result = try await sandbox.shell("\"$0\" run a.swift --json --timeout 1000 | head -n 1")
         #expect(result.output.hasPrefix("{\"event\":\"begin\"") && result.errors.isEmpty)

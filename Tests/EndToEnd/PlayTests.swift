@@ -37,7 +37,7 @@ struct PlayTests {
         #expect(trace.verdict == Verdict(ending: Ending(.completed), findings: []))
     }
 
-    @Test func theEquivalentProgramReallyRuns() async throws {
+    @Test(.slow) func theEquivalentProgramReallyRuns() async throws {
         let played = try await sandbox.oplab("play", "--json", input: script + "swift same.swift\n").trace
         let plain = try await sandbox.run([try #require(Environment.find("swift")), "same.swift"])
         #expect(plain.status == 0 && plain.errors.isEmpty)

@@ -55,7 +55,7 @@ struct ReleasedFileTests {
         #expect(rows[0]["done"] as? Int == 4 && rows[0]["skipped"] as? Int == 1)
     }
 
-    @Test func aPackVerifiesAndIsTaughtInBothLanguages() async throws {
+    @Test(.slow) func aPackVerifiesAndIsTaughtInBothLanguages() async throws {
         let pack = "\(Self.folder)/pack"
         #expect(try await sandbox.oplab("verify", pack).output.contains("1 passed, 0 failed"))
         #expect(try await sandbox.oplab("--lessons", pack, "--lang", "ko").output.contains("첫 단계"))

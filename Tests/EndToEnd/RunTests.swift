@@ -22,7 +22,7 @@ struct RunTests {
         #expect(finish.time.map { $0 >= 0.02 } == true)
     }
 
-    @Test func keyPathsCountLikeStrings() async throws {
+    @Test(.slow) func keyPathsCountLikeStrings() async throws {
         let trace = try await sandbox.trace(
             """
             import Foundation
@@ -60,7 +60,7 @@ struct RunTests {
             ])
     }
 
-    @Test func everyWayOfPrintingKeepsItsOrder() async throws {
+    @Test(.slow) func everyWayOfPrintingKeepsItsOrder() async throws {
         let trace = try await sandbox.trace(
             """
             import Foundation
@@ -93,7 +93,7 @@ struct RunTests {
         #expect(trace.verdict == Verdict(ending: Ending(.completed), findings: []))
     }
 
-    @Test func distantRepeatingAndCancelledWorkIsDropped() async throws {
+    @Test(.slow) func distantRepeatingAndCancelledWorkIsDropped() async throws {
         let source = """
             import Foundation
             let item = DispatchWorkItem { print("cancelled") }
@@ -109,7 +109,7 @@ struct RunTests {
         )
     }
 
-    @Test func aBarrierWorkItemStaysABarrier() async throws {
+    @Test(.slow) func aBarrierWorkItemStaysABarrier() async throws {
         let trace = try await sandbox.trace(
             """
             import Foundation

@@ -26,7 +26,7 @@ enum SavedForm: CaseIterable {
     }
 }
 
-@Test(arguments: SavedForm.allCases)
+@Test(.slow, arguments: SavedForm.allCases)
 func everyKindOfFileReadsTheSameHoweverItWasSaved(_ form: SavedForm) async throws {
     let sandbox = try Sandbox()
     let folder = "\(sandbox.home)/내 폴더"

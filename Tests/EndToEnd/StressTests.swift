@@ -41,7 +41,7 @@ struct UserFileTests {
         #expect(try Files.text(at: answer) == "// mine\n")
     }
 
-    @Test func noCommandOverwritesAnotherFileOfTheUsers() async throws {
+    @Test(.slow) func noCommandOverwritesAnotherFileOfTheUsers() async throws {
         let page = try sandbox.write("site/index.html", "<!DOCTYPE html>\n<p>Mine</p>\n")
         for command in [
             ["export", savedTrace, "--output", page], ["progress", "--export", page], ["handout", "site"],
@@ -54,7 +54,7 @@ struct UserFileTests {
         #expect(Files.names(in: "\(sandbox.home)/site") == ["index.html"])
     }
 
-    @Test func anEarlierExportOrAnEmptyFileIsReplaced() async throws {
+    @Test(.slow) func anEarlierExportOrAnEmptyFileIsReplaced() async throws {
         try sandbox.write("run", "")
         for format in ["html", "html", "mermaid", "jsonl", "html"] {
             #expect(try await sandbox.oplab("export", savedTrace, "--format", format, "--output", "run").status == 0)

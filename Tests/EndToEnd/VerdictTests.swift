@@ -115,10 +115,12 @@ struct VerdictTests {
         #expect(try await sandbox.trace(source).printed == ["inherited", "member", "a", "b", "c", "true"])
     }
 
-    @Test(arguments: [
-        #"@objc dynamic var phase = 0; @objc class func keyPathsForValuesAffectingFinished() -> Set<String> { ["phase"] }"#,
-        #"@objc dynamic var phase = 0; override class func keyPathsForValuesAffectingValue(forKey key: String) -> Set<String> { key == "finished" ? ["phase"] : [] }"#,
-    ])
+    @Test(
+        .slow,
+        arguments: [
+            #"@objc dynamic var phase = 0; @objc class func keyPathsForValuesAffectingFinished() -> Set<String> { ["phase"] }"#,
+            #"@objc dynamic var phase = 0; override class func keyPathsForValuesAffectingValue(forKey key: String) -> Set<String> { key == "finished" ? ["phase"] : [] }"#,
+        ])
     func aDependentKeyMayBeShort(_ members: String) async throws {
         let source = """
             import Foundation
@@ -133,7 +135,7 @@ struct VerdictTests {
         #expect(trace.findings == [] && trace.notifications(from: .emulated).contains("did isFinished true"))
     }
 
-    @Test func aProgramKeepsItsPathItsHandlersAndItsOutput() async throws {
+    @Test(.slow) func aProgramKeepsItsPathItsHandlersAndItsOutput() async throws {
         let source = """
             import Foundation
             setvbuf(stdout, nil, _IOFBF, 1 << 16)

@@ -33,7 +33,7 @@ struct WorkshopTests {
         #expect(!Files.exists(sandbox.progressPath))
     }
 
-    @Test func aNewLessonVerifiesAndHasProgressOfItsOwn() async throws {
+    @Test(.slow) func aNewLessonVerifiesAndHasProgressOfItsOwn() async throws {
         #expect(try await sandbox.oplab("new-lesson", "내 pack/02-mine").status == 0)
         #expect(try await sandbox.oplab("new-lesson", "내 pack/02-mine").status == 2)
         #expect(try await sandbox.oplab("verify", "내 pack").output.contains("1 passed, 0 failed"))

@@ -225,7 +225,7 @@ struct RoomTests {
         #expect(export.progress.steps == ["mine/first": .done] && export.progress.current == "mine/double")
     }
 
-    @Test func aRoomThatAFullDiskLeftHalfMadeOpensAndIsPrivate() async throws {
+    @Test(.slow) func aRoomThatAFullDiskLeftHalfMadeOpensAndIsPrivate() async throws {
         try sandbox.write("room/room.json", #"{"format": 1, "code": "K7MQ2X"}"#)
         try Files.makeFolder("\(sandbox.home)/room/projector/work")
         chmod("\(sandbox.home)/room", 0o755)
@@ -233,7 +233,7 @@ struct RoomTests {
         #expect(try await room.learner(named: "Ada").isReady && permissions(of: "\(sandbox.home)/room") == 0o700)
     }
 
-    @Test func aDiskThatIsFullWhileSomeoneJoinsLeavesNothingHalfMade() async throws {
+    @Test(.slow) func aDiskThatIsFullWhileSomeoneJoinsLeavesNothingHalfMade() async throws {
         let room = try await openRoom()
         _ = try await sandbox.shell("prlimit --pid \(room.process.id) --fsize=0:unlimited")
         #expect(try await Visitor(port: room.port).join(code: room.code, name: "Ada").status == 500)

@@ -86,7 +86,7 @@ struct ServeTests {
         #expect(try await owner.get("/").status == 200)
     }
 
-    @Test func connectionsAndOpenPagesAreLimited() async throws {
+    @Test(.slow) func connectionsAndOpenPagesAreLimited() async throws {
         let changes = try #require(await owner.get("/changes").json as? [String: Any])
         let path = "/changes?id=\(changes["id"] ?? "")&after=1000000"
         let pages = try (0...16).map { _ in try Connection(port: served.port) }
@@ -116,7 +116,7 @@ struct ServeTests {
         #expect(owner["results"].contains("error") && !owner["results"].contains("FAIL") && owner["run"].isEmpty)
     }
 
-    @Test func progressAndFilesAreThoseOfTheTerminal() async throws {
+    @Test(.slow) func progressAndFilesAreThoseOfTheTerminal() async throws {
         try await owner.enter("b", ":next")
         let step = "mine/double"
         try await owner.save(Files.text(at: "\(releasedPack)/01-mine/exercises/double/solution.swift"), at: step)

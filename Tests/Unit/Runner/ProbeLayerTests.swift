@@ -32,7 +32,7 @@ struct ProbeLayerTests {
         #expect(stated == present)
     }
 
-    @Test func noFileUsesOneAboveIt() async throws {
+    @Test(.slow) func noFileUsesOneAboveIt() async throws {
         var usedBelow: [(file: String, symbols: Set<String>)] = []
         var ownSymbols: Set<String> = []
         for file in try statedOrder() {

@@ -62,10 +62,12 @@ struct AnyTextTests {
     }
 
     /// Each is too deep for an ordinary stack, in the parser or in whatever walks its tree.
-    @Test(arguments: [
-        ("a", ".b()"), ("", "("), ("", "class A {"), ("", "try "), ("", "a ? b : "), ("if a {}", " else if a {}"),
-        ("let a: A", "?"), ("let a: ", "() -> "), ("", "if "),
-    ])
+    @Test(
+        .slow,
+        arguments: [
+            ("a", ".b()"), ("", "("), ("", "class A {"), ("", "try "), ("", "a ? b : "), ("if a {}", " else if a {}"),
+            ("let a: A", "?"), ("let a: ", "() -> "), ("", "if "),
+        ])
     func aVeryLongChainIsRead(_ start: String, _ link: String) throws {
         let source = start + String(repeating: link, count: 10_000)
         #expect(try PreparedProgram([("a.swift", source)]).files[0].text.contains(source))
