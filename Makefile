@@ -41,9 +41,11 @@ else
 
 OPLAB := .build/release/oplab
 OPTIMIZED := .build/optimized/release/oplab
+# With one job to spare, a module that many others wait for is not kept waiting for a processor.
+JOBS := $(shell echo $$(($$(nproc) + 1)))
 
 build: packages
-	swift build $(FLAGS) -c release --product oplab
+	swift build $(FLAGS) --jobs $(JOBS) -c release --product oplab
 
 optimized: packages
 	OPLAB_OPTIMIZE=all swift build $(FLAGS) --scratch-path .build/optimized -c release --product oplab

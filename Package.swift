@@ -20,9 +20,10 @@ let parserImport: SwiftSetting = .unsafeFlags(["-I", parserFolder])
 // These checks take a tenth of the time of a run with many events. The tests, which build for debugging, keep them.
 let uncheckedAccess: SwiftSetting = .unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))
 
-/// Every event of a run passes through these modules. Optimizing the others would double the time of the first build and
+/// Every event of a run, or every byte of a file, passes through these modules.
+/// Optimizing the others would double the time of the first build and
 /// gain little, so only `make install` and `make dist` do that.
-let busyModules: Set<String> = ["Trace", "Diagnosis", "Runner"]
+let busyModules: Set<String> = ["Platform", "Trace", "Diagnosis", "Runner"]
 let optimizesEverything: Bool = Context.environment["OPLAB_OPTIMIZE"] == "all"
 
 func settings(for module: String) -> [SwiftSetting] {

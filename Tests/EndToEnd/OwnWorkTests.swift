@@ -53,7 +53,7 @@ struct OwnWorkTests {
         #expect(failed.map { $0["scenario"] as? String } == ["failed-request"])
     }
 
-    @Test(.slow) func aMethodThatOnlyReadsTheFlagsExcusesNothing() async throws {
+    @Test func aMethodThatOnlyReadsTheFlagsExcusesNothing() async throws {
         let result = try await check(
             "override func main() { print(1) }\nfunc pause() { print(isFinished) }", "--scenario", "own-work")
         #expect(result.status == 1 && result.said.contains("never-finished"))

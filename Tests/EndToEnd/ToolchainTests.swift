@@ -44,7 +44,7 @@ struct ToolchainTests {
         #expect(try await sandbox.oplab("doctor").said.contains("it has no swift-frontend"))
     }
 
-    @Test(.slow) func aSanitizerThatCannotStartIsNoCleanRun() async throws {
+    @Test func aSanitizerThatCannotStartIsNoCleanRun() async throws {
         try sandbox.write("a.swift", "print(1)")
         // It reserves terabytes at its start, and oplab and the compiler need far less than this.
         let result = try await sandbox.shell("ulimit -v 64000000; \"$0\" run a.swift --sanitize")

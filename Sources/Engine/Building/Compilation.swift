@@ -124,10 +124,7 @@ struct Compilation {
 
     /// The paths of the libraries to link with. The object file names those of its imports, each as `-lName`.
     private func neededLibraries() throws -> [String] {
-        let strings = try Files.bytes(at: "\(folder)/.program.o").split(separator: 0)
-        let names = strings.filter { $0.starts(with: "-l".utf8) }.map {
-            String(decoding: $0.dropFirst(2), as: UTF8.self)
-        }
+        let names = try Files.strings(at: "\(folder)/.program.o", after: "-l")
         return Set(names).subtracting(Self.hostLibraries).sorted().compactMap { name in
             (libraries + [toolchain.libraries]).map { "\($0)/lib\(name).so" }.first(where: Files.exists)
         }

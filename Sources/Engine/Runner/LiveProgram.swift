@@ -69,7 +69,8 @@ package final class LiveProgram {
     package var trace: Trace {
         guard isAlive else { return Trace(log.events) }
         skipIdleTime()
-        let isOver = isIdle && diagnosis.runState.queuedCount + diagnosis.runState.runningCount == 0
+        // A play can always be given more to do, so it never counts as over.
+        let isOver = hasRunSwift && isIdle && diagnosis.runState.queuedCount + diagnosis.runState.runningCount == 0
         let end = Event(.end(Ending(isOver ? .completed : .interrupted)), time: run.time)
         return Trace(log.events + log.earlyFindings.map(Event.init) + [end])
     }

@@ -96,3 +96,12 @@ package enum Files {
         Failure(tr("\(path) is larger than the limit of \(limit >> 20) MB."))
     }
 }
+
+extension Files {
+    /// What follows a prefix in each zero-terminated string of a binary file that begins with it.
+    package static func strings(at path: String, after prefix: String) throws(Failure) -> [String] {
+        try bytes(at: path).split(separator: 0).filter { $0.starts(with: prefix.utf8) }.map {
+            String(decoding: $0.dropFirst(prefix.utf8.count), as: UTF8.self)
+        }
+    }
+}

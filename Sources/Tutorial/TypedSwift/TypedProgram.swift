@@ -91,7 +91,6 @@ package final class TypedProgram {
 
     /// Sends whatever has happened, and does not wait. Call it over and over between inputs.
     package func processEvents() throws {
-        guard isAlive else { return }
         try run?.processEvents()
         noticeEnd()
     }

@@ -5,7 +5,7 @@ import Trace
 
 /// One learner's walk through the course. Actions go in, and updates come out through the runner.
 ///
-/// It knows nothing of screens, and keeps what lasts in the stores that it is given. It works in the current
+/// It draws nothing, and keeps what lasts in the stores that it is given. It works in the current
 /// `Language`, and stops for the current `Cancellation`.
 package final class Tutorial {
     private enum Phase {

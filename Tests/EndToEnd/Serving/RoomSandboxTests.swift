@@ -95,7 +95,7 @@ extension RoomTests {
         #expect(try await reports(of: "report(\"again\", true)", by: learner) == ["again=yes"])
     }
 
-    @Test(.slow) func whatAProgramMakesInItsSandboxStaysThere() async throws {
+    @Test func whatAProgramMakesInItsSandboxStaysThere() async throws {
         let room = try await openRoom()
         let learner = try await room.learner(named: "Ada")
         let hostFile = try sandbox.write("private.txt", "of the host")

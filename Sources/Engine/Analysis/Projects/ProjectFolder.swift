@@ -60,16 +60,19 @@ package struct ProjectFolder {
                 finder.add(FileFinder.File(path: path))
             }
         }
-        self.init(try Self.read(finder.files, includesDependencies: includesDependencies), foundBy: finder)
+        self.init(
+            try Self.read(finder.files, includesDependencies: includesDependencies), foundBy: finder, trustsNames: false
+        )
     }
 
     /// Takes files that have been read already, and leaves none of them out.
     init(_ sources: [SourceFile]) {
-        self.init(sources.map { (ProjectFile(path: $0.name, text: $0.text), nil) }, foundBy: FileFinder())
+        self.init(
+            sources.map { (ProjectFile(path: $0.name, text: $0.text), nil) }, foundBy: FileFinder(), trustsNames: true)
     }
 
-    private init(_ entries: [Entry], foundBy finder: FileFinder) {
-        project = Project(entries.filter { $0.reason == nil }.map(\.file))
+    private init(_ entries: [Entry], foundBy finder: FileFinder, trustsNames: Bool) {
+        project = Project(entries.filter { $0.reason == nil }.map(\.file), trustsNames: trustsNames)
         classes = project.operationClasses
         let locals = project.localOperations(beside: classes).map {
             LeftOutClass(name: $0.name, path: $0.path, line: $0.line, reason: .local)
@@ -113,7 +116,7 @@ package struct ProjectFolder {
     private static func classes(among entries: [Entry], missingFrom present: [ProjectClass], of project: Project)
         -> [LeftOutClass]
     {
-        let everything = Project(entries.map(\.file.withEveryBranch))
+        let everything = Project(entries.map(\.file.withEveryBranch), trustsNames: project.trustsNames)
         // One that the branch which is taken declares too is not missing.
         var known = Set(present.map { [project.files[$0.file].path, $0.name] })
         return everything.operationClasses.compactMap { found in

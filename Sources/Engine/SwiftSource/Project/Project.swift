@@ -18,7 +18,7 @@ package final class Project: Sendable {
 
     package let files: [ProjectFile]
     /// Whether a type from outside with `Operation` in its name is taken for an operation on no other evidence.
-    let trustsNames: Bool
+    package let trustsNames: Bool
     /// The declarations of each name that has been asked for.
     private let addressesByName = Mutex<[String: [Address]]>([:])
 

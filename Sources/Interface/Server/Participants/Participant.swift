@@ -106,9 +106,11 @@ final class Participant: Sendable {
     /// Stops what is running, and forgets the inputs that wait. A worker that goes on for `patience` seconds is
     /// replaced.
     func stop(patience: Double = 5) {
-        state.change { $0.waitingInputs = [] }
-        guard let worker = state.current.worker else { return }
-        let inputsSent = worker.status.inputsSent
+        let (worker, inputsSent) = state.change { state in
+            state.waitingInputs = []
+            return (state.worker, state.worker?.status.inputsSent)
+        }
+        guard let worker else { return }
         worker.send(.stop)
         DispatchQueue.global().asyncAfter(deadline: .now() + patience) { [state] in
             guard state.change({ $0.phase.isWorking && worker.status.inputsSent == inputsSent }) else { return }
