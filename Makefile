@@ -8,8 +8,8 @@ PREFIX ?= /usr/local
 TARGET := $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
 USE_CONTAINER := $(if $(filter Linux,$(shell uname -s)),no,yes)
 LINUX_TARGETS := test-all test-platforms recordings snapshots verify lint lint-pages format dist bench picture packages
-# Debug information and the index take a third of a build's time. For a debugger, use swift build itself.
-FLAGS = -debug-info-format none --disable-index-store $(SWIFT_FLAGS)
+# Debug information takes a third of a build's time. For a debugger, use swift build itself.
+FLAGS = -debug-info-format none $(SWIFT_FLAGS)
 
 .PHONY: run build optimized test install uninstall $(LINUX_TARGETS)
 
