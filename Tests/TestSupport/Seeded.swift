@@ -26,5 +26,5 @@ struct Seeded: RandomNumberGenerator {
 
 /// How many cases a property test tries. OPLAB_FUZZ multiplies it for a longer search.
 func rounds(_ count: Int) -> Range<UInt64> {
-    0..<UInt64((runsEverything ? count : count / 4) * (Environment.value("OPLAB_FUZZ").flatMap { Int($0) } ?? 1))
+    0..<UInt64(count * (Environment.value("OPLAB_FUZZ").flatMap { Int($0) } ?? 1))
 }
