@@ -62,6 +62,7 @@ struct FirstUseTests {
     func theCompilerDoesNotOutliveOplab(_ signal: Int32) async throws {
         sandbox.environment["XDG_CACHE_HOME"] = "\(sandbox.home)/cache"
         sandbox.environment["TMPDIR"] = sandbox.home
+        await sandbox.takeTurn()
         let child = try ChildProcess(
             [sandbox.binary, "run", sandbox.write("a.swift", "print(1)")], environment: sandbox.environment,
             descriptors: [nil, nil, nil])
