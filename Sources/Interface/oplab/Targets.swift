@@ -12,7 +12,7 @@ struct Targets {
     /// Whether the names mean the Swift that was typed.
     func meanTyped(_ names: [String]) -> Bool {
         guard session.isAtPrompt else { return false }
-        if names.isEmpty { return session.runner.isTypedAtHand || session.setting == .repl }
+        if names.isEmpty { return session.runner.isTypedSwiftLatest || session.setting == .repl }
         return names == [TypedProgram.name] && !Files.exists(TypedProgram.name)
     }
 
@@ -36,7 +36,7 @@ struct Targets {
     /// A saved trace, the last run at the prompt, or else a fresh run.
     func trace(_ names: [String], with settings: RunSettings) throws -> Trace {
         if settings.schedule == nil {
-            if names.isEmpty, !session.runner.isTypedAtHand, let last = session.runner.currentTrace {
+            if names.isEmpty, !session.runner.isTypedSwiftLatest, let last = session.runner.currentTrace {
                 return last
             }
             if meanTyped(names) { return try session.typed().trace() }

@@ -23,13 +23,13 @@ package struct Condition: Sendable, Equatable {
 
     /// The end of a `count` or `time` test, as in `< 4`.
     struct Comparison: Sendable, Equatable {
-        enum Sign: String, Sendable {
+        enum Operator: String, Sendable {
             case less = "<"
             case equal = "="
             case greater = ">"
         }
 
-        let sign: Sign
+        let sign: Operator
         let bound: Double
 
         func holds(_ value: Double) -> Bool {

@@ -96,7 +96,7 @@ struct ConditionParser {
     }
 
     private mutating func comparison() throws(Failure) -> Condition.Comparison {
-        guard let sign = words.first.flatMap(Condition.Comparison.Sign.init(rawValue:)),
+        guard let sign = words.first.flatMap(Condition.Comparison.Operator.init(rawValue:)),
             let bound = words.dropFirst().first.flatMap(Double.init)
         else { throw expected("< 1, = 1, > 1") }
         words.removeFirst(2)

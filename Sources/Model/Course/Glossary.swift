@@ -3,7 +3,7 @@ import Messages
 
 extension FindingKind {
     /// The finding's long explanation from Resources/findings.md, in English if it is not translated.
-    package func story() throws(Failure) -> [Block] { try Glossary("findings").text(under: name) }
+    package func explanation() throws(Failure) -> [Block] { try Glossary("findings").text(under: name) }
 }
 
 /// A glossary term, from Resources/terms.md.

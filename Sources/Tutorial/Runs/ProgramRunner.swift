@@ -30,7 +30,7 @@ package final class ProgramRunner: SearchDelegate {
     /// The last run that was recorded, kept for `explain` into later steps, which may talk about its finding.
     package private(set) var explainedTrace: Trace?
     /// Whether Swift has been typed since the last recorded run, and so is what the views take when given no name.
-    package internal(set) var isTypedAtHand: Bool = false
+    package internal(set) var isTypedSwiftLatest: Bool = false
     /// The key of an exercise whose grading has begun and not passed. Whoever counts those sets it back to nil.
     package var failedExercise: String?
     package let builder: Builder
@@ -168,7 +168,7 @@ package final class ProgramRunner: SearchDelegate {
         traces = traces.suffix(1) + [trace]
         currentTrace = trace
         explainedTrace = trace
-        isTypedAtHand = false
+        isTypedSwiftLatest = false
     }
 
     /// Forgets the last run, for when a new attempt takes its place, even one that comes to no run.
@@ -179,7 +179,7 @@ package final class ProgramRunner: SearchDelegate {
 
     func forgetCurrentRun() {
         currentTrace = nil
-        isTypedAtHand = false
+        isTypedSwiftLatest = false
     }
 
     package func build(_ program: Program, sanitize: Bool = false) throws -> Executable {

@@ -78,7 +78,7 @@ package final class TypedProgram {
 
         let run = try livingRun()
         inputs.append(file)
-        runner.isTypedAtHand = true
+        runner.isTypedSwiftLatest = true
         let notes = unit.notes + compiled.prepared.notes.filter { notesGiven.insert($0).inserted }
         let seconds = runner.isAttended ? Self.settling.attended : Self.settling.unattended
         let outcome = try run.perform(.swift(compiled, file, notes: notes), settlingWithin: seconds)
@@ -120,7 +120,7 @@ package final class TypedProgram {
         inputs = []
         endedScope = nil
         lost = [:]
-        runner.isTypedAtHand = false
+        runner.isTypedSwiftLatest = false
     }
 
     // MARK: What the commands take
@@ -240,7 +240,7 @@ package final class TypedProgram {
         endedScope = scope
         worstEnding = worstEnding.orWorse(verdict.exitStatus)
         runner.keep(run.trace)
-        runner.isTypedAtHand = true
+        runner.isTypedSwiftLatest = true
         let gone = scope.forgetValues()
         lost.merge(gone.map { ($0.name, $0.declaration) }) { $1 }
         let names = gone.map(\.name)

@@ -24,7 +24,7 @@ final class StepTyping {
         let program = unchanged ?? TypedProgram(example: example, on: runner)
         current = (program, key)
         lastCopy = nil
-        // A server or a terminal can be closed at any moment. A failure is reported when the program is put away.
+        // A server or a terminal can be closed at any moment. A failure is reported when the program is closed.
         program.afterInput = { [unowned self, unowned program] in
             if runner.isAttended { _ = try? keep(program, typedAt: key) }
         }
@@ -32,7 +32,7 @@ final class StepTyping {
     }
 
     /// Starts afresh for another example, unless what was typed cannot be kept.
-    func putAway(unlessExampleIs example: SourceFile?) {
+    func close(unlessExampleIs example: SourceFile?) {
         guard let (program, key) = current, program.inputCount > 0, program.example != example else { return }
         do {
             let place = try keep(program, typedAt: key)
@@ -47,7 +47,7 @@ final class StepTyping {
     }
 
     /// Keeps what was typed, as far as it can be, and stops its program.
-    func putAway() {
+    func close() {
         guard let (program, key) = current.take(), program.inputCount > 0 else { return }
         try? program.stop()
         do { say(try keep(program, typedAt: key)) } catch { say((error as? Failure)?.cause) }

@@ -136,13 +136,13 @@ package final class Tutorial {
         case .runWorkFile: return try runWorkFile(RunSettings())
         case .reset:
             try work.reset()
-            putAwayTypedSwiftIfExampleChanged()
+            closeTypedSwiftIfExampleChanged()
         case .openExercise(let address): try openExercise(at: address)
         case .hint: try work.showHint()
         case .solution: try step.experiments.isEmpty ? work.showSolution() : showAnswers()
         case .explore:
-            let isTyped = runner.isTypedAtHand
-            return try Search(on: runner).explore(isTyped ? typed().launch() : currentLaunch()) {
+            let isTyped = runner.isTypedSwiftLatest
+            return try runner.explore(isTyped ? typed().launch() : currentLaunch()) {
                 "run \(isTyped ? TypedProgram.name + " " : "")--schedule \($0)"
             }.exitStatus
         case .showProgress: runner.send(.view(.progress(store.progress, in: course)))
@@ -180,14 +180,14 @@ package final class Tutorial {
         store.update { [key] in $0.current = key }
         runner.forgetCurrentRun()
         runner.compileAhead(course, at: course.positions.filter { $0 >= destination })
-        putAwayTypedSwiftIfExampleChanged()
+        closeTypedSwiftIfExampleChanged()
         showStep()
     }
 
     /// Keeps what the learner typed and stops its program, for when they leave the tutorial.
-    package func putAwayTypedSwift() { typedSwift.putAway() }
+    package func closeTypedSwift() { typedSwift.close() }
 
-    private func putAwayTypedSwiftIfExampleChanged() { typedSwift.putAway(unlessExampleIs: try? exampleSource()) }
+    private func closeTypedSwiftIfExampleChanged() { typedSwift.close(unlessExampleIs: try? exampleSource()) }
 
     private func showStep() {
         var step = step
@@ -318,7 +318,7 @@ package final class Tutorial {
     private func runWorkFile(_ settings: RunSettings) throws -> ExitStatus {
         guard step.exercise == nil else { return try work.grade() }
         try work.material.createFile()
-        putAwayTypedSwiftIfExampleChanged()
+        closeTypedSwiftIfExampleChanged()
         runner.forgetLastRun()
         // It comes last, where a long run cannot push it out of sight.
         defer { work.announceCopy(command: "run") }

@@ -149,7 +149,7 @@ struct ConventionTests {
         let base =
             "class Base: Operation {\noverride var isFinished: Bool { true }\noverride func start() { main() }\n\(finish) }\n"
         let hierarchy = try ClassHierarchy([SourceFile(name: "a.swift", text: base + source)])
-        #expect(try OperationClass(named: "Job", in: hierarchy).hasOwnWork == hasOwnWork)
+        #expect(try hierarchy.operationClass(named: "Job").hasOwnWork == hasOwnWork)
     }
 
     @Test func aDamagedClassIsReadOrRefused() {

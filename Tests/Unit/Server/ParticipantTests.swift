@@ -53,7 +53,7 @@ struct ParticipantTests {
         let participant = try participant(reporting: [jsonLine(Report.wantsTurn)])
         defer { participant.close() }
         func orders() -> String { (try? Files.text(at: "\(sandbox.home)/orders")) ?? "" }
-        participant.attend()
+        participant.startWorkerIfNeeded()
         try await waitUntil("it wants a turn") {
             participant.activity.map { $0.phase != .busy } == true && orders().contains("begin")
         }
@@ -78,7 +78,7 @@ struct ParticipantTests {
     @Test func aWorkerIsEndedOnlyWhileItsLearnerIsAway() async throws {
         let participant = try participant(reporting: [])
         defer { participant.close() }
-        participant.attend()
+        participant.startWorkerIfNeeded()
         try await waitUntil("it has started") { participant.activity != nil }
         participant.endWorker(ifAwayFor: ServerLimits.absenceSeconds)
         #expect(participant.activity != nil)
@@ -120,7 +120,7 @@ struct ParticipantTests {
     @Test func anActionThatLeavesTheStepStopsWhatIsRunning() async throws {
         let participant = try participant(reporting: [])
         defer { participant.close() }
-        participant.attend()
+        participant.startWorkerIfNeeded()
         func orders() -> String { (try? Files.text(at: "\(sandbox.home)/orders")) ?? "" }
         try await waitUntil("it has begun") { orders().contains("begin") }
         try participant.enter(.action(.hint))

@@ -12,7 +12,7 @@ struct SharingTests {
     }
 
     @Test func aRunThatSleepsTakesNoPlaceAndOneThatSpinsBecomesHeavy() {
-        var meter = Supervisor.Meter()
+        var meter = Supervisor.WorkerLoad()
         meter.record(10, at: 0)
         meter.record(10.01, at: 1)
         #expect(!meter.isComputing)
@@ -25,7 +25,7 @@ struct SharingTests {
     }
 
     @Test func eachLimitOfTimeIsNamed() {
-        var meter = Supervisor.Meter()
+        var meter = Supervisor.WorkerLoad()
         meter.record(0, at: 0)
         #expect(Supervisor.passedLimit(memory: 0, meter, .waitingForTurn(since: 0, place: 1), at: 500) == nil)
         #expect(Supervisor.passedLimit(memory: 0, meter, .inTurn(since: 0), at: 181)?.text == "180 s for one run")

@@ -5,7 +5,7 @@ import Trace
 // What a scenario's run shows, beyond what any run does, and which of the user's lines it is about.
 extension Checker {
     /// The lines that Resources/scenarios.swift prints to report what it has seen.
-    private enum Sign {
+    private enum Report {
         static let notExecuting = "check: isExecuting is false during the work"
         static let stillExecuting = "check: isExecuting is true after the finish"
         static let stillWaiting = "check: cancelled, and still not ready"
@@ -59,13 +59,13 @@ extension Checker {
     private func observations(in trace: Trace) -> [Finding] {
         let printed = Set(trace.printed)
         let completions = trace.events.indices.filter { index in
-            if case .output(Sign.completion, _) = trace.events[index].kind { true } else { false }
+            if case .output(Report.completion, _) = trace.events[index].kind { true } else { false }
         }
         var findings: [Finding] = []
-        if printed.contains(Sign.notExecuting) { findings.append(WrongFlag.falseDuringWork(of: subject.name)) }
-        if printed.contains(Sign.stillExecuting) { findings.append(WrongFlag.trueAfterFinish(of: subject.name)) }
-        if printed.contains(Sign.stillWaiting) { findings.append(CancelIgnored.stillWaiting(subject.name)) }
-        if printed.contains(Sign.completionSet), completions.isEmpty, trace.ending.outcome == .completed {
+        if printed.contains(Report.notExecuting) { findings.append(WrongFlag.falseDuringWork(of: subject.name)) }
+        if printed.contains(Report.stillExecuting) { findings.append(WrongFlag.trueAfterFinish(of: subject.name)) }
+        if printed.contains(Report.stillWaiting) { findings.append(CancelIgnored.stillWaiting(subject.name)) }
+        if printed.contains(Report.completionSet), completions.isEmpty, trace.ending.outcome == .completed {
             findings.append(NeverFinished.completionNeverRan(of: subject.name))
         }
         if completions.count > 1 {

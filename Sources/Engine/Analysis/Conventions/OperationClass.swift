@@ -33,25 +33,25 @@ package struct OperationClass: Sendable {
     let samples: Samples
     private let methods: [String: [Inherited]]
 
-    package init(named name: String, in hierarchy: ClassHierarchy) throws(Failure) {
-        let lineage = hierarchy.lineage(of: name)
-        guard let declaration = lineage.first else {
-            throw Failure.noOperation(named: name, among: hierarchy.operations)
-        }
-        self.name = name
+    /// Reads a class from the declarations and extensions of it and of each class above it, its own first.
+    init?(_ declarations: [ClassHierarchy.Located], among outlines: [Outline]) {
+        var seen: Set<String> = []
+        let classes = declarations.filter { $0.type.kind == .class && seen.insert($0.type.path).inserted }
+        let lineage = classes.map(\.type)
+        guard let declaration = lineage.first else { return nil }
+        name = declaration.path
         self.lineage = lineage.map(\.path)
-        let file = hierarchy.declarations(of: name).first { $0.type.kind == .class }?.file ?? 0
-        place = Place(file: file, line: declaration.line)
+        place = Place(file: classes[0].file, line: declaration.line)
         isFinal = declaration.annotations.contains("final")
         isPrivate = declaration.annotations.isPrivate
         isOnMainActor = lineage.contains { $0.annotations.contains("@MainActor") }
         root = lineage.last?.superclass ?? ""
-        members = lineage.flatMap { hierarchy.declarations(of: $0.path) }.flatMap(Self.instanceMembers)
+        members = declarations.flatMap(Self.instanceMembers)
         methods = Dictionary(grouping: members.filter { $0.member.kind == .function }, by: \.member.name)
 
         let standIns = declaration.genericParameters.map(Samples.standIn)
         specialised = standIns.isEmpty ? name : "\(name)<\(standIns.joined(separator: ", "))>"
-        samples = Samples(for: lineage, among: hierarchy.outlines)
+        samples = Samples(for: lineage, among: outlines)
     }
 
     /// Whether the class overrides `isFinished`, or inherits from one of the program's classes that does.

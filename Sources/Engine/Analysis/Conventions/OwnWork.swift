@@ -10,7 +10,7 @@ extension OperationClass {
         "Date", "type", "String", "print", "debugPrint", "NSLog", "os_log", "log", "debug", "info",
     ]
     /// Calls that only move to another thread.
-    private static let hops: Set<String> = [
+    private static let threadSwitches: Set<String> = [
         "async", "global", "Task", "detached", "Thread", "detachNewThread", "addOperation",
     ]
     private static let handlerWords = ["completion", "handler", "callback", "progress", "result"]
@@ -27,7 +27,7 @@ extension OperationClass {
             let label = closure.parameter.name.lowercased()
             let isHandler = Self.handlerWords.contains(where: label.contains)
             let holders = reached.filter { $0 == "start" || $0 == "main" || fillsInHook($0) }
-            return isHandler && holders.contains { callsOutside(from: $0, ignoring: Self.hops) }
+            return isHandler && holders.contains { callsOutside(from: $0, ignoring: Self.threadSwitches) }
         }
         if reached.contains(where: isOpenHook) && !isFinal { return false }
         if reached.contains(where: fillsInHook) || method("main").map(mainHoldsWork) == true { return true }
@@ -54,7 +54,7 @@ extension OperationClass {
         // Whatever its name, it is for work if the class's own main() or start() does nothing but get to it.
         let isAllThatIsCalled = ["main", "start"].contains { entry in
             declaration(of: entry).map { $0.owner == owner && $0.member.callsOnSelf.contains(name) } == true
-                && !callsOutside(from: entry, ignoring: Self.hops)
+                && !callsOutside(from: entry, ignoring: Self.threadSwitches)
                 && !names(reachedFrom: ["start"]).contains(where: fillsInHook)
         }
         return Vocabulary.working.matches(name) || takesCallback || method.body?.words.contains("fatalError") == true

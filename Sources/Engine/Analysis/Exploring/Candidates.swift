@@ -19,7 +19,7 @@ extension Schedule {
 /// Gives each statement a distance from the nearest thing that another thread could notice. Races hide close to those.
 private struct CandidateFinder {
     /// One thread's statements since it last did anything that another could notice.
-    private struct Stretch {
+    private struct StatementRun {
         /// The statements, as indices into `found`.
         var statements: [Int] = []
         var followsScheduling = false
@@ -33,7 +33,7 @@ private struct CandidateFinder {
 
     private(set) var found: [(schedule: Schedule, distance: Int)] = []
     private var visits: [Schedule: Int] = [:]
-    private var stretches: [Int: Stretch] = [:]
+    private var runs: [Int: StatementRun] = [:]
     /// Whether there has been any other work yet. Until there is, holding a thread changes nothing.
     private var isConcurrent = false
 
@@ -43,12 +43,12 @@ private struct CandidateFinder {
         case .statement(let column, _):
             if let place = event.place { visit(Schedule(place: place, column: column, visit: 0), on: thread) }
         case .kvo, .operation, .work:
-            let before = stretches[thread, default: Stretch()].statements.suffix(Self.longestLookBack)
+            let before = runs[thread, default: StatementRun()].statements.suffix(Self.longestLookBack)
             // Just before such an event is nearly as good as just after scheduling work.
             for (steps, index) in before.reversed().enumerated() {
                 found[index].distance = min(found[index].distance, steps * 2 + 3)
             }
-            stretches[thread] = Stretch(followsScheduling: event.work?.action == .scheduled)
+            runs[thread] = StatementRun(followsScheduling: event.work?.action == .scheduled)
             isConcurrent = true
         default: break
         }
@@ -57,10 +57,10 @@ private struct CandidateFinder {
     private mutating func visit(_ site: Schedule, on thread: Int) {
         visits[site, default: 0] += 1
         guard let visit = visits[site], visit <= Self.visitsTried, isConcurrent else { return }
-        let stretch = stretches[thread, default: Stretch()]
+        let run = runs[thread, default: StatementRun()]
         // The best place to stop is just after handing work to another thread.
-        let distance = stretch.followsScheduling ? stretch.statements.count * 2 : Self.farAway
-        stretches[thread, default: Stretch()].statements.append(found.count)
+        let distance = run.followsScheduling ? run.statements.count * 2 : Self.farAway
+        runs[thread, default: StatementRun()].statements.append(found.count)
         found.append((Schedule(place: site.place, column: site.column, visit: visit), distance))
     }
 }

@@ -32,7 +32,7 @@ package struct SlicedClass: Sendable {
             }
             if errors.isEmpty {
                 self.program = program
-                operationClass = try OperationClass(named: subject.name, in: ClassHierarchy(program.sources))
+                operationClass = try ClassHierarchy(program.sources).operationClass(named: subject.name)
                 files = slice.files
                 return
             }

@@ -61,7 +61,7 @@ final class Participant: Sendable {
     func admitsRequest() -> Bool { requests.change { $0.take(at: Clock.now) } }
 
     /// Starts the worker, if there is none.
-    func attend() {
+    func startWorkerIfNeeded() {
         state.change { state in
             state.presence.hear(at: Clock.now)
             startWorkerIfNeeded(&state)

@@ -128,7 +128,7 @@ final class Room: Host {
                 try roster.guesses.admit(isRight: folder.isCode(code), from: request.peer, at: Clock.now)
                 return try enrol(name, in: &roster)
             }
-            participant.attend()
+            participant.startWorkerIfNeeded()
             return HTTPResponse(type: "text/html", text: page(for: participant).markup)
         } catch let refusal as Refusal {
             let page = SignInPage(expecting: nil).joinPage(code: code, name: name, refusal: refusal.message.text)

@@ -11,7 +11,7 @@ import Processes
 /// places only while it is computing. One that has computed for long gives its place up, and yields to all the others.
 final class Supervisor {
     /// What has been seen of one sandbox since its latest line.
-    struct Meter {
+    struct WorkerLoad {
         /// A sandbox that uses more than this share of a processor is computing.
         private static let computingShare = 0.25
 
@@ -50,7 +50,7 @@ final class Supervisor {
 
     /// How many turns may be computing at once. With more, each would only be slower.
     private let places: Int
-    private var meters: [pid_t: (meter: Meter, inputsSent: Int)] = [:]
+    private var loads: [pid_t: (load: WorkerLoad, inputsSent: Int)] = [:]
 
     private init() { places = ProcessInfo.processInfo.activeProcessorCount * 2 }
 
@@ -61,9 +61,9 @@ final class Supervisor {
         DispatchQueue(label: "supervisor").async {
             Cancellation.$current.withValue(end) {
                 let supervisor = Supervisor()
-                var rings = 0
+                var signalsSeen = 0
                 while !Cancellation.isRequested {
-                    rings = supervisorSignal.wait(seconds: Interval.inTurn / 2) { $0 != rings }
+                    signalsSeen = supervisorSignal.wait(seconds: Interval.inTurn / 2) { $0 != signalsSeen }
                     supervisor.look(at: participants())
                 }
             }
@@ -76,14 +76,14 @@ final class Supervisor {
             participant.activity.map { (participant: participant, activity: $0) }
         }
         let living = Set(active.map(\.activity.process))
-        meters = meters.filter { living.contains($0.key) }
+        loads = loads.filter { living.contains($0.key) }
         var line: [(participant: Participant, process: pid_t, since: Double)] = []
         var freePlaces = places
         for (participant, activity) in active {
-            let meter = measure(participant, activity, at: now)
+            let load = measure(participant, activity, at: now)
             switch activity.phase {
             case .waitingForTurn(let since, _): line.append((participant, activity.process, since))
-            case .inTurn where meter.isComputing && !meter.isHeavy: freePlaces -= 1
+            case .inTurn where load.isComputing && !load.isHeavy: freePlaces -= 1
             case .inTurn, .absent, .busy, .idle, .closed: break
             }
         }
@@ -92,7 +92,7 @@ final class Supervisor {
                 waiter.participant.showPlaceInLine(place)
                 continue
             }
-            meters[waiter.process]?.meter.beginTurn(at: now)
+            loads[waiter.process]?.load.beginTurn(at: now)
             waiter.participant.grantTurn()
         }
     }
@@ -105,34 +105,34 @@ final class Supervisor {
         return places
     }
 
-    private func measure(_ participant: Participant, _ activity: Participant.Activity, at now: Double) -> Meter {
-        var (meter, inputsSent) = meters[activity.process] ?? (Meter(), activity.worker.inputsSent)
-        if inputsSent != activity.worker.inputsSent { meter.beginLine() }
-        defer { meters[activity.process] = (meter, activity.worker.inputsSent) }
+    private func measure(_ participant: Participant, _ activity: Participant.Activity, at now: Double) -> WorkerLoad {
+        var (load, inputsSent) = loads[activity.process] ?? (WorkerLoad(), activity.worker.inputsSent)
+        if inputsSent != activity.worker.inputsSent { load.beginLine() }
+        defer { loads[activity.process] = (load, activity.worker.inputsSent) }
         let isInTurn = if case .inTurn = activity.phase { true } else { false }
-        guard now - meter.lastLook >= (isInTurn || meter.isComputing ? Interval.inTurn : Interval.betweenTurns) else {
-            return meter
+        guard now - load.lastLook >= (isInTurn || load.isComputing ? Interval.inTurn : Interval.betweenTurns) else {
+            return load
         }
         let processes = ProcessUse.tree(from: activity.process)
-        meter.record(processes.map(\.processorSeconds).reduce(0, +), at: now)
-        if meter.isHeavy {
+        load.record(processes.map(\.processorSeconds).reduce(0, +), at: now)
+        if load.isHeavy {
             for process in processes where !activity.worker.ownProcesses.contains(process.id) {
                 process.runOnlyWhenIdle()
             }
         }
         if let limit = Self.passedLimit(
-            memory: processes.map(\.memoryBytes).reduce(0, +), meter, activity.phase, at: now)
+            memory: processes.map(\.memoryBytes).reduce(0, +), load, activity.phase, at: now)
         {
             participant.endWorker(because: Message("Your program passed the room's limit of \(limit)."))
         } else {
             participant.endWorker(ifAwayFor: ServerLimits.absenceSeconds)
         }
-        return meter
+        return load
     }
 
-    static func passedLimit(memory: Int, _ meter: Meter, _ phase: WorkerPhase, at now: Double) -> Message? {
+    static func passedLimit(memory: Int, _ load: WorkerLoad, _ phase: WorkerPhase, at now: Double) -> Message? {
         if memory > ServerLimits.memoryBytes { return Message("\(ServerLimits.memoryBytes >> 30) GB of memory") }
-        if meter.secondsUsed > ServerLimits.processorSeconds {
+        if load.secondsUsed > ServerLimits.processorSeconds {
             return Message("\(seconds(ServerLimits.processorSeconds)) of computing")
         }
         guard case .inTurn(let since) = phase, now - since > ServerLimits.turnSeconds else { return nil }

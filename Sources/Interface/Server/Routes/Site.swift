@@ -98,7 +98,7 @@ final class Site: Sendable {
         guard !request.isTooLarge else { throw Refusal.tooLarge(limit: bodyLimit) }
         guard let participant else { return try host.respond(toStranger: request) }
         if request.path == "/" {
-            participant.attend()
+            participant.startWorkerIfNeeded()
             let markup =
                 request.query("secret") == nil ? host.page(for: participant).markup : host.landing(for: participant)
             return HTTPResponse(type: "text/html", text: markup)

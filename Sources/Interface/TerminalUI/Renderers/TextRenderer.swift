@@ -23,37 +23,46 @@ package class TextRenderer: Renderer {
 
     var console: Console { terminal.console }
     private var layout: Layout { console.layout }
+    private var steps: StepView { StepView(layout) }
     /// The console for failures, which at the prompt is the ordinary one and elsewhere standard error.
     private var failures: Console { isAtPrompt ? console : terminal.errors }
     private var status: Console { console.isTerminal ? console : terminal.errors }
 
     package func hasRoom(for explanation: [Block]) -> Bool {
-        let needed = StepView(layout).render(explanation).count + Self.linesAroundExplanation
+        let needed = steps.render(explanation).count + Self.linesAroundExplanation
         return !terminal.reader.isInteractive || console.linesWritten - linesBeforeRun + needed <= layout.height
     }
 
     package func render(_ update: Update) {
         switch update {
-        case .step(let update): render(update)
+        case .step(.opened(let step, let position, _, let lessonTitle)):
+            let title = lessonTitle.map { [Text(tr("Lesson \(position.lesson + 1): \($0)"), .strong)] } ?? []
+            console.write([""] + title + steps.opening(of: step, address: position.address))
+        case .step(.marked(let marking, let prediction)): console.write([""] + steps.verdict(marking, of: prediction))
+        case .step(.explanation(let blocks)): console.write([""] + steps.render(blocks))
+        case .step(.choices(let choices)): console.say("\n" + choices.sentence, .faint)
+
         case .exercise(let update): render(update)
-        case .run(let update, let source): render(update, of: source)
         case .search(let update): render(update)
-        case .view(let update): render(update)
+
+        case .run(.style(let style), let source):
+            if source == .command { linesBeforeRun = console.linesWritten }
+            logs[source] = LiveLog(on: console, style: style)
+        case .run(.event(let event), let source): logs[source]?.add(event)
+        case .run(.tick(let elapsed), let source): logs[source]?.tick(elapsed: elapsed)
+        case .run(.dropped, let source): logs[source] = nil
+
+        case .view(.code(let source)): page([steps.heading(source.name)] + CodeView(source.text).render(in: layout))
+        case .view(.progress(let progress, let course)): console.write(course.report(progress, in: layout))
+        case .view(.status(let status)): console.write(status.render(in: layout))
+        // Whoever asked for the timeline reports an interruption.
+        case .view(.timeline(let traces)):
+            if let timelines = try? traces.map(Timeline.init) { page(TimelineView(timelines, in: layout).render()) }
+        case .view(.playProgram(let text)): page(CodeView(text).lines)
+
         case .message(.notice(let text, let tone)): console.say(text, Style(tone))
         case .message(.note(let message, let tone)): console.say(message.text, Style(tone))
         case .message(.activity(let text, let isMilestone)): status.show(activity: text, isMilestone: isMilestone)
-        }
-    }
-
-    private func render(_ update: StepUpdate) {
-        let view = StepView(layout)
-        switch update {
-        case .opened(let step, let position, _, let lessonTitle):
-            let title = lessonTitle.map { [Text(tr("Lesson \(position.lesson + 1): \($0)"), .strong)] } ?? []
-            console.write([""] + title + view.opening(of: step, address: position.address))
-        case .marked(let marking, let prediction): console.write([""] + view.verdict(marking, of: prediction))
-        case .explanation(let blocks): console.write([""] + view.render(blocks))
-        case .choices(let choices): console.say("\n" + choices.sentence, .faint)
         }
     }
 
@@ -72,18 +81,7 @@ package class TextRenderer: Renderer {
         case .experimentHint(let experiment, let number, let count):
             console.write(view.hint(to: experiment, number: number, of: count))
         case .experimentAnswer(let experiment, let number, let count):
-            console.write([""] + StepView(layout).answer(to: experiment, number: number, of: count))
-        }
-    }
-
-    private func render(_ update: RunUpdate, of source: RunSource) {
-        switch update {
-        case .style(let style):
-            if source == .command { linesBeforeRun = console.linesWritten }
-            logs[source] = LiveLog(on: console, style: style)
-        case .event(let event): logs[source]?.add(event)
-        case .tick(let elapsed): logs[source]?.tick(elapsed: elapsed)
-        case .dropped: logs[source] = nil
+            console.write([""] + steps.answer(to: experiment, number: number, of: count))
         }
     }
 
@@ -97,18 +95,6 @@ package class TextRenderer: Renderer {
         case .classChecked(let result): console.write(view.row(result))
         case .totals(let errors, let warnings): console.write(view.totals(errors: errors, warnings: warnings))
         case .ended(let ending): if ending.outcome == .interrupted { report(Interruption()) }
-        }
-    }
-
-    private func render(_ update: ViewUpdate) {
-        switch update {
-        case .code(let source): page([StepView(layout).heading(source.name)] + CodeView(source.text).render(in: layout))
-        case .progress(let progress, let course): console.write(course.report(progress, in: layout))
-        case .status(let status): console.write(status.render(in: layout))
-        // Whoever asked for the timeline reports an interruption.
-        case .timeline(let traces):
-            if let timelines = try? traces.map(Timeline.init) { page(TimelineView(timelines, in: layout).render()) }
-        case .playProgram(let text): page(CodeView(text).lines)
         }
     }
 

@@ -9,7 +9,7 @@ import Views
 /// Turns the tutorial's updates into patches for the page that `oplab serve` shows.
 package final class LivePage {
     /// An error of the compiler's, for the editor to show at its line.
-    package typealias Pin = (text: String, place: Place?)
+    package typealias EditorMark = (text: String, place: Place?)
 
     /// The areas whose filling leaves the last results in place, so that a hint can be read beside the failure.
     private static let areasBesideResults: Set<Area> = [.hints, .answer, .notices, .request, .choices, .prompt, .clock]
@@ -37,11 +37,30 @@ package final class LivePage {
 
     package func render(_ update: Update) {
         switch update {
-        case .step(let update): render(update)
+        case .step(.opened(let step, let position, let key, let lessonTitle)):
+            shownRun = nil
+            let cleared: [Patch] = [.set(.explanation), .set(.hints), .set(.answer), .set(.run)]
+            send([.set(.step, markup(step, at: position, key: key, lessonTitle: lessonTitle))] + cleared)
+        case .step(.marked(let marking, let prediction)): send([.add(.explanation, prediction.markup(of: marking))])
+        case .step(.explanation(let blocks)): send([.add(.explanation, text.markup(blocks))])
+        case .step(.choices(let choices)): send([.set(.choices, choices.buttons)])
+
         case .exercise(let update): render(update)
-        case .run(let update, let source): render(update, of: source)
         case .search(let update): render(update)
-        case .view(let update): render(update)
+
+        case .run(.style(let style), let source):
+            if let last = runs.updateValue(LiveRun(style: style), forKey: source) { show(last, elapsed: nil) }
+        case .run(.event(let event), let source): runs[source]?.add(event)
+        case .run(.tick(let elapsed), let source): if let run = runs[source] { show(run, elapsed: elapsed) }
+        case .run(.dropped, let source): if shownRun === runs.removeValue(forKey: source) { showRecorded("") }
+
+        case .view(.code(let source)): add(result: "<h3>\(html(source.name))</h3>" + code(source.text))
+        case .view(.progress(let progress, let course)): add(result: screen(course.report(progress, in: .flowing)))
+        case .view(.status(let status)): add(result: screen(status.render(in: .flowing)))
+        case .view(.timeline(let traces)):
+            if let timelines = try? traces.map(Timeline.init) { add(result: Web.markup(timelines)) }
+        case .view(.playProgram(let text)): add(result: code(text))
+
         case .message(.notice(let text, let tone)): send([.add(.notices, paragraphs([Text(text, Style(tone))]))])
         case .message(.note(let message, let tone)): add(result: paragraphs([Text(message.text, Style(tone))]))
         case .message(.activity(let text, _)): send([.set(.status, html(text ?? ""))])
@@ -52,9 +71,9 @@ package final class LivePage {
     package var scroller: ListScroller? { runs[.command].flatMap { $0.isOver ? nil : $0.style.scroller } }
 
     /// Shows lines that were laid out as `Layout.flowing`.
-    package func show(_ lines: [Text], pins: [Pin] = [], in sources: [SourceFile] = []) {
-        let marks = pins.map { "<span hidden\(pinned(to: $0.place, in: sources))>\(html($0.text))</span>" }
-        add(result: screen(lines) + marks.joined())
+    package func show(_ lines: [Text], marks: [EditorMark] = [], in sources: [SourceFile] = []) {
+        let hidden = marks.map { "<span hidden\(pinned(to: $0.place, in: sources))>\(html($0.text))</span>" }
+        add(result: screen(lines) + hidden.joined())
     }
 
     /// Clears the run area, unless it shows the typed program, so that an earlier run is not taken for the result of
@@ -95,18 +114,6 @@ package final class LivePage {
         if !patches.isEmpty { send(patches) }
     }
 
-    private func render(_ update: StepUpdate) {
-        switch update {
-        case .opened(let step, let position, let key, let lessonTitle):
-            shownRun = nil
-            let cleared: [Patch] = [.set(.explanation), .set(.hints), .set(.answer), .set(.run)]
-            send([.set(.step, markup(step, at: position, key: key, lessonTitle: lessonTitle))] + cleared)
-        case .marked(let marking, let prediction): send([.add(.explanation, prediction.markup(of: marking))])
-        case .explanation(let blocks): send([.add(.explanation, text.markup(blocks))])
-        case .choices(let choices): send([.set(.choices, choices.buttons)])
-        }
-    }
-
     private func render(_ update: ExerciseUpdate) {
         let view = ExerciseView(.flowing)
         switch update {
@@ -137,16 +144,6 @@ package final class LivePage {
         }
     }
 
-    private func render(_ update: RunUpdate, of source: RunSource) {
-        switch update {
-        case .style(let style):
-            if let last = runs.updateValue(LiveRun(style: style), forKey: source) { show(last, elapsed: nil) }
-        case .event(let event): runs[source]?.add(event)
-        case .tick(let elapsed): if let run = runs[source] { show(run, elapsed: elapsed) }
-        case .dropped: if shownRun === runs.removeValue(forKey: source) { showRecorded("") }
-        }
-    }
-
     private func render(_ update: SearchUpdate) {
         let view = SearchView(.flowing)
         switch update {
@@ -161,17 +158,6 @@ package final class LivePage {
         case .totals(let errors, let warnings): add(result: paragraphs(view.totals(errors: errors, warnings: warnings)))
         case .ended(let ending):
             if ending.outcome == .interrupted { add(result: paragraphs(describe(Interruption(), in: .flowing))) }
-        }
-    }
-
-    private func render(_ update: ViewUpdate) {
-        switch update {
-        case .code(let source): add(result: "<h3>\(html(source.name))</h3>" + code(source.text))
-        case .progress(let progress, let course): add(result: screen(course.report(progress, in: .flowing)))
-        case .status(let status): add(result: screen(status.render(in: .flowing)))
-        case .timeline(let traces):
-            if let timelines = try? traces.map(Timeline.init) { add(result: Web.markup(timelines)) }
-        case .playProgram(let text): add(result: code(text))
         }
     }
 

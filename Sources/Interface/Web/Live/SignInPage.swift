@@ -35,7 +35,8 @@ package struct SignInPage {
             <form id="entry" method="post" hidden><input name="secret" type="hidden"></form>
             """
         return servedPage(
-            title: title, script: "door", attributes: " class=\"door\"" + attribute("data-expected", expected ?? ""),
+            title: title, script: "sign-in",
+            attributes: " class=\"sign-in\"" + attribute("data-expected", expected ?? ""),
             body: body)
     }
 }
@@ -45,5 +46,5 @@ package func refusalPage(_ sentence: String) -> String {
     let styles = ["page.css", "served.css"].compactMap { Embedded.text(at: "Resources/page/\($0)") }.joined()
     return document(
         title: "oplab", head: "<style>\(styles)</style>",
-        body: "<body class=\"door\"><h1>oplab</h1><p role=\"alert\">\(html(sentence))</p></body>")
+        body: "<body class=\"sign-in\"><h1>oplab</h1><p role=\"alert\">\(html(sentence))</p></body>")
 }

@@ -21,7 +21,7 @@ extension PageFrontEnd: Renderer {
         let failure = error as? CompileFailure
         if failure != nil { page.removeRun() }
         page.show(
-            describe(error, in: .flowing), pins: failure?.messages.map { ($0.text, $0.place) } ?? [],
+            describe(error, in: .flowing), marks: failure?.messages.map { ($0.text, $0.place) } ?? [],
             in: failure?.program.sources ?? [])
     }
 

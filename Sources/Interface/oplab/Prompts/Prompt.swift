@@ -36,7 +36,7 @@ struct Prompt {
         if isScript { return (worst, session.attempt { try session.typed().finish() }) }
         // oplab exits without tidying up, so the typed program is stopped here, which keeps or removes its home.
         session.carryOut {
-            if let typed = session.replProgram { try typed.stop() } else { try session.tutorial().putAwayTypedSwift() }
+            if let typed = session.replProgram { try typed.stop() } else { try session.tutorial().closeTypedSwift() }
         }
         return (.success, .success)
     }

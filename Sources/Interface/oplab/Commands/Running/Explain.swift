@@ -16,15 +16,15 @@ struct ExplainCommand: Command {
 
     func run(in session: Session) throws -> ExitStatus {
         let name = words.isEmpty ? nil : words.joined(separator: " ")
-        let lastRun = session.runner.isTypedAtHand ? try session.typed().trace() : session.runner.explainedTrace
+        let lastRun = session.runner.isTypedSwiftLatest ? try session.typed().trace() : session.runner.explainedTrace
         let wanted = name?.lowercased().replacing(" ", with: "-") ?? lastRun?.findings.first?.code.description
         if let kind = FindingKind.all.first(where: { $0.name == wanted }) {
-            return session.show(Story(kind: kind, blocks: try kind.story()))
+            return session.show(Explanation(kind: kind, blocks: try kind.explanation()))
         }
         let terms = try Term.all()
         guard let name else {
-            let stories = try FindingKind.all.map { Story(kind: $0, blocks: try $0.story()) }
-            return session.show(StoryList(stories: stories, terms: terms))
+            let explanations = try FindingKind.all.map { Explanation(kind: $0, blocks: try $0.explanation()) }
+            return session.show(ExplanationList(explanations: explanations, terms: terms))
         }
         if let term = terms.first(where: { $0.isNamed(name) }) {
             return session.show(Definition(term: term, course: try session.library.course()))
@@ -56,7 +56,7 @@ private struct Definition: Printable {
     }
 }
 
-private struct Story: Printable {
+private struct Explanation: Printable {
     let kind: FindingKind
     let blocks: [Block]
     let isForReading = true
@@ -78,17 +78,18 @@ private struct Story: Printable {
     }
 }
 
-private struct StoryList: Printable {
-    let stories: [Story]
+private struct ExplanationList: Printable {
+    let explanations: [Explanation]
     let terms: [Term]
     let isForReading = true
 
     func print(on console: Console) {
         console.write(
             table(
-                stories.map { [Text($0.kind.name, .code), Text($0.kind.meaning.text)] }, in: console.layout, indent: 0))
+                explanations.map { [Text($0.kind.name, .code), Text($0.kind.meaning.text)] }, in: console.layout,
+                indent: 0))
         console.say("\n" + tr("Terms: \(terms.map(\.name).joined(separator: ", "))."))
     }
 
-    func write(to json: inout JSONWriter) { for story in stories { story.write(to: &json) } }
+    func write(to json: inout JSONWriter) { for explanation in explanations { explanation.write(to: &json) } }
 }

@@ -27,7 +27,7 @@ struct ExploreCommand: Command {
         let words = (session.isAtPrompt ? ["run"] : ["oplab", "run"]) + names.map(quotedForShell)
         let command = words.joined(separator: " ") + (version.mode.map { " --swift-version \($0)" } ?? "")
         return try Keyboard.withoutEcho {
-            try Search(on: session.runner).explore(launch, within: bounds) { "\(command) --schedule \($0)" }
+            try session.runner.explore(launch, within: bounds) { "\(command) --schedule \($0)" }
         }.exitStatus
     }
 }

@@ -4,44 +4,36 @@ import Platform
 import Runner
 import Trace
 
-/// The command `explore`, which runs a program many times over to find a fault.
-package struct Search {
-    private let runner: ProgramRunner
-
-    package init(on runner: ProgramRunner) { self.runner = runner }
-
+// The command `explore`, which runs a program many times over to find a fault.
+extension ProgramRunner {
     /// Searches for a schedule that shows a fault. `replay` words the command that runs the program under a schedule,
     /// which only the front end knows.
     package func explore(
         _ launch: Launch, within bounds: Explorer.Bounds = Explorer.Bounds(), replay: (Schedule) -> String
-    ) throws
-        -> Verdict
-    {
-        let executable = try runner.build(launch.program)
+    ) throws -> Verdict {
+        let executable = try build(launch.program)
         let beginning = Beginning(title: executable.program.title, sources: executable.program.sources)
-        return try runner.search(beginning, notes: executable.notes) {
+        return try search(beginning, notes: executable.notes) {
             let start = Clock.now
             var options = launch.options
-            options.fileAccess = runner.fileAccess
-            let report = try Explorer(executable, options: options, bounds: bounds).search {
-                tried, total, batch in
-                // The first batch often ends the search, and is not worth a line.
-                runner.say(
-                    .activity(tr("Trying schedule \(tried + 1) of \(total)..."), isMilestone: batch % 10 == 1))
+            options.fileAccess = fileAccess
+            let result = try Explorer(executable, options: options, bounds: bounds).search { tried, total, batch in
+                // The first batch often ends the result, and is not worth a line.
+                say(.activity(tr("Trying schedule \(tried + 1) of \(total)..."), isMilestone: batch % 10 == 1))
             }
-            runner.say(.activity(nil))
-            for fault in report.faults {
-                for finding in fault.findings { runner.report(.finding(finding, in: beginning)) }
+            say(.activity(nil))
+            for fault in result.faults {
+                for finding in fault.findings { report(.finding(finding, in: beginning)) }
                 if let schedule = fault.schedule {
-                    runner.report(.race(fault.trace, replay: replay(schedule)))
+                    report(.race(fault.trace, replay: replay(schedule)))
                 } else {
-                    runner.say(.note(Message("A plain run shows this, with no thread held."), .plain))
+                    say(.note(Message("A plain run shows this, with no thread held."), .plain))
                 }
             }
-            runner.noteFiles(of: report.plainTrace)
-            runner.keep(report.faults.last?.trace ?? report.plainTrace)
-            runner.say(.note(summary(of: report, seed: bounds.seed, after: Clock.now - start), .plain))
-            return report.faults.flatMap(\.findings)
+            noteFiles(of: result.plainTrace)
+            keep(result.faults.last?.trace ?? result.plainTrace)
+            say(.note(summary(of: result, seed: bounds.seed, after: Clock.now - start), .plain))
+            return result.faults.flatMap(\.findings)
         }
     }
 
