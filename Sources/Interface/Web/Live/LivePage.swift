@@ -17,6 +17,7 @@ package final class LivePage {
     private let deliver: ([Patch]) -> Void
     private var areResultsOld = false
     private let text = LessonMarkup(isLive: true)
+    private let search = SearchView(.flowing)
     private var runs: [RunSource: LiveRun] = [:]
     /// The live run that the page has in its run area, unless that holds a recorded run.
     private var shownRun: LiveRun?
@@ -46,7 +47,17 @@ package final class LivePage {
         case .step(.choices(let choices)): send([.set(.choices, choices.buttons)])
 
         case .exercise(let update): render(update)
-        case .search(let update): render(update)
+
+        case .search(.began): break
+        case .search(.finding(let finding, let beginning, _)): add(result: finding.markup(of: beginning))
+        case .search(.race(let trace, let replay)):
+            show(trace, style: .withoutVerdict)
+            add(result: screen(Array(search.race(in: trace, replay: replay).drop { $0 == "" })))
+        case .search(.scenarioChecked(let scenario, let found)): add(lines: search.row(scenario, findings: found))
+        case .search(.classChecked(let result)): add(lines: search.row(result))
+        case .search(.totals(let errors, let warnings)): add(lines: search.totals(errors: errors, warnings: warnings))
+        case .search(.ended(let ending)):
+            if ending.outcome == .interrupted { add(lines: describe(Interruption(), in: .flowing)) }
 
         case .run(.style(let style), let source):
             if let last = runs.updateValue(LiveRun(style: style), forKey: source) { show(last, elapsed: nil) }
@@ -62,7 +73,7 @@ package final class LivePage {
         case .view(.playProgram(let text)): add(result: code(text))
 
         case .message(.notice(let text, let tone)): send([.add(.notices, paragraphs([Text(text, Style(tone))]))])
-        case .message(.note(let message, let tone)): add(result: paragraphs([Text(message.text, Style(tone))]))
+        case .message(.note(let message, let tone)): add(lines: [Text(message.text, Style(tone))])
         case .message(.activity(let text, _)): send([.set(.status, html(text ?? ""))])
         }
     }
@@ -101,6 +112,8 @@ package final class LivePage {
 
     private func add(result markup: String) { send([.add(.results, markup)]) }
 
+    private func add(lines: [Text]) { add(result: paragraphs(lines)) }
+
     private func showRecorded(_ markup: String) {
         shownRun = nil
         send([.set(.run, markup)])
@@ -119,14 +132,14 @@ package final class LivePage {
         switch update {
         // The page's editor has the file already.
         case .workFile: break
-        case .scenarioPassed(let scenario): add(result: paragraphs(view.row(.pass, scenario)))
+        case .scenarioPassed(let scenario): add(lines: view.row(.pass, scenario))
         case .scenarioFailed(let failed):
             show(failed.trace, style: .withoutVerdict)
             let findings = failed.findings.map { $0.markup(of: failed.trace.beginning) }
             add(result: paragraphs(view.verdict(on: failed)) + findings.joined())
         case .passed(_, let trace):
             show(trace, style: .withoutVerdict)
-            add(result: paragraphs([Text(tr("Passed."), .good)]))
+            add(lines: [Text(tr("Passed."), .good)])
         case .hint(let hint, let number, let count, let isNew):
             let markup = paragraphs(view.hint(hint, number: number, of: count, isNew: isNew))
             send([number == 1 ? .set(.hints, markup) : .add(.hints, markup)])
@@ -141,23 +154,6 @@ package final class LivePage {
         case .experimentAnswer(let experiment, let number, let count):
             let title = "<h2>\(html(StepView.answerTitle(number, of: count)))</h2>"
             send([.set(.answer, title + text.markup([experiment.change] + experiment.reason))])
-        }
-    }
-
-    private func render(_ update: SearchUpdate) {
-        let view = SearchView(.flowing)
-        switch update {
-        case .began: break
-        case .finding(let finding, let beginning, _): add(result: finding.markup(of: beginning))
-        case .race(let trace, let replay):
-            show(trace, style: .withoutVerdict)
-            add(result: screen(Array(view.race(in: trace, replay: replay).drop { $0 == "" })))
-        case .scenarioChecked(let scenario, let findings):
-            add(result: paragraphs(view.row(scenario, findings: findings)))
-        case .classChecked(let result): add(result: paragraphs(view.row(result)))
-        case .totals(let errors, let warnings): add(result: paragraphs(view.totals(errors: errors, warnings: warnings)))
-        case .ended(let ending):
-            if ending.outcome == .interrupted { add(result: paragraphs(describe(Interruption(), in: .flowing))) }
         }
     }
 

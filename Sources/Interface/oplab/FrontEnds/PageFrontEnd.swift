@@ -1,3 +1,4 @@
+import Building
 import Course
 import Dispatch
 import Glibc
@@ -8,6 +9,7 @@ import SwiftSource
 import TerminalUI
 import Trace
 import Tutorial
+import Views
 import Web
 
 /// A page of `oplab serve`, as its worker process sees it. Inputs come from the server, and patches go back to it.
@@ -24,7 +26,7 @@ final class PageFrontEnd: FrontEnd, RoomServices {
     let isScript: Bool = false
     let isWatched: Bool = true
     let isPage: Bool = true
-    private(set) lazy var page: LivePage = LivePage { [unowned self] in report(.patches($0)) }
+    private lazy var page: LivePage = LivePage { [unowned self] in report(.patches($0)) }
     private unowned let session: Session
     private let inbox = Monitor(Inbox())
     private let reports: Int32
@@ -94,13 +96,6 @@ final class PageFrontEnd: FrontEnd, RoomServices {
     }
 
     func beginFreePlay() { page.offerOnly(tr("Leave free play"), typing: "quit") }
-
-    /// Passes the learner's scrolling on to the list that is running.
-    func passOnScrolling() {
-        for order in inbox.change({ inbox in exchange(&inbox.scrolls, with: []) }) {
-            if case .scroll(let rows) = order { page.scroller?.scroll(rows: rows) } else { page.scroller?.finish() }
-        }
-    }
 
     private func endLine(prompt: String) {
         // A grading that was stopped is no failure.
@@ -194,4 +189,31 @@ final class PageFrontEnd: FrontEnd, RoomServices {
             _exit(0)
         }
     }
+}
+
+// How updates, results and failures are drawn on the page of `oplab serve`.
+extension PageFrontEnd: Renderer {
+    func render(_ update: Update) {
+        if case .run(.tick, _) = update {
+            for order in inbox.change({ inbox in exchange(&inbox.scrolls, with: []) }) {
+                if case .scroll(let rows) = order { page.scroller?.scroll(rows: rows) } else { page.scroller?.finish() }
+            }
+        }
+        page.render(update)
+    }
+
+    /// Always true, since on a page the explanation stands beside the run.
+    func hasRoom(for explanation: [Block]) -> Bool { true }
+
+    func show(_ result: some Printable) { page.show(Console.lines(in: .flowing, result.print)) }
+
+    func report(_ error: any Error) {
+        let failure = error as? CompileFailure
+        if failure != nil { page.removeRun() }
+        page.show(
+            describe(error, in: .flowing), marks: failure?.messages.map { ($0.text, $0.place) } ?? [],
+            in: failure?.program.sources ?? [])
+    }
+
+    func warn(_ text: String) { page.render(.message(.notice(text, .warning))) }
 }
