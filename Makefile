@@ -8,8 +8,10 @@ PREFIX ?= /usr/local
 TARGET := $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
 USE_CONTAINER := $(if $(filter Linux,$(shell uname -s)),no,yes)
 LINUX_TARGETS := test-all test-platforms recordings snapshots verify lint lint-pages format dist bench picture packages
-# Debug information takes a third of a build's time. For a debugger, use swift build itself.
-FLAGS = -debug-info-format none $(SWIFT_FLAGS)
+# Debug information takes a third of a build's time. For a debugger, use swift build itself. The other flags skip the
+# compiler's checks of its own work, and choose the quicker linker.
+FRONTEND := -Xswiftc -Xfrontend -Xswiftc
+FLAGS = -debug-info-format none $(FRONTEND) -disable-llvm-verify $(FRONTEND) -sil-verify-none -Xswiftc -use-ld=lld $(SWIFT_FLAGS)
 
 .PHONY: run build optimized test install uninstall $(LINUX_TARGETS)
 
@@ -44,8 +46,11 @@ OPTIMIZED := .build/optimized/release/oplab
 # With one job to spare, a module that many others wait for is not kept waiting for a processor.
 JOBS := $(shell echo $$(($$(nproc) + 1)))
 
+# These save a process for each module, and the optimizing of one module for the sake of another.
+QUICK_FLAGS := --use-integrated-swift-driver -Xswiftc -disable-cmo
+
 build: packages
-	swift build $(FLAGS) --jobs $(JOBS) -c release --product oplab
+	swift build $(FLAGS) $(QUICK_FLAGS) --jobs $(JOBS) -c release --product oplab
 
 optimized: packages
 	OPLAB_OPTIMIZE=all swift build $(FLAGS) --scratch-path .build/optimized -c release --product oplab
