@@ -9,9 +9,10 @@ TARGET := $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(subst ~,$(HOME),$(PREFIX)),$(
 USE_CONTAINER := $(if $(filter Linux,$(shell uname -s)),no,yes)
 LINUX_TARGETS := test-all test-platforms recordings snapshots verify lint lint-pages format dist bench picture packages
 # Debug information takes a third of a build's time. For a debugger, use swift build itself. The other flags skip the
-# compiler's checks of its own work, and choose the quicker linker.
+# compiler's checks of its own work, choose the quicker linker, and save a process for each module.
 FRONTEND := -Xswiftc -Xfrontend -Xswiftc
-FLAGS = -debug-info-format none $(FRONTEND) -disable-llvm-verify $(FRONTEND) -sil-verify-none -Xswiftc -use-ld=lld $(SWIFT_FLAGS)
+FLAGS = -debug-info-format none $(FRONTEND) -disable-llvm-verify $(FRONTEND) -sil-verify-none -Xswiftc -use-ld=lld \
+	--use-integrated-swift-driver $(SWIFT_FLAGS)
 
 .PHONY: run build optimized test install uninstall $(LINUX_TARGETS)
 
@@ -46,17 +47,14 @@ OPTIMIZED := .build/optimized/release/oplab
 # With one job to spare, a module that many others wait for is not kept waiting for a processor.
 JOBS := $(shell echo $$(($$(nproc) + 1)))
 
-# These save a process for each module, and the optimizing of one module for the sake of another.
-QUICK_FLAGS := --use-integrated-swift-driver -Xswiftc -disable-cmo
-
 build: packages
-	swift build $(FLAGS) $(QUICK_FLAGS) --jobs $(JOBS) -c release --product oplab
+	swift build $(FLAGS) -Xswiftc -disable-cmo --jobs $(JOBS) -c release --product oplab
 
 optimized: packages
 	OPLAB_OPTIMIZE=all swift build $(FLAGS) --scratch-path .build/optimized -c release --product oplab
 
 test: packages
-	swift test $(FLAGS) --skip Packaging
+	swift test $(FLAGS) --jobs $(JOBS) --skip Packaging
 
 test-all: build
 	@Scripts/install-packages git chromium chromium-driver openssl $(DIST_PACKAGES)
