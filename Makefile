@@ -9,10 +9,9 @@ TARGET := $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(subst ~,$(HOME),$(PREFIX)),$(
 USE_CONTAINER := $(if $(filter Linux,$(shell uname -s)),no,yes)
 LINUX_TARGETS := test-all test-platforms recordings snapshots verify lint lint-pages format dist bench picture packages
 # Debug information takes a third of a build's time. For a debugger, use swift build itself. The other flags skip the
-# compiler's checks of its own work, choose the quicker linker, and save a process for each module.
+# compiler's checks of its own work, and choose the quicker linker.
 FRONTEND := -Xswiftc -Xfrontend -Xswiftc
-FLAGS = -debug-info-format none $(FRONTEND) -disable-llvm-verify $(FRONTEND) -sil-verify-none -Xswiftc -use-ld=lld \
-	--use-integrated-swift-driver $(SWIFT_FLAGS)
+FLAGS = -debug-info-format none $(FRONTEND) -disable-llvm-verify $(FRONTEND) -sil-verify-none -Xswiftc -use-ld=lld $(SWIFT_FLAGS)
 
 .PHONY: run build optimized test install uninstall $(LINUX_TARGETS)
 
