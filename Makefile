@@ -10,8 +10,10 @@ USE_CONTAINER := $(if $(filter Linux,$(shell uname -s)),no,yes)
 LINUX_TARGETS := test-all test-platforms recordings snapshots verify lint lint-pages format dist bench picture packages
 # Debug information takes a third of a build's time. For a debugger, use swift build itself. The other flags skip the
 # compiler's checks of its own work, and choose the quicker linker.
+MODULE_CACHE := $(CURDIR)/.build/modules
 FRONTEND := -Xswiftc -Xfrontend -Xswiftc
-FLAGS = -debug-info-format none $(FRONTEND) -disable-llvm-verify $(FRONTEND) -sil-verify-none -Xswiftc -use-ld=lld $(SWIFT_FLAGS)
+FLAGS = -debug-info-format none $(FRONTEND) -disable-llvm-verify $(FRONTEND) -sil-verify-none -Xswiftc -use-ld=lld \
+	-Xswiftc -module-cache-path -Xswiftc "$(MODULE_CACHE)" $(SWIFT_FLAGS)
 
 .PHONY: run build optimized test install uninstall $(LINUX_TARGETS)
 
@@ -101,5 +103,8 @@ picture: build
 
 packages:
 	@swift=$$(Scripts/swift-packages) && Scripts/install-packages $$swift $(PACKAGES)
+	@# The parser's modules take ten seconds to prepare, and SwiftPM leaves a processor idle while it plans the build.
+	@[ -d "$(MODULE_CACHE)" ] || { echo 'import SwiftParser' | swiftc -typecheck -module-cache-path "$(MODULE_CACHE)" \
+		-I "$$(Scripts/toolchain-folder)/lib/swift/host" - >/dev/null 2>&1 & }
 
 endif
