@@ -5,6 +5,7 @@ final class Export: Operation, @unchecked Sendable {
 
     override func main() {
         for page in 1...4 {
+            Thread.sleep(forTimeInterval: 0.1)
             print("wrote page \(page)")
             onProgress(page)
         }

@@ -111,7 +111,7 @@ final class Lane {
         inProgress[row] = operation
         operation.completionBlock = {
             DispatchQueue.main.async {
-                operation.completionBlock = nil  // Linux would keep it.
+                operation.completionBlock = nil  // Break the cycle.
                 guard self.inProgress[row] === operation else { return }
                 self.inProgress[row] = nil
                 done()

@@ -40,8 +40,8 @@ open class AsyncOperation: Operation, @unchecked Sendable {
     public final func finish() {
         lock.withLock { isFinishRequested = true }
         guard move(from: .working, to: .finishing) else { return }
-        willChangeValue(forKey: "isExecuting")
         willChangeValue(forKey: "isFinished")
+        willChangeValue(forKey: "isExecuting")
         lock.withLock { flags = (isExecuting: false, isFinished: true) }
         didChangeValue(forKey: "isExecuting")
         didChangeValue(forKey: "isFinished")

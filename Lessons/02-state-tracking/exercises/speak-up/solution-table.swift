@@ -20,7 +20,7 @@ class PhasedOperation: Operation, @unchecked Sendable {
         let keys = table.filter { changed.contains($0.phase) }.map(\.key)
         for key in keys { willChangeValue(forKey: key) }
         lock.withLock { stored = next }
-        for key in keys { didChangeValue(forKey: key) }
+        for key in keys.reversed() { didChangeValue(forKey: key) }
     }
 
     override var isReady: Bool { super.isReady && phase == .waiting }

@@ -17,7 +17,7 @@ final class Lane: @unchecked Sendable {
         inProgress[row] = operation
         operation.completionBlock = {
             DispatchQueue.main.async {
-                operation.completionBlock = nil  // Linux would keep it.
+                operation.completionBlock = nil  // Break the cycle.
                 guard self.inProgress[row] === operation else { return }
                 self.inProgress[row] = nil
                 done()
