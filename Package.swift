@@ -85,67 +85,49 @@ let child: [Target] = [
 ]
 
 let model: [Target] = [
-    module("Trace", in: "Model", imports: ["Messages"]),
-    module("Diagnosis", in: "Model", imports: ["Messages", "Trace"]),
+    module("SourceSpans", in: "Model"),
+    module("Trace", in: "Model", imports: ["Messages", "SourceSpans"]),
+    module("Diagnosis", in: "Model", imports: ["Messages", "SourceSpans", "Trace"]),
     module("Course", in: "Model", imports: ["CMark", "Diagnosis", "Embedded", "Messages", "Platform", "Trace"]),
 ]
 
 let engine: [Target] = [
-    module("SwiftSource", in: "Engine", imports: ["Messages"], linking: [parserLink]),
+    module("SwiftSource", in: "Engine", imports: ["Messages", "SourceSpans"], linking: [parserLink]),
     module("PhotoServer", in: "Engine", imports: ["CLabPhotos", "HTTP", "Messages", "Platform"]),
     module(
-        "Building", in: "Engine", imports: ["Embedded", "Messages", "Platform", "Processes", "SwiftSource", "Trace"]),
+        "Building", in: "Engine",
+        imports: ["Embedded", "Messages", "Platform", "Processes", "SourceSpans", "SwiftSource", "Trace"]),
     module(
         "Runner", in: "Engine",
-        imports: [
-            "Building", "Diagnosis", "Messages", "PhotoServer", "Platform", "ProbeWire", "Processes", "SwiftSource",
-            "Trace",
-        ]),
+        imports: ["Building", "Diagnosis", "Messages", "PhotoServer", "Platform", "ProbeWire", "Processes", "SwiftSource", "Trace"]),
     module(
         "Analysis", in: "Engine",
-        imports: [
-            "Building", "Course", "Diagnosis", "Embedded", "Messages", "Platform", "Runner", "SwiftSource", "Trace",
-        ]),
+        imports: ["Building", "Course", "Diagnosis", "Embedded", "Messages", "Platform", "Runner", "SwiftSource", "Trace"]),
 ]
 
 let tutorial: Target = .target(
     name: "Tutorial",
-    dependencies: [
-        "Analysis", "Building", "Course", "Diagnosis", "Embedded", "Messages", "PhotoServer", "Platform", "Runner",
-        "SwiftSource", "Trace",
-    ], swiftSettings: settings(for: "Tutorial"), plugins: ["BuildSteps"])
+    dependencies: ["Analysis", "Building", "Course", "Diagnosis", "Embedded", "Messages", "PhotoServer", "Platform", "Runner", "SwiftSource", "Trace"], swiftSettings: settings(for: "Tutorial"), plugins: ["BuildSteps"])
 
 let interface: [Target] = [
     module(
         "Views", in: "Interface",
-        imports: [
-            "Analysis", "Building", "CSystem", "Course", "Diagnosis", "Messages", "Platform", "SwiftSource", "Trace",
-            "Tutorial",
-        ]),
+        imports: ["Analysis", "Building", "CSystem", "Course", "Diagnosis", "Messages", "Platform", "SwiftSource", "Trace", "Tutorial"]),
     module(
         "Web", in: "Interface",
         imports: ["Analysis", "Course", "Diagnosis", "Embedded", "Messages", "Platform", "Trace", "Tutorial", "Views"]),
     module(
         "Server", in: "Interface",
-        imports: [
-            "Building", "CSystem", "Course", "Diagnosis", "Embedded", "HTTP", "Messages", "Platform", "Processes",
-            "Trace", "Tutorial", "Web",
-        ]),
+        imports: ["Building", "CSystem", "Course", "Diagnosis", "Embedded", "HTTP", "Messages", "Platform", "Processes", "Trace", "Tutorial", "Web"]),
     module(
         "JSONLines", in: "Interface",
         imports: ["Analysis", "Course", "Diagnosis", "Messages", "Trace", "Tutorial", "Views"]),
     module(
         "TerminalUI", in: "Interface",
-        imports: [
-            "Analysis", "CEditLine", "CSystem", "Course", "JSONLines", "Messages", "Platform", "Processes",
-            "SwiftSource", "Trace", "Tutorial", "Views",
-        ]),
+        imports: ["Analysis", "CEditLine", "CSystem", "Course", "JSONLines", "Messages", "Platform", "Processes", "SwiftSource", "Trace", "Tutorial", "Views"]),
     .executableTarget(
         name: "oplab",
-        dependencies: [
-            "Analysis", "Building", "Course", "Diagnosis", "JSONLines", "Messages", "Platform", "Runner", "Server",
-            "SwiftSource", "TerminalUI", "Trace", "Tutorial", "Views", "Web",
-        ], path: "Sources/Interface/oplab", swiftSettings: settings(for: "oplab"), plugins: ["BuildSteps"]),
+        dependencies: ["Analysis", "Building", "Course", "Diagnosis", "JSONLines", "Messages", "Platform", "Runner", "Server", "SwiftSource", "TerminalUI", "Trace", "Tutorial", "Views", "Web"], path: "Sources/Interface/oplab", swiftSettings: settings(for: "oplab"), plugins: ["BuildSteps"]),
 ]
 
 let library: Target = .target(name: "AsyncOperations")
@@ -157,10 +139,10 @@ let testTiers: [Target] = [
     unitTests(of: "Messages", imports: ["Platform"]),
     unitTests(of: "Platform", imports: ["Messages"]),
     unitTests(of: "HTTP"),
-    unitTests(of: "Trace", imports: ["Messages"]),
-    unitTests(of: "Diagnosis", imports: ["Messages", "Trace"]),
+    unitTests(of: "Trace", imports: ["Messages", "SourceSpans"]),
+    unitTests(of: "Diagnosis", imports: ["Messages", "SourceSpans", "Trace"]),
     unitTests(of: "Course", imports: ["Messages", "Platform", "Trace", "Views"]),
-    unitTests(of: "SwiftSource", imports: ["Messages"]),
+    unitTests(of: "SwiftSource", imports: ["Messages", "SourceSpans"]),
     unitTests(of: "Building", imports: ["Platform"]),
     unitTests(of: "Runner", imports: ["Building", "Platform", "Processes", "Trace"]),
     unitTests(of: "Analysis", imports: ["Course", "Messages", "Platform", "Trace"]),
@@ -171,10 +153,7 @@ let testTiers: [Target] = [
     unitTests(of: "AsyncOperations"),
     tests(
         "EndToEnd", at: "EndToEnd",
-        imports: [
-            "Building", "Course", "Diagnosis", "HTTP", "Messages", "Platform", "Processes", "Runner", "TestSupport",
-            "Trace", "Views", "Web",
-        ]),
+        imports: ["Building", "Course", "Diagnosis", "HTTP", "Messages", "Platform", "Processes", "Runner", "TestSupport", "Trace", "Views", "Web"]),
     tests("Packaging", at: "Packaging", imports: ["Building", "Course", "Platform", "Processes", "TestSupport"]),
 ]
 

@@ -9,6 +9,9 @@ struct CheckFailure: Error {}
 
 @_silgen_name("oplab_work_begins") func noteWorkBegins(_ operation: Foundation.Operation)
 
+/// The last step of the work. With nothing but its finish, the work would be taken for a watchdog.
+func endWork() {}
+
 /// A made-up text may be used as a path, where an empty one would mean the current folder.
 var checkText: String { "oplab-sample" }
 

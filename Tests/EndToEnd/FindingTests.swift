@@ -210,11 +210,12 @@ private let specimens: [Specimen] = [
 
     Specimen(
         "work left behind", ["finished-early"], line: "asyncAfter",
-        job(main: "DispatchQueue.main.asyncAfter(deadline: .now() + 0.5) {}; finish()")),
+        job(main: "DispatchQueue.main.asyncAfter(deadline: .now() + 0.5) { print(1) }; finish()")),
     Specimen(
         "a download left behind", ["finished-early"],
         job(
-            main: "URLSession.shared.dataTask(with: URL(string: \"data:,x\")!) { _, _, _ in }.resume(); finish()",
+            main:
+                "URLSession.shared.dataTask(with: URL(string: \"data:,x\")!) { _, _, _ in print(1) }.resume(); finish()",
             then: "Work().start()"
         ).swapping("URLSession.shared", for: "URLSession(configuration: .default, delegate: nil, delegateQueue: .main)")
     ),
@@ -290,7 +291,8 @@ struct FindingTests {
 
     @Test(arguments: FindingKind.all.map(\.name))
     func everyCodeIsRaisedAndExplained(_ code: String) async throws {
-        #expect(repairs.contains { $0.code == code })
+        // A fault of Linux's Foundation leaves the program nothing to repair.
+        #expect(repairs.contains { $0.code == code } != (code == "linux-fault"))
         let result = try await Sandbox().oplab("explain", code)
         #expect(result.status == 0 && result.output.split(separator: "\n").count > 3)
     }

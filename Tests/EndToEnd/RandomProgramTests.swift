@@ -6,7 +6,7 @@ import Trace
 
 @testable import TestSupport
 
-/// A seeded program of operations, dependencies and cancellations, with at most one planted fault.
+/// A seeded program of operations, dependencies, cancellations and calls of helpers, with at most one planted fault.
 struct RandomProgram {
     enum Fault: String, CaseIterable {
         case forgottenFinish = "never-finished"
@@ -37,11 +37,12 @@ struct RandomProgram {
         }
         for index in 0..<count {
             let delay = Double(Int.random(in: 0...8, using: &random)) / 1000
+            let work = "print(\(index)); \(Self.sideCalls.randomElement(using: &random)!)"
             let kinds = [
-                "BlockOperation { print(\(index)) }", "Work { print(\(index)); $0.finish() }",
-                "Work { job in DispatchQueue.global().asyncAfter(deadline: .now() + \(delay)) { print(\(index)); job.finish() } }",
-                "Work { job in Task { print(\(index)); job.finish() } }",
-                "Work { job in Thread.detachNewThread { Thread.sleep(forTimeInterval: \(delay)); print(\(index)); job.finish() } }",
+                "BlockOperation { \(work) }", "Work { job in \(work); job.finish() }",
+                "Work { job in DispatchQueue.global().asyncAfter(deadline: .now() + \(delay)) { \(work); job.finish() } }",
+                "Work { job in Task { \(work); job.finish() } }",
+                "Work { job in Thread.detachNewThread { Thread.sleep(forTimeInterval: \(delay)); \(work); job.finish() } }",
             ]
             lines.append("let op\(index): Operation = \(kinds.randomElement(using: &random)!)")
             for earlier in 0..<index where Int.random(in: 0..<4, using: &random) == 0 {
@@ -67,7 +68,32 @@ struct RandomProgram {
             separator: "\n")
     }
 
+    /// What an app's operations call on the side. None prints, since nothing waits for it.
+    private static let sideCalls = [
+        "_ = 0", "Log.shared.write(1)", "Cache.shared.store(1)", "_ = Cache.shared.count; Log.shared.write(2)",
+        "Listener.shared.tell(1)", "Listener.shared.queue.async { Listener.shared.callback?(1) }",
+    ]
+
     private static let classes = """
+        final class Log: @unchecked Sendable {
+            static let shared = Log()
+            let queue = DispatchQueue(label: "log")
+            var lines: [Int] = []
+            func write(_ line: Int) { queue.async { usleep(2000); self.lines.append(line) } }
+        }
+        final class Cache: @unchecked Sendable {
+            static let shared = Cache()
+            let queue = DispatchQueue(label: "cache", attributes: .concurrent)
+            var values: [Int] = []
+            var count: Int { queue.sync { values.count } }
+            func store(_ value: Int) { queue.async(flags: .barrier) { self.values.append(value) } }
+        }
+        final class Listener: @unchecked Sendable {
+            static let shared = Listener()
+            let queue = DispatchQueue(label: "callbacks"), operations = OperationQueue()
+            let callback: (@Sendable (Int) -> Void)? = { _ in usleep(1000) }
+            func tell(_ value: Int) { operations.addOperation { self.callback?(value) } }
+        }
         final class Work: Job, @unchecked Sendable {
             let body: @Sendable (Job) -> Void
             init(_ body: @escaping @Sendable (Job) -> Void) { self.body = body }

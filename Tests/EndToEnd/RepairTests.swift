@@ -154,9 +154,6 @@ let repairs: [Repair] = [
         broken("move(to: .executing)\n        main()", as: "move(to: .executing) // begin"),
         ("// begin", "; main()")),
     Repair(
-        "linux-fault", "let it finish", caseText("remove-dependency"),
-        ("second.removeDependency(first)", "queue.addOperation(first)")),
-    Repair(
         "finished-early", "Wait for the other queue", caseText("inner-queue"),
         ("n) } }", "n) } }\ninner.waitUntilAllOperationsAreFinished()")),
     Repair(

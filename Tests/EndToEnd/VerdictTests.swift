@@ -4,10 +4,10 @@ import Trace
 
 @testable import TestSupport
 
-/// One program with a block operation for each body, each on a line of its own.
+/// One program with a block operation for each body, each on a line of its own. A completion block counts on each.
 private func blocks(_ bodies: [String]) -> String {
     let operations = bodies.enumerated().map { index, body in
-        "do { let op = BlockOperation { \(body) }; op.name = \"op\(index)\"; queue.addOperation(op) }"
+        "do { let op = BlockOperation { \(body) }; op.name = \"op\(index)\"; op.completionBlock = {}; queue.addOperation(op) }"
     }
     return (["import Foundation", "let queue = OperationQueue(), other = OperationQueue()"] + operations)
         .joined(separator: "\n")
@@ -44,6 +44,8 @@ struct VerdictTests {
             "Task { await MainActor.run { print(1) } }",
             "queue.addOperation { print(1) }",
             "let c = NSCondition(); c.lock(); \(global).async { c.withLock { c.signal() } }; c.wait(); c.unlock()",
+            "\(global).async {}",
+            "let item = DispatchWorkItem { print(1) }; \(global).asyncAfter(deadline: .now() + 0.3, execute: item); item.cancel()",
             "_ = try? Data(contentsOf: URL(string: \"data:,x\")!)",
         ])
         #expect(try await recordedTrace(of: synchronous).findings == [])
@@ -63,18 +65,19 @@ struct VerdictTests {
 
     @Test func everyKindOfWorkCanBeLeftBehind() async throws {
         let synchronous = [
-            "\(global).async {}", "Task { print(1) }", "Thread { print(1) }.start()", "other.addOperation {}",
-            "Task { @MainActor in try await Task.sleep(for: .milliseconds(50)) }",
+            "\(global).async { print(1) }", "Task { print(1) }", "Thread { print(1) }.start()",
+            "other.addOperation { print(1) }",
+            "Task { @MainActor in try await Task.sleep(for: .milliseconds(50)); print(1) }",
             "\(global).async { usleep(400_000) }; usleep(20_000)",
-            "DispatchQueue.main.async { \(global).asyncAfter(deadline: .now() + 0.05) {} }",
-            "var left = [1, 2]\nwhile left.popLast() != nil {\n\(global).async {} }",
-            "URLSession.shared.dataTask(with: URL(string: \"data:,x\")!) { _, _, _ in }.resume()",
+            "DispatchQueue.main.async { \(global).asyncAfter(deadline: .now() + 0.05) { print(1) } }",
+            "var left = [1, 2]\nwhile left.popLast() != nil {\n\(global).async { print(1) } }",
+            "URLSession.shared.dataTask(with: URL(string: \"data:,x\")!) { _, _, _ in print(1) }.resume()",
         ]
         let asynchronous = [
-            "for n in [0.02, 0.5] { \(global).asyncAfter(deadline: .now() + n) { if !self.isFinished { self.finish() } } }",
+            "for n in [0.02, 0.5] { \(global).asyncAfter(deadline: .now() + n) { print(n); if !self.isFinished { self.finish() } } }",
             "\(global).async { \(global).async { print(1) }; self.finish() }",
             "Task { \(global).async { print(1) }; self.finish() }",
-            "Task { Task { try await Task.sleep(for: .milliseconds(400)); print(1) }; self.finish() }",
+            "Task { Task { print(1) }; self.finish() }",
         ]
         for (bodies, source) in [(synchronous, blocks(synchronous)), (asynchronous, jobs(asynchronous))] {
             let findings = try await recordedTrace(of: source).findings

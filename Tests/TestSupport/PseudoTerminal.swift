@@ -41,15 +41,13 @@ final class PseudoTerminal {
     /// Waits for text that has not been waited for yet, and gives all that came before it, without escape codes
     /// and without the status lines that were rubbed out.
     @discardableResult
-    func expect(_ text: String, or other: String? = nil) async throws -> String {
+    func expect(_ text: String) async throws -> String {
         var found: Range<Int>?
         try await waitUntil(
             "\"\(text)\" appears after: \(String(decoding: bytes[consumed...].suffix(3000), as: UTF8.self))"
         ) {
             bytes += master.readAvailable() ?? []
-            found = [text, other ?? text].compactMap { bytes[consumed...].firstRange(of: $0.utf8) }.min {
-                $0.lowerBound < $1.lowerBound
-            }
+            found = bytes[consumed...].firstRange(of: text.utf8)
             return found != nil
         }
         defer { consumed = found!.upperBound }
@@ -61,8 +59,11 @@ final class PseudoTerminal {
     /// Waits for the tutorial's prompt, and for the line editor to be listening.
     @discardableResult
     func prompt() async throws -> String {
-        // It may take the place of a status line.
-        let text = try await expect("\noplab ", or: "\u{1B}[Joplab ") + expect("> ")
+        var text = ""
+        // A line of a lesson may begin with the same word. The prompt may take the place of a status line.
+        repeat {
+            text += try await expect("> ")
+        } while !text.contains(/(^|\n)oplab [^\n]*> $/)
         try await waitUntil("the editor takes the terminal") { !isEchoingLines }
         return text
     }

@@ -13,6 +13,8 @@ protocol KeyValueCustomizing: NSObject {
     static func automaticallyNotifiesObservers(forKey key: String) -> Bool
     /// The class's `keyPathsForValuesAffecting…` and `automaticallyNotifiesObserversOf…` members, from the adapter.
     static var __oplabKeyRules: [__OplabKeyRule] { get }
+    /// The value of one of the class's computed properties, from the adapter, or nil if it has none of that name.
+    func __oplabValue(_ key: String) -> Any?
     /// Receives the changes that `addObserver` asked for.
     func observeValue(
         forKeyPath keyPath: String?, of object: Any?, change: [NSKeyValueChangeKey: Any]?,
@@ -31,7 +33,7 @@ extension KeyValueCustomizing {
     }
 
     private static func visibleRules(for key: String) -> [__OplabKeyRule] {
-        __oplabKeyRules.filter { $0.key == key && !$0.isHidden }
+        KeyRules.of(self).rules.filter { $0.key == key && !$0.isHidden }
     }
 }
 
@@ -60,7 +62,9 @@ open class AppleOperation: Operation, KeyValueCustomizing, @unchecked Sendable {
     open func observeValue(
         forKeyPath keyPath: String?, of object: Any?, change: [NSKeyValueChangeKey: Any]?,
         context: UnsafeMutableRawPointer?
-    ) {}
+    ) { refuseChange(of: keyPath) }
+
+    open func __oplabValue(_ key: String) -> Any? { nil }
 
     public override init() {
         super.init()
@@ -82,7 +86,9 @@ open class AppleBlockOperation: BlockOperation, KeyValueCustomizing, @unchecked 
     open func observeValue(
         forKeyPath keyPath: String?, of object: Any?, change: [NSKeyValueChangeKey: Any]?,
         context: UnsafeMutableRawPointer?
-    ) {}
+    ) { refuseChange(of: keyPath) }
+
+    open func __oplabValue(_ key: String) -> Any? { nil }
 
     public override init() {
         super.init()
@@ -102,5 +108,7 @@ open class AppleNSObject: NSObject, KeyValueCustomizing {
     open func observeValue(
         forKeyPath keyPath: String?, of object: Any?, change: [NSKeyValueChangeKey: Any]?,
         context: UnsafeMutableRawPointer?
-    ) {}
+    ) { refuseChange(of: keyPath) }
+
+    open func __oplabValue(_ key: String) -> Any? { nil }
 }

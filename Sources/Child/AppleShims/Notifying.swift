@@ -26,18 +26,18 @@ public func __oplabSet(_ object: AnyObject, _ property: __OplabKeyRule.Member, i
         if !isPrior { reportHidden(property, of: object) }
         return
     }
-    let isFlag = Keys.isFlag(key, in: type(of: object))
-    let customizing = type(of: object) as? any KeyValueCustomizing.Type
-    if customizing?.automaticallyNotifiesObservers(forKey: key) ?? !isFlag {
+    if object.keyRules.isAutomatic(key) {
         sendEmulatedChange(object, key, isPrior: isPrior)
-    } else if isFlag, !isPrior {
+    } else if !isPrior, Keys.isFlag(key, in: type(of: object)) {
         report(property, of: object, as: .notAutomatic)
     }
 }
 
 /// Reports a set that KVO misses, of an `@objc` property that is not `dynamic`. The adapter calls it around the setter.
 public func __oplabSetDirectly(_ object: AnyObject, _ property: __OplabKeyRule.Member, isPrior: Bool) {
-    guard !isPrior, let operation = object as? Operation, !dependents(of: property.name, in: operation).isEmpty else {
+    guard !isPrior, let operation = object as? Operation,
+        !operation.keyRules.dependents(of: property.name, in: operation).isEmpty
+    else {
         return
     }
     report(property, of: operation, as: .notDynamic)
@@ -45,47 +45,31 @@ public func __oplabSetDirectly(_ object: AnyObject, _ property: __OplabKeyRule.M
 
 /// Reports a `dynamic` property that is not `@objc`, if anything was meant to hear of its changes.
 private func reportHidden(_ property: __OplabKeyRule.Member, of object: NSObject) {
-    let rules = hiddenRules(of: object, affectedBy: property.name)
+    let rules = object.keyRules.hiddenMembers(affectedBy: property.name)
     let isAwaited =
-        Observers.keys(of: object).contains(property.name) || !dependents(of: property.name, in: object).isEmpty
+        Observers.keys(of: object).contains(property.name)
+        || !object.keyRules.dependents(of: property.name, in: object).isEmpty
     guard isAwaited || !rules.isEmpty else { return }
     for member in [property] + rules { report(member, of: object, as: .notObjC) }
 }
 
-/// The `keyPathsForValuesAffecting…` members that name a key, and that Objective-C cannot see.
-private func hiddenRules(of object: NSObject, affectedBy key: String) -> [__OplabKeyRule.Member] {
-    let rules = (type(of: object) as? any KeyValueCustomizing.Type)?.__oplabKeyRules ?? []
-    return rules.filter { $0.isHidden && $0.affectingKeys?.contains(key) == true }.map(\.member)
-}
-
-/// The keys that change when this one does, in their documented spelling.
-private func dependents(of key: String, in object: NSObject) -> [String] {
-    guard let type = type(of: object) as? any KeyValueCustomizing.Type else { return [] }
-    let named = (type.__oplabKeyRules.map(\.key) + Observers.keys(of: object)).map { Keys.documented($0, in: type) }
-    let causes = Keys.spellings(of: key, in: type)
-    return (Set(named).subtracting(Keys.flags).sorted() + Keys.flags).filter { effect in
-        Keys.spellings(of: effect, in: type).contains {
-            !type.keyPathsForValuesAffectingValue(forKey: $0).isDisjoint(with: causes)
-        }
-    }
+extension NSObject {
+    fileprivate var keyRules: KeyRules { KeyRules.of(type(of: self)) }
 }
 
 /// Sends a notification that Apple's KVO would have sent. An operation's goes through the probe, which records it and
 /// then calls `deliver`.
 private func sendEmulatedChange(_ object: NSObject, _ key: String, isPrior: Bool) {
-    guard let operation = object as? Operation else { return deliver(object, key, isPrior: isPrior) }
+    guard let operation = object as? Operation else { return deliver(object, key, isPrior ? .will : .did) }
     sendEmulated(operation, key, isPrior)
 }
 
-/// Calls the observers of a key, and notifies the keys that depend on it. `isPrior` is true for a will.
-func deliver(_ object: NSObject, _ key: String, isPrior: Bool) {
-    Observers.notify(object, key, isPrior: isPrior)
-    if !isPrior {
-        for rule in hiddenRules(of: object, affectedBy: key) {
-            report(rule, of: object, as: .notObjC)
-        }
-    }
-    let dependents = dependents(of: key, in: object)
+/// Calls the observers of a key, and notifies the keys that depend on it.
+func deliver(_ object: NSObject, _ key: String, _ occasion: Occasion) {
+    Observers.notify(object, key, occasion)
+    let (rules, isPrior) = (object.keyRules, occasion != .did)
+    if !isPrior { for member in rules.hiddenMembers(affectedBy: key) { report(member, of: object, as: .notObjC) } }
+    let dependents = rules.dependents(of: key, in: object)
     guard !dependents.isEmpty else { return }
     let path = keysBeingDelivered.get() + [(ObjectIdentifier(object), Keys.documented(key, in: type(of: object)))]
     keysBeingDelivered.withValue(path) {
@@ -102,7 +86,7 @@ private let openWills = Mutex<[ObjectIdentifier: [String]]>([:])
 extension NSObjectProtocol where Self: NSObject {
     public func willChangeValue(forKey key: String) {
         openWills.withLock { $0[ObjectIdentifier(self), default: []].append(key) }
-        deliver(self, key, isPrior: true)
+        deliver(self, key, .will)
     }
 
     /// Sends a did, which reaches nobody unless a will came before it.
@@ -114,7 +98,7 @@ extension NSObjectProtocol where Self: NSObject {
             if wills[object]?.isEmpty == true { wills[object] = nil }
             return true
         }
-        if hadWill { deliver(self, key, isPrior: false) }
+        if hadWill { deliver(self, key, .did) }
     }
 
     /// Sends a will for a key path that the adapter rewrote. Traps in `classes`, where the property is not `@objc`.

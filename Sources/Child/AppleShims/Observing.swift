@@ -13,10 +13,22 @@ public struct NSKeyValueObservingOptions: OptionSet, Sendable {
 }
 
 /// The keys of the dictionary that `observeValue` is given.
-public enum NSKeyValueChangeKey: Sendable { case newKey, oldKey, notificationIsPriorKey }
+public enum NSKeyValueChangeKey: String, Sendable {
+    case kindKey = "kind"
+    case newKey = "new"
+    case oldKey = "old"
+    case notificationIsPriorKey = "notificationIsPrior"
+}
+
+/// The kind of a change. Only a setting is emulated.
+public enum NSKeyValueChange: UInt, Sendable {
+    case setting = 1
+    case insertion, removal, replacement
+}
 
 /// What the handler of `observe` is given.
 public struct NSKeyValueObservedChange<Value> {
+    public let kind: NSKeyValueChange = .setting
     public let newValue: Value?
     public let oldValue: Value?
     public let isPrior: Bool
@@ -24,7 +36,9 @@ public struct NSKeyValueObservedChange<Value> {
 
 /// The token of an observation, which ends when the token is invalidated or released.
 public final class NSKeyValueObservation: NSObject, @unchecked Sendable {
-    public func invalidate() { Observers.remove { $0.owner == ObjectIdentifier(self) } }
+    fileprivate weak var observer: Observer?
+
+    public func invalidate() { observer.map(Observers.remove) }
 
     deinit { invalidate() }
 }
@@ -39,11 +53,17 @@ extension NSObjectProtocol where Self: NSObject {
     ) -> NSKeyValueObservation {
         trapIfHidden(key, of: self, in: classes)
         let token = NSKeyValueObservation()
-        let read = { (object: NSObject) in (object as? Self)?[keyPath: path] }
-        let observer = Observer(of: self, key: key, owner: token, options: options, read: read) {
-            if let object = $0 as? Self { changeHandler(object, $1) }
+        // The array keeps an optional value from being taken for no value.
+        let read = { (object: NSObject) -> Any? in (object as? Self).map { [$0[keyPath: path]] } }
+        func value(_ read: Any??) -> Value? { (read.flatMap(\.self) as? [Value])?.first }
+        let observer = Observer(of: self, path: key, owner: ObjectIdentifier(token), options: options, read: read) {
+            object, old, new, isPrior in
+            guard let object = object as? Self else { return }
+            changeHandler(
+                object, NSKeyValueObservedChange(newValue: value(new), oldValue: value(old), isPrior: isPrior))
         }
-        Observers.add(observer, to: self, options: options)
+        token.observer = observer
+        Observers.add(observer)
         return token
     }
 }
@@ -59,38 +79,46 @@ extension NSObjectProtocol where Self: Operation {
 }
 
 extension NSObject {
-    /// Observes a key in the older way, through the owner's `observeValue`.
+    /// Observes a key path in the older way, through the owner's `observeValue`.
     public func addObserver(
-        _ owner: NSObject, forKeyPath key: String, options: NSKeyValueObservingOptions = [],
+        _ owner: NSObject, forKeyPath path: String, options: NSKeyValueObservingOptions = [],
         context: UnsafeMutableRawPointer?
     ) {
-        let read = { (object: NSObject) in object.value(named: key) }
-        let observer = Observer(of: self, key: key, owner: owner, options: options, read: read) {
-            [weak owner] object, change in
-            let values: [NSKeyValueChangeKey: Any?] = [
-                .newKey: change.newValue, .oldKey: change.oldValue,
-                .notificationIsPriorKey: change.isPrior ? true : nil,
-            ]
-            (owner as? any KeyValueCustomizing)?.observeValue(
-                forKeyPath: key, of: object, change: values.compactMapValues { $0 }, context: context)
-        }
-        Observers.add(observer, to: self, options: options)
+        let observer = Observer(
+            of: self, path: path, owner: ObjectIdentifier(owner), context: context, options: options,
+            read: { $0.value(atPath: path) },
+            handler: { [weak owner] object, old, new, isPrior in
+                var change: [NSKeyValueChangeKey: Any] = [.kindKey: NSKeyValueChange.setting.rawValue]
+                change[.oldKey] = old.map { $0 ?? NSNull() }
+                change[.newKey] = new.map { $0 ?? NSNull() }
+                if isPrior { change[.notificationIsPriorKey] = true }
+                guard let owner else { return }
+                guard let receiver = owner as? any KeyValueCustomizing else { owner.refuseChange(of: path) }
+                receiver.observeValue(forKeyPath: path, of: object, change: change, context: context)
+            })
+        Observers.add(observer)
     }
 
-    public func removeObserver(_ owner: NSObject, forKeyPath key: String, context: UnsafeMutableRawPointer? = nil) {
-        Observers.remove { $0.owner == ObjectIdentifier(owner) && $0.key == key && $0.object === self }
+    /// Undoes the latest `addObserver` of this owner and path.
+    public func removeObserver(_ owner: NSObject, forKeyPath path: String) { remove(owner, path) { _ in true } }
+
+    /// Undoes the latest `addObserver` of this owner, path and context.
+    public func removeObserver(_ owner: NSObject, forKeyPath path: String, context: UnsafeMutableRawPointer?) {
+        remove(owner, path) { $0.context == context }
     }
 
-    /// Stands in for key-value coding: reads an operation's flag, or a stored property by reflection.
-    private func value(named key: String) -> Any? {
-        let flags: [String: KeyPath<Operation, Bool>] = [
-            "isReady": \.isReady, "isExecuting": \.isExecuting, "isFinished": \.isFinished,
-            "isCancelled": \.isCancelled,
-        ]
-        if let operation = self as? Operation, let flag = flags[Keys.documented(key, in: type(of: self))] {
-            return operation[keyPath: flag]
+    /// Stops the program as Apple's NSObject does, when a change reaches its own `observeValue`.
+    func refuseChange(of path: String?) -> Never {
+        fatalError(
+            "NSInternalInconsistencyException: \(type(of: self)) observes \"\(path ?? "")\", and did not handle its change"
+        )
+    }
+
+    private func remove(_ owner: NSObject, _ path: String, where matches: (Observer) -> Bool) {
+        let added = Observers.observers(of: self).filter { $0.owner == ObjectIdentifier(owner) && $0.path == path }
+        guard let observer = added.last(where: matches) else {
+            fatalError("NSRangeException: \(type(of: owner)) is not an observer of \"\(path)\", and cannot be removed")
         }
-        let mirrors = sequence(first: Mirror(reflecting: self), next: \.superclassMirror)
-        return mirrors.flatMap(\.children).first { $0.label == key }?.value
+        Observers.remove(observer)
     }
 }

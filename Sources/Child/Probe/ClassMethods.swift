@@ -50,6 +50,8 @@ final class ClassMethods: Sendable {
 
     /// The class's name, without any generic arguments.
     let className: String
+    /// The names of the class and of those above it, up to Foundation's, with spaces between them.
+    let lineage: String
     /// The class's own implementations, in the order of `Method`.
     nonisolated(unsafe) private let originals: [UnsafeRawPointer]
 
@@ -62,7 +64,12 @@ final class ClassMethods: Sendable {
     }
 
     private init(hooking type: AnyClass) {
-        className = String("\(type)".prefix { $0 != "<" })
+        func name(_ type: AnyClass) -> String { String("\(type)".prefix { $0 != "<" }) }
+        className = name(type)
+        lineage = sequence(first: type, next: _getSuperclass).prefix {
+            $0 != Operation.self && $0 != BlockOperation.self
+        }
+        .map(name).joined(separator: " ")
         let table = address(of: type).assumingMemoryBound(to: UnsafeRawPointer.self)
         originals = Self.entries.enumerated().map { index, entry in
             let current = table[entry.slot]

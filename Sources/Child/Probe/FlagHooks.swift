@@ -10,28 +10,30 @@ extension Operation {
         local.pointee.start_returned = nil
         let isReadAfterMain = local.pointee.main_returned == address(of: self)
         local.pointee.main_returned = nil
-        let mayRunCompletionAgain = isReadAfterMain && quietly { completionBlock != nil }
+        let isReadByStart = local.pointee.context.in_foundation && local.pointee.starting == address(of: self)
+        // An override that asks `super` is finished by Foundation's start() as any other operation is.
+        let isFinishedByStart = isReadByStart && ClassMethods.readInherited(.isFinished, of: self)
         return read(.isFinished, key: .finished) { record, isFinished in
-            // Foundation's start() finishes the operation when main() returns, even if main() has done so.
-            if isFinished, mayRunCompletionAgain, record.isFinishAnnounced, !record.methods.inherits(.isFinished) {
-                record.sendFoundationChange(.finished, true)
+            guard isFinished else { return [] }
+            let isInherited = record.methods.inherits(.isFinished)
+            guard !record.isFinishAnnounced else {
+                // Foundation's start() finishes the operation when main() returns, even if main() has done so.
+                let runsCompletionAgain = isReadAfterMain && record.hasCompletionBlock && !isInherited
+                return runsCompletionAgain ? [record.sendFoundationChange(.finished, true)] : []
             }
-            guard isFinished, !record.isFinishAnnounced else { return false }
-            if record.methods.inherits(.isFinished) { return advance(record, to: .finished) }
+            if isInherited || isFinishedByStart { return advance(record, to: .finished) }
             // The queue reads isFinished when start() returns, and lets go of the operation even if it sent no did.
-            guard isReadAfterStart else { return false }
+            guard isReadAfterStart else { return [] }
             record.sendFlag(.finished, true, isAccepted: true)
             record.isReleased = true
-            return false
+            return []
         }
     }
 
     @_silgen_name("oplab_hook_isExecuting")
     public func hookedIsExecuting() -> Bool {
         read(.isExecuting, key: .executing) { record, isExecuting in
-            guard record.methods.inherits(.isExecuting), isExecuting || record.progress == .executing else {
-                return false
-            }
+            guard record.methods.inherits(.isExecuting), isExecuting || record.progress == .executing else { return [] }
             return advance(record, to: isExecuting ? .executing : .stopped)
         }
     }
@@ -48,13 +50,13 @@ extension Operation {
             // The queue keeps the answer that it gets last, even one that a did has overtaken.
             if !isReady, record.wasReady, let didsBefore, record.readyDidCount != didsBefore, isCalledByFoundation {
                 record.sendFlag(.ready, false, place: probe_thread().pointee.last_place)
-                return false
+                return []
             }
             let isWaitingForOthers = record.hasDependencies && !record.isStarted && !record.isFinishAnnounced
-            guard isWaitingForOthers, isReady != record.wasReady, isCalledByFoundation else { return false }
+            guard isWaitingForOthers, isReady != record.wasReady, isCalledByFoundation else { return [] }
             record.wasReady = isReady
-            record.sendFoundationChange(.ready, isReady)
-            return true
+            record.readinessChangeCount += 1
+            return [record.sendFoundationChange(.ready, isReady)]
         }
     }
 
@@ -75,8 +77,11 @@ extension Operation {
             Registry.lock({ record.hasDependencies && !record.wasReady && !record.areDependenciesAnnounced }),
             ClassMethods.readInherited(.isReady, of: self), !quietly({ record.methods.read(.isReady, of: self) })
         else { return }
-        Registry.lock { record.areDependenciesAnnounced = true }
-        KeyValueObserving.notify(self, key: "isReady", isPrior: false)
+        Registry.lock {
+            record.areDependenciesAnnounced = true
+            record.readinessChangeCount += 1
+        }
+        KeyValueObserving.changing("isReady", of: self, isLate: true)
     }
 
     /// Reports the first time that a started operation is seen to be cancelled, and passes the value on.
@@ -95,13 +100,31 @@ extension Operation {
     /// Sends the did for Foundation's own `isCancelled`, the first time that it is found to be true.
     func announceCancellation(_ record: OperationRecord) {
         guard ClassMethods.readInherited(.isCancelled, of: self) else { return }
-        let isNews = Registry.lock {
-            guard !record.isCancelAnnounced else { return false }
-            record.isCancelAnnounced = true
-            record.sendFoundationChange(.cancelled, true)
-            return true
+        tellObservers(
+            Registry.lock {
+                exchange(&record.isCancelAnnounced, with: true) ? [] : [record.sendFoundationChange(.cancelled, true)]
+            })
+    }
+
+    /// Sends the will for a change that Foundation is about to make, unless the class has a flag of its own there.
+    func announceWill(_ flag: ClassMethods.Method, _ key: WireKey, _ record: OperationRecord) {
+        guard record.methods.inherits(flag), Registry.lock({ record.sendFoundationWill(key) }) else { return }
+        KeyValueObserving.notify(self, key: key.name ?? "", .will)
+    }
+
+    /// Sends the did for a will after which Foundation changed nothing, as it may when two threads race.
+    func closeWill(_ flag: ClassMethods.Method, _ key: WireKey, _ record: OperationRecord) {
+        guard Registry.lock({ record.emulatedWills.contains(key) }) else { return }
+        let value = ClassMethods.readInherited(flag, of: self)
+        tellObservers(
+            Registry.lock { record.emulatedWills.contains(key) ? [record.sendFoundationChange(key, value)] : [] })
+    }
+
+    private func tellObservers(_ changes: [FoundationChange]) {
+        for change in changes {
+            if change.isWillLate { KeyValueObserving.notify(self, key: change.key.name ?? "", .lateWill) }
+            KeyValueObserving.notify(self, key: change.key.name ?? "", .did)
         }
-        if isNews { KeyValueObserving.notify(self, key: "isCancelled", isPrior: false) }
     }
 
     /// Reads a flag for the probe itself, and reports it unless it has the expected value.
@@ -114,8 +137,10 @@ extension Operation {
 
     /// Reads a flag for whoever asked, and sends the did that is waiting for its value, if there is one.
     ///
-    /// For any other read, `observe` runs under the lock, and returns whether Foundation has changed the flag.
-    private func read(_ flag: ClassMethods.Method, key: WireKey, observe: (OperationRecord, Bool) -> Bool) -> Bool {
+    /// For any other read, `observe` runs under the lock, and returns the changes that Foundation has made.
+    private func read(_ flag: ClassMethods.Method, key: WireKey, observe: (OperationRecord, Bool) -> [FoundationChange])
+        -> Bool
+    {
         let record = Registry.record(of: self)
         let thread = probe_thread()
         let local = probe_local()
@@ -125,9 +150,7 @@ extension Operation {
             return completeDid(of: flag, key: key, keyText: keyText, record: record)
         }
         let value = record.methods.read(flag, of: self)
-        if Registry.lock({ observe(record, value) }) {
-            KeyValueObserving.notify(self, key: "\(flag)", isPrior: false)
-        }
+        tellObservers(Registry.lock { observe(record, value) })
         return value
     }
 
@@ -159,25 +182,26 @@ extension Operation {
             return record.executingDidCount == 1
         }
         if mayStillExecute { sample(.isExecuting, expecting: true) }
-        // Observers hear of it before the queue acts, which is one of the orders that Apple's KVO allows.
-        KeyValueObserving.notify(self, key: String(cString: keyText), isPrior: false)
+        // Observers hear of it before the queue acts. On Apple's systems that order is not known.
+        KeyValueObserving.notify(self, key: String(cString: keyText), .did)
         return value
     }
 
-    /// Sends the dids for Foundation's own flags reaching `progress`, and returns whether that was news. They only move
-    /// forward, so a late report of an earlier value is dropped.
-    private func advance(_ record: OperationRecord, to progress: OperationRecord.FlagProgress) -> Bool {
-        guard progress > record.progress else { return false }
+    /// Sends the dids for Foundation's own flags reaching `progress`. They only move forward, so a late report of an
+    /// earlier value is dropped.
+    private func advance(_ record: OperationRecord, to progress: OperationRecord.FlagProgress) -> [FoundationChange] {
+        guard progress > record.progress else { return [] }
+        var changes: [FoundationChange] = []
         if progress == .executing || record.progress == .executing {
-            record.sendFoundationChange(.executing, progress == .executing)
+            changes.append(record.sendFoundationChange(.executing, progress == .executing))
             record.executingDidCount += 1
         }
         if progress == .finished {
-            record.sendFoundationChange(.finished, true)
+            changes.append(record.sendFoundationChange(.finished, true))
             record.isFinishAnnounced = true
         }
         record.progress = progress
-        return true
+        return changes
     }
 }
 

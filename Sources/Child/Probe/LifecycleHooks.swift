@@ -7,8 +7,6 @@ import ProbeCore
 extension Operation {
     @_silgen_name("__real_$s10Foundation9OperationC5startyyF") private func realStart()
     @_silgen_name("__real_$s10Foundation9OperationC6cancelyyF") private func realCancel()
-    @_silgen_name("__real_$s10Foundation9OperationC13addDependencyyyACF") private func realAdd(_ other: Operation)
-    @_silgen_name("__real_$s10Foundation9OperationC16removeDependencyyyACF") private func realRemove(_ other: Operation)
     @_silgen_name("__real_$s10Foundation9OperationC17waitUntilFinishedyyF") private func realWait()
     @_silgen_name("__real_$s10Foundation9OperationC4nameSSSgvg") private func realName() -> String?
     @_silgen_name("__real_$s10Foundation9OperationCACycfc") private __consuming func realInit() -> Operation
@@ -35,6 +33,7 @@ extension Operation {
         let record = Registry.record(of: self)
         // A queue calls start() straight from a block of its own; the program always does so from a statement.
         let isByQueue = probe_thread().pointee.place == 0 && Registry.lock { record.isQueued && !record.isStarted }
+        if isByQueue, let place = record.heldPlace { probe_hold_start(record.id, place) }
         let outer = beginStart(record, isByQueue: isByQueue)
         onBehalf(of: record) { record.methods.call(.start, on: self) }
         probe_local().pointee.starting = outer
@@ -60,7 +59,10 @@ extension Operation {
         Registry.lock {
             record.isStarted = true
             record.wasCancelledBeforeStart = record.isCancelAnnounced
-            record.send(.start, WirePayload(start: WireStart(is_ready: isReady, is_by_queue: isByQueue)), place: place)
+            record.startingThread = probe_thread().pointee.number
+            let start = WireStart(
+                is_ready: isReady, is_by_queue: isByQueue, has_completion_block: record.hasCompletionBlock)
+            record.send(.start, WirePayload(start: start), place: place, text: record.methods.lineage)
         }
     }
 
@@ -73,9 +75,26 @@ extension Operation {
         if probe_local().pointee.starting != address(of: self), isInherited || Registry.lock({ !record.isStarted }) {
             noteStart(record)
         }
+        if !Registry.lock({ record.isFinishAnnounced }) {
+            let isCancelled = ClassMethods.readInherited(.isCancelled, of: self)
+            announceWill(isCancelled ? .isFinished : .isExecuting, isCancelled ? .finished : .executing, record)
+        }
+        let local = probe_local()
+        let outer = exchange(&local.pointee.starting, with: address(of: self))
         onBehalf(of: record) { inFoundation { realStart() } }
+        local.pointee.starting = outer
+        closeWill(.isExecuting, .executing, record)
         // With flags of its own, another thread may be in the middle of finishing it.
-        if record.methods.inherits(.isFinished) { DependentRetainer.releaseDependents(of: record) }
+        if Registry.lock({ record.progress == .finished }) { afterFoundationSawFinish(record) }
+    }
+
+    /// Does what must wait until Foundation has dealt with a finish. Call this whenever it may just have done so.
+    func afterFoundationSawFinish(_ record: OperationRecord) {
+        DependentRetainer.releaseDependents(of: record)
+        guard KeyValueObserving.listener != nil,
+            let queue = Registry.lock({ record.isFinishAnnounced ? record.queue.take() : nil })
+        else { return }
+        KeyValueObserving.changing("operationCount", "operations", of: queue, isLate: true)
     }
 
     /// The hook in front of every operation class's `main()`.
@@ -85,7 +104,12 @@ extension Operation {
         let isCalledByFoundation = probe_local().pointee.context.in_foundation
         noteWorkBegins()
         onBehalf(of: record) { record.methods.call(.main, on: self) }
-        if isCalledByFoundation { probe_local().pointee.main_returned = address(of: self) }
+        guard isCalledByFoundation else { return }
+        if !Registry.lock({ record.isFinishAnnounced }) {
+            announceWill(.isFinished, .finished, record)
+            announceWill(.isExecuting, .executing, record)
+        }
+        probe_local().pointee.main_returned = address(of: self)
     }
 
     /// Reports that the operation's work begins, if it was cancelled before it started.
@@ -135,36 +159,16 @@ extension Operation {
         let outer = beginCancel()
         let record = Registry.record(of: self)
         DependentRetainer.keep(self, record)
-        inFoundation { realCancel() }
-        announceCancellation(record)
-        endCancel(restoring: outer)
-    }
-
-    @_silgen_name("__wrap_$s10Foundation9OperationC13addDependencyyyACF")
-    public func wrappedAddDependency(_ other: Operation) {
-        noteDependency(.depend, on: other)
-        inFoundation { realAdd(other) }
-    }
-
-    @_silgen_name("__wrap_$s10Foundation9OperationC16removeDependencyyyACF")
-    public func wrappedRemoveDependency(_ other: Operation) {
-        noteDependency(.undepend, on: other)
-        inFoundation { realRemove(other) }
-    }
-
-    private func noteDependency(_ kind: WireKind, on other: Operation) {
-        let record = Registry.record(of: self)
-        let dependency = Registry.record(of: other)
-        Registry.lock {
-            record.hasDependencies = true
-            if kind == .depend {
-                record.dependencies.append(dependency)
-            } else {
-                record.dependencies.removeAll { $0 === dependency }
-            }
-            dependency.announceLabel()
-            record.send(kind, WirePayload(dependency: dependency.id))
+        let (isNews, isStarted) = Registry.lock {
+            (!record.isCancelAnnounced && !record.isFinishAnnounced, record.isStarted)
         }
+        if isNews { announceWill(.isCancelled, .cancelled, record) }
+        changingReadiness(if: isNews && !isStarted, record) {
+            inFoundation { realCancel() }
+            announceCancellation(record)
+            closeWill(.isCancelled, .cancelled, record)
+        }
+        endCancel(restoring: outer)
     }
 
     @_silgen_name("__wrap_$s10Foundation9OperationC17waitUntilFinishedyyF")
@@ -188,17 +192,4 @@ extension Operation {
         }
         latch?.wait()
     }
-}
-
-extension BlockOperation {
-    @_silgen_name("__real_$s10Foundation14BlockOperationCACycfc") private __consuming func realBlockInit()
-        -> BlockOperation
-    @_silgen_name("__real_$s10Foundation14BlockOperationCACycfC") private static func realMakeEmpty() -> BlockOperation
-
-    @_silgen_name("__wrap_$s10Foundation14BlockOperationCACycfc")
-    public __consuming func wrappedBlockInit() -> BlockOperation { realBlockInit().registered() }
-
-    /// Makes and registers a `BlockOperation`. `init(block:)` comes through here too, by way of the method table.
-    @_silgen_name("__wrap_$s10Foundation14BlockOperationCACycfC")
-    public static func wrappedMakeEmpty() -> BlockOperation { realMakeEmpty().registered() }
 }

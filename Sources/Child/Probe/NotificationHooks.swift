@@ -3,7 +3,7 @@ import ProbeCore
 
 // The program's calls of willChangeValue and didChangeValue, with a key or a key path.
 extension Operation {
-    @_silgen_name("__real_$s10Foundation9OperationC14didChangeValue6forKeyySS_tF") private func realDid(_ key: String)
+    @_silgen_name("__real_$s10Foundation9OperationC14didChangeValue6forKeyySS_tF") func realDid(_ key: String)
 
     @_silgen_name("__wrap_$s10Foundation9OperationC15willChangeValue6forKeyySS_tF")
     public func wrappedWill(_ key: String) { sendWill(key, origin: .code) }
@@ -41,7 +41,7 @@ extension Operation {
             record.openWills.append(WireKey(key).name ?? key)
             record.sendChange(.will, key: key, origin: origin)
         }
-        KeyValueObserving.notify(self, key: key, isPrior: true)
+        KeyValueObserving.notify(self, key: key, .will)
     }
 
     /// Sends a did, with the flag's value where that can be had without an extra call of the program's getter.
@@ -65,7 +65,7 @@ extension Operation {
         let isKnown = flag == .cancelled && record.methods.inherits(.isCancelled)
         let value = isKnown ? WireValue(ClassMethods.readInherited(.isCancelled, of: self)) : .unknown
         Registry.lock { record.sendChange(.did, key: key, value: value, origin: origin) }
-        KeyValueObserving.notify(self, key: key, isPrior: false)
+        KeyValueObserving.notify(self, key: key, .did)
     }
 
     /// Marks the thread as inside a did. Foundation then reads the flag, and the getter's hook sends the did.
@@ -83,6 +83,6 @@ extension Operation {
             inFoundation { realDid(key) }
             local.pointee.quiet = wasQuiet
         }
-        if flag == .finished { DependentRetainer.releaseDependents(of: record) }
+        if flag == .finished { afterFoundationSawFinish(record) }
     }
 }

@@ -21,17 +21,28 @@ final class OperationRecord: @unchecked Sendable {
     var isLabelled: Bool = false
     var progress: FlagProgress = .waiting
     var isQueued: Bool = false
+    /// The operation's queue, until the observers of that have heard that it has left.
+    weak var queue: OperationQueue?
     var isBehindBarrier: Bool = false
+    /// The line that added the operation to its queue, if the schedule holds its start.
+    var heldPlace: UInt32?
+    /// The number of the thread that started the operation.
+    var startingThread: UInt32 = 0
+    var hasCompletionBlock: Bool = false
     var isStarted: Bool = false
     /// Whether `main()` has been entered.
     var hasEnteredMain: Bool = false
     var hasDependencies: Bool = false
     /// The operation's dependencies, which are kept until it has finished.
     var dependencies: [OperationRecord] = []
-    /// Operations that were cancelled while they waited for this one. Nil once Foundation has let its dependents go.
-    var cancelledDependents: [Operation]? = []
+    /// Dependents that may not wait for this operation, and so are kept alive. Nil once Foundation has let them go.
+    var keptDependents: [Operation]? = []
     /// The keys whose will has been sent and whose did has not, each in its documented spelling.
     var openWills: [String] = []
+    /// The flags of Foundation's own whose will has been emulated, and whose did has not come.
+    var emulatedWills: [WireKey] = []
+    /// How many times Foundation has been seen to change `isReady`.
+    var readinessChangeCount: Int = 0
     /// How many dids the program has sent for `isReady`.
     var readyDidCount: Int = 0
     /// The members that have been reported as the reason why a notification was not sent.
@@ -93,10 +104,23 @@ final class OperationRecord: @unchecked Sendable {
         send(kind, WirePayload(change: change), place: place, text: key)
     }
 
+    /// Sends the will that Apple's Foundation sends before it changes a flag, and returns whether it was still due.
+    @discardableResult
+    func sendFoundationWill(_ key: WireKey) -> Bool {
+        guard !emulatedWills.contains(key) else { return false }
+        emulatedWills.append(key)
+        let change = WireChange(key: key, value: .unknown, origin: .emulated, raced: false, is_lone: false)
+        send(.will, WirePayload(change: change))
+        return true
+    }
+
     /// Sends a did for a flag that Foundation changed, since Foundation on Linux sends none of its own.
-    func sendFoundationChange(_ key: WireKey, _ value: Bool) {
+    func sendFoundationChange(_ key: WireKey, _ value: Bool) -> FoundationChange {
+        let isWillLate = sendFoundationWill(key)
+        emulatedWills.removeAll { $0 == key }
         let change = WireChange(key: key, value: WireValue(value), origin: .foundation, raced: false, is_lone: false)
         send(.did, WirePayload(change: change))
+        return FoundationChange(key: key, isWillLate: isWillLate)
     }
 
     /// Sends a flag's value that no notification announced. `isAccepted` means that the queue acted on it.
@@ -105,4 +129,11 @@ final class OperationRecord: @unchecked Sendable {
             .flag, WirePayload(flag: WireFlag(key: key, value: WireValue(value), is_accepted: isAccepted)), place: place
         )
     }
+}
+
+/// A change of one of Foundation's own flags that the trace has, and that observers have yet to hear of.
+struct FoundationChange {
+    let key: WireKey
+    /// Whether the change came with no warning, so that observers have not had its will either.
+    let isWillLate: Bool
 }

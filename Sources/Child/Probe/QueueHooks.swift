@@ -16,17 +16,21 @@ extension OperationQueue {
     private func realSetWidth(_ width: Int)
     @_silgen_name("__real_$s10Foundation14OperationQueueC33waitUntilAllOperationsAreFinishedyyF")
     private func realWait()
+    @_silgen_name("__real_$s10Foundation14OperationQueueC4nameSSSgvs") private func realSet(name: __owned String?)
 
     @_silgen_name("__wrap_$s10Foundation14OperationQueueC03addB0yyAA0B0CF")
     public func wrappedAdd(_ operation: Operation) {
         noteEnqueued(operation)
-        inFoundation { realAdd(operation) }
+        KeyValueObserving.changing("operationCount", "operations", of: self) { inFoundation { realAdd(operation) } }
     }
 
     @_silgen_name("__wrap_$s10Foundation14OperationQueueC13addOperations_17waitUntilFinishedySayAA0B0CG_SbtF")
     public func wrappedAdd(_ operations: [Operation], _ waits: Bool) {
         operations.forEach(noteEnqueued)
-        inFoundation { realAdd(operations, waits) }
+        KeyValueObserving.changing("operationCount", "operations", of: self) {
+            inFoundation { realAdd(operations, false) }
+        }
+        if waits { inFoundation { for operation in operations { operation.waitUntilFinished() } } }
     }
 
     /// Adds a block. Foundation makes its operation where the probe cannot see, and passes it to `addOperation(_:)`.
@@ -44,19 +48,44 @@ extension OperationQueue {
         inFoundation { realAddBarrier(block) }
     }
 
-    @_silgen_name("__wrap_$s10Foundation14OperationQueueC11isSuspendedSbvs")
-    public func wrappedSetSuspended(_ value: Bool) {
-        if self !== OperationQueue.main { sendSettings(width: maxConcurrentOperationCount, isSuspended: value) }
-        inFoundation { realSetSuspended(value) }
+    public var wrappedIsSuspended: Bool {
+        get { isSuspended }
+        @_silgen_name("__wrap_$s10Foundation14OperationQueueC11isSuspendedSbvs")
+        set {
+            if self !== OperationQueue.main { sendSettings(isSuspended: newValue) }
+            KeyValueObserving.changing("isSuspended", of: self) { inFoundation { realSetSuspended(newValue) } }
+        }
+        // This is the accessor behind `toggle()` and `+=`.
+        @_silgen_name("__wrap_$s10Foundation14OperationQueueC11isSuspendedSbvM")
+        _modify {
+            var value = isSuspended
+            defer { wrappedIsSuspended = value }
+            yield &value
+        }
     }
 
-    @_silgen_name("__wrap_$s10Foundation14OperationQueueC013maxConcurrentB5CountSivs")
-    public func wrappedSetWidth(_ width: Int) {
-        if self !== OperationQueue.main { sendSettings(width: width, isSuspended: isSuspended) }
-        inFoundation { realSetWidth(width) }
+    public var wrappedWidth: Int {
+        get { maxConcurrentOperationCount }
+        @_silgen_name("__wrap_$s10Foundation14OperationQueueC013maxConcurrentB5CountSivs")
+        set {
+            if self !== OperationQueue.main { sendSettings(width: newValue) }
+            KeyValueObserving.changing("maxConcurrentOperationCount", of: self) {
+                inFoundation { realSetWidth(newValue) }
+            }
+        }
+        @_silgen_name("__wrap_$s10Foundation14OperationQueueC013maxConcurrentB5CountSivM")
+        _modify {
+            var value = maxConcurrentOperationCount
+            defer { wrappedWidth = value }
+            yield &value
+        }
     }
 
-    /// Sends the settings again before it waits, since `isSuspended.toggle()` and `+=` on the width bypass the setters.
+    @_silgen_name("__wrap_$s10Foundation14OperationQueueC4nameSSSgvs")
+    public func wrappedSet(name: __owned String?) {
+        KeyValueObserving.changing("name", of: self) { realSet(name: name) }
+    }
+
     @_silgen_name("__wrap_$s10Foundation14OperationQueueC33waitUntilAllOperationsAreFinishedyyF")
     public func wrappedWait() { waiting(for: .queue, sendSettings(), realWait) }
 
@@ -64,12 +93,14 @@ extension OperationQueue {
         let local = probe_local()
         let record = local.pointee.is_adding_block ? Registry.register(operation) : Registry.record(of: operation)
         local.pointee.is_adding_block = false
+        Registry.lock { record.queue = self }
         guard !record.isHidden else { return }
         let (id, isNew) = Registry.id(of: self)
         if isNew { sendSettings() }
         if local.pointee.context.op != 0 { probe_note_started_work() }
         Registry.lock {
             record.isQueued = true
+            if probe_is_start_to_hold() { record.heldPlace = probe_thread().pointee.place }
             record.isBehindBarrier = DependentRetainer.queuesWithBarriers.contains(id)
             record.send(.enqueue, WirePayload(enqueue: WireEnqueue(queue_id: id, adding_op: local.pointee.context.op)))
         }

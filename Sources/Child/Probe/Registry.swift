@@ -56,7 +56,15 @@ enum Registry {
         lock { records.values.filter { $0.isLabelled && !$0.isFinishAnnounced }.sorted { $0.id < $1.id } }
     }
 
-    static func liveQueues() -> [OperationQueue] { lock { queues.values.compactMap(\.queue) } }
+    /// The operations in which URLSession calls the program back, and that have not finished.
+    static func unfinishedCallbacks() -> [OperationRecord] {
+        lock { records.values.filter { $0.isHidden && $0.queue != nil && !$0.isFinishAnnounced } }
+    }
+
+    /// The queue's number, if it has been given one.
+    static func knownID(of queue: OperationQueue) -> Int64? {
+        lock { queues[ObjectIdentifier(queue)].flatMap { $0.queue === queue ? $0.id : nil } }
+    }
 
     /// The queue's number in the wire's records, and whether it was given just now.
     static func id(of queue: OperationQueue) -> (id: Int64, isNew: Bool) {

@@ -16,6 +16,7 @@ extension RunLoop {
     public func wrappedRun(_ limit: Date) {
         probe_note_time_limit(.runLoop, limit.timeIntervalSinceNow)
         waiting(for: .runLoop, isTimed: limit.isDeadline) { realRun(limit) }
+        probe_note_wait_end(.runLoop, true)
     }
 
     @_silgen_name("__wrap_$s10Foundation7RunLoopC3run4mode6beforeSbAC4ModeV_0A10Essentials4DateVtF")
@@ -25,14 +26,37 @@ extension RunLoop {
     }
 }
 
+// Reports the program's waits for a condition, those inside an NSConditionLock included.
 extension NSCondition {
+    @_silgen_name("__real_$s10Foundation11NSConditionC4waityyF") private func realWait()
     @_silgen_name("__real_$s10Foundation11NSConditionC4wait5untilSb0A10Essentials4DateV_tF")
     private func realWait(_ limit: Date) -> Bool
 
+    @_silgen_name("__wrap_$s10Foundation11NSConditionC4waityyF")
+    public func wrappedWait() {
+        realWait()
+        probe_note_wait_end(.condition, false)
+    }
+
     @_silgen_name("__wrap_$s10Foundation11NSConditionC4wait5untilSb0A10Essentials4DateV_tF")
     public func wrappedWait(_ limit: Date) -> Bool {
-        probe_note_time_limit(.nothing, limit.timeIntervalSinceNow)
-        return realWait(limit)
+        probe_note_time_limit(.condition, limit.timeIntervalSinceNow)
+        let wasSignalled = realWait(limit)
+        probe_note_wait_end(.condition, !wasSignalled)
+        return wasSignalled
+    }
+}
+
+// A lock whose condition holds already never waits, although the work that set the condition is over by then.
+extension NSConditionLock {
+    @_silgen_name("__real_$s10Foundation15NSConditionLockC4lock13whenCondition6beforeSbSi_0A10Essentials4DateVtF")
+    private func realLock(_ condition: Int, _ limit: Date) -> Bool
+
+    @_silgen_name("__wrap_$s10Foundation15NSConditionLockC4lock13whenCondition6beforeSbSi_0A10Essentials4DateVtF")
+    public func wrappedLock(_ condition: Int, _ limit: Date) -> Bool {
+        let isTaken = realLock(condition, limit)
+        probe_note_wait_end(.condition, !isTaken)
+        return isTaken
     }
 }
 

@@ -114,15 +114,14 @@ static void run_call(void *argument) {
 /// Announces a function as work, and returns the argument with which run_call will run it and then free it.
 static Call *watched_call(WireVia via, int64_t due, void *queue, void *context, Function function) {
     Call *call = malloc(sizeof *call);
-    WireSchedule schedule = {.via = via, .due = due, .is_task = true};
-    *call = (Call){probe_work_schedule(schedule, queue), function, context};
+    *call = (Call){task_schedule((WireSchedule){.via = via, .due = due}, queue, context, function), function, context};
     return call;
 }
 
 // Swift's tasks arrive through the `_f` functions, and under Thread Sanitizer so does every block.
 void dispatch_async_f(void *queue, void *context, Function function) {
     if (IS_UNWATCHED) return REAL(dispatch_async_f)(queue, context, function);
-    Call *call = watched_call(task_is_resuming() ? WireViaResume : WireViaAsync, 0, queue, context, function);
+    Call *call = watched_call(WireViaAsync, 0, queue, context, function);
     task_wakes(context);
     INSIDE_DISPATCH(REAL(dispatch_async_f)(queue, call, run_call));
 }

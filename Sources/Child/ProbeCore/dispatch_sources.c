@@ -20,8 +20,9 @@ typedef struct Source {
     int suspensions;
     /// When a timer is due, and how often it repeats. The interval is 0 if it fires once.
     int64_t due, interval;
-    /// Whose code made the source.
+    /// Whose code made the source, and where.
     ProbeContext context;
+    uint32_t place;
     /// The pending runs of its event handler and its cancel handler.
     ProbeWork work, cancel_work;
 } Source;
@@ -91,7 +92,7 @@ void *dispatch_source_create(void *type, uintptr_t handle, unsigned long mask, v
     Source *source = malloc(sizeof *source);
     *source = (Source){
         .object = object, .queue = queue, .is_timer = type == _dispatch_source_type_timer,
-        .is_network = probe_is_network_code(), .context = this_thread.local.context,
+        .is_network = probe_is_network_code(), .context = this_thread.local.context, .place = probe_thread()->place,
     };
     probe_lock(&sources_lock);
     Source **link = link_to(object);
@@ -190,6 +191,11 @@ void dispatch_release(void *object) {
     update_source(object, ^(Source *source) {
         source->is_cancelled = true;
         *link_to(object) = source->next;
+        if (source->is_active && !source->suspensions) return;
+        this_thread.crash_cause = WireCrashFreeingIdleSource;
+        this_thread.crash_place = source->place;
     });
     REAL(dispatch_release)(object);
+    this_thread.crash_cause = WireCrashUnknown;
+    this_thread.crash_place = 0;
 }

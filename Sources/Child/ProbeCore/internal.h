@@ -1,7 +1,7 @@
 // Shared by the C files of the probe. Each file uses only those before it in this list, which ProbeLayerTests checks:
 //
 //     state signals crashes channel threads methods network_tasks statements statement_hooks network_code work
-//     network thread_starts tasks dispatch_blocks dispatch_sources waits sleeps unfair_lock output outside
+//     network thread_starts pool tasks dispatch_blocks dispatch_sources waits sleeps unfair_lock output outside
 //     confinement refusals requests sanitizer exiting sampler inputs host
 //
 // A function here that has the name of one in libdispatch, libc or the Swift runtime is found first, because the
@@ -63,8 +63,17 @@ typedef struct {
     int64_t reported_sync;
     /// A schedule has held this thread at a statement.
     bool was_held;
-    /// The thread is checking which queue it is on, so a crash now means that it is on the wrong one.
-    volatile bool checks_queue;
+    /// What a crash would mean just now, and the place to blame if it is not the thread's own.
+    volatile WireCrash crash_cause;
+    volatile uint32_t crash_place;
+    /// When the thread first started work in its current piece of work.
+    int64_t first_start_time;
+    /// A wait of the thread's has run out of time while another thread was held, and that has been reported.
+    bool has_reported_expiry;
+    /// How many calls of sync the thread is inside.
+    int sync_depth;
+    /// The URLSessionTask whose state URLSession has just read, as it does before it calls the task's last handler.
+    const void *answered_task;
     /// How many of the probe's locks the thread holds or is taking.
     volatile int locks_held;
     /// A bit for each signal whose handler is waiting for the thread to release the probe's locks.
@@ -79,10 +88,16 @@ typedef struct {
     Statement innermost;
     /// For a thread that the program started, the work that lasts as long as the thread does.
     int64_t own_work_id;
-    /// The thread is announcing a URLSession task, which is the program's work even if an async method of URLSession
-    /// resumed it.
-    bool announces_network_task;
+    /// The thread is announcing a download or a Swift task, which is the program's work even if URLSession resumed it.
+    bool announces_own_work;
 } ThreadData;
+
+/// Makes `call` with the thread marked, so that a crash inside it is put down to `cause`.
+#define CRASHING_AS(cause, call) do { \
+    this_thread.crash_cause = cause; \
+    call; \
+    this_thread.crash_cause = WireCrashUnknown; \
+} while (0)
 
 typedef void (^Block)(void);
 typedef void (*Function)(void *);
@@ -134,12 +149,18 @@ static inline void emit_work(WireKind kind, int64_t id) {
     probe_emit((WireRecord){.kind = kind, .payload.work_id = id}, NULL, 0);
 }
 
+// threads.c
+/// Reports a wait that is over, if the thread has started work that it may have been for.
+void threads_report_wait(WireWait kind);
+
 // network_tasks.c
-/// Looks up the getter of a task's state, and returns whether it is loaded. No task may be opened until it is.
-bool network_find_task_state(void);
+/// Looks up the getter of a task's state, and returns it, or NULL if it is not loaded. No task may be opened until it is.
+const void *network_find_task_state(void);
+/// Stands in for that getter.
+SWIFT_CALL uint8_t network_read_task_state(SWIFT_SELF const void *object);
 /// Keeps a URLSessionTask as pending `work` until it completes.
 void network_open_task(const void *object, ProbeWork work);
-/// Notes that URLSession has called one of the program's handlers.
+/// Notes that URLSession is going back to the program, and credits what follows to the task that has answered.
 void network_handler_began(void);
 /// Ends the work of each URLSession task that has completed.
 void network_close_finished_tasks(void);
@@ -152,6 +173,8 @@ void statements_settle(void);
 void thread_update_place(void);
 /// Notes that the thread has left every statement of its current piece of work.
 void statements_leave(void);
+/// Whether a thread is being held.
+bool statements_is_holding(void);
 /// Lets a held thread go on, and gives it a moment to reach the end of its piece of work.
 void statements_finish_hold(void);
 
@@ -178,8 +201,8 @@ void thread_start_servant(void *(*routine)(void *));
 void thread_becomes_servant(void);
 
 // tasks.c
-/// Whether a job that is being scheduled continues a task, as opposed to starting one.
-bool task_is_resuming(void);
+/// Announces a function that is being scheduled as work. If it runs a task, the work is credited to that task's owner.
+ProbeWork task_schedule(WireSchedule schedule, const void *queue, void *job, Function function);
 /// Remembers the timer on which the current task sleeps.
 void task_sleeps(ProbeWork timer);
 /// Drops the timer on which this task slept, if it did.

@@ -1,4 +1,4 @@
-// Stands in front of URLSessionTask.resume(), to announce each task as work.
+// Stands in front of URLSessionTask.resume(), to announce each task as work, and of its state, to see it answer.
 // FoundationNetworking is slow to load, so it is looked up by name and only in programs that brought it.
 #include "internal.h"
 #include <stdio.h>
@@ -8,9 +8,9 @@ static const void *real_resume;
 
 /// Stands in for URLSessionTask.resume().
 static SWIFT_CALL void resume(SWIFT_SELF const void *object) {
-    this_thread.announces_network_task = true;
+    this_thread.announces_own_work = true;
     ProbeWork work = probe_work_schedule((WireSchedule){.via = WireViaNetwork}, NULL);
-    this_thread.announces_network_task = false;
+    this_thread.announces_own_work = false;
     network_open_task(object, work);
     probe_call(real_resume, object);
     network_close_finished_tasks();
@@ -24,7 +24,8 @@ SWIFT_CALL void wrapped_resume(SWIFT_SELF const void *object) { resume(object); 
 void network_install(void) {
     static bool has_hooks;
     real_resume = probe_symbol("$s20FoundationNetworking14URLSessionTaskC6resumeyyF");
-    if (!real_resume || !network_find_task_state()) return;
+    const void *real_state = network_find_task_state();
+    if (!real_resume || !real_state) return;
     network_code_locate();
     if (has_hooks) return;
     has_hooks = true;
@@ -39,5 +40,7 @@ void network_install(void) {
         long slot = type ? probe_method_slot(type, real_resume) : -1;
         if (slot >= 0) probe_set_method(type, slot, resume);
         else if (index == 0) emit_kind(WireKindOutside);  // Tasks cannot be followed in this Foundation.
+        slot = type ? probe_method_slot(type, real_state) : -1;
+        if (slot >= 0) probe_set_method(type, slot, network_read_task_state);
     }
 }

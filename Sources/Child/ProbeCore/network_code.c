@@ -44,7 +44,7 @@ static bool is_program_code(uintptr_t address) {
 }
 
 bool probe_is_network_code(void) {
-    if (!network_code.end || this_thread.announces_network_task) return false;
+    if (!network_code.end || this_thread.announces_own_work) return false;
     statements_settle();
     if (this_thread.local.context.in_network && this_thread.depth == this_thread.base) return true;
     // The nearest caller that is either URLSession's or the program's decides.

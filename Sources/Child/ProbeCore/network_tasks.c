@@ -14,7 +14,7 @@ typedef struct OpenTask {
 } OpenTask;
 
 /// URLSessionTask.State has four cases, so only two bits of it are defined.
-enum { task_state_mask = 3, task_state_completed = 3 };
+enum { task_state_mask = 3, task_state_canceling = 2, task_state_completed = 3 };
 
 /// The tasks that are open, newest first.
 static OpenTask *open_tasks;
@@ -22,9 +22,14 @@ static uint32_t tasks_lock;
 /// The getter of URLSessionTask.state.
 static SWIFT_CALL uint8_t (*task_state)(SWIFT_SELF const void *);
 
-bool network_find_task_state(void) {
+const void *network_find_task_state(void) {
     task_state = probe_symbol("$s20FoundationNetworking14URLSessionTaskC5stateAC5StateOvg");
-    return task_state != NULL;
+    return task_state;
+}
+
+SWIFT_CALL uint8_t network_read_task_state(SWIFT_SELF const void *object) {
+    if (!probe_thread()->place) this_thread.answered_task = object;
+    return task_state(object);
 }
 
 void network_open_task(const void *object, ProbeWork work) {
@@ -36,12 +41,17 @@ void network_open_task(const void *object, ProbeWork work) {
     probe_unlock(&tasks_lock);
 }
 
-// The probe cannot tell which task a handler belongs to, so it counts every open task as begun.
 void network_handler_began(void) {
+    const void *object = this_thread.answered_task;
+    if (!object) return;
+    this_thread.answered_task = NULL;
+    bool is_cancelled = (task_state(object) & task_state_mask) == task_state_canceling;
     probe_lock(&tasks_lock);
-    for (OpenTask *task = open_tasks; task && !task->has_begun; task = task->next) {
+    for (OpenTask *task = open_tasks; task; task = task->next) {
+        if (task->object != object || task->has_begun) continue;
         task->has_begun = true;
-        emit_work(WireKindDue, task->work.id);
+        probe_set_context((ProbeContext){.op = task->work.context.op, .in_network = true});
+        emit_work(is_cancelled ? WireKindDropped : WireKindBegan, task->work.id);
     }
     probe_unlock(&tasks_lock);
 }
@@ -67,7 +77,7 @@ static OpenTask *take_completed_tasks(void) {
 void network_close_finished_tasks(void) {
     for (OpenTask *task = take_completed_tasks(), *next; task; task = next) {
         next = task->next;
-        emit_work(WireKindBegan, task->work.id);
+        if (!task->has_begun) emit_work(WireKindBegan, task->work.id);
         emit_work(WireKindEnded, task->work.id);
         swift_release(task->object);
         free(task);

@@ -14,6 +14,8 @@ bool probe_note_sleep(double seconds) {
         .kind = WireKindSleep, .op = this_thread.local.context.op, .payload.sleep_nanoseconds = length,
     };
     probe_emit(record, NULL, 0);
+    probe_thread()->wakes_at = length < INT64_MAX ? probe_now() + length : never_due;
+    probe_thread()->wakes_by_timeout = false;
     return !is_sleep_skipped();
 }
 

@@ -9,7 +9,8 @@ enum { exit_pause_microseconds = 1000, exit_pause_limit = 500 };
 static uint32_t statements_sent;
 /// A thread has been held, and has not reached the end of its piece of work since.
 static bool is_hold_open;
-/// The statement at which to hold a thread, and how many visits to it remain until then.
+/// The statement at which to hold a thread, and how many visits to it remain until then. Column 0 stands for the start
+/// of an operation that is added to a queue on that line.
 static uint32_t hold_place, hold_column, hold_countdown;
 
 void statements_install(void) {
@@ -55,19 +56,20 @@ void statements_finish_hold(void) {
         usleep(exit_pause_microseconds);
 }
 
-static void emit_hold(WireKind kind, uint32_t column) {
-    WireRecord record = {.kind = kind, .op = this_thread.local.context.op, .payload.hold_column = column};
-    probe_emit(record, NULL, 0);
+bool statements_is_holding(void) {
+    return __atomic_load_n(&is_hold_open, __ATOMIC_ACQUIRE) && !__atomic_load_n(&channel->hold_released, __ATOMIC_ACQUIRE);
 }
 
 /// Stops the thread until oplab releases it.
-static void hold(uint32_t column) {
+static void hold(uint32_t op, uint32_t place, uint32_t column) {
+    WireRecord record = {.kind = WireKindHeld, .op = op, .place = place, .payload.hold_column = column};
     ProbeWait previous = probe_wait_begin(WireWaitHold, 0, true);
     this_thread.was_held = true;
     __atomic_store_n(&is_hold_open, true, __ATOMIC_RELEASE);
-    emit_hold(WireKindHeld, column);
+    probe_emit(record, NULL, 0);
     while (!__atomic_load_n(&channel->hold_released, __ATOMIC_ACQUIRE)) futex_wait(&channel->hold_released, 0);
-    emit_hold(WireKindReleased, column);
+    record.kind = WireKindReleased;
+    probe_emit(record, NULL, 0);
     probe_wait_end(previous);
 }
 
@@ -76,6 +78,10 @@ static bool is_visit_to_hold(uint32_t place, intptr_t column) {
     if (place != hold_place || column != hold_column) return false;
     return __atomic_sub_fetch(&hold_countdown, 1, __ATOMIC_RELAXED) == 0;
 }
+
+bool probe_is_start_to_hold(void) { return hold_place && is_visit_to_hold(probe_thread()->place, 0); }
+
+void probe_hold_start(uint32_t op, uint32_t place) { hold(op, place, 0); }
 
 /// Sends the statement just pushed, until the run's budget is spent.
 static void report_statement(ThreadData *state, intptr_t column) {
@@ -104,7 +110,7 @@ void enter_statement(intptr_t line, intptr_t column, intptr_t file) {
     push_statement(state, place, column);
     push_innermost(state);
     if (state->local.quiet) return;
-    if (is_visit_to_hold(place, column)) hold((uint32_t)column);
+    if (is_visit_to_hold(place, column)) hold(state->local.context.op, place, (uint32_t)column);
     report_statement(state, column);
     state->only_tracks_statements = channel->thinned && !hold_place && !state->local.context.in_network;
 }

@@ -1,8 +1,26 @@
-// Tracks when Swift's tasks start, sleep and wake. This is off under Thread Sanitizer, where plain blocks arrive by
-// the same calls as tasks and cannot be told from them.
+// Tracks whose Swift's tasks are, and when they sleep, wake and are cancelled. Most of this is off under Thread
+// Sanitizer, where plain blocks arrive by the same calls as tasks and cannot be told from them.
 #include "internal.h"
+#include <string.h>
 
 SWIFT_CALL void *swift_task_getCurrent(void);
+/// The number of a job's task, or 0 for a job that is no task.
+SWIFT_CALL uint64_t swift_task_getJobTaskId(void *job);
+
+enum { owner_count = 4096 };
+/// The operation on whose behalf each of the latest tasks was made, by the task's number.
+static struct Owner { uint64_t task; uint32_t op; } owners[owner_count];
+static uint32_t owners_lock;
+
+/// The operation that a task belongs to, whoever wakes it. One that is new belongs to the code that is running.
+static uint32_t owner_of(uint64_t task) {
+    struct Owner *owner = &owners[task % owner_count];
+    probe_lock(&owners_lock);
+    if (owner->task != task) *owner = (struct Owner){task, this_thread.local.context.op};
+    uint32_t op = owner->op;
+    probe_unlock(&owners_lock);
+    return op;
+}
 
 /// What swift_task_create returns.
 typedef struct { void *task, *context; } NewTask;
@@ -12,10 +30,46 @@ SWIFT_CALL NewTask swift_task_create(size_t flags, void *options, void *result_t
     is_creating_task = true;
     NewTask task = REAL(swift_task_create)(flags, options, result_type, entry, context);
     is_creating_task = false;
+    // A task that begins on an actor is not scheduled itself.
+    owner_of(swift_task_getJobTaskId(task.task));
     return task;
 }
 
-bool task_is_resuming(void) { return !is_creating_task && !__tsan_acquire; }
+// The linker sends the program's calls of Task.cancel() here. The other arguments describe the task's types.
+SWIFT_CALL void cancel_task(void *task, void *success, void *failure, void *conformance) __asm__("$sScT6cancelyyF");
+SWIFT_CALL void wrapped_cancel_task(void *, void *, void *, void *) __asm__("__wrap_$sScT6cancelyyF");
+SWIFT_CALL void wrapped_cancel_task(void *task, void *success, void *failure, void *conformance) {
+    uint64_t number = swift_task_getJobTaskId(task);
+    WireRecord record = {.kind = WireKindTaskCancelled, .op = owner_of(number), .payload.cancelled_task = (int64_t)number};
+    probe_emit(record, NULL, 0);
+    cancel_task(task, success, failure, conformance);
+}
+
+/// Whether a function is the one through which the concurrency runtime runs a job.
+static bool runs_jobs(Function function) {
+    static Function known;
+    if (__tsan_acquire) return false;
+    if (function == __atomic_load_n(&known, __ATOMIC_RELAXED)) return true;
+    Dl_info info;
+    if (!dladdr((void *)function, &info) || !strstr(info.dli_fname, "libswift_Concurrency.so")) return false;
+    __atomic_store_n(&known, function, __ATOMIC_RELAXED);
+    return true;
+}
+
+ProbeWork task_schedule(WireSchedule schedule, const void *queue, void *job, Function function) {
+    schedule.is_task = true;
+    if (schedule.via == WireViaAsync && !is_creating_task && !__tsan_acquire) schedule.via = WireViaResume;
+    schedule.task = runs_jobs(function) ? (int64_t)swift_task_getJobTaskId(job) : 0;
+    if (!schedule.task) return probe_work_schedule(schedule, queue);
+    if (this_thread.local.context.in_network) network_handler_began();
+    ProbeContext outer = this_thread.local.context;
+    this_thread.local.context = (ProbeContext){.op = owner_of((uint64_t)schedule.task)};
+    this_thread.announces_own_work = true;
+    ProbeWork work = probe_work_schedule(schedule, queue);
+    this_thread.announces_own_work = false;
+    this_thread.local.context = outer;
+    return work;
+}
 
 /// The size of the table of sleeping tasks. It is a prime, so that aligned addresses spread over the table.
 enum { sleeper_count = 509 };

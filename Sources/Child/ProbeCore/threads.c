@@ -13,9 +13,11 @@ static void set_wait(WireThread *thread, ProbeWait wait) {
     thread->wait = wait.kind;
 }
 
-/// Reports a wait that may be for work that the thread has started. A sync can only be for work on its own queue.
+/// Reports a wait for an operation or a queue, which counts on their finish, or else one that may be for work that the
+/// thread has started. A sync can only be for work on its own queue.
 static void report_wait(WireWait kind, int64_t target) {
-    if (kind == WireWaitNothing || kind == WireWaitHold || this_thread.local.quiet) return;
+    bool is_for_operations = kind == WireWaitOperation || kind == WireWaitQueue;
+    if (this_thread.local.quiet || !(is_for_operations || this_thread.reports_waits)) return;
     if (kind == WireWaitSync && target == this_thread.reported_sync) return;
     if (kind == WireWaitSync) this_thread.reported_sync = target;
     else this_thread.reports_waits = false;
@@ -23,9 +25,14 @@ static void report_wait(WireWait kind, int64_t target) {
     probe_emit(record, NULL, 0);
 }
 
+void threads_report_wait(WireWait kind) { report_wait(kind, 0); }
+
 ProbeWait probe_wait_begin(WireWait kind, int64_t target, bool is_timed) {
-    if (this_thread.reports_waits) report_wait(kind, target);
     WireThread *thread = probe_thread();
+    // A queue waits for each of its operations in turn. A wait that may run out of time is reported once it has not.
+    bool is_reported_now = kind == WireWaitSync || kind == WireWaitRunLoop || kind == WireWaitQueue
+        || (kind == WireWaitOperation && thread->wait != WireWaitQueue);
+    if (is_reported_now) report_wait(kind, target);
     ProbeWait previous = {thread->wait, thread->wait_is_timed, thread->wait_target};
     set_wait(thread, (ProbeWait){kind, is_timed, target});
     return previous;

@@ -43,6 +43,7 @@ int64_t due_time(uint64_t when) {
 }
 
 void probe_note_started_work(void) {
+    if (!this_thread.has_started_work) this_thread.first_start_time = probe_now();
     this_thread.has_started_work = true;
     this_thread.reports_waits = true;
     this_thread.reported_sync = 0;
@@ -76,6 +77,7 @@ ProbeFrame probe_work_begin(ProbeWork work) {
     this_thread.base = this_thread.depth;
     this_thread.works_running++;
     this_thread.local.quiet = false;
+    this_thread.answered_task = NULL;
     thread_update_place();
     probe_set_context(work.context);
     emit_work(WireKindBegan, work.id);

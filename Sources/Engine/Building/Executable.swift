@@ -1,7 +1,7 @@
 import Messages
 import Platform
+import SourceSpans
 import SwiftSource
-import Trace
 
 /// A compiled program, ready to be run under the probe.
 package struct Executable: Sendable {
@@ -14,14 +14,14 @@ package struct Executable: Sendable {
         let libraries: [String]
         let awaitsAtTopLevel: Bool
         let lineMap: LineMap
-        let operationCode: [OperationCode]
+        let spans: [SourceSpan]
 
         init(of prepared: PreparedProgram) {
             notes = prepared.notes
             libraries = SupportLibrary.all.map(\.name).filter(prepared.imports.contains)
             awaitsAtTopLevel = prepared.awaitsAtTopLevel
             lineMap = prepared.lineMap
-            operationCode = prepared.operationCode
+            spans = prepared.spans
         }
     }
 
@@ -36,8 +36,7 @@ package struct Executable: Sendable {
 
     /// What the user should know about how the program was compiled.
     package var notes: [Message] { traits.notes }
-    /// The lines in which the author wrote what an operation does.
-    package var operationCode: [Region] { traits.operationCode.map(Region.init) }
+    package var spans: [SourceSpan] { traits.spans }
     package var lineMap: LineMap { traits.lineMap }
     package var awaitsAtTopLevel: Bool { traits.awaitsAtTopLevel }
     /// Whether the program imports the photo helpers, and so needs the photo server.
@@ -52,8 +51,4 @@ package struct Executable: Sendable {
         if awaitsAtTopLevel { variables["OPLAB_AWAITS"] = "1" }
         return variables
     }
-}
-
-extension Region {
-    init(_ code: OperationCode) { self.init(file: code.file, lines: code.lines) }
 }

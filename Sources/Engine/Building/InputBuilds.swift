@@ -9,7 +9,6 @@ package struct CompiledInput: Sendable {
     /// The folder that holds the library, and the module for later inputs to import.
     package let folder: String
 
-    package var operationCode: [Region] { prepared.operationCode.map(Region.init) }
     /// Whether the input imports the photo helpers, and so needs the photo server.
     package var usesPhotos: Bool { prepared.imports.contains(SupportLibrary.photos) }
     package var library: String { "\(folder)/\(Compilation.libraryName)" }

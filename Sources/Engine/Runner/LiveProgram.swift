@@ -141,7 +141,7 @@ package final class LiveProgram {
         case .swift(let compiled, let source, let notes):
             hasRunSwift = true
             skipIdleTime()
-            for kind in [.input(source, operationCode: compiled.operationCode)] + notes.map(Event.Kind.note) {
+            for kind in [.input(source, spans: compiled.prepared.spans)] + notes.map(Event.Kind.note) {
                 run.emit(Event(kind, time: run.time))
             }
             for (name, value) in try compiled.usesPhotos ? run.startPhotoServer() : [:] { try send("\(name)=\(value)") }

@@ -1,6 +1,5 @@
 import Building
 import Diagnosis
-import Glibc
 import Messages
 import PhotoServer
 import Platform
@@ -53,7 +52,8 @@ package final class Run {
     private var lastEventTime = 0.0
     private var contention = CPUContention()
     private var nextMemoryCheck = 0.0
-    private var wasHeld = false
+    /// What a hold does to the program's delays, in a run that has a schedule.
+    private let delays: HeldDelays?
 
     /// Starts the program. `input` becomes its standard input, which is otherwise empty.
     ///
@@ -65,6 +65,7 @@ package final class Run {
         self.executable = executable
         self.options = options
         self.observer = observer
+        delays = options.schedule.map { HeldDelays(isBrief: $0.isBrief) }
         files = try RunFiles(options.fileAccess)
         let labels = predecessor?.reader.uniqueLabels.continued ?? UniqueLabels()
         reader = try RecordReader(labels: labels) { [unowned self] in emit($0) }
@@ -77,11 +78,11 @@ package final class Run {
         child = try ChildProcess(
             [executable.host], environment: environment, folder: files.currentFolder,
             descriptors: [input, output.writer.raw, errors.writer.raw, reader.descriptor.raw])
-        watchdog = Watchdog(child: child.id, reader: reader, runState: runState, executable: executable)
+        watchdog = Watchdog(child: child.id, reader: reader, runState: runState, executable: executable, delays: delays)
         let program = executable.program
         let timeout = options.timeout.isFinite ? options.timeout : nil
         let beginning = Beginning(
-            title: program.title, timeout: timeout, sources: program.sources, operationCode: executable.operationCode)
+            title: program.title, timeout: timeout, sources: program.sources, spans: executable.spans)
         emit(Event(.begin(beginning)))
         for note in executable.notes { emit(Event(.note(note))) }
         if executable.isSanitized, let note = SanitizerLog.note { emit(Event(.note(note))) }
@@ -123,7 +124,7 @@ package final class Run {
 
     func emit(_ event: Event) {
         eventCount += 1
-        if case .hold = event.kind { wasHeld = true }
+        delays?.record(event)
         diagnosis.record(event)
         observer.receive(event)
     }
@@ -197,7 +198,8 @@ package final class Run {
             timeStalled += contention.takeLostTime(
                 computed: use.processorSeconds, keptWaiting: use.secondsKeptWaiting, timeout: options.timeout)
         }
-        return elapsed > options.timeout ? stop(.hung) : nil
+        // A child that has exited is judged by that, once its last events have been read.
+        return elapsed > options.timeout && child.poll() == nil ? stop(.hung) : nil
     }
 
     /// Reads the child's new records and output, and returns whether there were any.
@@ -238,7 +240,10 @@ package final class Run {
         var ending = Ending(outcome)
         ending.isStuck = outcome == .hung && watchdog.judgement == .stuck
         let earlierThreads = outcome == .hung && !ending.isStuck ? watchThreadsForAMoment() : nil
-        if runState.queuedCount + runState.runningCount > 0 { sampleFlags() }
+        // The program may have come to its end in that moment, or before it while its events waited to be read.
+        if earlierThreads != nil, reader.isDrained, watchdog.isOver { return stop(.completed) }
+        let isDownloading = reader.works.entries.values.contains { $0.via == .network }
+        if runState.queuedCount + runState.runningCount > 0 || isDownloading { sampleFlags() }
         if outcome == .hung || !reader.works.entries.isEmpty {
             let snapshot = Snapshot(of: child.id, reader, at: time, stillSince: earlierThreads)
             // The did that a thread is stuck in was sent, although its value could never be read.
@@ -305,22 +310,8 @@ package final class Run {
             if case .status(let status) = exit { ending.exitStatus = status }
             return conclude(ending)
         }
-        let slot = wire_crashed_slot(reader.wire)
-        let thread = slot < 0 ? nil : wire_thread(reader.wire, slot)
         reader.flushOutput(at: time, didCrash: true)
-        // libdispatch traps on a sync that it can see will never return.
-        if let thread, thread.wait == .sync {
-            Snapshot(of: child.id, reader, at: time).events(at: time).filter { $0.thread == Int(thread.number) }
-                .forEach(emit)
-        }
-        let crash = Crash(
-            signal: signalName(number), message: reader.fatalMessage,
-            wrongQueue: wire_crashed_on_wrong_queue(reader.wire).trueOrNil)
-        emit(
-            Event(
-                .crash(crash), time: time,
-                thread: thread.map { Int($0.number) }, op: thread.flatMap { reader.label($0.op) },
-                place: thread.flatMap { Place(wire: $0.place) }))
+        crashEvents(of: child.id, by: number, reader, at: time).forEach(emit)
         return conclude(ending)
     }
 
@@ -337,7 +328,7 @@ package final class Run {
             reader.flushOutput(at: time, didCrash: ending.outcome == .crashed && ending.exitStatus == nil)
         }
         sanitizerLog?.races(in: executable).forEach(emit)
-        if let schedule = options.schedule, !wasHeld {
+        if let schedule = options.schedule, !runState.wasHeld {
             emit(Event(.note(Message("No thread reached \(schedule), so nothing was held."))))
         }
         noteFiles()

@@ -54,7 +54,7 @@ package struct JoinedTrace {
             beginning.sources += added
             let files = own.sources.compactMap(beginning.sources.lastIndex)
             parts[source] = Part(files: files, startTime: time, firstWork: lastWork)
-            return added.map { .run(.event(Event(.input($0, operationCode: [])))) }
+            return added.map { .run(.event(Event(.input($0, spans: [])))) }
         case .end:
             time = max(time, parts[source, default: Part()].startTime + (event.time ?? 0))
             return []
@@ -73,8 +73,9 @@ package struct JoinedTrace {
         event.place = event.place.map { Place(file: file($0.file), line: $0.line) }
         time = max(time, event.time ?? 0)
         switch event.kind {
-        case .input(let source, let code):
-            event.kind = .input(source, operationCode: code.map { Region(file: file($0.file), lines: $0.from...$0.to) })
+        case .input(let source, var spans):
+            for index in spans.indices { spans[index].file = file(spans[index].file) }
+            event.kind = .input(source, spans: spans)
         case .work(var work):
             work.id += part.firstWork
             work.due = work.due.map { $0 + part.startTime }

@@ -42,7 +42,7 @@ extension RuleContext {
             return Message("\(who) waits at \(at) for a lock that \(name(ofThread: thread.state.holder)) holds.")
         case .lock: return Message("\(who) waits at \(at) for a lock.")
         case .sync where thread.state.holder == thread.number:
-            return Message("\(who) calls sync at \(at) on the serial queue that it is already on.")
+            return Message("\(who) calls sync at \(at) on the queue that it is already on.")
         case .sync: return Message("\(who) waits at \(at) in sync for a serial queue.")
         case .semaphore: return Message("\(who) waits at \(at) for a semaphore.")
         case .group: return Message("\(who) waits at \(at) for a dispatch group.")
@@ -53,9 +53,22 @@ extension RuleContext {
         }
     }
 
+    /// The sentence on an observer that came too late.
+    func describeLateObserver(of operation: OperationHistory) -> Message {
+        Message(
+            "The observer at \(line(operation.lateObserver)) was added after \(operation.label) had finished, so it is never called."
+        )
+    }
+
     /// Why some work has not begun, as a sentence.
     func describe(_ pending: RunState.PendingWork) -> Message {
         let at = line(pending.place)
+        if pending.work.via == .network, !pending.work.mayCome {
+            let queue = pending.work.needsPlaceIn.map(Message.init(verbatim:)) ?? Message("a serial queue")
+            return Message(
+                "The callback of the network task resumed at \(at) needs a place in its session's delegateQueue, \(queue)."
+            )
+        }
         if let blocker = pending.work.blockedBy {
             return pending.work.library == true
                 ? Message("The block that would start it has to run on \(name(ofThread: blocker)).")
@@ -83,6 +96,10 @@ extension RuleContext {
 package enum Advice {
     package static let makeANewOperation: Message = Message("An operation runs once. Make a new one each time.")
     static let resumeOnEveryPath: Message = Message("Resume the continuation on every path, a cancelled one included.")
+    static let neverStartsAgain: Message = Message(
+        "A queue never starts an operation again, whatever its flags say. Finish it, and retry with a new one.")
+    static let observeInTime: Message = Message(
+        "Add the observer before the operation is enqueued, or pass .initial to hear the present value too.")
     static let leaveOnEveryPath: Message = Message("Call leave() once for each enter(), on every path of the work.")
     package static let waitForReadiness: Message = Message(
         "Check isReady first, or add it to a queue, which waits for readiness.")

@@ -4,6 +4,7 @@ import Trace
 /// Follows a run one event at a time, so that a long trace need not be kept, and gives its findings.
 package final class Diagnosis {
     package let runState: RunState = RunState()
+    private let work = WorkTracker()
     private let rules: [any Rule]
     /// The rules that observe each topic, indexed by the topic's raw value.
     private let observers: [[any ObservingRule]]
@@ -20,6 +21,7 @@ package final class Diagnosis {
     package func record(_ event: Event) {
         let operation = runState.subject(of: event)
         if let operation, let category = EventCategory(of: event) {
+            work.observe(event, of: operation, in: runState)
             for observer in observers[category.rawValue] { observer.observe(event, of: operation, in: runState) }
         }
         runState.record(event, subject: operation)
@@ -27,7 +29,7 @@ package final class Diagnosis {
 
     /// What is wrong with the run if it ends this way: each root cause once, errors first.
     package func findings(ending: Ending) -> [Finding] {
-        let run = RuleContext(runState: runState, ending: ending)
+        let run = RuleContext(runState: runState, work: work, ending: ending)
         var report = Report()
         for operation in runState.operations { examine(operation, run, into: &report) }
         // Each round may rely on what the rounds before it have explained.

@@ -3,7 +3,10 @@ import Trace
 /// What the rules reason from once a run is over.
 final class RuleContext {
     let runState: RunState
+    /// What is ordered before what.
+    let work: WorkTracker
     let ending: Ending
+    /// Who waits for whom.
     lazy var graph: WaitGraph = WaitGraph(runState)
     /// Whether some finding so far explains why the run did not end.
     private(set) var isHangExplained = false
@@ -12,7 +15,8 @@ final class RuleContext {
     /// How many more lists of waiters may be made. Each searches the whole graph, and only the first few are shown.
     var waiterSearchesLeft = 20
 
-    init(runState: RunState, ending: Ending) {
+    init(runState: RunState, work: WorkTracker = WorkTracker(), ending: Ending) {
+        self.work = work
         self.runState = runState
         self.ending = ending
     }
@@ -24,6 +28,9 @@ final class RuleContext {
 
     /// Whether the run was not cut short by a crash, a limit, Ctrl-C or `exit`, so that a missing event is evidence.
     var wasNotCutShort: Bool { [.completed, .hung].contains(ending.outcome) && ending.exitStatus == nil }
+
+    /// The operations that were given an observer of `isFinished` when they had finished.
+    lazy var lateObserved: [OperationHistory] = runState.operations.filter { $0.lateObserver != nil }
 
     /// Whether some operation's own work could still go on.
     lazy var hasLiveOperation: Bool = runState.operations.contains(where: graph.isLive)

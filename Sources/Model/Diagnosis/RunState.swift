@@ -32,13 +32,14 @@ package final class RunState {
     private(set) var pending: [PendingWork] = []
     private(set) var races: [(place: Place?, race: Race)] = []
     private(set) var crash: (event: Event, details: Crash)?
-    /// Whether a schedule has held a thread, which makes later times unreliable.
-    private(set) var wasHeld = false
-    private(set) var sourceText: SourceText = SourceText(Beginning(title: ""))
+    /// Whether a schedule has held a thread.
+    package private(set) var wasHeld: Bool = false
+    private(set) var source: SourceIndex = SourceIndex([])
+    /// The run's last statement. In a thinned trace, no later one was recorded.
+    private(set) var lastStatement: (index: Int, operation: OperationHistory?)?
+    /// The index of the last event at which a thread or a barrier began to wait for all that is in each queue.
+    private var queueWaits: [String: Int] = [:]
     private var activities: [Int: ThreadActivity] = [:]
-    /// The last operation to start a download from each region of code. A download's handler runs on no operation's
-    /// behalf, so it is credited to that operation.
-    private var downloaders: [Region: OperationHistory] = [:]
     /// The operations that each queue's latest barrier waits for.
     private var barriers: [String: [OperationHistory]] = [:]
     private var byLabel: [String: OperationHistory] = [:]
@@ -73,7 +74,26 @@ package final class RunState {
 
     /// The line of an operation's own code that led a thread to `place`, or else `place` itself.
     func ownLine(leadingTo place: Place?, on thread: Int?) -> Place? {
-        sourceText.ownLine(in: activity(of: thread).stack(at: place)) ?? place
+        source.ownLine(in: activity(of: thread).stack(at: place)) ?? place
+    }
+
+    /// The statement that an event came from.
+    func site(of event: Event) -> Site? { activity(of: event.thread).stack(at: event.place).last }
+
+    /// Whether an event came from inside a statement that uses the time.
+    package func usesClock(at event: Event) -> Bool {
+        activity(of: event.thread).stack(at: event.place).contains { source.has(.readsClock, at: $0) }
+    }
+
+    /// Whether anything counted on an operation's finish meaning that its work was over.
+    func isCountedOn(_ operation: OperationHistory) -> Bool {
+        let isAsynchronous = !operation.finishStack.isEmpty || source.override(.asynchronous, of: operation) != nil
+        if isAsynchronous || operation.isWaitedFor || operation.hasCompletionBlock || !operation.dependents.isEmpty {
+            return true
+        }
+        guard let queue = operation.queue, let enqueue = operation.enqueue else { return false }
+        let hasWidth = queues[queue]?.width != nil && queue != QueueSettings.mainLabel
+        return hasWidth || queueWaits[queue] ?? -1 > enqueue.index
     }
 
     /// The operation that an event is about, if any.
@@ -89,18 +109,18 @@ package final class RunState {
 
     func record(_ event: Event, subject: OperationHistory?) {
         defer { eventCount += 1 }
-        followThread(in: event)
+        followThread(in: event, of: subject)
         if let subject { return record(event, of: subject) }
         switch event.kind {
         case .begin(let beginning):
             self.beginning = beginning
-            sourceText = SourceText(beginning)
+            source = SourceIndex(beginning.spans)
         case .input:
             beginning.add(event)
-            sourceText = SourceText(beginning)
-        case .statement:
-            guard !downloaders.isEmpty, let code = event.place.flatMap(sourceText.operationCode) else { break }
-            downloaders[code]?.lastOwnStatement = event.place
+            source = SourceIndex(beginning.spans)
+        case .wait(let wait):
+            guard let target = wait.target else { break }
+            if wait.waitsFor == .queue { queueWaits[target] = eventCount } else { history(target).isWaitedFor = true }
         case .hold: wasHeld = true
         case .crash(let details): crash = (event, details)
         case .queue(let settings):
@@ -113,6 +133,7 @@ package final class RunState {
             pending.append(PendingWork(op: event.op, place: event.place, work: work, isOverdue: isOverdue))
         case .race(let race): races.append((event.place, race))
         case .operation(let call) where call.action == .barrier:
+            queueWaits[call.queue ?? ""] = eventCount
             barriers[call.queue ?? ""] = operations(in: call.queue ?? "")
         default: break
         }
@@ -135,19 +156,46 @@ package final class RunState {
         return operation.dependencyOrder.filter { $0.key.finish == nil }.sorted { $0.value < $1.value }.map(\.key)
     }
 
-    private func followThread(in event: Event) {
+    private func followThread(in event: Event, of operation: OperationHistory?) {
+        switch event.kind {
+        case .sleep, .work: operation?.isInLoop = false
+        case .wait: activity(of: event.thread).operation?.isInLoop = false
+        case .hold: event.op.flatMap { self[$0] }?.wasHeld = true
+        default: break
+        }
         switch event.kind {
         case .statement(let column, let depth):
             let activity = activity(of: event.thread)
             guard let place = event.place else { return activity.beginActivity(at: eventCount) }
-            activity.enter(place, column: column, depth: depth)
-            if sourceText.pollingLines.contains(place) { activity.poll(at: place, index: eventCount) }
-        case .work(let work) where work.action == .began: activity(of: event.thread).beginActivity(at: eventCount)
+            let site = Site(place: place, column: column)
+            let facts = source.facts(at: site)
+            activity.enter(site, facts, depth: depth, at: eventCount)
+            activity.operation = operation ?? activity.operation
+            lastStatement = (eventCount, operation)
+            if let operation { record(site, facts, of: operation) }
+        case .work(let work) where work.action == .began: beginActivity(at: event, of: operation)
         case .operation(let call) where call.action == .start && call.byHand != true:
-            activity(of: event.thread).beginActivity(at: eventCount)
-        case .wait(let wait): activity(of: event.thread).wait(at: eventCount, queue: wait.queue)
-        case .sleep: activity(of: event.thread).wait(at: eventCount)
+            beginActivity(at: event, of: operation)
+        case .wait(let wait) where wait.expired != true && wait.limit == nil:
+            activity(of: event.thread).wait(at: eventCount, queue: wait.queue)
         default: break
+        }
+    }
+
+    private func beginActivity(at event: Event, of operation: OperationHistory?) {
+        let activity = activity(of: event.thread)
+        activity.beginActivity(at: eventCount)
+        activity.operation = operation
+    }
+
+    private func record(_ site: Site, _ facts: SourceIndex.Facts, of operation: OperationHistory) {
+        operation.lastStatement = site
+        guard let body = facts.bodies.last else { return }
+        operation.lastOwnStatement = site
+        operation.isInLoop = facts.roles.contains(.loop)
+        operation.ownStatementCount += 1
+        if body.span.role == .block, !body.traits.contains(.handler), !operation.blocks.contains(body.span) {
+            operation.blocks.append(body.span)
         }
     }
 
@@ -168,7 +216,7 @@ package final class RunState {
     private func record(_ event: Event, of operation: OperationHistory) {
         switch event.kind {
         case .kvo(let change):
-            operation.count(change, at: event.place)
+            operation.count(change, at: event.place, on: event.thread)
             guard change.announcesFinish, !operation.isFinishAnnounced else { break }
             operation.isFinishAnnounced = true
             operation.finishStack = activity(of: event.thread).stack(at: event.place)
@@ -178,16 +226,7 @@ package final class RunState {
             if reading.key == Key.ready, !reading.value, operation.tally(Key.ready)?.lastValue == true {
                 operation.staleReadiness = event.place ?? operation.staleReadiness
             }
-        case .statement:
-            operation.lastStatement = event.place
-            guard event.place.flatMap(sourceText.operationCode) != nil else { break }
-            operation.lastOwnStatement = event.place
-            operation.ownStatementCount += 1
-        case .work(let work):
-            operation.hasStartedWork = true
-            if work.via == .network, let code = operation.lastOwnStatement.flatMap(sourceText.operationCode) {
-                downloaders[code] = operation
-            }
+        case .work: operation.hasStartedWork = true
         default: break
         }
         guard event.finishesOperation, operation.finish == nil else { return }
@@ -204,11 +243,14 @@ package final class RunState {
         case .enqueue where operation.isUnused:
             operation.queue = call.queue ?? ""
             operation.parent = call.other
-            operation.enqueuePlace = event.place
+            operation.enqueue = moment(of: event)
             operation.aheadOfBarrier = barriers[call.queue ?? ""] ?? []
             queuedCount += 1
         case .start where operation.start == nil:
             operation.start = moment(of: event)
+            operation.lineage = call.lineage
+            operation.hasCompletionBlock = call.completion == true
+            if call.byHand == true { operation.isWaitedFor = true }
             if operation.finish == nil { runningCount += 1 }
         case .cancel where operation.cancel == nil && operation.finish == nil: operation.cancel = moment(of: event)
         case .depend:
@@ -216,11 +258,13 @@ package final class RunState {
             operation.dependencyOrder[other] = eventCount
             if other.finish == nil { operation.unfinishedDependencyCount += 1 }
             other.dependents.append(operation)
+            other.firstDependentPlace = other.firstDependentPlace ?? event.place
             operation.lastDependencyPlace = event.place
         case .undepend:
             guard let other = call.other.map(history), operation.dependencyOrder.removeValue(forKey: other) != nil
             else { return }
             if other.finish == nil { operation.unfinishedDependencyCount -= 1 }
+        case .observeLate: operation.lateObserver = event.place
         case .seeCancel: operation.hasSeenCancel = true
         default: break
         }

@@ -1,58 +1,74 @@
 import Trace
 
-/// A block, timer, task, download or operation that an operation set going, and what came of it.
+/// A block, timer, download, part of a task or operation that an operation set going, and what came of it.
+///
+/// It is the operation's *own* work if code that is written inside the operation's methods or blocks runs in it. A
+/// helper's block is not, unless it calls such code back.
 final class StartedWork {
-    /// Where work was scheduled.
-    struct Site: Hashable {
-        /// The statements that led to it, outermost first.
-        let stack: [Place]
-        /// Tells apart the statements of one line.
-        let column: Int
-    }
-
     /// How the work was scheduled, or nil if it is an operation that was added to a queue.
     let work: Work?
-    /// The label of the operation that was added to a queue, if that is what this work is.
-    let child: String?
+    /// The operation that was added to a queue, if that is what this work is.
+    let child: OperationHistory?
     let scheduled: Moment
-    let site: Site
-    /// The work that scheduled this work, or nil if the operation's own `start()` did.
+    /// The statements that scheduled the work, outermost first.
+    let stack: [Site]
+    /// The work that scheduled this work, or nil if the operation's `start()` did.
     private(set) weak var parent: StartedWork?
 
-    var began: Double?
-    var ended: Double?
-    var isCancelled = false
-    /// The time at which the work's last sleep ends.
-    var sleepsUntil = -Double.infinity
-    var statementCount = 0
-    var statementsAfterFinish = 0
-    /// Whether this work, or work that it started, printed something or slept.
-    var hasActed = false
-    /// Whether this work finished the operation, or led to the work that did.
-    var leadsToFinish = false
-    /// Whether the thread that scheduled this work went on to finish the operation, with no wait in between.
-    var wasNeverAwaited = false
-    /// Whether this work was scheduled before the operation had done anything, and so can carry no result.
-    var comesFirst = false
-    /// Whether this work is part of a task or came first, and went on to wait for a timer or a download.
-    var leadsToLongWait = false
-    /// Whether this work is a task whose next step was on the main actor.
-    var hopsToMain = false
+    /// Whether the work is to run on the main queue or the main actor.
+    let isForMain: Bool
+    /// Whether the operation's code scheduled the work there and then, and not a helper that had other work to do first.
+    let isDirect: Bool
+    /// Whether a timer has to fire between the operation's code and this work.
+    let followsTimer: Bool
+    /// Whether a timer, a download, a group or a sleep comes between the operation's code and this work.
+    private(set) var followsDelay: Bool
 
-    init(work: Work?, child: String?, scheduled: Moment, site: Site, parent: StartedWork?) {
-        self.work = work
+    var began: Moment?
+    var isCancelled = false
+    /// When the first of the operation's own statements ran in the work, and the closure or method that has it.
+    var entry: (moment: Moment, body: SourceIndex.Body?)?
+    /// How many own statements have run in the work, other than conditions.
+    var stepCount = 0
+    /// Whether every own statement was part of calling a callback or a delegate.
+    var onlyCallsBack = false
+    /// Whether an own statement went straight to the main queue, or to a timer.
+    var passesOn = false
+    /// Whether an own statement asked if the operation had finished.
+    var testsState = false
+    var hasPrinted = false
+    /// The index of the last event at which the work did more than test, leave or end the operation.
+    var lastEffect: Int?
+    /// The work's last sleep that began before the operation finished.
+    private(set) var sleepsUntil: Double?
+
+    /// Whether this work made a finish, or scheduled the work that did.
+    var leadsToFinish = false
+    /// Whether the activity that scheduled this work and then made the finish may have waited for it in between. Nil if
+    /// another activity made the finish.
+    var mayHaveBeenAwaited: Bool?
+
+    init(_ event: Event, child: OperationHistory?, at moment: Moment, from stack: [Site], parent: StartedWork?) {
+        work = event.work
         self.child = child
-        self.scheduled = scheduled
-        self.site = site
+        scheduled = moment
+        self.stack = stack
         self.parent = parent
+        isForMain = work?.queue == Work.mainQueue || event.call?.queue == QueueSettings.mainLabel
+        let helper = parent?.entry == nil ? parent : nil
+        // A task that something else has woken comes out of a wait that the trace does not show.
+        let isWoken = parent == nil && work?.via == .resume
+        let waits = work?.due != nil || isWoken || [.network, .notify, .source].contains(work?.via)
+        followsTimer = work?.due != nil || helper?.followsTimer == true
+        followsDelay = waits || helper?.followsDelay == true
+        let isSameTask = work?.taskId != nil && helper?.work?.taskId == work?.taskId
+        isDirect = helper.map { isSameTask && $0.isDirect } ?? true
     }
 
     /// This work, the work that scheduled it, and so on.
     var lineage: some Sequence<StartedWork> { sequence(first: self, next: \.parent) }
 
-    /// The seconds from when the work was scheduled until it is due, or nil if it has no due time.
-    var delay: Double? { work?.due.map { $0 - scheduled.time } }
-
-    /// Whether the work is to run on the main queue as soon as that is free.
-    var isForMainQueue: Bool { work?.queue == Work.mainQueue && (work?.via == .async || work?.via == .resume) }
+    func noteSleep(until end: Double, isBeforeFinish: Bool) {
+        if entry == nil { followsDelay = true } else if isBeforeFinish { sleepsUntil = end }
+    }
 }

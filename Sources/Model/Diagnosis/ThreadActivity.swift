@@ -1,59 +1,68 @@
+import SourceSpans
 import Trace
 
-/// What one thread has been doing lately.
+/// What one thread has been doing lately. An activity is an operation's `start()` on a queue, or a piece of work.
 final class ThreadActivity {
-    /// How many lines below a loop's first line may be taken for its body.
-    private static let loopLines = 10
-
     /// The nested statements that the thread was in when it last entered one, outermost first.
-    private var statements: [Place] = []
-    /// The column of the statement that the thread entered last.
-    private(set) var column = 0
-    /// The index of the event that began the thread's current activity: an operation's start, or a piece of work.
+    private var statements: [Site] = []
+    /// The index of the event that began the current activity.
     private var activityStart = -1
+    /// The operation on whose behalf the thread last ran.
+    var operation: OperationHistory?
+    /// The index of the event at which the activity first asked whether an operation had finished.
+    private(set) var firstStateTest: Int?
+    /// The index of the thread's last wait or `await`, either of which may have been for any work.
     private var lastWait = -1
-    /// The event indices at which the thread first and last ran each line that may poll, in this activity.
-    private var polls: [Place: ClosedRange<Int>] = [:]
-    /// The event index of the thread's last `sync` on each dispatch queue.
+    /// The index of the activity's last statement in each loop that may be waiting for another thread.
+    private var polls: [SourceSpan: Int] = [:]
+    /// The index of the thread's last `sync` on each dispatch queue.
     private var lastSyncs: [Int: Int] = [:]
 
     /// The nested statements that lead to a line, outermost first. In a thinned trace that may be the line alone.
-    func stack(at place: Place?) -> [Place] {
+    func stack(at place: Place?) -> [Site] {
         guard let place else { return [] }
-        return statements.firstIndex(of: place).map { Array(statements[...$0]) } ?? [place]
+        return statements.lastIndex { $0.place == place }.map { Array(statements[...$0]) } ?? [Site(place: place)]
+    }
+
+    /// The statements that a statement which has not been recorded yet runs inside of.
+    func callers(of statement: Event) -> ArraySlice<Site> {
+        guard case .statement(_, let depth) = statement.kind else { return [] }
+        return statements.prefix(max(depth, 0))
     }
 
     /// Whether the thread is still doing what it was doing at one of its earlier moments.
     func isInSameActivity(as moment: Moment) -> Bool { moment.index >= activityStart }
 
-    /// Whether the thread may have waited for work that it put on `queue` at `moment`.
-    func mayHaveWaited(since moment: Moment, for queue: Int?) -> Bool {
-        if max(activityStart, lastWait, queue.flatMap { lastSyncs[$0] } ?? -1) > moment.index { return true }
-        // A loop that it was in already, just above the line, is what handed the work out.
-        return polls.contains { line, visits in
-            let enclosesWork =
-                visits.lowerBound < moment.index
-                && moment.place.map { (1..<Self.loopLines).contains($0.line - line.line) } == true
-            return visits.upperBound > moment.index && !enclosesWork
+    /// Whether the thread may have waited for work that it put on `queue` at `moment`, from the statements of `stack`.
+    func mayHaveWaited(since moment: Moment, from stack: [Site], for queue: Int?) -> Bool {
+        if max(lastWait, queue.flatMap { lastSyncs[$0] } ?? -1) > moment.index { return true }
+        // A loop that handed the work out is not waiting for it.
+        return polls.contains { loop, lastVisit in
+            lastVisit > moment.index
+                && !stack.contains {
+                    $0.place.file == loop.file && loop.contains(line: $0.place.line, column: $0.column)
+                }
         }
     }
 
     func beginActivity(at index: Int) {
         activityStart = index
         statements.removeAll(keepingCapacity: true)
+        firstStateTest = nil
+        operation = nil
         if !polls.isEmpty { polls = [:] }
     }
 
-    func enter(_ place: Place, column: Int, depth: Int) {
-        self.column = column
+    func enter(_ site: Site, _ facts: SourceIndex.Facts, depth: Int, at index: Int) {
         statements.removeLast(max(statements.count - max(depth, 0), 0))
-        statements.append(place)
+        statements.append(site)
+        if let loop = facts.poll { polls[loop] = index }
+        if facts.roles.contains(.await) { lastWait = index }
+        if facts.roles.contains(.stateTest) { firstStateTest = firstStateTest ?? index }
     }
 
-    func poll(at place: Place, index: Int) { polls[place] = (polls[place]?.lowerBound ?? index)...index }
-
     /// Records a wait. `queue` is the dispatch queue, if the wait is a `sync`.
-    func wait(at index: Int, queue: Int? = nil) {
+    func wait(at index: Int, queue: Int?) {
         if let queue { lastSyncs[queue] = index } else { lastWait = index }
     }
 }

@@ -66,7 +66,10 @@ final class WaitGraph {
     /// What a node waits for. With `guessing`, a wait for a signal waits for all that cannot run.
     func edges(from node: Node, guessing: Bool = false) -> [Node] {
         switch node {
-        case .work(let index): return runState.pending[index].work.blockedBy.map { [.thread($0)] } ?? []
+        case .work(let index):
+            let work = runState.pending[index].work
+            let occupants = work.needsPlaceIn.flatMap { running[$0] } ?? []
+            return work.blockedBy.map { [.thread($0)] } ?? occupants.map { .operation($0.label) }
         case .operation(let label): return runState[label].map(edges) ?? []
         case .thread(let number):
             guard let thread = runState.threads.first(where: { $0.number == number }), thread.state.state == .blocked
@@ -74,7 +77,7 @@ final class WaitGraph {
             if let holder = thread.state.holder { return [.thread(holder)] }
             if waitsForSignal(thread) {
                 guard guessing else { return [] }
-                let blocked = runState.pending.indices.filter { runState.pending[$0].work.blockedBy != nil }
+                let blocked = runState.pending.indices.filter { !edges(from: .work($0)).isEmpty }
                 let signallers = unfinished.filter { $0.isWaiting && maySignal($0, thread) }
                 return signallers.map { .operation($0.label) } + blocked.map(Node.work)
             }
@@ -88,7 +91,7 @@ final class WaitGraph {
     private func maySignal(_ candidate: OperationHistory, _ thread: RunState.StoppedThread) -> Bool {
         guard let waiter = thread.op.flatMap({ runState[$0] }), candidate.parent != waiter.label else { return true }
         // One that started work of its own waits for that, and another from the same line would only wait too.
-        return !waiter.hasStartedWork && candidate.enqueuePlace != waiter.enqueuePlace
+        return !waiter.hasStartedWork && candidate.enqueue?.place != waiter.enqueue?.place
     }
 
     private func edges(from operation: OperationHistory) -> [Node] {

@@ -1,3 +1,5 @@
+import SourceSpans
+
 /// A line of the program.
 package struct Place: Sendable, Hashable, Comparable, Codable {
     /// An index into the sources that the trace begins with.
@@ -10,21 +12,6 @@ package struct Place: Sendable, Hashable, Comparable, Codable {
     }
 
     package static func < (left: Place, right: Place) -> Bool { (left.file, left.line) < (right.file, right.line) }
-}
-
-/// Some lines of one file.
-package struct Region: Sendable, Hashable, Decodable {
-    package var file: Int
-    package var from: Int
-    package var to: Int
-
-    package init(file: Int = 0, lines: ClosedRange<Int>) {
-        self.file = file
-        from = lines.lowerBound
-        to = lines.upperBound
-    }
-
-    package func contains(_ place: Place) -> Bool { place.file == file && from <= place.line && place.line <= to }
 }
 
 /// A file of Swift, as its author wrote it.
@@ -52,16 +39,16 @@ package struct Beginning: Sendable, Equatable {
     package var timeout: Double?
     /// The program's source files, which a trace carries so that it can be stepped through anywhere.
     package var sources: [SourceFile]
-    /// The regions that hold operations' own work, as opposed to helpers, getters and notifications.
-    package var operationCode: [Region]
+    /// What the syntax tree says of the sources.
+    package var spans: [SourceSpan]
     /// How many of the last sources came in `input` events, after the trace began.
     private var inputCount = 0
 
-    package init(title: String, timeout: Double? = nil, sources: [SourceFile] = [], operationCode: [Region] = []) {
+    package init(title: String, timeout: Double? = nil, sources: [SourceFile] = [], spans: [SourceSpan] = []) {
         self.title = title
         self.timeout = timeout
         self.sources = sources
-        self.operationCode = operationCode
+        self.spans = spans
     }
 
     /// The indices of the sources that came in `input` events.
@@ -69,9 +56,9 @@ package struct Beginning: Sendable, Equatable {
 
     /// Takes in the source that an `input` event brings. Any other event changes nothing.
     package mutating func add(_ event: Event) {
-        guard case .input(let source, let code) = event.kind else { return }
+        guard case .input(let source, let added) = event.kind else { return }
         sources.append(source)
-        operationCode += code
+        spans += added
         inputCount += 1
     }
 

@@ -1,4 +1,5 @@
 import Messages
+import SourceSpans
 
 /// One thing that happened in a run. Every view, and every finding, is made from a list of these.
 package struct Event: Sendable, Equatable {
@@ -7,7 +8,7 @@ package struct Event: Sendable, Equatable {
         indirect case begin(Beginning)
         indirect case note(Message)
         /// Swift that was typed, which becomes the next of the trace's sources.
-        indirect case input(SourceFile, operationCode: [Region])
+        indirect case input(SourceFile, spans: [SourceSpan])
         indirect case value(TypedValue)
         /// An error that typed Swift did not catch.
         indirect case thrown(TypedValue)

@@ -1,11 +1,12 @@
 import Messages
+import SourceSpans
 
 /// One line of a trace.
 struct DecodedEvent: Decodable {
     private enum Field: CodingKey {
         case event, t, thread, op, line, file, title, timeout, sources, text, stream, column, depth, seconds, wording
         case code, severity, message, details, fix, schedule, scenario, outcome, stuck, thinned, status, limit
-        case operationCode, path, home
+        case operationCode, spans, path, home
     }
 
     /// The event, or nil if only a later version of oplab knows its kind.
@@ -26,7 +27,7 @@ struct DecodedEvent: Decodable {
         switch name {
         case .begin: .begin(try beginning())
         case .note: .note(try savedMessage ?? Message(verbatim: required(.text)))
-        case .input: .input(try SourceFile(from: decoder), operationCode: try optional(.operationCode) ?? [])
+        case .input: .input(try SourceFile(from: decoder), spans: try spans())
         case .value: .value(try TypedValue(from: decoder))
         case .thrown: .thrown(try TypedValue(from: decoder))
         case .kvo: .kvo(try Change(from: decoder))
@@ -56,7 +57,20 @@ struct DecodedEvent: Decodable {
     private func beginning() throws -> Beginning {
         Beginning(
             title: try optional(.title) ?? "", timeout: try optional(.timeout), sources: try optional(.sources) ?? [],
-            operationCode: try optional(.operationCode) ?? [])
+            spans: try spans())
+    }
+
+    /// The spans whose roles this version knows. A trace that has none may still list the lines of operations' code.
+    private func spans() throws -> [SourceSpan] {
+        struct Known: Decodable {
+            let span: SourceSpan?
+
+            init(from decoder: any Decoder) { span = try? SourceSpan(from: decoder) }
+        }
+        struct Lines: Decodable { let file, from, to: Int }
+        if let known: [Known] = try optional(.spans) { return known.compactMap(\.span) }
+        let code: [Lines] = try optional(.operationCode) ?? []
+        return code.map { SourceSpan(.method, file: $0.file, from: ($0.from, 1), to: ($0.to, Int(Int32.max))) }
     }
 
     /// Reads a finding. One with no `wording` field stays in the language that it was made in.

@@ -1,4 +1,5 @@
 import Messages
+import SourceSpans
 
 extension JSONWriter {
     /// Writes an event as one line, as docs/traces.md describes.
@@ -24,11 +25,11 @@ extension JSONWriter {
                 json.add("name", source.name)
                 json.add("text", source.text)
             }
-            add(operationCode: beginning.operationCode)
-        case .input(let source, let operationCode):
+            add(spans: beginning.spans)
+        case .input(let source, let spans):
             add("name", source.name)
             add("text", source.text)
-            add(operationCode: operationCode)
+            add(spans: spans)
         case .value(let value), .thrown(let value):
             add("text", value.text)
             add("type", value.type)
@@ -51,6 +52,8 @@ extension JSONWriter {
             add("other", call.other)
             add("byHand", call.byHand)
             add("ready", call.ready)
+            add("lineage", call.lineage)
+            add("completion", call.completion)
         case .flag(let reading):
             add("key", reading.key)
             add("value", reading.value)
@@ -67,6 +70,7 @@ extension JSONWriter {
             add("repeats", work.repeats)
             add("queue", work.queue)
             add("task", work.task)
+            add("taskId", work.taskId)
         case .statement(let column, let depth):
             add("column", column)
             add("depth", depth)
@@ -81,7 +85,9 @@ extension JSONWriter {
         case .wait(let wait):
             add("waitsFor", wait.waitsFor.rawValue)
             add("queue", wait.queue)
+            add("target", wait.target)
             add("limit", wait.limit)
+            add("expired", wait.expired)
         case .unsent(let unsent):
             add("reason", unsent.reason.rawValue)
             add("member", unsent.member)
@@ -102,6 +108,8 @@ extension JSONWriter {
             add("library", pending.library)
             add("blockedBy", pending.blockedBy)
             add("stalled", pending.stalled)
+            add("needsPlaceIn", pending.needsPlaceIn)
+            add("needsThread", pending.needsThread)
         case .race(let race):
             add("writes", race.writes)
             add("otherWrites", race.otherWrites)
@@ -114,6 +122,7 @@ extension JSONWriter {
             add("signal", crash.signal)
             add("message", crash.message)
             add("wrongQueue", crash.wrongQueue)
+            add("cause", crash.cause?.rawValue)
         case .finding(let finding):
             add("code", finding.code.description)
             add("severity", finding.severity.rawValue)
@@ -139,12 +148,21 @@ extension JSONWriter {
         }
     }
 
-    private mutating func add(operationCode: [Region]) {
-        guard !operationCode.isEmpty else { return }
-        add("operationCode", objects: operationCode) { json, region in
-            json.add("file", region.file)
-            json.add("from", region.from)
-            json.add("to", region.to)
+    private mutating func add(spans: [SourceSpan]) {
+        guard !spans.isEmpty else { return }
+        add("operationCode", objects: spans.filter { $0.role == .method || $0.role == .block }) { json, span in
+            json.add("file", span.file)
+            json.add("from", span.line)
+            json.add("to", span.endLine)
+        }
+        add("spans", objects: spans) { json, span in
+            json.add("role", span.role.rawValue)
+            json.add("file", span.file)
+            json.add("line", span.line)
+            json.add("column", span.column)
+            json.add("endLine", span.endLine)
+            json.add("endColumn", span.endColumn)
+            json.add("owner", span.owner)
         }
     }
 

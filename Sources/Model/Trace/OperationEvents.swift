@@ -82,6 +82,8 @@ package struct OperationCall: Sendable, Equatable, Decodable {
         case seeCancel = "see-cancel"
         /// The operation had started, and had not entered its override of `main()`, when the run was stopped.
         case skipMain = "skip-main"
+        /// An observer of `isFinished` was added when the operation had finished, and so will never be called.
+        case observeLate = "observe-late"
     }
 
     package var action: Action
@@ -92,6 +94,10 @@ package struct OperationCall: Sendable, Equatable, Decodable {
     package var byHand: Bool?
     /// The value of `isReady` when the program called `start()` itself.
     package var ready: Bool?
+    /// For `start`, the operation's class and those above it, up to Foundation's, with spaces between them.
+    package var lineage: String?
+    /// For `start`, whether the operation has a completion block.
+    package var completion: Bool?
 
     package init(_ action: Action, queue: String? = nil, other: String? = nil, byHand: Bool? = nil, ready: Bool? = nil)
     {

@@ -22,6 +22,8 @@ package struct Work: Sendable, Equatable, Decodable {
     package var queue: Int?
     /// Whether the work is part of a Swift task. Under Thread Sanitizer, true means only that it may be.
     package var task: Bool?
+    /// The number of the task that the work is a part of. A task's own cancellation has this, and the `id` 0.
+    package var taskId: Int?
 
     package static let mainQueue: Int = 1
 
@@ -34,13 +36,17 @@ package struct Work: Sendable, Equatable, Decodable {
     }
 }
 
-/// A waiting call by a thread that has started work for an operation. The wait may be for that work.
+/// A wait for an operation or a queue, or any wait by a thread that has started work, which may be for that work.
 package struct Wait: Sendable, Equatable, Decodable {
     package var waitsFor: ThreadState.Wait
     /// The number of the dispatch queue, if the wait is a `sync`.
     package var queue: Int?
+    /// The operation or the operation queue that is waited for.
+    package var target: String?
     /// The wait's timeout, in seconds. It is recorded only for grading.
     package var limit: Double?
+    /// Whether the wait has run out of time. It is recorded only while a thread is held.
+    package var expired: Bool?
 
     package init(for waitsFor: ThreadState.Wait, queue: Int? = nil) {
         self.waitsFor = waitsFor
@@ -61,14 +67,18 @@ package struct Pending: Sendable, Equatable, Decodable {
     package var blockedBy: Int?
     /// Whether the work cannot begin by itself: a timer with no run loop, or the notify of a group that is not empty.
     package var stalled: Bool?
+    /// The operation queue in which a download's callback waits for a place.
+    package var needsPlaceIn: String?
+    /// Whether the work needs one of Dispatch's threads, all of which are blocked.
+    package var needsThread: Bool?
 
     package init(id: Int, via: Via) {
         self.id = id
         self.via = via
     }
 
-    /// Whether the work may still begin: it is not stalled, and needs no blocked thread.
-    package var mayCome: Bool { blockedBy == nil && stalled != true }
+    /// Whether the work may still begin: it is not stalled, and needs nothing that is taken.
+    package var mayCome: Bool { blockedBy == nil && stalled != true && needsPlaceIn == nil && needsThread != true }
 }
 
 /// What a thread was doing when the run was stopped.
@@ -133,14 +143,25 @@ package struct Race: Sendable, Equatable, Decodable {
 
 /// What killed the program.
 package struct Crash: Sendable, Equatable, Decodable {
+    /// What the probe saw the thread doing.
+    package enum Cause: String, Sendable, Decodable {
+        /// Freeing an operation that frees its dependency, and so on, until the stack was full.
+        case freeingDependencies = "freeing-dependencies"
+        /// Freeing a dispatch source that was never resumed, or is suspended. The event's place is where it was made.
+        case freeingIdleSource = "freeing-idle-source"
+        case leavingGroup = "leaving-group"
+    }
+
     /// The name of the signal, such as `SIGSEGV`, or nil if the program exited with a failure.
     package var signal: String?
     /// The text of a fatal error.
     package var message: String?
     /// Whether libdispatch found the thread on another queue than the code requires.
     package var wrongQueue: Bool?
+    package var cause: Cause?
 
-    package init(signal: String?, message: String?, wrongQueue: Bool? = nil) {
+    package init(signal: String?, message: String?, wrongQueue: Bool? = nil, cause: Cause? = nil) {
+        self.cause = cause
         self.wrongQueue = wrongQueue
         self.signal = signal
         self.message = message

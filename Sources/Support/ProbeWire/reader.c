@@ -88,7 +88,9 @@ void wire_request_exit(WireReader *reader) {
     increment_and_wake(&reader->channel.sample_requests);
 }
 
-bool wire_crashed_on_wrong_queue(WireReader *reader) { return reader->channel.crashed_on_wrong_queue; }
+WireCrash wire_crash_cause(WireReader *reader) { return reader->channel.crash_cause; }
+
+uint32_t wire_crash_place(WireReader *reader) { return reader->channel.crash_place; }
 
 void wire_send_input(WireReader *reader, const char *input) {
     snprintf(reader->channel.input, wire_input_limit, "%s", input);

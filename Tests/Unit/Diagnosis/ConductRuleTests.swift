@@ -37,16 +37,6 @@ struct ConductRuleTests {
         #expect(run.findings(.crashed).first?.message.text.contains("after it had finished") == true)
     }
 
-    @Test func finishedEarly() {
-        var run = Script()
-        run.begin("a")
-        run.work(.scheduled, "a")
-        run.finish("a")
-        #expect(run.codes() == ["finished-early"])
-        run.work(.cancelled, "a")
-        #expect(run.codes() == [])
-    }
-
     @Test func finishedTwice() {
         var run = Script()
         run.begin("a")
@@ -130,29 +120,6 @@ struct ConductRuleTests {
         #expect(run.codes() == [])
     }
 
-    @Test(arguments: [(false, ["finished-early"]), (true, [])])
-    func workThatEndsFirstByLuckIsStillLeftBehind(_ waits: Bool, _ codes: [String]) {
-        var run = Script()
-        run.begin("a")
-        run.work(.scheduled, "a", via: .async)
-        for action in [Work.Action.began, .ended] { run.add(.work(Work(id: 1, action)), "a", thread: 3) }
-        if waits { run.add(.wait(Wait(for: .semaphore)), "a") }
-        run.finish("a")
-        #expect(run.codes() == codes)
-    }
-
-    @Test func theQueueMayReadTheFinishBeforeTheWorkAnnouncesIt() {
-        var run = Script()
-        run.begin("a")
-        run.work(.scheduled, "a", via: .async)
-        run.add(.work(Work(id: 1, .began)), "a", thread: 3)
-        run.change("a", Key.executing, to: false)
-        run.add(.kvo(Change(.will, Key.finished)), "a", thread: 3)
-        run.add(.flag(FlagReading(key: Key.finished, value: true, accepted: true)), "a")
-        run.add(.kvo(Change(.did, Key.finished, value: true)), "a", thread: 3)
-        #expect(run.codes() == [])
-    }
-
     @Test func wrongFlag() {
         var run = Script()
         run.begin("a")
@@ -162,14 +129,29 @@ struct ConductRuleTests {
         #expect(run.codes() == [])
     }
 
-    @Test func linuxFault() {
+    @Test(arguments: [
+        ("Trying to access a behaviour for a task that in not in the registry.", "linux-fault"), ("nil", "crashed"),
+    ])
+    func linuxFault(_ message: String, _ code: String) {
         var run = Script()
+        run.add(.crash(Crash(signal: "SIGILL", message: message)))
+        #expect(run.codes(.crashed) == [code])
+    }
+
+    @Test func aDependencyThatComesAfterTheStartIsBlamedAtItsLine() {
+        var run = Script()
+        run.begin("a")
         run.call(.depend, "a", other: "b")
-        run.call(.enqueue, "a")
-        run.read("a", Key.ready, as: false)
-        #expect(run.codes(.stuck) == ["never-finished"])
-        run.call(.undepend, "a", other: "b")
-        #expect(run.codes(.stuck) == ["linux-fault"])
+        let line = run.line
+        run.finish("a")
+        #expect(run.codes() == ["dependency-ignored"] && run.findings().first?.place?.line == line)
+    }
+
+    @Test func aDidMustComeOnTheThreadOfItsWill() {
+        var run = Script()
+        run.add(.kvo(Change(.will, "x")), "a")
+        run.add(.kvo(Change(.did, "x")), "a", thread: 3)
+        #expect(run.codes() == ["unbalanced-notification"])
     }
 
     @Test func workNeverBegan() {
@@ -202,6 +184,7 @@ struct ConductRuleTests {
             run.begin(op)
             run.work(.scheduled, op)
             run.finish(op)
+            run.runWork(of: op)
         }
         run.begin("d")
         #expect(run.codes(.stuck) == ["never-finished", "finished-early"])

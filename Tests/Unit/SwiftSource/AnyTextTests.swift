@@ -10,7 +10,7 @@ struct AnyTextTests {
         let pieces = """
             class Job : Operation { } } { ( ) ( ) < > , . \\ = ; - @objc dynamic var func override extension init \
             static #selector #keyPath observe willChangeValue for get set didSet start main finish enum case \
-            typealias import UIKit @main await #if #endif / " \n \n
+            typealias import UIKit @main await while guard if += #if #endif / " \n \n
             """.split(separator: " ")
         let openings = ["", "class Job: Operation {\n", "class Job {}\nextension Job { override "]
         let seeds = rounds(600)

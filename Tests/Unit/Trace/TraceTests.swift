@@ -1,4 +1,5 @@
 import Messages
+import SourceSpans
 import Testing
 
 @testable import TestSupport
@@ -18,7 +19,10 @@ struct TraceTests {
             switch name {
             case .begin: .begin(Beginning(title: "t", timeout: 1, sources: [SourceFile(name: "n", text: "한\n\"")]))
             case .note: .note(Message("Wrote \("a")."))
-            case .input: .input(SourceFile(name: "input 1", text: "1 + 1"), operationCode: [Region(lines: 1...1)])
+            case .input:
+                .input(
+                    SourceFile(name: "input 1", text: "1 + 1"),
+                    spans: [SourceSpan(.method, from: (1, 1), to: (1, 6), owner: "Job")])
             case .value: .value(TypedValue("2", type: "Int"))
             case .thrown: .thrown(TypedValue("broken", type: "Fault"))
             case .kvo: .kvo(Change(.did, "k", value: true, origin: .emulated, raced: true))

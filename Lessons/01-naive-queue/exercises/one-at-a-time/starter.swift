@@ -10,7 +10,7 @@ typealias Upload =
 func add(_ upload: @escaping Upload, to queue: OperationQueue) {
     queue.addOperation {
         upload {
-            // The upload is over.
+            print("called back")
         }
     }
 }

@@ -90,8 +90,10 @@ void probe_unlock(uint32_t *_Nonnull word);
 /// Marks the thread as waiting, and returns the earlier mark for probe_wait_end to put back.
 ProbeWait probe_wait_begin(WireWait kind, int64_t target, bool is_timed);
 void probe_wait_end(ProbeWait previous);
-/// Reports that a wait is about to begin which ends after so many seconds at most, if grading has asked for that.
+/// Notes that a wait is about to begin which ends after so many seconds at most.
 void probe_note_time_limit(WireWait kind, double seconds);
+/// Reports that a wait is over, if it may have been for work that the thread started.
+void probe_note_wait_end(WireWait kind, bool has_expired);
 /// Reports a sleep, and returns whether to go ahead with it.
 bool probe_note_sleep(double seconds);
 
@@ -106,6 +108,13 @@ ProbeFrame probe_work_begin(ProbeWork work);
 void probe_work_end(ProbeWork work, ProbeFrame frame);
 /// Announces that the work will not run, or not again.
 void probe_work_drop(ProbeWork work);
+
+// Holding a thread.
+
+/// Counts an operation that is being added to a queue, and returns whether the schedule holds its start.
+bool probe_is_start_to_hold(void);
+/// Stops the thread, before the start of an operation that was added at `place`, until oplab releases it.
+void probe_hold_start(uint32_t op, uint32_t place);
 
 // Inputs, for a program that lives on. Only the main thread calls these.
 

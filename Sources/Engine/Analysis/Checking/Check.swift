@@ -127,17 +127,20 @@ package struct Check {
         done: (Scenario, [Finding]?) -> Void = { _, _ in }
     ) throws {
         var reached: Set<Place> = []
+        var areLinesKnown = true
         for scenario in self.scenario.map({ [$0] }) ?? check.scenarios {
             delegate.say(.activity(progress(scenario)))
             let result = try check.run(scenario, observer: showsRuns ? delegate.showRun() : nil)
             try Cancellation.check()
             done(scenario, result.flatMap { $0.refusal != nil && $0.findings.isEmpty ? nil : $0.findings })
             guard let result else { continue }
-            reached.formUnion(result.trace.events.compactMap(\.place))
+            reached.formUnion(result.reached)
+            // What ran after a trace was thinned is not in it. Only the scenario with many operations may be left aside.
+            if result.trace.ending.hasDroppedStatements, scenario != .many { areLinesKnown = false }
             if outcome.findings.isEmpty, !result.findings.isEmpty { delegate.keep(result.trace) }
             outcome.add(result, of: scenario)
         }
-        if scenario == nil { outcome.unreached = check.unreachedLines(after: reached) }
+        if scenario == nil, areLinesKnown { outcome.unreached = check.unreachedLines(after: reached) }
     }
 
     func report(_ findings: [Finding], in beginning: Beginning, from paths: [String]) {

@@ -12,14 +12,33 @@ package struct ClassCheck {
         package let findings: [Finding]
         /// The run that shows the findings.
         package let trace: Trace
+        /// The lines that any of the scenario's runs reached.
+        let reached: Set<Place>
         /// The refused write that kept the scenario from its end, if there was one.
         package var refusal: RefusedWrite?
 
         /// Leaves out what a refused write may have brought about.
-        fileprivate init(_ findings: [Finding], in trace: Trace) {
+        fileprivate init(_ findings: [Finding], in trace: Trace, reaching others: Set<Place> = []) {
+            reached = others.union(trace.events.compactMap(\.place))
             refusal = RefusedWrite(behind: findings, in: trace)
             self.findings = refusal == nil ? findings : RefusedWrite.unexplained(among: findings)
             self.trace = trace
+        }
+    }
+
+    /// One guess at the class's convention, compiled and put through the plainest scenario.
+    private struct Trial {
+        let checker: Checker
+        let executable: Executable
+        let trace: Trace
+        let findings: [Finding]
+
+        init(of guess: Convention, in base: Program, for settings: Check) throws {
+            checker = Checker(base, convention: guess)
+            executable = try settings.delegate.build(checker.program, sanitize: false)
+            trace = try executable.trace(
+                checker.options(for: checker.plainScenario, timeout: settings.timeout), holding: nil)
+            findings = checker.findings(in: trace, of: checker.plainScenario)
         }
     }
 
@@ -41,20 +60,21 @@ package struct ClassCheck {
         var compileError: String?
         var rejected: [Convention] = []
         while let guess = untried.popFirst() {
-            let checker = Checker(base, convention: guess)
-            let executable: Executable
+            var trial: Trial
             do {
-                executable = try settings.delegate.build(checker.program, sanitize: false)
-            } catch let failure as CompileFailure where checker.isAtFault(for: failure) {
+                trial = try Trial(of: guess, in: base, for: settings)
+            } catch let failure as CompileFailure where Checker(base, convention: guess).isAtFault(for: failure) {
                 compileError = compileError ?? failure.messages[0].text
                 continue
             }
-            let scenario = checker.plainScenario
-            let trial = try executable.trace(checker.options(for: scenario, timeout: settings.timeout), holding: nil)
-            let findings = checker.findings(in: trial, of: scenario)
-            if let refusal = RefusedWrite(behind: findings, in: trial) { throw refusal.failure }
-            if let obstacle = checker.obstacle(shownBy: findings, in: trial) { throw obstacle }
-            let codes = Set(findings.map(\.code))
+            if let refusal = RefusedWrite(behind: trial.findings, in: trial.trace) { throw refusal.failure }
+            if let obstacle = trial.checker.obstacle(shownBy: trial.findings, in: trial.trace) { throw obstacle }
+            if trial.findings.contains(where: { $0.code == .wrongFlag }) {
+                let marked = guess.markingTheStart.lazy.compactMap { try? Trial(of: $0, in: base, for: settings) }
+                trial = marked.first(where: \.findings.isEmpty) ?? trial
+                try Cancellation.check()
+            }
+            let codes = Set(trial.findings.map(\.code))
             if codes.contains(.finishedEarly), !guess.ifFinishedEarly.isEmpty {
                 untried = guess.ifFinishedEarly[...]
                 continue
@@ -63,10 +83,10 @@ package struct ClassCheck {
                 rejected.append(guess)
                 continue
             }
-            self.checker = checker
-            self.executable = executable
+            checker = trial.checker
+            executable = trial.executable
             self.settings = settings
-            self.trial = trial
+            self.trial = trial.trace
             doubt = Self.doubt(rejected: rejected, untried: guess.isSure ? [] : Array(untried))
             return
         }
@@ -131,7 +151,8 @@ package struct ClassCheck {
         }
         let plain = checker.findings(in: report.plainTrace, of: scenario)
         return Result(
-            plain + races.flatMap { findings(of: $0, in: scenario) }, in: races.last?.trace ?? report.plainTrace)
+            plain + races.flatMap { findings(of: $0, in: scenario) }, in: races.last?.trace ?? report.plainTrace,
+            reaching: report.reached)
     }
 
     /// Searches the schedules. Gives nil if Linux's own Foundation keeps failing, which says nothing of the class.

@@ -93,9 +93,9 @@ extension Check {
         while plans.count < classes.count {
             let batch = Array(classes[plans.count...].prefix(batchSize))
             delegate.say(.activity(tr("Compiling \(plans.count + 1) of \(classes.count)...")))
-            plans += try parallelMap(batch) { [builder = delegate.builder] subject in
+            plans += try parallelMap(batch) { [builder = delegate.builder, overrides] subject in
                 do {
-                    let sliced = try SlicedClass(subject, in: project, builder: builder)
+                    let sliced = try SlicedClass(subject, in: project, usedAs: overrides, builder: builder)
                     if sliced.operationClass.onlyHoldsFlags, classes.contains(where: { $0.descends(from: subject) }) {
                         throw Failure(tr("It only holds the flags, so its subclasses are checked in its place."))
                     }

@@ -78,4 +78,15 @@ extension Convention {
             base.isSurelyForWork(methods[0]) ? [] : methods.dropFirst().flatMap { (try? guesser.overriding($0)) ?? [] }
         return Array((likeliest + others).prefix(mostGuesses))
     }
+
+    /// This convention with each statement by which the class may expect a subclass to mark the start of its work.
+    var markingTheStart: [Convention] {
+        guard !runsOwnWork else { return [] }
+        return operationClass.startingStatements.prefix(Self.mostGuesses).map { statement in
+            Convention(
+                operationClass: operationClass, start: Message("\(start) with \(statement)"), ending: ending,
+                isSure: true,
+                source: source.replacing(WorkEnding.opening, with: "\(statement); \(WorkEnding.opening)"))
+        }
+    }
 }

@@ -24,12 +24,23 @@ extension OperationClass {
 
     /// Methods that change the state, although their names do not say how.
     var unnamedFinishers: [String] {
-        visible(.function).filter { method in
-            !method.annotations.contains("override")
-                && names(reachedFrom: [method.name]).flatMap(bodies).contains {
-                    $0.member.body?.words.contains("didChangeValue") == true
-                }
-        }.map(\.fullName)
+        visible(.function).filter { !$0.annotations.contains("override") && changesState($0.name) }.map(\.fullName)
+    }
+
+    /// Whether a method leads to a notification.
+    func changesState(_ name: String) -> Bool {
+        names(reachedFrom: [name]).flatMap(bodies).map(\.member).contains {
+            $0.body?.words.contains("didChangeValue") == true || $0.annotations.contains("dynamic")
+        }
+    }
+
+    /// Each assignment that may make `isExecuting` true: of a Bool, or of any case but the first of a state.
+    var executingAssignments: [String] {
+        settableVariables.filter { changesState($0.name) }.flatMap { variable in
+            let mentioned = (variable.type?.spelling.parts ?? []) + (variable.initialValue?.words ?? [])
+            let cases = mentioned.compactMap { samples.enumCases[$0] }.first { !$0.isEmpty }
+            return (cases?.dropFirst().map { ".\($0)" } ?? ["true"]).map { "\(variable.name) = \($0)" }
+        }
     }
 
     /// The call that finishes through an object which the work is handed, such as `finish()` for `context.finish()`.

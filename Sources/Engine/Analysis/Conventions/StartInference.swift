@@ -78,6 +78,23 @@ extension OperationClass {
         return working + (mainDoesSomething ? others + ["main"] : ["main"] + others)
     }
 
+    /// What a subclass might write to make `isExecuting` true, where the class leaves that to it. A run tells which does.
+    var startingStatements: [String] {
+        let started = names(reachedFrom: ["start"])
+        let calls = visible(.function).filter { changesState($0.name) && !Vocabulary.finishing.matches($0.name) }
+            .compactMap { method in
+                guard let arguments = method.signature.flatMap({ samples.arguments(for: $0) }) else {
+                    return String?.none
+                }
+                // One that start() leads to does its part only if an override calls it.
+                if started.contains(method.name) {
+                    return method.name == "start" ? nil : "super.\(method.name)(\(arguments))"
+                }
+                return method.annotations.contains("override") ? nil : "\(method.name)(\(arguments))"
+            }
+        return calls + (onlyHoldsFlags ? executingAssignments : [])
+    }
+
     /// Whether it is beyond doubt that the work belongs in this method.
     func isSurelyForWork(_ name: String) -> Bool {
         let rivals = workMethods.filter {

@@ -10,6 +10,9 @@ enum WorkEnding: Equatable {
     /// The work ends by running this code as a method of the operation would.
     case statement(String)
 
+    /// The statement with which the Swift for any work begins.
+    static let opening: String = "noteWorkBegins(self); "
+
     /// The ways in which the work may end, the likeliest first, unless `override` gives a statement or says `callback`.
     ///
     /// `parameters` are those that the work is passed, and `byReturning` is set if returning would end it.
@@ -53,7 +56,7 @@ enum WorkEnding: Equatable {
 
     /// Swift for a method of the operation, which begins `work` and hands it a way to finish.
     func statements(onMainThread: Bool) -> String {
-        let begin = "noteWorkBegins(self); "
+        let begin = Self.opening
         let throwing = canFail ? "; if checkWorkFails() { throw CheckFailure() }" : ""
         switch self {
         case .returning(isAsync: true, _):
@@ -68,7 +71,7 @@ enum WorkEnding: Equatable {
             } else if onMainThread {
                 code = "checkOnMainThread { [self] in \(code) }"
             }
-            return begin + "work { [self] in \(code) }"
+            return begin + "work { [self] in endWork(); \(code) }"
         }
     }
 

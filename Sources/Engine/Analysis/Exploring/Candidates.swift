@@ -7,7 +7,7 @@ extension Schedule {
         var finder = CandidateFinder()
         for event in trace.events { finder.record(event) }
         var random = seed
-        let ranked = finder.found.map { schedule, distance in
+        let ranked = (finder.found + finder.starts).map { schedule, distance in
             // One step of a linear congruential generator, whose low bits are poor.
             random = random &* 6_364_136_223_846_793_005 &+ 1_442_695_040_888_963_407
             return (schedule: schedule, rank: (distance + schedule.visit * 2, random >> 16))
@@ -37,7 +37,17 @@ private struct CandidateFinder {
     /// Whether there has been any other work yet. Until there is, holding a thread changes nothing.
     private var isConcurrent = false
 
+    /// The hold of each operation's start, and the operations that have a dependency or are cancelled.
+    private var startHolds: [(op: String?, schedule: Schedule)] = []
+    private var raced: Set<String?> = []
+
+    /// The starts that something may race with. No statement of the program comes before one, so it is held itself.
+    var starts: [(schedule: Schedule, distance: Int)] {
+        startHolds.filter { raced.contains($0.op) }.map { ($0.schedule, Self.longestLookBack) }
+    }
+
     mutating func record(_ event: Event) {
+        if let call = event.call { record(call, event) }
         let thread = event.thread ?? 0
         switch event.kind {
         case .statement(let column, _):
@@ -52,6 +62,15 @@ private struct CandidateFinder {
             isConcurrent = true
         default: break
         }
+    }
+
+    private mutating func record(_ call: OperationCall, _ event: Event) {
+        if call.action == .depend || call.action == .cancel { raced.insert(event.op) }
+        guard call.action == .enqueue, let place = event.place else { return }
+        var schedule = Schedule(place: place, column: 0, visit: 0)
+        visits[schedule, default: 0] += 1
+        schedule.visit = visits[schedule, default: 0]
+        if schedule.visit <= Self.visitsTried { startHolds.append((event.op, schedule)) }
     }
 
     private mutating func visit(_ site: Schedule, on thread: Int) {

@@ -36,6 +36,8 @@ package struct Explorer: Sendable {
         /// Schedules that went wrong once and not again.
         package var unconfirmed: [Schedule] = []
         package var plainTrace: Trace
+        /// The lines that any run reached.
+        var reached: Set<Place> = []
 
         fileprivate var hasError: Bool { faults.contains { $0.findings.contains(where: \.isError) } }
 
@@ -57,7 +59,7 @@ package struct Explorer: Sendable {
     /// Tries one schedule after another. It stops at the first error, and goes on past warnings.
     package func search(progress: (_ tried: Int, _ total: Int, _ batch: Int) -> Void) throws -> Report {
         let plain = try executable.trace(options, holding: nil)
-        var report = Report(plainTrace: plain)
+        var report = Report(plainTrace: plain, reached: Set(plain.events.compactMap(\.place)))
         if !plain.findings.isEmpty {
             report.faults.append(Fault(findings: plain.findings, schedule: nil, trace: plain))
         }
@@ -69,6 +71,7 @@ package struct Explorer: Sendable {
         var remaining = candidates.prefix(bounds.schedules)
         let total = remaining.count
         let deadline = Clock.now + bounds.seconds
+        let watchdogs = HeldDelays.watchdogs(in: plain)
         var batchNumber = 0
         var outputs = OutputComparison(plain: plain, run: run)
         while !remaining.isEmpty, Clock.now < deadline {
@@ -79,9 +82,17 @@ package struct Explorer: Sendable {
             let batch = Array(remaining.prefix(report.tried == 0 ? 2 : 4))
             remaining = remaining.dropFirst(batch.count)
             for (schedule, trace) in zip(batch, try parallelMap(batch, width: batch.count, run)) {
-                try judge(trace, under: schedule, into: &report)
+                // A run in which the hold outlasted the program's delays is made again, with a hold that outlasts none.
+                let delays = HeldDelays(trace.events)
+                let isFaultInDoubt = trace.findings.contains(where: report.isNew) && !delays.keepsTimeouts(watchdogs)
+                let isOutputInDoubt =
+                    bounds.comparesOutput && !delays.keepsOwnTimings && outputs.differsFromPlain(trace)
+                var brief = schedule
+                brief.isBrief = true
+                let briefTrace = isFaultInDoubt || isOutputInDoubt ? try run(brief) : trace
+                try judge(isFaultInDoubt ? briefTrace : trace, under: isFaultInDoubt ? brief : schedule, into: &report)
                 if report.hasError { return report }
-                outputs.add(trace, under: schedule)
+                outputs.add(isOutputInDoubt ? briefTrace : trace, under: isOutputInDoubt ? brief : schedule)
             }
         }
         if bounds.comparesOutput, let difference = try outputs.confirmedDifference(within: bounds.seconds / 2) {
@@ -96,6 +107,7 @@ package struct Explorer: Sendable {
     /// Adds a run's new faults to the report, once its schedule has shown them twice more.
     private func judge(_ trace: Trace, under schedule: Schedule, into report: inout Report) throws {
         report.tried += 1
+        report.reached.formUnion(trace.events.compactMap(\.place))
         let suspected = trace.findings.filter(report.isNew)
         guard !suspected.isEmpty else { return }
         let repeats = try parallelMap([schedule, schedule], width: 2, run).map { $0.findings.map(\.code) }

@@ -40,6 +40,8 @@ struct OutputComparison {
         samples[schedule] = [PrintedWords(trace)]
     }
 
+    func differsFromPlain(_ trace: Trace) -> Bool { PrintedWords(trace).counts != samples[nil]?.first?.counts }
+
     /// Runs schedules again until a difference holds up, or the time or the runs are spent.
     mutating func confirmedDifference(within seconds: Double) throws -> Difference? {
         deadline = Clock.now + seconds

@@ -1,23 +1,15 @@
+import Diagnosis
 import Trace
 
 /// What a run printed, as a count of each word. The order of lines and of words within them is left out, and so is
-/// whatever looks like a time, an address or a thread.
+/// whatever may be a time, an address or a thread.
 struct PrintedWords {
-    private static let clocks = [
-        "Date(", "Date.now", "uptime", "Uptime", "Clock", "clock", "CurrentMediaTime", "GetCurrent",
-    ]
-    private static let timeUnits: Set<Substring> = [
-        "s", "ms", "us", "µs", "ns", "sec", "secs", "second", "seconds", "milliseconds", "초",
-    ]
-
     let counts: [String: Int]
     /// Whether the program ended itself, and so may have cut its other threads short.
     let didExit: Bool
 
     init(_ trace: Trace) {
-        let readsClock = Self.readsClock(trace)
-        let words = trace.printed.flatMap { Self.words(in: $0, readsClock: readsClock) }
-        counts = words.reduce(into: [:]) { $0[$1, default: 0] += 1 }
+        counts = Self.lines(of: trace).flatMap(\.words).reduce(into: [:]) { $0[$1, default: 0] += 1 }
         didExit = trace.ending.exitStatus != nil
     }
 
@@ -28,13 +20,10 @@ struct PrintedWords {
 
     /// The lines that only one of two runs printed, those with this word first.
     static func lines(onlyIn trace: Trace, notIn other: Trace, favouring word: String) -> [Event] {
-        let readsClock = readsClock(trace)
-        var others = other.printed.reduce(into: [:]) { $0[words(in: $1, readsClock: readsClock), default: 0] += 1 }
+        var others = lines(of: other).reduce(into: [:]) { $0[$1.words, default: 0] += 1 }
         var withWord: [Event] = []
         var rest: [Event] = []
-        for event in trace.events {
-            guard case .output(let text, .stdout) = event.kind else { continue }
-            let words = words(in: text, readsClock: readsClock)
+        for (event, words) in lines(of: trace) {
             others[words, default: 0] -= 1
             guard others[words, default: 0] < 0 else { continue }
             if words.contains(word) { withWord.append(event) } else { rest.append(event) }
@@ -42,22 +31,22 @@ struct PrintedWords {
         return withWord.isEmpty ? rest : withWord
     }
 
-    private static func readsClock(_ trace: Trace) -> Bool {
-        trace.beginning.sources.contains { source in clocks.contains { source.text.contains($0) } }
+    private static func lines(of trace: Trace) -> [(event: Event, words: [String])] {
+        // Following the run takes time, and only a program that uses a clock needs it.
+        let runState = trace.beginning.spans.contains { $0.role == .readsClock } ? RunState() : nil
+        return trace.events.compactMap { event in
+            runState?.record(event)
+            guard case .output(let text, .stdout) = event.kind else { return nil }
+            return (event, words(in: text, mayShowTime: runState?.usesClock(at: event) == true))
+        }
     }
 
-    private static func words(in line: String, readsClock: Bool) -> [String] {
+    private static func words(in line: String, mayShowTime: Bool) -> [String] {
         // A thread's description holds its address and number.
         guard !line.contains("Thread: 0x") else { return [] }
         let words = line.split { !$0.isLetter && !$0.isNumber && $0 != "." && $0 != ":" }.map { word in
-            word.dropLast(word.last == "." || word.last == ":" ? 1 : 0)
+            String(word.dropLast(word.last == "." || word.last == ":" ? 1 : 0))
         }
-        return words.indices.compactMap { index in
-            let word = words[index]
-            let number = word.prefix { $0.isNumber || $0 == "." || $0 == ":" }
-            let unit = number == word ? words.dropFirst(index + 1).first ?? "" : word.dropFirst(number.count)
-            let isTime = !number.isEmpty && readsClock && (timeUnits.contains(unit) || !number.allSatisfy(\.isNumber))
-            return isTime || word.isEmpty || word.hasPrefix("0x") ? nil : String(word)
-        }
+        return words.filter { !$0.isEmpty && !$0.hasPrefix("0x") && !(mayShowTime && $0.first?.isNumber == true) }
     }
 }

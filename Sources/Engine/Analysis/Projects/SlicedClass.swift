@@ -1,4 +1,5 @@
 import Building
+import Course
 import Messages
 import SwiftSource
 import Trace
@@ -15,13 +16,14 @@ package struct SlicedClass: Sendable {
     package let files: [Int]
 
     /// Cuts a class out of its project, or throws a `Failure` that names the one thing in the way.
-    package init(_ subject: ProjectClass, in project: Project, builder: Builder) throws {
+    package init(_ subject: ProjectClass, in project: Project, usedAs usage: ClassUsage, builder: Builder) throws {
         if let ancestor = subject.missingAncestor {
             throw Failure(tr("It descends from \(ancestor), which is not among the Swift files."))
         }
         // The check adds two files.
         let mostFiles = Limits.sourceFiles - 2
-        var slice = Slice(of: subject, in: project, mostFiles: mostFiles, wanting: Self.mayBeCalledByCheck)
+        let code = [usage.arguments.map { "(\($0))" }, usage.finish].compactMap(\.self).joined(separator: "\n")
+        var slice = Slice(of: subject, in: project, mostFiles: mostFiles, usage: code, wanting: Self.mayBeCalledByCheck)
         for _ in 0..<Self.mostRounds {
             guard slice.files.count <= mostFiles else {
                 throw Failure(tr("It needs more than the limit of \(Limits.sourceFiles) source files."))

@@ -32,6 +32,8 @@ final class RecordReader {
     private(set) var hasExitHandlers: Bool = false
     /// The event that would report each task that waits for a continuation, by the probe's number for the continuation.
     private(set) var continuations: [Int64: Event] = [:]
+    /// A callback of URLSession's that had no place in its queue, when the flags were read.
+    private(set) var waitingCallback: WireCallback?
     /// How many requests to read the operations' flags the probe has completed.
     private(set) var samplesAnswered: Int = 0
     /// Why the child could not load the program.
@@ -86,6 +88,11 @@ final class RecordReader {
     /// The label of the operation queue with this number.
     func queueLabel(_ id: Int64) -> String? { queues.labels[id] }
 
+    /// The label of the operation or the operation queue that a wait is for.
+    func target(of wait: WireWait, numbered id: Int64) -> String? {
+        wait == .operation ? label(id) : wait == .queue ? queueLabel(id) : nil
+    }
+
     /// Lets the held thread go on.
     func releaseHold() { wire_release_hold(wire) }
 
@@ -123,14 +130,19 @@ final class RecordReader {
             emit(event(.statement(column: Int(statement.column), depth: Int(statement.depth)), from: record))
         case .will, .did: handleChange(record)
         case .flag: handleFlag(record)
-        case .enqueue, .start, .barrier, .main, .cancel, .sawCancel, .depend, .undepend, .skippedMain:
+        case .enqueue, .start, .barrier, .main, .cancel, .sawCancel, .depend, .undepend, .skippedMain, .observedLate:
             if let call = operationCall(in: record) { emit(event(.operation(call), from: record)) }
         case .scheduled, .due, .began, .ended, .dropped, .blockCancelled: handleWork(record)
         case .queue:
             guard let settings = queues.update(record.payload.queue, name: text(of: record)) else { return }
             emit(event(.queue(settings), from: record))
         case .sleep: emit(event(.sleep(seconds: Double(wireTime: record.payload.sleep_nanoseconds)), from: record))
-        case .wait: handleWait(record)
+        case .taskCancelled:
+            var work = Work(id: 0, .cancelled)
+            work.taskId = Int(record.payload.cancelled_task)
+            emit(event(.work(work), from: record))
+        case .callbackWaiting: waitingCallback = record.payload.callback
+        case .wait, .waitExpired: handleWait(record)
         case .timeLimit:
             var wait = Wait(for: ThreadState.Wait(wire: record.payload.waiting.kind) ?? .condition)
             wait.limit = Double(wireTime: record.payload.waiting.target)
@@ -189,7 +201,7 @@ final class RecordReader {
         change.lone = sent.is_lone.trueOrNil
         var event = event(.kvo(change), from: record)
         // No line of the program sent Foundation's own changes.
-        if origin == .foundation { event.place = nil }
+        if sent.key != .other { event.place = nil }
         emit(event)
     }
 
@@ -207,10 +219,14 @@ final class RecordReader {
             return OperationCall(.enqueue, queue: queueLabel(enqueue.queue_id), other: label(enqueue.adding_op))
         case .start:
             let isByHand = !payload.start.is_by_queue
-            return OperationCall(.start, byHand: isByHand.trueOrNil, ready: Bool(wire: payload.start.is_ready))
+            var call = OperationCall(.start, byHand: isByHand.trueOrNil, ready: Bool(wire: payload.start.is_ready))
+            call.lineage = record.text_length == 0 ? nil : text(of: record)
+            call.completion = payload.start.has_completion_block.trueOrNil
+            return call
         case .barrier: return OperationCall(.barrier, queue: queueLabel(payload.barrier_queue_id))
         case .main: return OperationCall(.enterCancelled)
         case .skippedMain: return OperationCall(.skipMain)
+        case .observedLate: return OperationCall(.observeLate)
         case .cancel: return OperationCall(.cancel)
         case .sawCancel: return OperationCall(.seeCancel)
         case .depend: return OperationCall(.depend, other: label(payload.dependency))
@@ -230,8 +246,10 @@ final class RecordReader {
     private func handleWait(_ record: WireRecord) {
         let waiting = record.payload.waiting
         guard let kind = ThreadState.Wait(wire: waiting.kind) else { return }
-        let queue = kind == .sync ? works.number(ofQueue: waiting.target) : nil
-        emit(event(.wait(Wait(for: kind, queue: queue)), from: record))
+        var wait = Wait(for: kind, queue: kind == .sync ? works.number(ofQueue: waiting.target) : nil)
+        wait.target = target(of: waiting.kind, numbered: waiting.target)
+        wait.expired = (record.kind == .waitExpired).trueOrNil
+        emit(event(.wait(wait), from: record))
     }
 
     private func handleHold(_ record: WireRecord) {

@@ -92,7 +92,7 @@ private struct Access {
             ?? frames.lazy.compactMap { Self.place(in: $0, of: executable) }.first
     }
 
-    /// The place of the first code after a frame that has a line. The check of an `inout` access has no line of its
+    /// The place of the first code after a frame, in the same function, that has a line. The check of an `inout` access has no line of its
     /// own. It comes just before the call that makes the access.
     private static func place(justAfter frame: Substring, of executable: Executable) -> Place? {
         let fields = frame.split(separator: " ")
@@ -100,9 +100,11 @@ private struct Access {
             let offset = Int(fields[1].dropFirst("0x".count), radix: 16)
         else { return nil }
         let following = stride(from: offset, to: offset + bytesSearched, by: 4).map(String.init)
-        let command = [symbolizer, "--obj=\(executable.library)", "--output-style=GNU", "--functions=none"] + following
+        let command = [symbolizer, "--obj=\(executable.library)", "--output-style=GNU", "--no-inlines"] + following
         let lines = (try? ChildProcess.run(command, in: "/"))?.output.split(separator: "\n") ?? []
-        return lines.lazy.compactMap { place(in: $0, of: executable) }.first
+        // Each address gives two lines: its function, and its place.
+        let starts = stride(from: 0, to: lines.count - 1, by: 2).prefix { lines[$0] == lines[0] }
+        return starts.lazy.compactMap { place(in: lines[$0 + 1], of: executable) }.first
     }
 
     /// Maps a frame, which ends in the compiled copy's `PATH:LINE`, back to the source as it was written.

@@ -19,8 +19,14 @@ struct Snapshot {
         let isHeld: Bool
         /// Whether the program made the thread, as opposed to its being a worker of the pool.
         let isOwnThread: Bool
+        /// Whether the thread is one of Dispatch's pool.
+        let isInPool: Bool
         /// Whether the thread is in a run loop that returns once it has handled something.
         let runsOneTurn: Bool
+        /// When the thread's latest sleep or timed wait ends.
+        let wakeTime: Double
+        /// Whether the thread waits for something else until then, and does not just sleep.
+        let wakesByTimeout: Bool
 
         /// Whether the thread will wake by itself and go on with the program's code.
         var isSleepingOutsideRunLoop: Bool { status.state == .sleeping && status.waitsFor != .runLoop }
@@ -45,8 +51,15 @@ struct Snapshot {
         let survey = ThreadStateReader(of: child, reader, stillSince: earlier)
         kernelThreads = survey.kernelThreads
         threads = survey.programThreads()
+        let isPoolUsedUp = threads.count { $0.isInPool && $0.status.state == .blocked } >= wire_pool_size
         pending = waitingEntries(in: reader.works).map { entry in
-            (entry, pendingWork(for: entry, queueHolders: survey.queueHolders, at: time))
+            var work = pendingWork(for: entry, queueHolders: survey.queueHolders, at: time)
+            if isPoolUsedUp, entry.needsPoolThread, work.mayCome { work.needsThread = true }
+            if entry.via == .network, let callback = reader.waitingCallback {
+                work.blockedBy = callback.holder == 0 ? nil : Int(callback.holder)
+                work.needsPlaceIn = reader.queueLabel(callback.queue_id)
+            }
+            return (entry, work)
         }
     }
 

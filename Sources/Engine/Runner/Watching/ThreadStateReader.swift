@@ -6,7 +6,7 @@ import Trace
 /// Reads the child's threads from the kernel and from their slots, and works out the state of each for a snapshot.
 struct ThreadStateReader {
     let kernelThreads: [KernelThread]
-    /// The number of the thread that holds each serial dispatch queue, by the queue's address.
+    /// The number of the thread that holds each serial dispatch queue, or is in a sync on any, by the queue's address.
     let queueHolders: [Int64: Int]
 
     private let child: pid_t
@@ -28,7 +28,7 @@ struct ThreadStateReader {
         for entry in runningWork {
             if let queue = entry.serialQueue { holders[queue] = entry.runner }
         }
-        for slot in slots where slot.sync_queue != 0 { holders[slot.sync_queue] = Int(slot.number) }
+        for slot in slots { for queue in slot.syncQueues { holders[queue] = Int(slot.number) } }
         queueHolders = holders
     }
 
@@ -60,7 +60,9 @@ struct ThreadStateReader {
         return Snapshot.Thread(
             number: number, op: reader.label(isNotifying ? slot.notifying_op : slot.op), place: place, status: status,
             isHeld: slot.wait == .hold, isOwnThread: runningWork.contains { $0.runner == number && $0.via == .thread },
-            runsOneTurn: slot.wait == .runLoop && slot.wait_target == wire_one_turn)
+            isInPool: runningWork.contains { $0.runner == number && $0.needsPoolThread },
+            runsOneTurn: slot.wait == .runLoop && slot.wait_target == wire_one_turn,
+            wakeTime: Double(wireTime: slot.wakes_at), wakesByTimeout: slot.wakes_by_timeout)
     }
 
     /// Whether a thread has run since the earlier snapshot. Threads that take turns at a lock are each seen waiting,
@@ -98,20 +100,25 @@ struct ThreadStateReader {
         return ThreadState(.blocked, waitsFor: call, target: target(of: slot))
     }
 
-    /// The label of the operation or operation queue that the thread waits for.
-    private func target(of slot: WireThread) -> String? {
-        switch slot.wait {
-        case .operation: reader.label(slot.wait_target)
-        case .queue: reader.queueLabel(slot.wait_target)
-        default: nil
-        }
-    }
+    private func target(of slot: WireThread) -> String? { reader.target(of: slot.wait, numbered: slot.wait_target) }
 
     /// The thread that holds the serial queue or the lock that this one waits for.
     private func holder(awaitedBy slot: WireThread, status: ThreadState, kernelWait: KernelThread.Wait?) -> Int? {
-        if slot.wait == .sync { return queueHolders[slot.wait_target] }
+        if slot.wait == .sync {
+            // A concurrent queue makes a thread wait only where a barrier is involved, and then for any thread inside it.
+            let inside = runningWork.filter { $0.queue == slot.wait_target }.compactMap(\.runner)
+            let isInsideItself = inside.contains(Int(slot.number)) || slot.syncQueues.contains(slot.wait_target)
+            return isInsideItself ? Int(slot.number) : queueHolders[slot.wait_target] ?? inside.min()
+        }
         guard status.waitsFor == .lock, case .endless(let address, _) = kernelWait else { return nil }
         let owners = KernelThread.possibleOwners(ofLockAt: address, in: child)
         return slots.first { owners.contains($0.tid) }.map { Int($0.number) }
+    }
+}
+
+extension WireThread {
+    /// The dispatch queues that the thread is inside by a call of `sync`.
+    fileprivate var syncQueues: [Int64] {
+        withUnsafeBytes(of: sync_queues) { $0.bindMemory(to: Int64.self).filter { $0 != 0 } }
     }
 }

@@ -45,7 +45,11 @@ final class Watchdog {
     private var nextSnapshotTime = 0.0
     private var stillSince = 0.0
 
-    init(child: pid_t, reader: RecordReader, runState: RunState, executable: Executable) {
+    /// The delays that a hold has to respect, in a run that has one.
+    private let delays: HeldDelays?
+
+    init(child: pid_t, reader: RecordReader, runState: RunState, executable: Executable, delays: HeldDelays?) {
+        self.delays = delays
         self.child = child
         self.reader = reader
         self.runState = runState
@@ -67,7 +71,7 @@ final class Watchdog {
             judgement = .running
         }
         let isWorkDone = !hasWorkLeft
-        if isWorkDone, reader.isPastLastLine, !mayHaveUnseenWork {
+        if isWorkDone, isOver {
             judgement = .completed
             return
         }
@@ -98,7 +102,8 @@ final class Watchdog {
             if !(judgement == .stuck && isStuck(snapshot)) { judgement = .running }
         } else if let heldSince = reader.heldSince {
             let holdTimeLeft = Self.holdLimit - (Clock.now - heldSince)
-            if !othersCanMove(snapshot, before: time + holdTimeLeft) { reader.releaseHold() }
+            let limit = min(time + holdTimeLeft, delays?.latestRelease ?? .infinity)
+            if !othersCanMove(snapshot, before: limit) { reader.releaseHold() }
         } else if hasOnlyIdleLeft(snapshot) {
             judgement = .completed
         } else {
@@ -107,6 +112,9 @@ final class Watchdog {
     }
 
     // MARK: What the events say
+
+    /// Whether the events so far show the end of the run.
+    var isOver: Bool { reader.isPastLastLine && !mayHaveUnseenWork && !hasWorkLeft }
 
     /// Whether an operation is queued, or there is work that the run waits for.
     private var hasWorkLeft: Bool {
@@ -143,9 +151,7 @@ final class Watchdog {
         return !(mayBeWoken && (main.runsOneTurn || mayStopRunLoop))
     }
 
-    private var mayStopRunLoop: Bool {
-        runState.beginning.sources.contains { $0.text.utf8.contains("CFRunLoopStop".utf8) }
-    }
+    private var mayStopRunLoop: Bool { runState.beginning.spans.contains { $0.role == .stopsRunLoop } }
 
     /// Whether the program is asleep after its last line. One snapshot shows that, unless work may be unseen.
     private func hasComeToRest(_ snapshot: Snapshot, isStill: Bool) -> Bool {
@@ -174,11 +180,14 @@ final class Watchdog {
             && snapshot.threads.allSatisfy { $0.status.state == .blocked || $0.status.state == .parked }
     }
 
-    /// Whether anything could yet overtake the held thread: a thread that will wake, or work due before `limit`.
+    /// Whether anything could yet overtake the held thread before `limit`, and before any wait runs out of time: a
+    /// thread that will wake, or work that is due.
     ///
     /// A thread in a run loop does not count, nor does repeating work that belongs to no operation.
     private func othersCanMove(_ snapshot: Snapshot, before limit: Double) -> Bool {
-        snapshot.threads.contains { !$0.isHeld && $0.isSleepingOutsideRunLoop }
+        let sleeping = snapshot.threads.filter { !$0.isHeld && $0.isSleepingOutsideRunLoop }
+        let limit = sleeping.filter(\.wakesByTimeout).map(\.wakeTime).reduce(limit, min)
+        return sleeping.contains { !$0.wakesByTimeout && $0.wakeTime < limit }
             || snapshot.pending.contains { entry, work in
                 work.mayCome && (work.due ?? 0) < limit && (!entry.repeats || entry.op != nil)
             }

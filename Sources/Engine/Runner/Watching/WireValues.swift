@@ -85,6 +85,18 @@ extension ThreadState.Wait {
         case .operation: self = .operation
         case .queue: self = .queue
         case .runLoop: self = .runLoop
+        case .condition: self = .condition
+        default: return nil
+        }
+    }
+}
+
+extension Crash.Cause {
+    init?(wire: WireCrash) {
+        switch wire {
+        case .freeingDependencies: self = .freeingDependencies
+        case .freeingIdleSource: self = .freeingIdleSource
+        case .leavingGroup: self = .leavingGroup
         default: return nil
         }
     }

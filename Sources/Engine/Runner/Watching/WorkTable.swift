@@ -18,6 +18,8 @@ struct WorkTable {
         /// Whether Foundation scheduled the work for its own purposes, so the trace leaves it out.
         let isLibrary: Bool
         let isTask: Bool
+        /// The number of the task that the work is a part of, or 0.
+        let task: Int64
         /// The dispatch queue's address, or 0.
         let queue: Int64
         /// The dispatch queue's address, if it is a serial queue.
@@ -30,9 +32,10 @@ struct WorkTable {
         var runner: Int?
         /// Whether the work was dropped while it ran, and so will not repeat.
         var isDropped: Bool = false
-        /// Whether `began` has been reported already. A download reports it at its first answer, and must not do so
-        /// again.
-        var isBeginningReported: Bool = false
+
+        /// Whether the work runs on one of the limited threads of Dispatch's pool. A serial queue always gets a thread,
+        /// and on Apple's systems tasks have a pool of their own.
+        var needsPoolThread: Bool { queue != 0 && serialQueue == nil && task == 0 }
     }
 
     /// Receives a step in the life of an entry.
@@ -64,7 +67,7 @@ struct WorkTable {
         var id: Int { Int(record.payload.work_id) }
         switch record.kind {
         case .scheduled: add(Entry(record, op: op), report: report)
-        case .due: markDue(id, report: report)
+        case .due: markDue(id)
         case .began: begin(id, on: Int(record.thread), report: report)
         case .ended: end(id, at: Double(wireTime: record.time), report: report)
         case .dropped:
@@ -83,6 +86,7 @@ struct WorkTable {
         var work = Work(id: entry.id, .scheduled, via: entry.via, due: entry.due, repeats: entry.repeats.trueOrNil)
         work.queue = number(ofQueue: entry.queue)
         work.task = entry.isTask.trueOrNil
+        work.taskId = entry.task == 0 ? nil : Int(entry.task)
         report(work, entry)
     }
 
@@ -94,24 +98,14 @@ struct WorkTable {
         if idsByBlock[entry.block]?.isEmpty == true { idsByBlock[entry.block] = nil }
     }
 
-    /// Marks work as due: a notify whose group has emptied becomes an ordinary block, and a download that has answered
-    /// has begun.
-    private mutating func markDue(_ id: Int, report: Report) {
-        guard let entry = entries[id] else { return }
-        if entry.via == .notify {
-            entries[id]?.via = .async
-            notifies.remove(id)
-        } else if entry.via == .network {
-            entries[id]?.isBeginningReported = true
-            report(Work(id: id, .began), entry)
-        }
-    }
+    /// Makes an ordinary block of a notify whose group has emptied.
+    private mutating func markDue(_ id: Int) { if notifies.remove(id) != nil { entries[id]?.via = .async } }
 
     private mutating func begin(_ id: Int, on thread: Int, report: Report) {
         guard let entry = entries[id] else { return }
         entries[id]?.runner = thread
         unlist(entry)
-        if !entry.isBeginningReported { report(Work(id: id, .began), entry) }
+        report(Work(id: id, .began), entry)
     }
 
     /// Removes the entry or, if it repeats, makes it pending again.
@@ -160,9 +154,10 @@ extension WorkTable.Entry {
             repeats: schedule.repeats,
             isLibrary: schedule.is_library,
             isTask: schedule.is_task,
+            task: schedule.is_task ? schedule.task : 0,
             queue: schedule.queue,
             serialQueue: schedule.queue_is_serial ? schedule.queue : nil,
-            block: isTimer ? 0 : schedule.block,
+            block: isTimer || schedule.is_task ? 0 : schedule.block,
             scheduler: Int(record.thread))
     }
 }

@@ -25,6 +25,16 @@ final class Draft {
     /// A line that tells the compiler which line of this file comes next.
     func location(line: Int) -> String { "#sourceLocation(file: \"\(displayName)\", line: \(line))\n" }
 
+    /// The line and the column that a position of the file has in the edited copy.
+    func position(inCopyOf position: Int) -> (line: Int, column: Int) {
+        let line = outline.lines.line(at: position)
+        let before = outline.lines.start(ofLine: line)..<position
+        let inserted = insertions.filter { before.contains($0.key) }.map(\.value.utf8.count)
+        let replaced = replacements.filter { before.contains($0.key) && $0.value.end <= position }
+            .map { $0.value.text.utf8.count - ($0.value.end - $0.key) }
+        return (line, (inserted + replaced).reduce(before.count + 1, +))
+    }
+
     /// Puts the text after whatever has been inserted there before.
     func insert(_ text: String, at position: Int) { insertions[position, default: ""] += text }
 

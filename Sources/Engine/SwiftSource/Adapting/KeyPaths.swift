@@ -5,10 +5,14 @@ extension Adapter {
     private static let keyPathsOfFlags = Set(
         ["isReady", "isExecuting", "isFinished", "isCancelled"].flatMap { [".\($0)", "Operation.\($0)"] })
 
+    private static let flagsOfFoundation: Set<String> = [
+        "isReady", "isExecuting", "isFinished", "isCancelled", "isSuspended", "isPaused", "isIndeterminate",
+    ]
+
     /// Writes keys as strings wherever KVO is given a key path, since Linux cannot name a key path at run time.
     mutating func adaptKeyPaths(in draft: Draft) {
         for macro in draft.outline.code.keyPathMacros {
-            draft.replace(macro.tokens, with: Self.quotedKey(of: macro.path))
+            draft.replace(macro.tokens, with: Self.quotedKey(of: objectiveCPath(macro.path)))
             note(Message(verbatim: "#keyPath"))
         }
         let calls = draft.outline.code.keyValueCalls
@@ -21,9 +25,18 @@ extension Adapter {
             }
             useShims(for: Message(verbatim: "observe"))
         }
-        if calls.contains(where: { $0.method == .addObserver && $0.labels.contains("forKeyPath") }) {
-            useShims(for: Message(verbatim: "addObserver"))
+        for call in calls where call.labels.contains("forKeyPath") {
+            useShims(for: Message(verbatim: call.method.rawValue))
         }
+    }
+
+    /// A path with Foundation's flags under the names that Objective-C has for them, which lack the `is`.
+    private func objectiveCPath(_ path: String) -> String {
+        let own = types.flatMap(\.type.members).filter { !$0.annotations.contains("override") }.map(\.name)
+        return path.split(separator: ".").map { name in
+            let isFoundations = Self.flagsOfFoundation.contains(String(name)) && !own.contains(String(name))
+            return isFoundations ? name.dropFirst("is".count).lowercased() : String(name)
+        }.joined(separator: ".")
     }
 
     private mutating func adaptNotification(_ call: KeyValueCall, in draft: Draft) {

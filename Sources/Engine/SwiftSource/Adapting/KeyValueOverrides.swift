@@ -12,10 +12,38 @@ extension Adapter {
     /// Puts a class between the program's and Foundation's, with the members that only Apple's lets one override.
     mutating func supplyKeyValueOverrides() {
         let needed = types.flatMap(\.type.members).compactMap(Self.standInChange)
-        guard !needed.isEmpty else { return }
+        let hasReaders = listComputedProperties()
+        guard !needed.isEmpty || hasReaders else { return }
         for change in needed { useShims(for: change) }
         replaceFoundationSuperclasses()
         listKeyRules()
+    }
+
+    /// Lets the shims read computed properties by name, as Apple's KVO does, where an observer may need that. Returns
+    /// whether there were any. Reflection finds the stored ones.
+    private func listComputedProperties() -> Bool {
+        let calls = drafts.flatMap(\.outline.code.keyValueCalls)
+        let readsByName = calls.contains { call in
+            call.labels.contains("forKeyPath") || call.method == .observe && call.keyPath?.count { $0 == "." } ?? 0 > 1
+        }
+        guard readsByName, implicitImports.contains(Self.shimModule) else { return false }
+        var hasAny = false
+        for (draft, type) in types where type.kind == .class && !type.annotations.contains("@MainActor") {
+            let computed = type.members.filter { member in
+                member.kind == .variable && member.accessors.contains("get") && !member.isStatic
+                    && !member.annotations.contains("override", "@MainActor") && visibility.isVisible(member, in: type)
+            }
+            let root = visibility.lineage(of: type.name).last ?? ""
+            guard !computed.isEmpty, Self.classesWithStandIns.contains(root), let bodyRange = type.bodyRange else {
+                continue
+            }
+            let cases = computed.map { "case \"\($0.name)\": return self.`\($0.name)` as Any; " }.joined()
+            draft.insert(
+                " public override func __oplabValue(_ key: Swift.String) -> Any? "
+                    + "{ switch key { \(cases)default: return super.__oplabValue(key) } };", at: bodyRange.lowerBound)
+            hasAny = true
+        }
+        return hasAny
     }
 
     /// The adaptation to report for a member that only Apple's Foundation lets one override, or nil for any other.

@@ -50,7 +50,7 @@ struct Visibility {
     }
 
     /// A class's name, and those of its superclasses.
-    private func lineage(of name: String) -> [String] {
+    func lineage(of name: String) -> [String] {
         var names = [name]
         while let parent = declarations[names[names.count - 1]]?.compactMap(\.superclass).first,
             !names.contains(parent)

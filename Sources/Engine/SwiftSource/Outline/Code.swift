@@ -11,7 +11,8 @@ package struct Code: Sendable {
     /// The number of tokens, in which the text of a string counts for one.
     package fileprivate(set) var tokenCount: Int = 0
 
-    /// The positions of the calls and returns that stand as statements. A closure of one statement is not counted.
+    /// The positions of the calls and returns that stand as statements. A closure of one statement is not counted, nor
+    /// is a branch that gives a value, since the compiler may not mark those.
     fileprivate(set) var statementStarts: [Int] = []
     /// The names of the functions that the code declares, at any depth.
     fileprivate(set) var functionNames: Set<String> = []
@@ -65,7 +66,7 @@ private final class CodeReader: SyntaxVisitor {
     }
 
     override func visitPost(_ node: CodeBlockItemListSyntax) {
-        guard node.count > 1 || node.parent?.is(ClosureExprSyntax.self) != true else { return }
+        guard node.count > 1 || !node.mayBeValue else { return }
         for item in node where item.item.is(FunctionCallExprSyntax.self) || item.item.is(ReturnStmtSyntax.self) {
             code.statementStarts.append(item.byteRange.lowerBound)
         }
@@ -79,5 +80,24 @@ private final class CodeReader: SyntaxVisitor {
         guard let call = Call(node) else { return }
         code.calls.append(call)
         if let keyValueCall = KeyValueCall(node, named: call.name) { code.keyValueCalls.append(keyValueCall) }
+    }
+}
+
+extension CodeBlockItemListSyntax {
+    /// Whether a lone statement here may be the value of a closure, or of an `if` or a `switch`.
+    fileprivate var mayBeValue: Bool {
+        let steps: Set<SyntaxKind> = [.codeBlock, .ifExpr, .switchCase, .switchCaseList, .switchExpr]
+        guard
+            let outside = sequence(first: Syntax(self), next: \.parent).dropFirst().first(where: {
+                !steps.contains($0.kind)
+            })
+        else { return false }
+        if outside.is(ExpressionStmtSyntax.self), let list = outside.parent?.parent?.as(CodeBlockItemListSyntax.self) {
+            let result = list.parent?.parent?.as(FunctionDeclSyntax.self)?.signature.returnClause
+            return list.count == 1 && (result != nil || list.mayBeValue)
+        }
+        return outside.is(ExprSyntax.self) || outside.is(InitializerClauseSyntax.self)
+            || outside.is(ExprListSyntax.self)
+            || outside.is(ReturnStmtSyntax.self)
     }
 }

@@ -56,7 +56,7 @@ struct SelectorMacro: Sendable {
 /// A call of one of the methods of key-value observing.
 struct KeyValueCall: Sendable {
     enum Method: String {
-        case willChangeValue, didChangeValue, observe, addObserver
+        case willChangeValue, didChangeValue, observe, addObserver, removeObserver
     }
 
     /// How many tokens of the first argument are searched for a key. A key takes few, and an argument may hold any
@@ -91,10 +91,11 @@ struct KeyValueCall: Sendable {
     }
 }
 
-/// The tokens joined, if they are names and dots and nothing else.
+/// The tokens joined, if they are names and dots and nothing else. The `?` of an optional chain is left out.
 private func dottedName(_ tokens: some Sequence<TokenSyntax>) -> String? {
     var name = ""
     for token in tokens {
+        if token.tokenKind == .postfixQuestionMark { continue }
         guard token.isWord || token.tokenKind == .period else { return nil }
         name += token.text
     }

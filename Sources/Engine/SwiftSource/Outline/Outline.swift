@@ -15,6 +15,7 @@ package struct Outline: Sendable {
     let topLevelCode: TopLevelCode
     /// What the whole file calls and mentions.
     let code: Code
+    let constructs: Constructs
 
     /// Whether the file has XCTest or Swift Testing tests.
     package var holdsTests: Bool {
@@ -38,6 +39,7 @@ package struct Outline: Sendable {
         imports = items.compactMap(Import.init)
         topLevelCode = TopLevelCode(items)
         code = Code(file)
+        constructs = Constructs(reading: file)
     }
 }
 

@@ -36,6 +36,9 @@ struct LineTable: Sendable {
         }
     }
 
+    /// The position at which a line begins.
+    func start(ofLine line: Int) -> Int { lineStarts[line - 1] }
+
     /// The number of the line that holds a position, counting from 1.
     func line(at position: Int) -> Int {
         var candidates = lineStarts.indices

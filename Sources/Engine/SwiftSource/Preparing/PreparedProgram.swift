@@ -1,4 +1,5 @@
 import Messages
+import SourceSpans
 
 /// The copy of a program that the compiler sees. Every line keeps its number.
 package struct PreparedProgram: Sendable {
@@ -17,7 +18,7 @@ package struct PreparedProgram: Sendable {
     package let implicitImports: [String]
     package let awaitsAtTopLevel: Bool
     package let lineMap: LineMap
-    package let operationCode: [OperationCode]
+    package let spans: [SourceSpan]
     /// A name in the program that shows it to be Swift 2, if there is one.
     let swift2Name: String?
 
@@ -58,7 +59,7 @@ package struct PreparedProgram: Sendable {
         implicitImports = adapter.implicitImports.sorted()
         awaitsAtTopLevel = start.awaits
         lineMap = LineMap(sourceNames: displayNames, generatedNames: files.map(\.name))
-        operationCode = OperationCode.all(in: drafts, except: drafts.count > 1 ? entryFile : nil)
+        spans = SpanFinder.spans(in: drafts, except: drafts.count > 1 ? entryFile : nil)
         swift2Name = Self.swift2Names.first(where: Set(drafts.flatMap(\.outline.code.words)).contains)
     }
 

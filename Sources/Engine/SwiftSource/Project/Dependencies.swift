@@ -33,10 +33,10 @@ struct Dependencies {
     private var takenTypeNames: Set<String> = []
 
     /// Gathers what `subject` needs. `isWanted` picks members of the class's extensions that no code of the project
-    /// need mention. The search gives up once it has more than `mostFiles`.
+    /// need mention, and `usage` is Swift that will be written beside the class. The search gives up once it has more than `mostFiles`.
     init(
         of subject: ProjectClass, in project: Project, without leftOut: Set<Address>, whole keptWhole: Set<Address>,
-        asked: Set<String>?, isWanted: (String) -> Bool, mostFiles: Int
+        asked: Set<String>?, isWanted: (String) -> Bool, usage: [Mention], mostFiles: Int
     ) {
         self.project = project
         self.leftOut = leftOut
@@ -47,6 +47,7 @@ struct Dependencies {
             if project[address].names.contains(where: isWanted) { take(address) }
         }
         for name in Self.everydayTypes.sorted() { reachOutsideType(named: name) }
+        for mention in usage { follow(mention.name, mayBeGlobal: !mention.isOfMember, from: subject.file) }
         var filesRead: Set<Int> = []
         while filesRead.count <= mostFiles, let address = unread.popLast() {
             filesRead.insert(address.file)

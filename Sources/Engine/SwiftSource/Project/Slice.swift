@@ -45,6 +45,7 @@ package struct Slice {
     private let subject: ProjectClass
     private let project: Project
     private let isWanted: (String) -> Bool
+    private let usage: [Mention]
     private let mostFiles: Int
     private var needed: Set<Address> = []
     /// What was left out, each with the first cause of that.
@@ -54,13 +55,15 @@ package struct Slice {
     private var asked: Set<String>?
 
     /// Makes the first slice of a class. `isWanted` picks the members that a check may call, although the project's
-    /// code does not. With more than `mostFiles`, the slice is not whole.
+    /// code does not. `usage` is Swift of the user's that the check will add. With more than `mostFiles`, the slice is not whole.
     package init(
-        of subject: ProjectClass, in project: Project, mostFiles: Int, wanting isWanted: @escaping (String) -> Bool
+        of subject: ProjectClass, in project: Project, mostFiles: Int, usage: String = "",
+        wanting isWanted: @escaping (String) -> Bool
     ) {
         self.subject = subject
         self.project = project
         self.isWanted = isWanted
+        self.usage = usage.isEmpty ? [] : Mention.all(in: usage)
         self.mostFiles = mostFiles
         gather(upTo: min(Self.mostFilesOnSpeculation, mostFiles))
         guard files.count > min(Self.mostFilesOnSpeculation, mostFiles) else { return }
@@ -146,8 +149,7 @@ package struct Slice {
         needed =
             Dependencies(
                 of: subject, in: project, without: Set(leftOut.keys), whole: keptWhole, asked: asked,
-                isWanted: isWanted,
-                mostFiles: mostFiles
+                isWanted: isWanted, usage: usage, mostFiles: mostFiles
             )
             .needed
         files = [subject.file] + Set(needed.map(\.file)).subtracting([subject.file]).sorted()

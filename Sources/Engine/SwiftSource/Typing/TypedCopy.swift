@@ -72,7 +72,7 @@ extension PreparedProgram {
         implicitImports = implicit.sorted()
         awaitsAtTopLevel = awaits
         lineMap = LineMap(sourceNames: scope.sources.map(\.name), generatedNames: files.map(\.name))
-        operationCode = OperationCode.all(in: drafts, except: nil, earlierTypes: earlierTypes)
+        spans = SpanFinder.spans(in: drafts, except: nil, earlierTypes: earlierTypes)
         swift2Name = Self.swift2Names.first(where: Set(main.outline.code.words).contains)
     }
 }

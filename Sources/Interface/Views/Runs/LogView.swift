@@ -82,8 +82,8 @@ package struct LogView {
             crashReport = [.conclusion([""] + render(crash, of: event, in: layout))]
             return []
         case .finding(let finding):
-            // These two say all that the report of the crash would.
-            if finding.code == .crashed || finding.code == .wrongThread { crashReport = nil }
+            // These say all that the report of the crash would.
+            if [.crashed, .wrongThread, .deadlock].contains(finding.code) { crashReport = nil }
             return (crashReport.take() ?? []) + [.finding(finding)]
         case .end(let ending):
             let lines = summary(ending, at: event.time ?? 0).wrapped(to: layout.proseWidth)

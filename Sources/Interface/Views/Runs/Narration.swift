@@ -55,6 +55,7 @@ extension Event {
             return tr("willChangeValue only tells observers that a change is coming. The queue does nothing yet.")
         }
         if change.lone == true { return tr("A did with no will reaches no observer, the queue included.") }
+        if change.origin == .emulated, change.value == nil { return tr("Apple's Foundation tells observers of this.") }
         switch (Key.documented(change.key), change.value) {
         case (Key.finished, true):
             return tr(

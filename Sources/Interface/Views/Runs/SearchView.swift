@@ -12,7 +12,12 @@ package struct SearchView {
     package func race(in trace: Trace, replay: String) -> [Text] {
         var lines: [Text] = []
         if let (held, overtaker) = trace.race {
-            lines += ["", Text(tr("One thread was held before this line:"))]
+            let isStart = held.kind == .hold(Hold(.held, column: 0))
+            let title =
+                isStart
+                ? tr("The start of \(held.op ?? "") was held. It was added here:")
+                : tr("One thread was held before this line:")
+            lines += ["", Text(title)]
             lines += trace.beginning.quote(held.place, in: layout)
             if let overtaker {
                 lines.append(Text(tr("Meanwhile another ran this one:")))

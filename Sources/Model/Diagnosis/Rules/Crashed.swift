@@ -18,10 +18,50 @@ final class Crashed: Rule {
                 Message("The program exited with status \(run.ending.exitStatus ?? 0)."),
                 fix: Message("Find the call of exit, and what led to it. Any status but 0 counts as a failure."))
         }
+        let (cause, fix) = explanation(of: crash, at: event, run)
         return Self.finding(
             event.op.map { Message("The program crashed in \($0).") } ?? Message("The program crashed."), op: event.op,
-            at: event.place, details: [crash.message ?? crash.signal].compactMap(\.self).map(Message.init(verbatim:)),
-            fix: run.runState.sourceText.mentions(event.place, "leave") ? Advice.leaveOnEveryPath : fix(for: crash))
+            at: event.place,
+            details: [(crash.message ?? crash.signal).map(Message.init(verbatim:)), cause].compactMap(\.self),
+            fix: fix)
+    }
+
+    /// What the run shows to have led to a crash, if anything, and what to do.
+    private func explanation(of crash: Crash, at event: Event, _ run: RuleContext) -> (cause: Message?, fix: Message) {
+        switch crash.cause {
+        case .freeingDependencies:
+            return (
+                Message("Each operation of a long chain freed its dependency in turn, until the stack was full."),
+                Message(
+                    "Put them on a queue of width 1 in place of the chain, or remove each dependency once it has finished."
+                )
+            )
+        case .freeingIdleSource:
+            return (
+                Message("This line made a dispatch source, which was freed while it was inactive or suspended."),
+                Message("Make the source where it is resumed, or resume it on every path, a cancelled one included.")
+            )
+        case .leavingGroup: return (nil, Advice.leaveOnEveryPath)
+        case nil: break
+        }
+        // Operation's own start() says this of an operation that is not ready, or is executing already.
+        if crash.message?.contains("receiver is") == true,
+            run.runState.source.has(.callsSuper, at: run.runState.site(of: event))
+        {
+            return (
+                nil,
+                Message(
+                    "An operation that keeps its own flags overrides start() and calls main() there, never super.start()."
+                )
+            )
+        }
+        let dependencies = event.op.flatMap { run.runState[$0] }?.dependencies ?? []
+        let cancelled = dependencies.filter { run.runState[$0]?.cancel != nil }
+        guard !cancelled.isEmpty, crash.message != nil else { return (nil, fix(for: crash)) }
+        return (
+            Message("Its dependency \(list(cancelled)) was cancelled, and a dependent runs all the same."),
+            Message("Check for the missing result, or cancel the dependents along with the operation.")
+        )
     }
 
     private func fix(for crash: Crash) -> Message {
@@ -29,6 +69,13 @@ final class Crashed: Rule {
         if message.contains("Could not extract a String from KeyPath") {
             return Message(
                 "KVO needs a key path to an @objc property. Mark it @objc dynamic, or use a key as a string.")
+        }
+        if message.contains("NSRangeException") {
+            return Message("Remove an observer once for each time that it was added.")
+        }
+        if message.contains("NSInternalInconsistencyException") {
+            return Message(
+                "Override observeValue in the observer, and pass to super only changes that are not its own.")
         }
         if message.contains("out of range") { return Message("Check the index against the count before using it.") }
         if message.contains("found nil") {

@@ -1,19 +1,43 @@
 import Messages
 import Trace
 
-/// A cycle of waits that passes through a blocked thread, or a wait that nothing is left to end.
+/// A ring in the graph of who waits for whom, or a wait that nothing is left to end.
 final class Deadlock: Rule {
     static let kind: FindingKind = FindingKind(
         code: .deadlock, severity: .error, meaning: Message("A wait blocks what it waits for"))
 
     func faults(in run: RuleContext) -> [Finding] {
+        if let finding = usedUpPool(in: run) { return [finding] }
         // libdispatch traps on a sync that it can see will never return, so a crash may be a deadlock too.
-        run.wasNotCutShort || run.ending.outcome == .crashed ? rings(in: run, guessing: false) : []
+        return run.wasNotCutShort || run.ending.outcome == .crashed ? rings(in: run, guessing: false) : []
+    }
+
+    /// The finding for a run whose every thread of the pool waits, while the work that could end that needs one more.
+    private func usedUpPool(in run: RuleContext) -> Finding? {
+        let starved = run.runState.pending.filter { $0.work.needsThread == true }
+        let blocked = run.runState.threads.filter { $0.state.state == .blocked && $0.number != Event.mainThread }
+        guard run.ending.outcome == .hung, !starved.isEmpty,
+            let thread = blocked.first(where: { $0.op != nil }) ?? blocked.first
+        else { return nil }
+        let starvedLine = starved.first { $0.work.library != true }.map { run.line($0.place) }
+        return Self.finding(
+            Message("All the threads of Dispatch's pool are blocked, so the work that they wait for cannot run."),
+            op: thread.op,
+            at: run.runState.ownLine(leadingTo: thread.place, on: thread.number),
+            details: [
+                Message("\(blocked.count) threads are blocked."), run.describe(thread),
+                starvedLine.map { Message("The work scheduled at \($0) needs a thread.") }
+                    ?? Message("Not yet started: \(list(run.runState.operations.filter(\.isWaiting).map(\.label)))."),
+            ],
+            fix: Message(
+                "Set maxConcurrentOperationCount to a few, or use asynchronous operations, which hold no thread."))
     }
 
     func guesses(about run: RuleContext) -> [Finding] {
         let isAtAStandstill = run.ending.isStuck || !run.hasPendingOutsideWork && !run.hasLiveOperation
-        return isAtAStandstill ? rings(in: run, guessing: true) : []
+        guard isAtAStandstill else { return [] }
+        let throughThreads = rings(in: run, guessing: true)
+        return throughThreads.isEmpty ? [ringOfOperations(in: run)].compactMap(\.self) : throughThreads
     }
 
     func fallbackFinding(on run: RuleContext) -> Finding? {
@@ -26,6 +50,12 @@ final class Deadlock: Rule {
         var details = blocked.prefix(4).map(run.describe) + continuations.prefix(2).map(run.describe)
         if !waiting.isEmpty { details.append(Message("Not yet started: \(list(waiting)).")) }
         let message = Message("The program is waiting, and no thread or scheduled work is left to wake it.")
+        if let observed = run.lateObserved.first {
+            return Self.finding(
+                message, op: culprit?.op, at: observed.lateObserver,
+                details: [run.describeLateObserver(of: observed)] + details,
+                fix: Advice.observeInTime)
+        }
         // A thread that is stuck on its way to resuming a continuation is the cause of both.
         let isThreadToBlame =
             culprit.map { $0.number != Event.mainThread && ![.operation, .queue].contains($0.state.waitsFor) } == true
@@ -70,8 +100,28 @@ final class Deadlock: Rule {
         }
     }
 
+    /// A ring with no thread in it: an asynchronous operation has nothing left but operations that it keeps from starting.
+    private func ringOfOperations(in run: RuleContext) -> Finding? {
+        let suspects = run.runState.operations.lazy.filter { $0.parent != nil && $0.isWaiting }.compactMap(\.parent)
+        guard
+            let ring = Set(suspects).sorted().lazy.compactMap({ run.graph.ring(from: .operation($0), guessing: false) })
+                .first,
+            let parent = ring[0].operationLabel, let child = ring.dropFirst().first?.operationLabel
+        else { return nil }
+        return Self.finding(
+            Message("\(parent) waits for \(child), which it keeps from starting."), op: parent,
+            at: run.runState[child]?.enqueue?.place, details: links(of: ring, run),
+            fix: run.runState[child]?.isWaitingForDependencies == true
+                ? Message("Remove one addDependency of the ring.")
+                : Message("Give its operations a queue of their own, or finish it first and let them follow."))
+    }
+
+    private func links(of ring: [WaitGraph.Node], _ run: RuleContext) -> [Message] {
+        zip(ring, ring.dropFirst() + [ring[0]]).compactMap { describe($0, waitingOn: $1, run) }
+    }
+
     private func finding(for thread: RunState.StoppedThread, in ring: [WaitGraph.Node], _ run: RuleContext) -> Finding {
-        var details = zip(ring, ring.dropFirst() + [ring[0]]).compactMap { describe($0, waitingOn: $1, run) }
+        var details = links(of: ring, run)
         if ring.allSatisfy({ $0.operationLabel == nil }), let op = thread.op { details += run.waitingBehind([op]) }
         if let key = thread.state.notifying {
             return Self.finding(
@@ -83,15 +133,22 @@ final class Deadlock: Rule {
         return Self.finding(
             Message("A wait on \(run.name(ofThread: thread.number)) blocks the very thing that it waits for."),
             op: thread.op, at: run.runState.ownLine(leadingTo: thread.place, on: thread.number), details: details,
-            fix: fix(for: thread, in: ring))
+            fix: fix(for: thread, in: ring, run))
     }
 
-    private func fix(for thread: RunState.StoppedThread, in ring: [WaitGraph.Node]) -> Message {
+    private func fix(for thread: RunState.StoppedThread, in ring: [WaitGraph.Node], _ run: RuleContext) -> Message {
         let needsMainThread = ring.count > 1 && ring.contains(.thread(Event.mainThread))
+        let needsCallback = ring.contains {
+            if case .work(let index) = $0 { run.runState.pending[index].work.via == .network } else { false }
+        }
         return switch thread.state.waitsFor {
         case .lock: Message("Let go of the lock or queue before calling code that takes it, and take two in one order.")
         case _ where needsMainThread:
             Message("Do not block the main thread. Use a completion block or a dependency, or run its run loop.")
+        case _ where needsCallback:
+            Message(
+                "Do not wait for a request on its session's delegateQueue. Go on in its callback, or use another queue."
+            )
         case .sync: Message("Use async, or call the code directly when it is already on that queue.")
         default: Message("Do not wait inside an operation for work on its own queue. Add a dependency instead.")
         }

@@ -24,7 +24,7 @@ final class EnqueuedTwice: ObservingRule {
 
     func rootCause(in operation: OperationHistory, _ run: RuleContext) -> (moment: Moment, finding: Finding)? {
         guard let (moment, message) = secondUses[operation] else { return nil }
-        let details = operation.enqueuePlace.map { [Message("It was first added at \(run.line($0)).")] } ?? []
+        let details = (operation.enqueue?.place).map { [Message("It was first added at \(run.line($0)).")] } ?? []
         return (
             moment,
             Self.finding(

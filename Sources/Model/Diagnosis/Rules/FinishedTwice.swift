@@ -11,10 +11,12 @@ package final class FinishedTwice: ObservingRule {
 
     private struct SecondFinish {
         /// The statements that led to the second finish, outermost first.
-        let stack: [Place]
+        let stack: [Site]
         let isByFoundation: Bool
         /// Whether the code that finished the operation the first time went straight on to do so again.
         let followsFirst: Bool
+        /// Whether the code had asked if the operation was finished, before the first finish made it so.
+        let hadTested: Bool
     }
 
     private var secondFinishes: [OperationHistory: SecondFinish] = [:]
@@ -23,19 +25,23 @@ package final class FinishedTwice: ObservingRule {
         guard operation.isFinishAnnounced, event.change?.announcesFinish == true, secondFinishes[operation] == nil,
             let first = operation.finish
         else { return }
+        // A start() that sends every key may be overtaken by the finish, and has not finished anything itself.
+        guard event.thread != operation.openingThread else { return }
         let activity = runState.activity(of: event.thread)
         secondFinishes[operation] = SecondFinish(
             stack: activity.stack(at: event.place), isByFoundation: event.change?.origin == .foundation,
-            followsFirst: first.thread == event.thread && activity.isInSameActivity(as: first))
+            followsFirst: first.thread == event.thread && activity.isInSameActivity(as: first),
+            hadTested: activity.firstStateTest ?? .max < first.index)
     }
 
     func fault(in operation: OperationHistory, _ run: RuleContext) -> Finding? {
         guard let second = secondFinishes[operation] else { return nil }
+        let source = run.runState.source
         if second.isByFoundation {
             let stack = operation.finishStack
             return Self.finding(
                 Message("\(operation.label) finished twice, and its completion block ran twice."), op: operation.label,
-                at: stack.first { run.runState.sourceText.mentions($0, "super") } ?? stack.first,
+                at: (stack.first { source.has(.callsSuper, at: $0) } ?? stack.first)?.place,
                 details: [
                     Message("Its own code finished it, and Operation's start() did so again when main() returned.")
                 ],
@@ -43,10 +49,11 @@ package final class FinishedTwice: ObservingRule {
                     "An operation that keeps its own flags overrides start() and calls main() there, never super.start()."
                 ))
         }
-        // A start() that finished by calling super, and only then began its work, has finished early.
-        if !second.followsFirst, run.runState.sourceText.mentions(operation.finishStack.first, "super") { return nil }
+        // Work that a call of super left behind is bound to finish it again, and that is told as finishing early.
+        let isBySuper = operation.finishStack.contains { source.has(.callsSuper, at: $0) }
+        if !second.followsFirst, isBySuper, run.freeWork(of: operation) != nil { return nil }
         // Where the two ways to the finish part are the two calls that ask for it.
-        let fork = zip(operation.finishStack, second.stack).first { $0 != $1 }
+        let fork = zip(operation.finishStack, second.stack).first { $0.place != $1.place }.map { ($0.place, $1.place) }
         var details = [Message("The queue ignores the second one, but other observers hear both.")]
         if let (first, again) = fork {
             details.insert(Message("It finished at \(run.line(first)), and again at \(run.line(again))."), at: 0)
@@ -54,9 +61,15 @@ package final class FinishedTwice: ObservingRule {
         let fallsThrough = second.followsFirst && fork != nil
         return Self.finding(
             Message("\(operation.label) announced isFinished as true twice."), op: operation.label,
-            at: fallsThrough ? fork?.0 : run.runState.sourceText.ownLine(in: second.stack) ?? second.stack.last,
+            at: fallsThrough ? fork?.0 : source.ownLine(in: second.stack) ?? second.stack.last?.place,
             details: details,
-            fix: fallsThrough ? Message("Return after the first finish, so that the rest does not run.") : Self.fix)
+            fix: fallsThrough
+                ? Message("Return after the first finish, so that the rest does not run.") : fix(for: second))
+    }
+
+    private func fix(for second: SecondFinish) -> Message {
+        guard second.hadTested, !second.followsFirst else { return Self.fix }
+        return Message("Both threads found it unfinished. Make the test and the change one step, under one lock.")
     }
 
     /// The finding for a completion block that `check` saw run twice.

@@ -23,7 +23,7 @@ final class MissingNotification: ObservingRule {
             sent.isEmpty
                 ? Message("It sent no notification at all.") : Message("Keys that it did send: \(list(sent, most: 6)).")
         ]
-        var place = operation.lastNotification?.place ?? operation.lastStatement
+        var place = operation.lastNotification?.place ?? operation.lastStatement?.place
         var fix = Message("Call willChangeValue and didChangeValue with the key \"\(key)\" around the change.")
         let causes = unsent[operation] ?? []
         let hidden = causes.filter { $0.unsent.reason == .notObjC }
@@ -63,7 +63,8 @@ final class MissingNotification: ObservingRule {
 
     /// Whether the run was stopped between one of the operation's wills and its did.
     private func isMidChange(_ operation: OperationHistory, _ run: RuleContext) -> Bool {
-        operation.tallies.contains { $0.openWills > 0 } && run.runState.threads.contains { $0.op == operation.label }
+        operation.tallies.contains { !$0.openWills.isEmpty }
+            && run.runState.threads.contains { $0.op == operation.label }
     }
 
     private func silentChange(of operation: OperationHistory, _ run: RuleContext) -> (key: String, value: Bool)? {

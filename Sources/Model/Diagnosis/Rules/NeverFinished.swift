@@ -30,6 +30,7 @@ package final class NeverFinished: Rule {
         let pending = run.runState.pending.filter { $0.op == operation.label }
         let details =
             [lastNotification(of: operation, run), Message("Never came: did isFinished true.")]
+            + [lateObserved(by: operation, run)].compactMap(\.self).map(run.describeLateObserver)
             + pending.prefix(2).map(run.describe) + run.waitingBehind([operation.label])
         // In a thinned trace, the last statement that was recorded is not the last that ran.
         let lastStatement =
@@ -37,8 +38,15 @@ package final class NeverFinished: Rule {
         let continuation = pending.first { $0.work.via == .continuation }?.place
         return Self.finding(
             Message("\(operation.label) started and its work is over, but it never finished."), op: operation.label,
-            at: continuation ?? lastStatement ?? operation.lastNotification?.place, details: details,
+            at: continuation ?? lastStatement?.place ?? operation.lastNotification?.place, details: details,
             fix: fix(for: operation, pending, endingAt: lastStatement, run))
+    }
+
+    /// An operation whose finish this one's code began to observe too late.
+    private func lateObserved(by operation: OperationHistory, _ run: RuleContext) -> OperationHistory? {
+        run.lateObserved.first {
+            $0.lateObserver.map { operation.owns(run.runState.source.facts(at: Site(place: $0))) } == true
+        }
     }
 
     private func lastNotification(of operation: OperationHistory, _ run: RuleContext) -> Message {
@@ -50,7 +58,7 @@ package final class NeverFinished: Rule {
     }
 
     private func fix(
-        for operation: OperationHistory, _ pending: [RunState.PendingWork], endingAt line: Place?, _ run: RuleContext
+        for operation: OperationHistory, _ pending: [RunState.PendingWork], endingAt last: Site?, _ run: RuleContext
     )
         -> Message
     {
@@ -63,18 +71,25 @@ package final class NeverFinished: Rule {
             return Message(
                 "A cancelled operation must still finish. Move it to finished in start(), even if it never executed.")
         }
-        let sourceText = run.runState.sourceText
-        if sourceText.mentions(line, "try", "throw") {
+        if let executing = operation.tally(Key.executing), executing.wasEverTrue, executing.lastValue == false,
+            let ready = operation.tally(Key.ready), ready.lastValue == true
+        {
+            return Advice.neverStartsAgain
+        }
+        if lateObserved(by: operation, run) != nil { return Advice.observeInTime }
+        let source = run.runState.source
+        if source.has(.throw, at: last) {
             return Message("An error thrown here skips the finish. Catch it, and finish after the catch.")
         }
-        if !run.ending.hasDroppedStatements, operation.lastStatement != line,
-            sourceText.mentions(operation.lastStatement, "guard")
+        if last != nil, operation.lastStatement != last,
+            let line = operation.lastStatement.map({ Site(place: $0.place) }),
+            source.has(.exit, at: line), source.has(.condition, at: line)
         {
             return Message(
-                "The guard at \(run.line(operation.lastStatement)) left without calling back. Call back there too, or keep its object alive."
+                "The guard at \(run.line(operation.lastStatement?.place)) left without calling back. Call back there too, or keep its object alive."
             )
         }
-        if sourceText.mentions(line, "return", "guard") {
+        if source.has(.exit, at: last) {
             return Message("This path leaves the work without finishing. Finish before it returns.")
         }
         return Message("Set the state to finished where the work ends: in its last callback, on every path.")
@@ -88,7 +103,10 @@ package final class NeverFinished: Rule {
             if operation.queue == nil, awaited.contains(operation.label) {
                 return Self.finding(
                     Message("\(operation.label) is waited for, but was never added to a queue or started."),
-                    op: operation.label, details: run.waitingBehind([operation.label]),
+                    op: operation.label,
+                    at: operation.firstDependentPlace
+                        ?? run.runState.threads.first { $0.state.target == operation.label }?.place,
+                    details: run.waitingBehind([operation.label]),
                     fix: Message("Add it to a queue too. Being a dependency does not start an operation."))
             }
             if let place = operation.staleReadiness, operation.isWaiting, operation.readings[Key.ready] == true {
@@ -106,7 +124,7 @@ package final class NeverFinished: Rule {
             return Self.finding(
                 Message("\(operation.label) has no unfinished dependency, but never became ready."),
                 op: operation.label,
-                at: operation.enqueuePlace, details: run.waitingBehind([operation.label]),
+                at: operation.enqueue?.place, details: run.waitingBehind([operation.label]),
                 fix: Message("Make isReady true at some point, also when cancelled, and send its will and did."))
         }
     }

@@ -10,20 +10,37 @@ package final class OrderDependent: Rule {
     /// The finding for `held`, a run under a schedule. Only it printed `lines`, and only another printed `otherLines`.
     package static func finding(in held: Trace, printing lines: [Event], otherwise otherLines: [Event]) -> Finding {
         let runState = RunState()
-        var heldAt: Place?
+        var hold: (event: Event, isOfStart: Bool, isInCompletionBlock: Bool, isAfterFinish: Bool)?
         for event in held.events {
             runState.record(event)
-            guard case .hold = event.kind, heldAt == nil else { continue }
-            heldAt = event.place
+            guard case .hold(let step) = event.kind, hold == nil, let place = event.place else { continue }
+            let stack = runState.activity(of: event.thread).stack(at: place) + [Site(place: place, column: step.column)]
+            hold = (
+                event, step.column == 0,
+                stack.contains { $0.column != nil && runState.source.has(.completionBlock, at: $0) },
+                event.op.flatMap { runState[$0] }?.finish != nil
+            )
         }
         let run = RuleContext(runState: runState, ending: held.ending)
+        let heldAt = hold?.event.place
         var details = [
-            Message("With a thread held at \(run.line(heldAt)), it prints: \(quote(lines))"),
+            hold?.isOfStart == true
+                ? Message("If the operation added at \(run.line(heldAt)) starts late, it prints: \(quote(lines))")
+                : Message("With a thread held at \(run.line(heldAt)), it prints: \(quote(lines))"),
             Message("In another legal order, it prints: \(quote(otherLines))"),
         ]
+        let operation = hold?.event.op.flatMap { runState[$0] }
+        let completing = runState.operations.filter { $0.hasCompletionBlock && !$0.dependents.isEmpty }
         var fix = Message("If it matters, order the two with a dependency, or wait for the one before the other.")
-        if held.beginning.sources.contains(where: { $0.text.contains("completionBlock") }) {
-            fix = Message("Hand the result over in an operation of its own, and make its reader depend on that one.")
+        if hold?.isAfterFinish == true {
+            fix = Message(
+                "Finish last of all. The operation's code goes on here after its finish, when others may run.")
+        } else if hold?.isInCompletionBlock == true && !completing.isEmpty
+            || completing.contains(where: { $0.dependents.contains { $0 === operation } })
+        {
+            fix = Message(
+                "Do what the completionBlock does in an operation of its own, and make the dependent depend on that one."
+            )
             details.append(Message("A dependent may start before its dependency's completionBlock has run."))
         }
         return finding(

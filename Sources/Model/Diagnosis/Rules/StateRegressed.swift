@@ -45,7 +45,7 @@ final class StateRegressed: ObservingRule {
                     "It announced its finish on \(run.name(ofThread: finish.thread)), at \(run.line(finish.place))."),
                 Message("After that, \(run.name(ofThread: moment.thread)) sent \(change.summary)."),
             ],
-            fix: restart ?? (resets.contains(operation) ? Advice.makeANewOperation : nil)
+            fix: restart ?? (resets.contains(operation) ? Advice.neverStartsAgain : nil)
                 ?? Message("Set the state to executing before the work begins, and never leave the finished state."))
         return (moment, finding)
     }

@@ -12,12 +12,18 @@ final class UnbalancedNotification: ObservingRule {
 
     /// Each operation's first did with no will, preferring one for a key that the queue depends on.
     private var loneDids: [OperationHistory: (key: String, moment: Moment)] = [:]
+    /// Each operation's first did whose will was sent on another thread.
+    private var splitDids: [OperationHistory: (key: String, moment: Moment, willThread: Int?, will: Place?)] = [:]
 
     func observe(_ event: Event, of operation: OperationHistory, in runState: RunState) {
-        // Linux's Foundation sends no will for its own changes.
+        // Foundation's own changes are reported by whichever thread reads the flag first.
         guard let change = event.change, change.phase == .did, change.origin != .foundation else { return }
         let key = Key.documented(change.key)
-        guard (operation.tally(key)?.openWills ?? 0) == 0 else { return }
+        if let tally = operation.tally(key), let willThread = tally.openWills.last {
+            guard !tally.openWills.contains(event.thread), splitDids[operation] == nil else { return }
+            splitDids[operation] = (key, runState.moment(of: event), willThread, tally.lastWill)
+            return
+        }
         let isWorse = loneDids[operation].map { Self.weight(of: key) > Self.weight(of: $0.key) } ?? true
         if isWorse { loneDids[operation] = (key, runState.moment(of: event)) }
     }
@@ -46,7 +52,19 @@ final class UnbalancedNotification: ObservingRule {
             if key == Key.ready { finding.severity = .error }
             return finding
         }
-        guard let open = operation.tallies.first(where: { $0.openWills > 0 }), !didMayStillCome(operation, run)
+        if let (key, moment, willThread, will) = splitDids[operation] {
+            return Self.finding(
+                Message("\(operation.label) sent will \(key) on one thread, and its did on another."),
+                op: operation.label,
+                at: moment.place,
+                details: [
+                    Message("The will was sent on \(run.name(ofThread: willThread)), at \(run.line(will))."),
+                    Message(
+                        "Apple's KVO pairs the two within a thread, so this did may reach no observer, the queue included."
+                    ),
+                ], fix: Message("Send the will just before the change and the did just after it, on the same thread."))
+        }
+        guard let open = operation.tallies.first(where: { !$0.openWills.isEmpty }), !didMayStillCome(operation, run)
         else { return nil }
         return Self.finding(
             Message("\(operation.label) sent will \(open.key) with no did after it."), op: operation.label,

@@ -24,11 +24,11 @@ package final class WorkNeverBegan: ObservingRule {
         guard skippedMain.contains(operation), operation.isRunning, operation.cancel == nil, run.wasNotCutShort,
             operation.readings[Key.finished] != true, !run.hasPendingOutsideWork, !run.graph.hasWorkLeft(operation),
             // A start() that left early may well call main() further down.
-            !run.runState.sourceText.mentions(operation.lastOwnStatement, "return", "guard")
+            !run.runState.source.has(.exit, at: operation.lastOwnStatement)
         else { return nil }
         return Self.finding(
             Message("\(operation.label) started, and its main() was never called."), op: operation.label,
-            at: operation.lastOwnStatement ?? operation.lastStatement,
+            at: (operation.lastOwnStatement ?? operation.lastStatement)?.place,
             details: [Message("Only Operation's own start() calls main() by itself.")]
                 + run.waitingBehind([operation.label]),
             fix: Message("Call main() from the override of start(), once the state is executing."))

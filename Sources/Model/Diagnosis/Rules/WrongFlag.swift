@@ -13,7 +13,7 @@ package final class WrongFlag: ObservingRule {
 
     func observe(_ event: Event, of operation: OperationHistory, in runState: RunState) {
         guard event.work?.action == .began, operation.isRunning, !wasEverExecuting(operation) else { return }
-        unannouncedWork[operation] = .some(operation.lastOwnStatement ?? event.place)
+        unannouncedWork[operation] = .some(operation.lastOwnStatement?.place ?? event.place)
     }
 
     func fault(in operation: OperationHistory, _ run: RuleContext) -> Finding? {
@@ -22,7 +22,7 @@ package final class WrongFlag: ObservingRule {
             return Self.falseDuringWork(of: operation.label, at: place)
         }
         let executing = operation.tally(Key.executing)
-        guard run.wasNotCutShort, executing?.lastValue == true, executing?.openWills == 0,
+        guard run.wasNotCutShort, executing?.lastValue == true, executing?.openWills.isEmpty == true,
             operation.readings[Key.executing] != false
         else { return nil }
         return Self.trueAfterFinish(of: operation.label, at: operation.finish?.place)

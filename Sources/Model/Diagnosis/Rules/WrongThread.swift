@@ -15,8 +15,8 @@ final class WrongThread: Rule {
             crash.wrongQueue == true || Self.isolationFailures.contains(where: (crash.message ?? "").contains)
         else { return [] }
         let thread = run.name(ofThread: event.thread)
-        let sourceText = run.runState.sourceText
-        if sourceText.mentions(event.place, "dispatchPrecondition") {
+        let site = run.runState.site(of: event)
+        if run.runState.source.has(.requiresQueue, at: site) {
             return [
                 Self.finding(
                     Message("Code that is tied to a queue ran on \(thread), against its precondition."), op: event.op,
@@ -25,7 +25,7 @@ final class WrongThread: Rule {
                     fix: Message("Dispatch to the queue that the code requires before calling it."))
             ]
         }
-        let isAssumed = sourceText.mentions(event.place, "assumeIsolated", "preconditionIsolated", "assertIsolated")
+        let isAssumed = run.runState.source.has(.requiresActor, at: site)
         return [
             Self.finding(
                 Message("Code of the main actor ran on \(thread)."), op: event.op, at: event.place,

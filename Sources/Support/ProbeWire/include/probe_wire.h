@@ -32,6 +32,10 @@ enum {
     /// The most bytes of text that follow one record.
     wire_text_limit = 4096,
     wire_thread_limit = 1024,
+    /// How many threads Dispatch's pool has on Apple's systems, when they block.
+    wire_pool_size = 64,
+    /// How many of a thread's nested calls of sync are known.
+    wire_sync_limit = 4,
     /// The most statement records that one run sends.
     wire_statement_budget = 20000,
     /// The main thread's number.
@@ -52,7 +56,7 @@ typedef WIRE_ENUM(WireKind, uint16_t) {
     WireKindDid,
     WireKindFlag,            // A flag was read, with no notification.
     WireKindEnqueue,
-    WireKindStart,
+    WireKindStart,           // The text is the operation's class and those above it, with spaces between them.
     WireKindMain,            // main() was entered, although the operation was cancelled before it started.
     WireKindCancel,
     WireKindSawCancel,       // The started operation's isCancelled was read, and was true.
@@ -61,18 +65,22 @@ typedef WIRE_ENUM(WireKind, uint16_t) {
     WireKindBarrier,
     WireKindQueue,           // An operation queue's settings. The text is its name.
     WireKindScheduled,       // A new piece of work: a block, a timer, a thread or a download.
-    WireKindDue,             // What the work waited for has happened: its group is empty, or its download answered.
+    WireKindDue,             // The group that the work waited for is empty.
     WireKindBegan,
     WireKindEnded,
     WireKindDropped,         // The work will not run, or not again.
     WireKindBlockCancelled,  // A DispatchWorkItem was cancelled, wherever it is scheduled.
+    WireKindTaskCancelled,   // A Swift task was cancelled.
+    WireKindCallbackWaiting, // A callback of URLSession's waits for a place in its queue. It answers a request to sample.
     WireKindStatement,       // With no place, it says that the thread has left the program's code.
     WireKindOutput,          // The text is what was written.
     WireKindSleep,
-    WireKindWait,            // A thread that has started work for an operation enters a waiting call.
+    WireKindWait,            // A wait for an operation or a queue, or one that may be for work that the thread started.
+    WireKindWaitExpired,     // A waiting call ran out of time while a thread was held.
     WireKindTimeLimit,       // A waiting call has a deadline. It is sent only for grading.
     WireKindUnsent,          // Apple's KVO would send nothing here. The text names the member that is to blame.
     WireKindSkippedMain,     // The operation has started, and its override of main() was never entered.
+    WireKindObservedLate,    // An observer of isFinished was added after the operation had finished.
     WireKindSuspended,       // A task has made a continuation, and waits for it.
     WireKindResumed,
     WireKindHeld,            // The probe holds the thread at a statement, so that others overtake it.
@@ -114,8 +122,14 @@ typedef WIRE_ENUM(WireVia, uint32_t) {
 /// The kind of waiting call that a thread is in.
 typedef WIRE_ENUM(WireWait, uint32_t) {
     WireWaitNothing, WireWaitSemaphore, WireWaitGroup, WireWaitSync, WireWaitOperation, WireWaitQueue,
-    WireWaitRunLoop, WireWaitHold
+    WireWaitRunLoop, WireWaitHold, WireWaitCondition
 } WireWait;
+
+/// What a thread is doing that is known to end in a crash when the program has gone wrong.
+typedef WIRE_ENUM(WireCrash, uint32_t) {
+    WireCrashUnknown, WireCrashWrongQueue, WireCrashFreeingDependencies, WireCrashFreeingIdleSource,
+    WireCrashLeavingGroup
+} WireCrash;
 
 /// Why no notification is sent: a member is not @objc, has automatic notification turned off, or is not dynamic.
 typedef WIRE_ENUM(WireUnsent, int64_t) { WireUnsentNotObjC, WireUnsentNotAutomatic, WireUnsentNotDynamic } WireUnsent;
@@ -135,6 +149,8 @@ typedef struct {
         int64_t interval;
         /// For a DispatchWorkItem: its address, by which it may be cancelled.
         int64_t block;
+        /// For a part of a Swift task: the task's number.
+        int64_t task;
     };
     WireVia via;
     bool repeats;
@@ -175,7 +191,7 @@ typedef struct {
 /// A call of start(). `is_ready` is known only for a first call by hand.
 typedef struct {
     WireValue is_ready;
-    bool is_by_queue;
+    bool is_by_queue, has_completion_block;
 } WireStart;
 
 /// An operation queue's settings.
@@ -199,6 +215,14 @@ typedef struct {
     int64_t target;
 } WireWaiting;
 
+/// A callback of URLSession's that has no place in its operation queue.
+typedef struct {
+    /// The queue's number, or 0 if it is the session's own.
+    int64_t queue_id;
+    /// The thread that is running an earlier callback on that queue, or 0.
+    uint32_t holder;
+} WireCallback;
+
 /// The result of one of the statements that were typed together.
 typedef struct {
     /// Its index among them.
@@ -215,7 +239,8 @@ typedef union {
     WireStart start;            // Start
     WireQueue queue;            // Queue
     WireStatement statement;    // Statement
-    WireWaiting waiting;        // Wait, and TimeLimit, whose target is the nanoseconds that are left
+    WireWaiting waiting;        // Wait, WaitExpired, and TimeLimit, whose target is the nanoseconds that are left
+    WireCallback callback;      // CallbackWaiting
     WireResult result;          // Value
     WireUnsent unsent;          // Unsent
     int64_t continuation;       // Suspended, Resumed: a number for the continuation
@@ -224,6 +249,7 @@ typedef union {
     int64_t barrier_queue_id;   // Barrier
     int64_t work_id;            // Due, Began, Ended, Dropped
     int64_t cancelled_block;    // BlockCancelled: the block's address
+    int64_t cancelled_task;     // TaskCancelled: the task's number
     WireStream stream;          // Output
     int64_t sleep_nanoseconds;  // Sleep
     int64_t hold_column;        // Held, Released
@@ -259,8 +285,12 @@ typedef struct {
     bool is_probe;
     /// What it waits for: the number of an operation or an operation queue, or the address of a dispatch object.
     int64_t wait_target;
-    /// The serial dispatch queue that it holds, while inside a sync.
-    int64_t sync_queue;
+    /// When its latest sleep or timed wait ends.
+    int64_t wakes_at;
+    /// That was a wait for something else, so that its end is a timeout.
+    bool wakes_by_timeout;
+    /// The dispatch queues that it is inside by a call of sync, the outermost first, and then zeros.
+    int64_t sync_queues[wire_sync_limit];
     /// The flag whose did it is sending, or WireKeyOther; then that did's operation and place.
     WireKey notifying_key;
     uint32_t notifying_op, notifying_place;
@@ -284,8 +314,9 @@ typedef struct {
     uint32_t hold_released;
     /// One more than the slot of the thread that took a fatal signal, or 0.
     uint32_t crashed_slot;
-    /// Nonzero if that signal came from libdispatch's check of which queue the thread is on.
-    uint32_t crashed_on_wrong_queue;
+    /// What that thread was doing, and the place to blame if it is not the thread's own.
+    WireCrash crash_cause;
+    uint32_t crash_place;
     /// No slot from this one on has ever been used.
     uint32_t slots_used;
     /// Nonzero once the statement budget is spent.
@@ -320,8 +351,9 @@ int wire_crashed_slot(WireReader *reader);
 void wire_request_sample(WireReader *reader);
 /// Asks the probe to run the program's exit handlers. It answers with WireKindExitHandlers once they are scheduled.
 void wire_request_exit(WireReader *reader);
-/// Whether the crash came from libdispatch's check of which queue a thread is on.
-bool wire_crashed_on_wrong_queue(WireReader *reader);
+/// What the thread that crashed was doing, and the place to blame, or 0 for the thread's own.
+WireCrash wire_crash_cause(WireReader *reader);
+uint32_t wire_crash_place(WireReader *reader);
 /// Lets the held thread go on.
 void wire_release_hold(WireReader *reader);
 /// Sends an input, cut to wire_input_limit. The one before it must have begun.

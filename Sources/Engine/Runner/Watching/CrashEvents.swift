@@ -1,0 +1,23 @@
+import Glibc
+import ProbeWire
+import Processes
+import Trace
+
+/// The events that say how a child died of a signal: what the thread waited for if that is the cause, and the crash.
+func crashEvents(of child: pid_t, by signal: Int, _ reader: RecordReader, at time: Double) -> [Event] {
+    let slot = wire_crashed_slot(reader.wire)
+    let thread = slot < 0 ? nil : wire_thread(reader.wire, slot)
+    let number = thread.map { Int($0.number) }
+    // libdispatch traps on a sync that it can see will never return.
+    let wait =
+        thread?.wait == .sync
+        ? Snapshot(of: child, reader, at: time).events(at: time).filter { $0.thread == number } : []
+    let cause = wire_crash_cause(reader.wire)
+    let crash = Crash(
+        signal: signalName(signal), message: reader.fatalMessage, wrongQueue: (cause == .wrongQueue).trueOrNil,
+        cause: Crash.Cause(wire: cause))
+    let place = Place(wire: wire_crash_place(reader.wire)) ?? thread.flatMap { Place(wire: $0.place) }
+    return wait + [
+        Event(.crash(crash), time: time, thread: number, op: thread.flatMap { reader.label($0.op) }, place: place)
+    ]
+}
