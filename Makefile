@@ -67,7 +67,7 @@ test-platforms: dist
 
 recordings: packages
 	rm -f Tests/Recordings/*.jsonl
-	OPLAB_RECORD=1 swift test $(FLAGS) --filter 'FindingTests|RepairTests|VerdictTests|ViewTests'
+	OPLAB_RECORD=1 swift test $(FLAGS) --filter 'CauseTests|FindingTests|RepairTests|VerdictTests|ViewTests'
 
 snapshots: packages
 	OPLAB_RECORD=1 swift test $(FLAGS) --filter ScreenTests

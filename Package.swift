@@ -23,7 +23,7 @@ let uncheckedAccess: SwiftSetting = .unsafeFlags(["-enforce-exclusivity=unchecke
 /// Every event of a run, or every byte of a file, passes through these modules.
 /// Optimizing the others would double the time of the first build and
 /// gain little, so only `make install` and `make dist` do that.
-let busyModules: Set<String> = ["Platform", "Trace", "Diagnosis", "Runner"]
+let busyModules: Set<String> = ["Platform", "SourceSpans", "Trace", "Diagnosis", "Runner"]
 let optimizesEverything: Bool = Context.environment["OPLAB_OPTIMIZE"] == "all"
 
 func settings(for module: String) -> [SwiftSetting] {
@@ -99,35 +99,55 @@ let engine: [Target] = [
         imports: ["Embedded", "Messages", "Platform", "Processes", "SourceSpans", "SwiftSource", "Trace"]),
     module(
         "Runner", in: "Engine",
-        imports: ["Building", "Diagnosis", "Messages", "PhotoServer", "Platform", "ProbeWire", "Processes", "SwiftSource", "Trace"]),
+        imports: [
+            "Building", "Diagnosis", "Messages", "PhotoServer", "Platform", "ProbeWire", "Processes", "SwiftSource",
+            "Trace",
+        ]),
     module(
         "Analysis", in: "Engine",
-        imports: ["Building", "Course", "Diagnosis", "Embedded", "Messages", "Platform", "Runner", "SwiftSource", "Trace"]),
+        imports: [
+            "Building", "Course", "Diagnosis", "Embedded", "Messages", "Platform", "Runner", "SwiftSource", "Trace",
+        ]),
 ]
 
 let tutorial: Target = .target(
     name: "Tutorial",
-    dependencies: ["Analysis", "Building", "Course", "Diagnosis", "Embedded", "Messages", "PhotoServer", "Platform", "Runner", "SwiftSource", "Trace"], swiftSettings: settings(for: "Tutorial"), plugins: ["BuildSteps"])
+    dependencies: [
+        "Analysis", "Building", "Course", "Diagnosis", "Embedded", "Messages", "PhotoServer", "Platform", "Runner",
+        "SwiftSource", "Trace",
+    ], swiftSettings: settings(for: "Tutorial"), plugins: ["BuildSteps"])
 
 let interface: [Target] = [
     module(
         "Views", in: "Interface",
-        imports: ["Analysis", "Building", "CSystem", "Course", "Diagnosis", "Messages", "Platform", "SwiftSource", "Trace", "Tutorial"]),
+        imports: [
+            "Analysis", "Building", "CSystem", "Course", "Diagnosis", "Messages", "Platform", "SwiftSource", "Trace",
+            "Tutorial",
+        ]),
     module(
         "Web", in: "Interface",
         imports: ["Analysis", "Course", "Diagnosis", "Embedded", "Messages", "Platform", "Trace", "Tutorial", "Views"]),
     module(
         "Server", in: "Interface",
-        imports: ["Building", "CSystem", "Course", "Diagnosis", "Embedded", "HTTP", "Messages", "Platform", "Processes", "Trace", "Tutorial", "Web"]),
+        imports: [
+            "Building", "CSystem", "Course", "Diagnosis", "Embedded", "HTTP", "Messages", "Platform", "Processes",
+            "Trace", "Tutorial", "Web",
+        ]),
     module(
         "JSONLines", in: "Interface",
         imports: ["Analysis", "Course", "Diagnosis", "Messages", "Trace", "Tutorial", "Views"]),
     module(
         "TerminalUI", in: "Interface",
-        imports: ["Analysis", "CEditLine", "CSystem", "Course", "JSONLines", "Messages", "Platform", "Processes", "SwiftSource", "Trace", "Tutorial", "Views"]),
+        imports: [
+            "Analysis", "CEditLine", "CSystem", "Course", "JSONLines", "Messages", "Platform", "Processes",
+            "SwiftSource", "Trace", "Tutorial", "Views",
+        ]),
     .executableTarget(
         name: "oplab",
-        dependencies: ["Analysis", "Building", "Course", "Diagnosis", "JSONLines", "Messages", "Platform", "Runner", "Server", "SwiftSource", "TerminalUI", "Trace", "Tutorial", "Views", "Web"], path: "Sources/Interface/oplab", swiftSettings: settings(for: "oplab"), plugins: ["BuildSteps"]),
+        dependencies: [
+            "Analysis", "Building", "Course", "Diagnosis", "JSONLines", "Messages", "Platform", "Runner", "Server",
+            "SwiftSource", "TerminalUI", "Trace", "Tutorial", "Views", "Web",
+        ], path: "Sources/Interface/oplab", swiftSettings: settings(for: "oplab"), plugins: ["BuildSteps"]),
 ]
 
 let library: Target = .target(name: "AsyncOperations")
@@ -153,7 +173,10 @@ let testTiers: [Target] = [
     unitTests(of: "AsyncOperations"),
     tests(
         "EndToEnd", at: "EndToEnd",
-        imports: ["Building", "Course", "Diagnosis", "HTTP", "Messages", "Platform", "Processes", "Runner", "TestSupport", "Trace", "Views", "Web"]),
+        imports: [
+            "Building", "Course", "Diagnosis", "HTTP", "Messages", "Platform", "Processes", "Runner", "TestSupport",
+            "Trace", "Views", "Web",
+        ]),
     tests("Packaging", at: "Packaging", imports: ["Building", "Course", "Platform", "Processes", "TestSupport"]),
 ]
 

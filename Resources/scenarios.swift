@@ -10,7 +10,7 @@ struct CheckFailure: Error {}
 @_silgen_name("oplab_work_begins") func noteWorkBegins(_ operation: Foundation.Operation)
 
 /// The last step of the work. With nothing but its finish, the work would be taken for a watchdog.
-func endWork() {}
+func checkWorkEnds() {}
 
 /// A made-up text may be used as a path, where an empty one would mean the current folder.
 var checkText: String { "oplab-sample" }
@@ -107,7 +107,11 @@ private func add(_ operation: Foundation.Operation, then body: @escaping () -> V
     let lane = checkQueue.underlyingQueue ?? DispatchQueue(label: "lane")
     checkQueue.underlyingQueue = lane
     add(subject { _ in })
-    let cancelOnce = { DispatchQueue.main.async { if !kept[0].isCancelled { kept[0].cancel() } } }
+    // Reading isCancelled here would count as the class's having heard.
+    var hasCancelled = false
+    let cancelOnce = {
+        DispatchQueue.main.async { if !Swift.exchange(&hasCancelled, with: true) { kept[0].cancel() } }
+    }
     lane.async { cancelOnce() }
     later(cancelOnce)
 }
@@ -184,7 +188,7 @@ private func add(_ operation: Foundation.Operation, then body: @escaping () -> V
         add(subject { finish in later(finish) })
         kept[0].cancel()
         checkQueue.isSuspended = false
-    case "cancel-mid-run":
+    case "cancel-mid-run", "cancel-failing":
         cancelMidRun()
     case "cancel-waiting":
         cancelWhileWaiting()

@@ -21,7 +21,7 @@ struct AppleCodeTests {
         let trace = try await sandbox.trace(appleJob(stored + byName))
         #expect(trace.notifications(from: .code) == [])
         #expect(
-            trace.notifications(from: .emulated).suffix(3) == [
+            trace.notifications(from: .emulated).filter { $0.hasPrefix("did") }.suffix(3) == [
                 "did phase", "did isExecuting false", "did isFinished true",
             ])
         #expect(

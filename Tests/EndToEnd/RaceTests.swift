@@ -33,10 +33,10 @@ struct ExploreTests {
 
     @Test(.slow) func aCheckThenActInFinishIsFound() async throws {
         let body =
-            "for delay in [0.01, 0.3] { DispatchQueue.global().asyncAfter(deadline: .now() + delay) { self.finish() } }"
+            "for delay in [0.1, 0.2] { DispatchQueue.global().asyncAfter(deadline: .now() + delay) { self.finish() } }"
         let result = try await sandbox.oplab(
             "explore", "--json", "--limit", "30", try sandbox.write("a.swift", job(main: body)))
-        #expect(try result.trace.codes == ["finished-early", "finished-twice"])
+        #expect(try result.trace.codes == ["finished-twice"])
     }
 
     @Test func findingNothingIsBoundedAndNotCalledProof() async throws {

@@ -164,7 +164,7 @@ let repairs: [Repair] = [
         ("; if isExecuting { finish() }", "")),
     Repair(
         "finished-early", "Do not finish here", caseText("already-async"),
-        ("body(self)\n        finish()", "body(self)"), others: ["finished-twice"]),
+        ("body(self)\n        finish()", "body(self)")),
     Repair(
         "finished-twice", "never super.start()", caseText("completes-twice"), ("        super.start()", "main()"),
         others: ["wrong-flag"]),

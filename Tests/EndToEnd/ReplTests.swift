@@ -159,7 +159,7 @@ struct ReplTests {
 
     @Test(.slow) func aFaultThatNoLineCouldMendIsShownOnce() async throws {
         let script = """
-            let queue = OperationQueue(), done = DispatchSemaphore(value: 0)
+            let queue = OperationQueue(), done = DispatchSemaphore(value: 0); queue.maxConcurrentOperationCount = 1
             queue.addOperation { DispatchQueue.global().asyncAfter(deadline: .now() + 0.02) { done.signal() } }; done.wait()
             """
         let result = try await sandbox.oplab("repl", "--json", input: script)

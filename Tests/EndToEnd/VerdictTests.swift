@@ -45,6 +45,8 @@ struct VerdictTests {
             "queue.addOperation { print(1) }",
             "let c = NSCondition(); c.lock(); \(global).async { c.withLock { c.signal() } }; c.wait(); c.unlock()",
             "\(global).async {}",
+            "let l = NSConditionLock(condition: 0); \(global).async { l.lock(); print(1); l.unlock(withCondition: 1) }; l.lock(whenCondition: 1); l.unlock()",
+            "var t = pthread_t(); pthread_create(&t, nil, { _ in print(1); return nil }, nil); pthread_join(t, nil)",
             "let item = DispatchWorkItem { print(1) }; \(global).asyncAfter(deadline: .now() + 0.3, execute: item); item.cancel()",
             "_ = try? Data(contentsOf: URL(string: \"data:,x\")!)",
         ])
@@ -57,6 +59,7 @@ struct VerdictTests {
             "Task { await withCheckedContinuation { c in \(global).async { c.resume() } }; self.finish() }",
             "let a = BlockOperation { print(1) }; a.completionBlock = { self.finish() }; other.addOperation(a)",
             "\(global).async { self.finish(); usleep(300_000); print(1) }",
+            "Task { Task { try await Task.sleep(for: .milliseconds(400)); print(\"a watchdog\") }; self.finish() }",
             "other.addOperation { self.finish(); usleep(300_000) }",
             "\(global).async { DispatchQueue.main.async { print(1) }; self.finish() }",
         ])

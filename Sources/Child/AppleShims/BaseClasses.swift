@@ -69,6 +69,7 @@ open class AppleOperation: Operation, KeyValueCustomizing, @unchecked Sendable {
     public override init() {
         super.init()
         Observers.listen()
+        Observers.followDependentPaths(of: self)
     }
 }
 
@@ -93,6 +94,7 @@ open class AppleBlockOperation: BlockOperation, KeyValueCustomizing, @unchecked 
     public override init() {
         super.init()
         Observers.listen()
+        Observers.followDependentPaths(of: self)
     }
 }
 

@@ -42,6 +42,12 @@ final class KeyRules: @unchecked Sendable {
         return (others + namedKeys).filter { causes(of: $0).contains(cause) }
     }
 
+    /// The paths with dots that an object's named and observed keys depend on.
+    func affectingPaths(in object: NSObject) -> Set<String> {
+        guard customizing != nil else { return [] }
+        return Set((namedKeys + Observers.keys(of: object)).flatMap(causes).filter { $0.contains(".") })
+    }
+
     /// The `keyPathsForValuesAffecting…` members that name a key, and that Objective-C cannot see.
     func hiddenMembers(affectedBy key: String) -> [__OplabKeyRule.Member] {
         rules.filter { $0.isHidden && $0.affectingKeys?.contains(key) == true }.map(\.member)

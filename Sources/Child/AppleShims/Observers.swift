@@ -11,7 +11,7 @@ enum Observers {
     private static let all = Mutex<[ObjectIdentifier: [Observer]]>([:])
     private static let isListening: Bool = {
         setListener { object, key, phase, isTraced in
-            guard !(object is Progress) else { return ProgressChanges.announce() }
+            if let progress = object as? Progress { return ProgressChanges.announce(from: progress) }
             let occasion = Occasion(rawValue: phase) ?? .did
             if isTraced { deliver(object, key, occasion) } else { announce(object, key, occasion) }
         }
@@ -31,10 +31,25 @@ enum Observers {
         guard let object = observer.object else { return }
         listen()
         if let progress = object as? Progress { ProgressChanges.watch(progress) }
-        all.withLock { $0[ObjectIdentifier(object), default: []].append(observer) }
-        observer.begin()
+        // This comes first, since a finish that follows the next line is heard.
         if let operation = object as? Operation, observer.key == "isFinished", !observer.hearsInitialValue {
             noteFinishObserved(operation)
+        }
+        all.withLock { $0[ObjectIdentifier(object), default: []].append(observer) }
+        observer.begin()
+        followDependentPaths(of: object)
+    }
+
+    /// Observes each path with dots that a key of the object depends on, since a change there is another object's.
+    static func followDependentPaths(of object: NSObject) {
+        let rules = KeyRules.of(type(of: object))
+        let owner = ObjectIdentifier(rules)
+        for path in rules.affectingPaths(in: object)
+        where !observers(of: object).contains(where: { $0.owner == owner && $0.path == path }) {
+            add(
+                Observer(
+                    of: object, path: path, owner: owner, options: .prior, read: { _ in nil },
+                    handler: { object, _, _, isPrior in deliver(object, path, isPrior ? .will : .did) }))
         }
     }
 

@@ -1,8 +1,8 @@
 import Foundation
 import Synchronization
 
-/// Notifies the keys of each observed `Progress`. A change of one reaches its parents unseen, so each is compared with
-/// what it was.
+/// Notifies the keys of an observed `Progress`. A change of one reaches its parents unseen, so they are compared with
+/// what they were.
 enum ProgressChanges {
     private struct Watched: @unchecked Sendable {
         weak var progress: Progress?
@@ -13,24 +13,24 @@ enum ProgressChanges {
         "totalUnitCount", "completedUnitCount", "fractionCompleted", "isIndeterminate", "isCancelled", "isPaused",
         "isFinished",
     ]
-    private static let watched = Mutex<[Watched]>([])
+    private static let watched = Mutex<[ObjectIdentifier: Watched]>([:])
 
     static func watch(_ progress: Progress) {
         watched.withLock { watched in
-            watched.removeAll { $0.progress == nil }
-            guard !watched.contains(where: { $0.progress === progress }) else { return }
-            watched.append(Watched(progress: progress, values: values(of: progress)))
+            guard watched[ObjectIdentifier(progress)]?.progress == nil else { return }
+            watched[ObjectIdentifier(progress)] = Watched(progress: progress, values: values(of: progress))
         }
     }
 
-    /// Sends a will and a did for each key that has changed since the last call.
-    static func announce() {
+    /// Sends a will and a did for each key that has changed, of this progress and of those above it.
+    static func announce(from changed: Progress) {
+        let family = Array(sequence(first: changed) { Mirror(reflecting: $0).descendant("_parent") as? Progress })
         let changes: [(progress: Progress, key: String)] = watched.withLock { watched in
-            watched.indices.flatMap { index -> [(Progress, String)] in
-                guard let progress = watched[index].progress else { return [] }
+            family.flatMap { progress -> [(Progress, String)] in
+                guard let old = watched[ObjectIdentifier(progress)], old.progress === progress else { return [] }
                 let new = values(of: progress)
-                let old = exchange(&watched[index].values, with: new)
-                return keys.indices.filter { old[$0] != new[$0] }.map { (progress, keys[$0]) }
+                watched[ObjectIdentifier(progress)]?.values = new
+                return keys.indices.filter { old.values[$0] != new[$0] }.map { (progress, keys[$0]) }
             }
         }
         for (progress, key) in changes {

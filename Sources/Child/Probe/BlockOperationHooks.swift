@@ -1,5 +1,6 @@
 import Foundation
 import ProbeCore
+import Synchronization
 
 // LifecycleHooks.swift explains the symbols' names.
 extension BlockOperation {
@@ -20,12 +21,21 @@ extension BlockOperation {
         let blocks = executionBlocks
         guard blocks.count > 1 else { return blocks.first?() ?? () }
         let record = Registry.record(of: self)
-        let others = DispatchGroup()
-        for block in blocks.dropFirst() {
-            inFoundation { DispatchQueue.global().async(group: others) { onBehalf(of: record, block) } }
+        // This thread takes whatever no other has begun, so that it never waits for the pool to have a thread free.
+        let taken = Atomic(1)
+        let unfinished = DispatchGroup()
+        @Sendable func runNext() -> Bool {
+            let index = taken.add(1, ordering: .relaxed).oldValue
+            guard index < blocks.count else { return false }
+            onBehalf(of: record, blocks[index])
+            unfinished.leave()
+            return true
         }
+        for _ in blocks.dropFirst() { unfinished.enter() }
+        for _ in blocks.dropFirst() { inFoundation { DispatchQueue.global().async { _ = runNext() } } }
         blocks[0]()
+        while runNext() {}
         // This wait is for the other blocks alone, and not for any work that the first has started.
-        quietly { others.wait() }
+        quietly { unfinished.wait() }
     }
 }

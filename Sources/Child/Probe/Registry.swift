@@ -58,7 +58,9 @@ enum Registry {
 
     /// The operations in which URLSession calls the program back, and that have not finished.
     static func unfinishedCallbacks() -> [OperationRecord] {
-        lock { records.values.filter { $0.isHidden && $0.queue != nil && !$0.isFinishAnnounced } }
+        lock { records.values.filter { $0.isHidden && $0.queue != nil && !$0.isFinishAnnounced } }.sorted {
+            $0.id < $1.id
+        }
     }
 
     /// The queue's number, if it has been given one.

@@ -40,6 +40,11 @@ extension NSCondition {
 
     @_silgen_name("__wrap_$s10Foundation11NSConditionC4wait5untilSb0A10Essentials4DateV_tF")
     public func wrappedWait(_ limit: Date) -> Bool {
+        // Linux's own wait overflows on such a date, which NSConditionLock passes too.
+        guard limit.isDeadline else {
+            wrappedWait()
+            return true
+        }
         probe_note_time_limit(.condition, limit.timeIntervalSinceNow)
         let wasSignalled = realWait(limit)
         probe_note_wait_end(.condition, !wasSignalled)

@@ -12,12 +12,13 @@ enum { owner_count = 4096 };
 static struct Owner { uint64_t task; uint32_t op; } owners[owner_count];
 static uint32_t owners_lock;
 
-/// The operation that a task belongs to, whoever wakes it. One that is new belongs to the code that is running.
+/// The operation that a task belongs to, whoever wakes it. One that is new belongs to the code that is running, and
+/// one that a later task has pushed out of the table to none.
 static uint32_t owner_of(uint64_t task) {
     struct Owner *owner = &owners[task % owner_count];
     probe_lock(&owners_lock);
-    if (owner->task != task) *owner = (struct Owner){task, this_thread.local.context.op};
-    uint32_t op = owner->op;
+    if (owner->task < task) *owner = (struct Owner){task, this_thread.local.context.op};
+    uint32_t op = owner->task == task ? owner->op : 0;
     probe_unlock(&owners_lock);
     return op;
 }

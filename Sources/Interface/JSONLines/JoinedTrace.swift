@@ -4,13 +4,14 @@ import Tutorial
 /// Makes one trace of all that happens at a Swift prompt, through hangs, restarts and the runs of its commands.
 ///
 /// Each run after the first loses its `begin` and brings its new sources as `input` events. Its times, and its numbers
-/// for files and work, go on from those before it.
+/// for files, work and tasks, go on from those before it.
 package struct JoinedTrace {
     /// How one run's numbers become the joined trace's.
     private struct Part {
         var files: [Int] = []
         var startTime = 0.0
         var firstWork = 0
+        var firstTask = 0
     }
 
     private var beginning: Beginning
@@ -19,6 +20,7 @@ package struct JoinedTrace {
     private var parts: [RunSource: Part] = [:]
     private var time = 0.0
     private var lastWork = 0
+    private var lastTask = 0
     private var ending = Ending(.completed)
 
     package init(_ beginning: Beginning) { self.beginning = beginning }
@@ -53,7 +55,7 @@ package struct JoinedTrace {
             let added = own.sources.filter { !beginning.sources.contains($0) }
             beginning.sources += added
             let files = own.sources.compactMap(beginning.sources.lastIndex)
-            parts[source] = Part(files: files, startTime: time, firstWork: lastWork)
+            parts[source] = Part(files: files, startTime: time, firstWork: lastWork, firstTask: lastTask)
             return added.map { .run(.event(Event(.input($0, spans: [])))) }
         case .end:
             time = max(time, parts[source, default: Part()].startTime + (event.time ?? 0))
@@ -77,7 +79,10 @@ package struct JoinedTrace {
             for index in spans.indices { spans[index].file = file(spans[index].file) }
             event.kind = .input(source, spans: spans)
         case .work(var work):
-            work.id += part.firstWork
+            // The id 0 stands for a task's own cancellation.
+            if work.id != 0 { work.id += part.firstWork }
+            work.taskId = work.taskId.map { $0 + part.firstTask }
+            lastTask = max(lastTask, work.taskId ?? 0)
             work.due = work.due.map { $0 + part.startTime }
             lastWork = max(lastWork, work.id)
             event.kind = .work(work)

@@ -43,6 +43,9 @@ extension RuleContext {
         case .lock: return Message("\(who) waits at \(at) for a lock.")
         case .sync where thread.state.holder == thread.number:
             return Message("\(who) calls sync at \(at) on the queue that it is already on.")
+        case .sync where thread.state.holder != nil:
+            return Message(
+                "\(who) waits at \(at) in sync for a queue that \(name(ofThread: thread.state.holder)) is on.")
         case .sync: return Message("\(who) waits at \(at) in sync for a serial queue.")
         case .semaphore: return Message("\(who) waits at \(at) for a semaphore.")
         case .group: return Message("\(who) waits at \(at) for a dispatch group.")
@@ -56,7 +59,7 @@ extension RuleContext {
     /// The sentence on an observer that came too late.
     func describeLateObserver(of operation: OperationHistory) -> Message {
         Message(
-            "The observer at \(line(operation.lateObserver)) was added after \(operation.label) had finished, so it is never called."
+            "The observer at \(line(operation.lateObserver?.place)) was added after \(operation.label) had finished, so it is never called."
         )
     }
 

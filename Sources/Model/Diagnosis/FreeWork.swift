@@ -6,6 +6,7 @@ extension RuleContext {
     func freeWork(of operation: OperationHistory) -> StartedWork? {
         guard let finish = operation.finish, let finisher = operation.finisher else { return nil }
         return work.started[operation]?.first { started in
+            if callsDelegateLate(started, of: operation, finish) { return true }
             guard let entry = started.entry ?? presumedEntry(of: started, operation), !isSettled(started),
                 !isHandedOn(started)
             else { return false }
@@ -13,6 +14,16 @@ extension RuleContext {
             let isWatchdog = isWatchdog(started, body: entry.body, isPending: beginsAfter, finisher)
             return !isWatchdog && isFree(started, of: operation, beginsAfter: beginsAfter, finish, finisher)
         }
+    }
+
+    /// Whether the work is a download that `start()` did not wait for, and the operation, as its delegate, was called later.
+    private func callsDelegateLate(_ started: StartedWork, of operation: OperationHistory, _ finish: Moment) -> Bool {
+        guard started.work?.via == .network, started.entry == nil, started.mayHaveBeenAwaited == false,
+            !isSettled(started),
+            operation.finisher == .start, operation.cancel == nil, let began = started.began
+        else { return false }
+        return began > finish
+            && operation.lineage.contains { runState.lastCallsFromOutside[String($0)] ?? 0 > finish.index }
     }
 
     /// The start of work whose statements a thinned trace lacks, if the line that scheduled it has a closure of the
@@ -32,7 +43,7 @@ extension RuleContext {
 
     /// Whether the statements up to a moment are all in the trace.
     private func hasStatements(at moment: Moment) -> Bool {
-        !ending.hasDroppedStatements || runState.lastStatement?.index ?? 0 > moment.index
+        !ending.hasDroppedStatements || runState.lastStatement ?? 0 > moment.index
     }
 
     /// Whether the work made a finish, or was itself cancelled.

@@ -58,10 +58,10 @@ package final class HeldDelays {
     }
 
     /// Whether the run's order could come about at the program's own timings.
-    package var keepsOwnTimings: Bool { expiredWaits.isEmpty && !overtaking.contains(where: isTooLong) }
+    package var isOrderPossible: Bool { expiredWaits.isEmpty && !overtaking.contains(where: isTooLong) }
 
     /// Whether no timeout expired because of the hold. `watchdogs` are the lines of timers that count as timeouts.
-    package func keepsTimeouts(_ watchdogs: Set<Place>) -> Bool {
+    package func expiresNoTimeout(_ watchdogs: Set<Place>) -> Bool {
         expiredWaits.allSatisfy { $0 == .runLoop }
             && !overtaking.contains {
                 isTooLong($0) && (hold?.delay != 0 || $0.event.place.map(watchdogs.contains) == true)
@@ -89,7 +89,7 @@ package final class HeldDelays {
             if hold == nil { lastSleeps[thread] = sleep } else { overtaking.append(sleep) }
         case .wait(let wait) where wait.expired == true: expiredWaits.append(wait.waitsFor)
         case .hold(let step) where step.action == .held:
-            hold = (time, step.column == 0 ? 0 : delayOfThread[thread] ?? 0)
+            hold = (time, step.isOfStart ? 0 : delayOfThread[thread] ?? 0)
             overtaking = lastSleeps.values.filter { $0.end > time }
         case .hold:
             isReleased = true

@@ -36,7 +36,7 @@ package final class Lifecycle {
     package func apply(_ event: Event) -> [(op: String, stage: Stage)] {
         runState.record(event)
         switch event.kind {
-        case .statement, .hold: if let thread = event.thread { threadPlaces[thread] = event.place }
+        case .statement, .hold, .wait, .thread: if let thread = event.thread { threadPlaces[thread] = event.place }
         case .kvo(let change):
             if let thread = event.thread, let place = event.place { threadPlaces[thread] = place }
             guard let op = event.op, change.phase == .did else { break }

@@ -57,9 +57,9 @@ package final class OperationHistory {
     var isWaitedFor = false
     var hasCompletionBlock = false
     /// The line that added an observer of `isFinished` when the operation had finished.
-    var lateObserver: Place?
+    var lateObserver: (place: Place?, thread: Int?, addedBy: String?)?
     /// The operation's class and those above it, with spaces between them.
-    var lineage: String?
+    var lineage: [Substring] = []
     /// The blocks that the operation has run as its work.
     var blocks: [SourceSpan] = []
     /// The operations that a barrier makes this one wait for.
@@ -80,6 +80,8 @@ package final class OperationHistory {
     var lastStatement: Site?
     /// Whether the last that was heard of the operation is a statement in a loop of its own.
     var isInLoop = false
+    /// Whether an override of `cancel()` did something of its own, such as cancelling a download or setting a flag.
+    var mayHavePassedCancelOn = false
     /// Whether a schedule held a thread in the operation's code.
     var wasHeld = false
     /// The operation's last statement that was neither in a helper nor part of sending a notification.
@@ -108,7 +110,7 @@ package final class OperationHistory {
     }
 
     func isInstance(of className: String?) -> Bool {
-        lineage?.utf8.split(separator: UInt8(ascii: " ")).contains { className?.utf8.elementsEqual($0) == true } == true
+        className.map { lineage.contains($0[...]) } == true
     }
 
     /// Whether a statement is written inside one of this operation's own methods or blocks.

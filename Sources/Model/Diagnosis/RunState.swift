@@ -35,8 +35,10 @@ package final class RunState {
     /// Whether a schedule has held a thread.
     package private(set) var wasHeld: Bool = false
     private(set) var source: SourceIndex = SourceIndex([])
-    /// The run's last statement. In a thinned trace, no later one was recorded.
-    private(set) var lastStatement: (index: Int, operation: OperationHistory?)?
+    /// The index of the last statement event.
+    private(set) var lastStatement: Int?
+    /// For each class, the index of the event at which one of its methods last ran for no operation, as a delegate's does.
+    private(set) var lastCallsFromOutside: [String: Int] = [:]
     /// The index of the last event at which a thread or a barrier began to wait for all that is in each queue.
     private var queueWaits: [String: Int] = [:]
     private var activities: [Int: ThreadActivity] = [:]
@@ -171,8 +173,17 @@ package final class RunState {
             let facts = source.facts(at: site)
             activity.enter(site, facts, depth: depth, at: eventCount)
             activity.operation = operation ?? activity.operation
-            lastStatement = (eventCount, operation)
+            lastStatement = eventCount
+            if let cancelled = activity.cancelled, cancelled.owns(facts), facts.isAction(at: site) {
+                cancelled.mayHavePassedCancelOn = true
+            }
+            if operation == nil, depth == 0, let owner = facts.bodies.last?.span.owner {
+                lastCallsFromOutside[owner] = eventCount
+            }
             if let operation { record(site, facts, of: operation) }
+        case .operation(let call) where call.action == .cancel:
+            let activity = activity(of: event.thread)
+            activity.cancelled = activity.operation === operation ? nil : operation
         case .work(let work) where work.action == .began: beginActivity(at: event, of: operation)
         case .operation(let call) where call.action == .start && call.byHand != true:
             beginActivity(at: event, of: operation)
@@ -248,7 +259,7 @@ package final class RunState {
             queuedCount += 1
         case .start where operation.start == nil:
             operation.start = moment(of: event)
-            operation.lineage = call.lineage
+            operation.lineage = call.lineage?.utf8.split(separator: UInt8(ascii: " ")).map(Substring.init) ?? []
             operation.hasCompletionBlock = call.completion == true
             if call.byHand == true { operation.isWaitedFor = true }
             if operation.finish == nil { runningCount += 1 }
@@ -264,7 +275,8 @@ package final class RunState {
             guard let other = call.other.map(history), operation.dependencyOrder.removeValue(forKey: other) != nil
             else { return }
             if other.finish == nil { operation.unfinishedDependencyCount -= 1 }
-        case .observeLate: operation.lateObserver = event.place
+        case .observeLate:
+            operation.lateObserver = (event.place, event.thread, activity(of: event.thread).operation?.label)
         case .seeCancel: operation.hasSeenCancel = true
         default: break
         }

@@ -21,6 +21,13 @@ final class SourceIndex {
 
         /// Whether the statement is in an operation's code, and not in a helper, a getter or generated code.
         var isOperationCode: Bool { !bodies.isEmpty }
+
+        /// Whether the statement does more than enter its method, steer, or call `super`.
+        func isAction(at site: Site) -> Bool {
+            let isEntry =
+                bodies.last.map { ($0.span.line, $0.span.column) == (site.place.line, site.column ?? 0) } == true
+            return !isEntry && roles.isDisjoint(with: [.callsSuper, .condition, .exit])
+        }
     }
 
     /// A method, a block or a closure.
@@ -65,6 +72,15 @@ final class SourceIndex {
     func override(_ role: SourceSpan.Role, of operation: OperationHistory) -> Place? {
         spansByFile.values.joined().first { $0.role == role && operation.isInstance(of: $0.owner) }
             .map { Place(file: $0.file, line: $0.line) }
+    }
+
+    /// A closure that only cancels or finishes, and is written in the same body as a statement.
+    func endingClosure(beside site: Site) -> Place? {
+        guard let body = facts(at: site).bodies.last?.span else { return nil }
+        return spansByFile[body.file]?.first { span in
+            span.role == .ends && (span.line, span.column) > (body.line, body.column)
+                && body.contains(line: span.line, column: span.column)
+        }.map { Place(file: $0.file, line: $0.line) }
     }
 
     /// The innermost of these nested statements that is operations' code.

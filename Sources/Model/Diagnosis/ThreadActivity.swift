@@ -9,6 +9,8 @@ final class ThreadActivity {
     private var activityStart = -1
     /// The operation on whose behalf the thread last ran.
     var operation: OperationHistory?
+    /// The operation that the activity last cancelled, if that is another than its own.
+    var cancelled: OperationHistory?
     /// The index of the event at which the activity first asked whether an operation had finished.
     private(set) var firstStateTest: Int?
     /// The index of the thread's last wait or `await`, either of which may have been for any work.
@@ -50,6 +52,7 @@ final class ThreadActivity {
         statements.removeAll(keepingCapacity: true)
         firstStateTest = nil
         operation = nil
+        cancelled = nil
         if !polls.isEmpty { polls = [:] }
     }
 

@@ -54,6 +54,7 @@ extension JSONWriter {
             add("ready", call.ready)
             add("lineage", call.lineage)
             add("completion", call.completion)
+            add("busy", call.busy)
         case .flag(let reading):
             add("key", reading.key)
             add("value", reading.value)

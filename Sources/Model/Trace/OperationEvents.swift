@@ -98,6 +98,8 @@ package struct OperationCall: Sendable, Equatable, Decodable {
     package var lineage: String?
     /// For `start`, whether the operation has a completion block.
     package var completion: Bool?
+    /// For `cancel` in a thinned trace, whether a thread was running the operation's code, and not waiting.
+    package var busy: Bool?
 
     package init(_ action: Action, queue: String? = nil, other: String? = nil, byHand: Bool? = nil, ready: Bool? = nil)
     {

@@ -122,6 +122,9 @@ package struct Hold: Sendable, Equatable, Decodable {
     package var action: Action
     package var column: Int
 
+    /// Whether what is held is the start of an operation, and not a statement.
+    package var isOfStart: Bool { column == 0 }
+
     package init(_ action: Action, column: Int) {
         self.action = action
         self.column = column

@@ -16,7 +16,7 @@ struct HeldDelaysTests {
 
     @Test(arguments: [(0.2, true), (0.4, true), (0.41, false)])
     func theLongerDelayMayWinIfItIsAtMostFourTimesTheShorter(_ seconds: Double, _ isLegal: Bool) {
-        #expect(HeldDelays(heldUntilTimer(of: seconds).events).keepsOwnTimings == isLegal)
+        #expect(HeldDelays(heldUntilTimer(of: seconds).events).isOrderPossible == isLegal)
     }
 
     @Test func aHoldEndsBeforeADelayThatMayNotWin() {
@@ -31,6 +31,6 @@ struct HeldDelaysTests {
         wait.expired = true
         run.add(.wait(wait), thread: 1, time: 0.3)
         let delays = HeldDelays(run.events)
-        #expect(!delays.keepsOwnTimings && !delays.keepsTimeouts([]))
+        #expect(!delays.isOrderPossible && !delays.expiresNoTimeout([]))
     }
 }

@@ -73,10 +73,11 @@ struct WorkRuleTests {
         #expect(run.codes() == [])
     }
 
-    /// An operation that another thread has cancelled while it executes.
+    /// An operation that another thread has cancelled while it is in a loop.
     func cancelled() -> Script {
         var run = Script()
         run.begin("a")
+        run.run(line: 99, .loop, of: "a")
         run.add(.operation(OperationCall(.cancel)), "a", thread: 1)
         return run
     }

@@ -37,6 +37,7 @@ struct SpanTests {
         ("let done: () -> Void; func tell() { done() }", "self.tell()", true),
         ("func done() { print(1) }", "self.done()", false), ("let store = Store()", "self.store.save()", false),
         ("let done: () -> Void", "parse(); self.done()", false),
+        ("let done: () -> Void; struct Other { func done() {} }", "self.done()", true),
     ])
     func aClosureCallsBackIfItCallsOnlyWhatWasGiven(_ members: String, _ body: String, _ callsBack: Bool) throws {
         #expect(try roles(of: "later { \(body) }", members: members).contains(.callsBack) == callsBack)

@@ -117,7 +117,8 @@ package struct ClassCheck {
         case (.twice, .returning), (.twice, nil), (.atOnce, nil): false
         case (.failing, let ending): ending?.canFail == true
         case (.ownWork, _): checker.convention.runsOwnWork
-        case (.httpError, _), (.emptyBody, _), (.failedRequest, _): trial.events.contains { $0.work?.via == .network }
+        case (.httpError, _), (.emptyBody, _), (.failedRequest, _), (.cancelFailing, _):
+            trial.events.contains { $0.work?.via == .network }
         // Its queue has to prepare it.
         case (.manualStart, _): checker.subject.enqueueCall == nil
         default: true

@@ -14,6 +14,7 @@ package enum Scenario: String, CaseIterable, Sendable {
     case flags
     case cancelBeforeStart = "cancel-before-start"
     case cancelMidRun = "cancel-mid-run"
+    case cancelFailing = "cancel-failing"
     case cancelWaiting = "cancel-waiting"
     case cancelAnyTime = "cancel-any-time"
     case dependencies
@@ -21,7 +22,7 @@ package enum Scenario: String, CaseIterable, Sendable {
     case many
 
     /// The scenarios in which the work or a request goes wrong, which not every class can meet.
-    static let failures: [Scenario] = [.failing, .httpError, .emptyBody, .failedRequest]
+    static let failures: [Scenario] = [.failing, .httpError, .emptyBody, .failedRequest, .cancelFailing]
 
     package init(named name: String) throws(Failure) {
         guard let scenario = Scenario(rawValue: name) else {
@@ -55,7 +56,7 @@ package enum Scenario: String, CaseIterable, Sendable {
         return switch self {
         case .httpError: response("500 Internal Server Error", body: "{}")
         case .emptyBody: response("200 OK", body: "")
-        case .failedRequest: ""
+        case .failedRequest, .cancelFailing: ""
         default: response("200 OK", body: "{}")
         }
     }
@@ -73,6 +74,7 @@ package enum Scenario: String, CaseIterable, Sendable {
         case .flags: tr("isExecuting and the completion block")
         case .cancelBeforeStart: tr("cancelled before it starts")
         case .cancelMidRun: tr("cancelled mid-run")
+        case .cancelFailing: tr("cancelled while its requests fail")
         case .cancelWaiting: tr("cancelled while waiting on a dependency")
         case .cancelAnyTime: tr("cancelled at any statement")
         case .dependencies: tr("dependencies")

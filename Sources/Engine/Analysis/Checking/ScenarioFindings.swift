@@ -24,6 +24,10 @@ extension Checker {
     /// What went wrong in a scenario's run.
     func findings(in trace: Trace, of scenario: Scenario) -> [Finding] {
         var findings = trace.findings
+        // This one is for retries. Whatever else a failed request brings about, its own scenario shows.
+        guard scenario != .cancelFailing else {
+            return findings.filter { $0.code == .cancelIgnored }.map { placed($0, in: trace, of: scenario) }
+        }
         if scenario == .twice, let trap = FinishedTwice.trapped(in: trace) { findings = [trap] }
         if !findings.contains(where: \.isError) {
             findings += observations(in: trace).filter { new in !findings.contains { $0.code == new.code } }

@@ -71,7 +71,7 @@ enum WorkEnding: Equatable {
             } else if onMainThread {
                 code = "checkOnMainThread { [self] in \(code) }"
             }
-            return begin + "work { [self] in endWork(); \(code) }"
+            return begin + "work { [self] in checkWorkEnds(); \(code) }"
         }
     }
 

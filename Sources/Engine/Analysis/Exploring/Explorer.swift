@@ -84,9 +84,9 @@ package struct Explorer: Sendable {
             for (schedule, trace) in zip(batch, try parallelMap(batch, width: batch.count, run)) {
                 // A run in which the hold outlasted the program's delays is made again, with a hold that outlasts none.
                 let delays = HeldDelays(trace.events)
-                let isFaultInDoubt = trace.findings.contains(where: report.isNew) && !delays.keepsTimeouts(watchdogs)
+                let isFaultInDoubt = trace.findings.contains(where: report.isNew) && !delays.expiresNoTimeout(watchdogs)
                 let isOutputInDoubt =
-                    bounds.comparesOutput && !delays.keepsOwnTimings && outputs.differsFromPlain(trace)
+                    bounds.comparesOutput && !delays.isOrderPossible && outputs.differsFromPlain(trace)
                 var brief = schedule
                 brief.isBrief = true
                 let briefTrace = isFaultInDoubt || isOutputInDoubt ? try run(brief) : trace

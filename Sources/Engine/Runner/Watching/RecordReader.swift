@@ -227,7 +227,13 @@ final class RecordReader {
         case .main: return OperationCall(.enterCancelled)
         case .skippedMain: return OperationCall(.skipMain)
         case .observedLate: return OperationCall(.observeLate)
-        case .cancel: return OperationCall(.cancel)
+        case .cancel:
+            var call = OperationCall(.cancel)
+            let threads = (0..<wire_thread_count(wire)).lazy.map { wire_thread(self.wire, $0) }
+            if wire_is_thinned(wire) {
+                call.busy = threads.contains { $0.op == record.op && $0.place != 0 && $0.wait == .nothing }.trueOrNil
+            }
+            return call
         case .sawCancel: return OperationCall(.seeCancel)
         case .depend: return OperationCall(.depend, other: label(payload.dependency))
         case .undepend: return OperationCall(.undepend, other: label(payload.dependency))

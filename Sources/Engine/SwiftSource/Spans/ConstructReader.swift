@@ -119,6 +119,9 @@ private final class ConstructReader: SyntaxVisitor {
         if !hasOneTest || !steps || mayLeave(body) { found.polls.append(node.byteRange) }
     }
 
+    /// What is deferred is tidying up, which a cancel must not cut short.
+    override func visitPost(_ node: DeferStmtSyntax) { found.loops.removeAll(where: node.byteRange.overlaps) }
+
     private func mayLeave(_ body: CodeBlockSyntax) -> Bool {
         found.names(in: body.byteRange).contains { $0 == "break" || $0 == "return" }
     }

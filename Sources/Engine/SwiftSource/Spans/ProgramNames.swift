@@ -50,7 +50,8 @@ struct ProgramNames {
         }
         delegates = names(leadingTo: Set(weakOrAbstract.map(\.name)), through: declared(.alias))
         callbacks = Set(declared(.given, .alias, .other).map(\.name)).subtracting(
-            declared(.function, .closure).map(\.name))
+            declared(.function, .closure).map(\.name)
+        ).union(properties)
         selves = Set(declared(.alias).filter { $0.mentions == ["self"] }.map(\.name) + ["self"])
     }
 

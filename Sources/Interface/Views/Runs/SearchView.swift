@@ -12,7 +12,7 @@ package struct SearchView {
     package func race(in trace: Trace, replay: String) -> [Text] {
         var lines: [Text] = []
         if let (held, overtaker) = trace.race {
-            let isStart = held.kind == .hold(Hold(.held, column: 0))
+            let isStart = if case .hold(let hold) = held.kind { hold.isOfStart } else { false }
             let title =
                 isStart
                 ? tr("The start of \(held.op ?? "") was held. It was added here:")

@@ -22,8 +22,10 @@ package final class CancelIgnored: ObservingRule {
         /// The statements in loops of the operation's own that have run, and the first that has run again.
         var visited: Set<Site> = []
         var revisited: Site?
-        /// Whether the cancel came from the operation's own work, through a callback for one.
-        var isSelfCancelled = false
+        /// Whether the operation's loops are its work: one was under way at the cancel, or has printed since.
+        var loopsMatter = false
+        /// Whether the cancel came during a loop so long that it had used up the trace's statements.
+        var isInLongLoop = false
     }
 
     private var aftermaths: [OperationHistory: Aftermath] = [:]
@@ -39,7 +41,8 @@ package final class CancelIgnored: ObservingRule {
     func observe(_ event: Event, of operation: OperationHistory, in runState: RunState) {
         if event.call?.action == .cancel, operation.isRunning, operation.cancel == nil {
             let aftermath = Aftermath()
-            aftermath.isSelfCancelled = runState.activity(of: event.thread).operation === operation
+            aftermath.isInLongLoop = event.call?.busy == true && operation.isInLoop
+            aftermath.loopsMatter = runState.source.has(.loop, at: operation.lastOwnStatement)
             aftermaths[operation] = aftermath
         }
         guard operation.cancel != nil || event.call != nil else { return }
@@ -51,17 +54,11 @@ package final class CancelIgnored: ObservingRule {
         switch event.kind {
         case .operation(let call) where call.action == .seeCancel: aftermath.wasHeard = true
         case .sleep(let seconds): noteStep(from: time, to: time + seconds, of: operation, in: aftermath)
+        case .output where operation.isInLoop: aftermath.loopsMatter = true
         case .work(let work): note(work, event, of: operation, in: aftermath)
         case .statement(let column, _):
-            guard let place = event.place, let cancel = operation.cancel else { return }
-            // An override of cancel() may have a loop too.
-            let isCanceller =
-                event.thread == cancel.thread && runState.activity(of: event.thread).isInSameActivity(as: cancel)
-            let site = Site(place: place, column: column)
-            let facts = runState.source.facts(at: site)
-            guard aftermath.isSelfCancelled || !isCanceller, operation.owns(facts), facts.roles.contains(.loop) else {
-                return
-            }
+            guard let site = event.place.map({ Site(place: $0, column: column) }) else { return }
+            guard runState.source.has(.loop, at: site), operation.owns(runState.source.facts(at: site)) else { return }
             if !aftermath.visited.insert(site).inserted { aftermath.revisited = aftermath.revisited ?? site }
         default: break
         }
@@ -101,8 +98,10 @@ package final class CancelIgnored: ObservingRule {
                 at: cancel.place, fix: Message("Call super.cancel() in the override of cancel()."))
         }
         // One that never finished has a finding of its own.
-        guard let aftermath = aftermaths[operation], !aftermath.wasHeard, operation.finish != nil else { return nil }
-        guard let step = aftermath.repeatedStep ?? repeatedRound(of: operation, aftermath, run) else { return nil }
+        guard let aftermath = aftermaths[operation], !aftermath.wasHeard, !operation.mayHavePassedCancelOn,
+            operation.finish != nil
+        else { return nil }
+        guard let step = aftermath.repeatedStep ?? repeatedRound(of: operation, aftermath) else { return nil }
         let isInTask = run.work.started[operation]?.contains { $0.work?.taskId != nil } == true
         return Self.finding(
             Message("\(operation.label) was cancelled, and its work went on, one step after another."),
@@ -117,11 +116,9 @@ package final class CancelIgnored: ObservingRule {
     }
 
     /// A statement in a loop that went on after the cancel, though it neither slept nor waited.
-    private func repeatedRound(of operation: OperationHistory, _ aftermath: Aftermath, _ run: RuleContext) -> Site? {
-        // A loop that used up the trace's statements, and did nothing else, ran until the finish.
-        let isCutShort = run.ending.hasDroppedStatements && run.runState.lastStatement?.operation === operation
-        if isCutShort, operation.isInLoop { return aftermath.revisited ?? operation.lastOwnStatement }
+    private func repeatedRound(of operation: OperationHistory, _ aftermath: Aftermath) -> Site? {
+        if aftermath.isInLongLoop { return operation.lastOwnStatement }
         // A hold lets a cancel arrive in even the shortest loop.
-        return operation.wasHeld ? nil : aftermath.revisited
+        return aftermath.loopsMatter && !operation.wasHeld ? aftermath.revisited : nil
     }
 }

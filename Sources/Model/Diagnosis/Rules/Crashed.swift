@@ -55,6 +55,7 @@ final class Crashed: Rule {
                 )
             )
         }
+        if let fix = crash.message.flatMap(fixForMisuse) { return (nil, fix) }
         let dependencies = event.op.flatMap { run.runState[$0] }?.dependencies ?? []
         let cancelled = dependencies.filter { run.runState[$0]?.cancel != nil }
         guard !cancelled.isEmpty, crash.message != nil else { return (nil, fix(for: crash)) }
@@ -64,8 +65,8 @@ final class Crashed: Rule {
         )
     }
 
-    private func fix(for crash: Crash) -> Message {
-        let message = crash.message ?? ""
+    /// The fix for a crash whose message names a misuse of KVO or of a continuation.
+    private func fixForMisuse(_ message: String) -> Message? {
         if message.contains("Could not extract a String from KeyPath") {
             return Message(
                 "KVO needs a key path to an @objc property. Mark it @objc dynamic, or use a key as a string.")
@@ -77,12 +78,15 @@ final class Crashed: Rule {
             return Message(
                 "Override observeValue in the observer, and pass to super only changes that are not its own.")
         }
+        return message.contains("CONTINUATION MISUSE")
+            ? Message("Resume a continuation exactly once, on every path.") : nil
+    }
+
+    private func fix(for crash: Crash) -> Message {
+        let message = crash.message ?? ""
         if message.contains("out of range") { return Message("Check the index against the count before using it.") }
         if message.contains("found nil") {
             return Message("Unwrap the optional with if let or guard let, and handle nil.")
-        }
-        if message.contains("CONTINUATION MISUSE") {
-            return Message("Resume a continuation exactly once, on every path.")
         }
         if crash.signal == "SIGSEGV" || crash.signal == "SIGBUS" {
             return Message("Look for a recursion that never ends, or for unguarded storage, which --sanitize finds.")

@@ -7,9 +7,9 @@ final class Deadlock: Rule {
         code: .deadlock, severity: .error, meaning: Message("A wait blocks what it waits for"))
 
     func faults(in run: RuleContext) -> [Finding] {
-        if let finding = usedUpPool(in: run) { return [finding] }
         // libdispatch traps on a sync that it can see will never return, so a crash may be a deadlock too.
-        return run.wasNotCutShort || run.ending.outcome == .crashed ? rings(in: run, guessing: false) : []
+        let found = run.wasNotCutShort || run.ending.outcome == .crashed ? rings(in: run, guessing: false) : []
+        return found.isEmpty ? [usedUpPool(in: run)].compactMap(\.self) : found
     }
 
     /// The finding for a run whose every thread of the pool waits, while the work that could end that needs one more.
@@ -50,9 +50,9 @@ final class Deadlock: Rule {
         var details = blocked.prefix(4).map(run.describe) + continuations.prefix(2).map(run.describe)
         if !waiting.isEmpty { details.append(Message("Not yet started: \(list(waiting)).")) }
         let message = Message("The program is waiting, and no thread or scheduled work is left to wake it.")
-        if let observed = run.lateObserved.first {
+        if let observed = run.lateObserved.first(where: { $0.lateObserver?.thread == culprit?.number }) {
             return Self.finding(
-                message, op: culprit?.op, at: observed.lateObserver,
+                message, op: culprit?.op, at: observed.lateObserver?.place,
                 details: [run.describeLateObserver(of: observed)] + details,
                 fix: Advice.observeInTime)
         }

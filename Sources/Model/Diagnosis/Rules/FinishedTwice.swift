@@ -49,6 +49,10 @@ package final class FinishedTwice: ObservingRule {
                     "An operation that keeps its own flags overrides start() and calls main() there, never super.start()."
                 ))
         }
+        // Work that the start left behind goes on to finish it as it was meant to, which finished-early covers.
+        if operation.finisher == .start, run.freeWork(of: operation) != nil, run.runState.isCountedOn(operation) {
+            return nil
+        }
         // Work that a call of super left behind is bound to finish it again, and that is told as finishing early.
         let isBySuper = operation.finishStack.contains { source.has(.callsSuper, at: $0) }
         if !second.followsFirst, isBySuper, run.freeWork(of: operation) != nil { return nil }

@@ -82,7 +82,7 @@ final class MissingNotification: ObservingRule {
     /// Whether the operation is ready, its queue is running and has room, and still it was not started.
     private func isReadyAndOverlooked(_ operation: OperationHistory, _ run: RuleContext) -> Bool {
         guard run.ending.isStuck, operation.isWaiting, operation.readings[Key.ready] == true,
-            operation.staleReadiness == nil
+            operation.staleReadiness == nil, !run.runState.pending.contains(where: { $0.work.needsThread == true })
         else { return false }
         return run.graph.edges(from: .operation(operation.label)).isEmpty
             && run.graph.occupants(before: operation).isEmpty

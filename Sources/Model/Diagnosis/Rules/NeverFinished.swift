@@ -44,8 +44,11 @@ package final class NeverFinished: Rule {
 
     /// An operation whose finish this one's code began to observe too late.
     private func lateObserved(by operation: OperationHistory, _ run: RuleContext) -> OperationHistory? {
-        run.lateObserved.first {
-            $0.lateObserver.map { operation.owns(run.runState.source.facts(at: Site(place: $0))) } == true
+        run.lateObserved.first { observed in
+            guard let (place, _, adder) = observed.lateObserver, let place else { return false }
+            // An initializer runs on behalf of no operation.
+            return adder.map { $0 == operation.label }
+                ?? operation.owns(run.runState.source.facts(at: Site(place: place)))
         }
     }
 
@@ -91,6 +94,13 @@ package final class NeverFinished: Rule {
         }
         if source.has(.exit, at: last) {
             return Message("This path leaves the work without finishing. Finish before it returns.")
+        }
+        if !operation.hasStartedWork || run.work.started[operation]?.allSatisfy({ $0.began == nil }) == true,
+            let closure = last.flatMap(source.endingClosure(beside:))
+        {
+            return Message(
+                "The closure at \(run.line(closure)) was never called. Resume what should call it, and keep that alive."
+            )
         }
         return Message("Set the state to finished where the work ends: in its last callback, on every path.")
     }

@@ -16,7 +16,7 @@ package final class OrderDependent: Rule {
             guard case .hold(let step) = event.kind, hold == nil, let place = event.place else { continue }
             let stack = runState.activity(of: event.thread).stack(at: place) + [Site(place: place, column: step.column)]
             hold = (
-                event, step.column == 0,
+                event, step.isOfStart,
                 stack.contains { $0.column != nil && runState.source.has(.completionBlock, at: $0) },
                 event.op.flatMap { runState[$0] }?.finish != nil
             )

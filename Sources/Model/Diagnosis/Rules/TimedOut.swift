@@ -38,7 +38,9 @@ final class TimedOut: Rule {
         }
         return Self.finding(
             Message("\(subject) was still busy after \(limit)."), op: op, at: place, details: details,
-            fix: Message(
-                "Give the loop a way out, such as a check of isCancelled. If it is only slow, raise --timeout."))
+            fix: run.runState.source.hasAny(.loop, .poll) && busy?.place != nil
+                ? Message(
+                    "Give the loop a way out, such as a check of isCancelled. If it is only slow, raise --timeout.")
+                : Message("If it is only slow, raise --timeout."))
     }
 }
