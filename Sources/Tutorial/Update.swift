@@ -7,8 +7,8 @@ import Trace
 ///
 /// Renderers switch over each family with no `default`, so one that lacks a new case does not compile.
 package enum Update {
-    case run(RunUpdate, of: RunSource = .command)
-    // The large families are boxed, since an update is copied for every event of a run.
+    // The large families are boxed, since an update is copied several times for every event of a run.
+    indirect case run(RunUpdate, of: RunSource = .command)
     indirect case step(StepUpdate)
     indirect case exercise(ExerciseUpdate)
     indirect case search(SearchUpdate)

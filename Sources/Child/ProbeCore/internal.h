@@ -1,7 +1,7 @@
 // Shared by the C files of the probe. Each file uses only those before it in this list, which ProbeLayerTests checks:
 //
-//     state signals crashes channel threads methods network_tasks statements statement_hooks network_code work
-//     network thread_starts pool tasks dispatch_blocks dispatch_sources waits sleeps unfair_lock output outside
+//     state signals crashes channel threads methods network_tasks statements statement_hooks network_code pool
+//     work network thread_starts tasks dispatch_blocks dispatch_sources waits sleeps unfair_lock output outside
 //     confinement refusals requests sanitizer exiting sampler inputs host
 //
 // A function here that has the name of one in libdispatch, libc or the Swift runtime is found first, because the
@@ -181,6 +181,12 @@ void statements_finish_hold(void);
 // network_code.c
 /// Finds where URLSession's code and the program's lie in memory, for probe_is_network_code.
 void network_code_locate(void);
+
+// pool.c
+typedef void *(*ThreadRoutine)(void *);
+void pool_note_work_ended(void);
+/// What a thread that a library makes is to run: `routine` itself, unless the thread is for Dispatch's pool.
+ThreadRoutine pool_routine(ThreadRoutine routine, void *argument);
 
 // work.c
 /// Converts a dispatch_time_t to the probe's clock.

@@ -48,7 +48,8 @@ static bool is_library_thread(void) {
 }
 
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*routine)(void *), void *argument) {
-    if (!channel || is_library_thread()) return REAL(pthread_create)(thread, attributes, routine, argument);
+    if (!channel) return REAL(pthread_create)(thread, attributes, routine, argument);
+    if (is_library_thread()) return REAL(pthread_create)(thread, attributes, pool_routine(routine, argument), argument);
     ThreadStart *start = malloc(sizeof *start);
     *start = (ThreadStart){routine, argument, probe_work_schedule((WireSchedule){.via = WireViaThread}, NULL)};
     int failure = REAL(pthread_create)(thread, attributes, run_thread, start);

@@ -88,6 +88,7 @@ void probe_work_end(ProbeWork work, ProbeFrame frame) {
     statements_leave();
     if (work.context.in_network) network_close_finished_tasks();
     emit_work(WireKindEnded, work.id);
+    pool_note_work_ended();
     this_thread.base = frame.base;
     this_thread.works_running--;
     this_thread.local.quiet = frame.was_quiet;

@@ -43,7 +43,8 @@ final class Session {
         warn: { [unowned self] in renderer.warn($0.sentence) })
 
     private(set) lazy var runner: ProgramRunner = ProgramRunner(picturesFolder: workFolder.pictures) { [unowned self] in
-        for update in joinedTrace?.join($0) ?? [$0] { renderer.render(update) }
+        guard let joined = joinedTrace?.join($0) else { return renderer.render($0) }
+        for update in joined { renderer.render(update) }
     }
 
     init(lessons: Folder, presentation: Presentation) {

@@ -24,7 +24,7 @@ package struct Event: Sendable, Equatable {
         case statement(column: Int, depth: Int)
         indirect case display(Display)
         case sleep(seconds: Double)
-        case wait(Wait)
+        indirect case wait(Wait)
         indirect case unsent(Unsent)
         case hold(Hold)
         /// A run of `check` was not allowed to change this path.
