@@ -1,6 +1,6 @@
 import Foundation
 
-class AsyncOperation: Operation, @unchecked Sendable {
+nonisolated class AsyncOperation: Operation, @unchecked Sendable {
     enum State: String {
         case ready, executing, finished
 
@@ -38,7 +38,7 @@ class AsyncOperation: Operation, @unchecked Sendable {
 }
 
 /// Drops the first request, and accepts any later one.
-final class Server: @unchecked Sendable {
+nonisolated final class Server: @unchecked Sendable {
     private let lock = NSLock()
     private var requests = 0
 

@@ -1,6 +1,6 @@
 import Foundation
 
-final class Eager: Operation, @unchecked Sendable {
+nonisolated final class Eager: Operation, @unchecked Sendable {
     override var isAsynchronous: Bool { true }
 
     override func start() {

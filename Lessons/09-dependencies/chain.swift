@@ -1,6 +1,6 @@
 import Foundation
 
-class AsyncOperation: Operation, @unchecked Sendable {
+nonisolated class AsyncOperation: Operation, @unchecked Sendable {
     enum State: String {
         case ready, executing, finished
 
@@ -49,7 +49,7 @@ final class Fetch: AsyncOperation, @unchecked Sendable {
     }
 }
 
-final class Report: Operation, @unchecked Sendable {
+nonisolated final class Report: Operation, @unchecked Sendable {
     override func main() {
         let fetch = dependencies.compactMap { $0 as? Fetch }.first
         guard let number = fetch?.result else {

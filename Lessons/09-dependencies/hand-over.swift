@@ -1,6 +1,6 @@
 import Foundation
 
-final class Fetch: Operation, @unchecked Sendable {
+nonisolated final class Fetch: Operation, @unchecked Sendable {
     private(set) var result: Int?
 
     override func main() {
@@ -8,7 +8,7 @@ final class Fetch: Operation, @unchecked Sendable {
     }
 }
 
-final class Report: Operation, @unchecked Sendable {
+nonisolated final class Report: Operation, @unchecked Sendable {
     var number: Int?
 
     override func main() {

@@ -2,7 +2,7 @@ import Foundation
 
 struct Offline: Error {}
 
-final class Fetch: Operation, @unchecked Sendable {
+nonisolated final class Fetch: Operation, @unchecked Sendable {
     private(set) var result: Result<Int, Offline>?
 
     override func main() {

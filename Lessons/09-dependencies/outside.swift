@@ -1,6 +1,6 @@
 import Foundation
 
-final class Upload: Operation, @unchecked Sendable {
+nonisolated final class Upload: Operation, @unchecked Sendable {
     private let lock = NSLock()
     private var isOnline = false
 

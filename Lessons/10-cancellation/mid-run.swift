@@ -1,6 +1,6 @@
 import Foundation
 
-final class Export: Operation, @unchecked Sendable {
+nonisolated final class Export: Operation, @unchecked Sendable {
     var onProgress: (Int) -> Void = { _ in }
 
     override func main() {

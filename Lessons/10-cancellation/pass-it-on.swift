@@ -1,6 +1,6 @@
 import Foundation
 
-class AsyncOperation: Operation, @unchecked Sendable {
+nonisolated class AsyncOperation: Operation, @unchecked Sendable {
     enum State: String {
         case ready, executing, finished
 
@@ -38,7 +38,7 @@ class AsyncOperation: Operation, @unchecked Sendable {
 }
 
 /// Stands for a request to a server that never answers.
-final class Request: Sendable {
+nonisolated final class Request: Sendable {
     private let replies = DispatchQueue(
         label: "replies", attributes: .initiallyInactive)
 

@@ -1,8 +1,10 @@
 import Foundation
+#if canImport(FoundationNetworking)
 import FoundationNetworking
+#endif
 import LabPhotos
 
-class AsyncOperation: Operation, @unchecked Sendable {
+nonisolated class AsyncOperation: Operation, @unchecked Sendable {
     enum State: String {
         case ready, executing, finished
 
@@ -73,7 +75,7 @@ final class Download: AsyncOperation, @unchecked Sendable {
     }
 }
 
-final class Sepia: Operation, @unchecked Sendable {
+nonisolated final class Sepia: Operation, @unchecked Sendable {
     private let input: Image
     private(set) var output: Image?
 

@@ -6,7 +6,9 @@ import Foundation
 ///
 /// Override `main()` to begin the work, and call `finish()` on every path out of it. Do not override `start()`.
 /// An operation that is cancelled before it starts finishes without `main()` being called.
-open class AsyncOperation: Operation, @unchecked Sendable {
+///
+/// A queue calls it from any thread, so it is `nonisolated` even in an app whose default is the main actor.
+nonisolated open class AsyncOperation: Operation, @unchecked Sendable {
     /// A thread claims a change by moving to `starting` or `finishing`, and then announces it outside the lock.
     private enum Phase { case waiting, starting, working, finishing }
 
@@ -103,7 +105,7 @@ public final class TaskOperation: AsyncOperation, @unchecked Sendable {
 @available(macOS 10.15, iOS 13, tvOS 13, watchOS 6, *)
 extension OperationQueue {
     /// Adds the operation and suspends until it has finished. Cancelling the calling task cancels the operation.
-    public func run(_ operation: Operation) async {
+    nonisolated public func run(_ operation: Operation) async {
         await withTaskCancellationHandler {
             await withCheckedContinuation { (continuation: CheckedContinuation<Void, Never>) in
                 // A dependent leaves the operation's completion block free, and a queue of its own cannot be cancelled.

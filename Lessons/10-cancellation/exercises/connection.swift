@@ -1,6 +1,6 @@
 import Foundation
 
-class AsyncOperation: Operation, @unchecked Sendable {
+nonisolated class AsyncOperation: Operation, @unchecked Sendable {
     enum State: String {
         case ready, executing, finished
 
@@ -37,14 +37,14 @@ class AsyncOperation: Operation, @unchecked Sendable {
     }
 }
 
-final class Connection: @unchecked Sendable {
+nonisolated final class Connection: @unchecked Sendable {
     private let lock = NSLock()
     private var outcome: String?
-    private var reply: ((String) -> Void)?
+    private var reply: (@Sendable (String) -> Void)?
     var onOpen: () -> Void = {}
 
     /// Calls `reply` exactly once, with the answer or with "closed".
-    func open(then reply: @escaping (String) -> Void) {
+    func open(then reply: @escaping @Sendable (String) -> Void) {
         lock.withLock { self.reply = reply }
         onOpen()
         deliver()

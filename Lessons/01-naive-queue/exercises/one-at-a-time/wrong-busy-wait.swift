@@ -6,7 +6,7 @@ import Foundation
 typealias Upload =
     @Sendable (_ done: @escaping @Sendable () -> Void) -> Void
 
-final class Flag: @unchecked Sendable {
+nonisolated final class Flag: @unchecked Sendable {
     private let lock = NSLock()
     private var raised = false
 

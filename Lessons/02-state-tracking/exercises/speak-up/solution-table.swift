@@ -1,6 +1,6 @@
 import Foundation
 
-class PhasedOperation: Operation, @unchecked Sendable {
+nonisolated class PhasedOperation: Operation, @unchecked Sendable {
     enum Phase {
         case waiting, working, done
     }

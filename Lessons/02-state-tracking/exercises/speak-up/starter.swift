@@ -3,7 +3,7 @@
 
 import Foundation
 
-class PhasedOperation: Operation, @unchecked Sendable {
+nonisolated class PhasedOperation: Operation, @unchecked Sendable {
     enum Phase {
         case waiting, working, done
     }

@@ -2,7 +2,7 @@
 
 import Foundation
 
-class PhasedOperation: Operation, @unchecked Sendable {
+nonisolated class PhasedOperation: Operation, @unchecked Sendable {
     enum Phase {
         case waiting, working, done
 

@@ -3,7 +3,7 @@
 
 import Foundation
 
-protocol Server: Sendable {
+nonisolated protocol Server: Sendable {
     /// Calls `reply` once, with the answer, on any thread.
     func multiply(
         _ a: Int, _ b: Int, reply: @escaping @Sendable (Int) -> Void)

@@ -2,7 +2,7 @@
 
 import Foundation
 
-protocol Store: Sendable {
+nonisolated protocol Store: Sendable {
     /// Calls `reply` once: with the text, or with nil if there is none.
     func read(_ key: String, reply: @escaping @Sendable (String?) -> Void)
 }

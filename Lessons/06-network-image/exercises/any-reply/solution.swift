@@ -1,5 +1,7 @@
 import Foundation
+#if canImport(FoundationNetworking)
 import FoundationNetworking
+#endif
 
 final class Caption: AsyncOperation, @unchecked Sendable {
     typealias Handler = @Sendable (Data?, URLResponse?, Error?) -> Void

@@ -1,6 +1,6 @@
 import Foundation
 
-class AsyncOperation: Operation, @unchecked Sendable {
+nonisolated class AsyncOperation: Operation, @unchecked Sendable {
     private enum State { case ready, executing, finished }
 
     private let lock = NSLock()

@@ -3,7 +3,7 @@
 
 import Foundation
 
-class AsyncOperation: Operation, @unchecked Sendable {
+nonisolated class AsyncOperation: Operation, @unchecked Sendable {
     private enum State { case ready, executing, finished }
 
     private let lock = NSLock()

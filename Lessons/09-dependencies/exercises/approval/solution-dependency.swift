@@ -1,6 +1,6 @@
 import Foundation
 
-final class Payment: Operation, @unchecked Sendable {
+nonisolated final class Payment: Operation, @unchecked Sendable {
     private let work: @Sendable () -> Void
     private let approval = BlockOperation {}
 

@@ -1,6 +1,6 @@
 import Foundation
 
-final class Total: Operation, @unchecked Sendable {
+nonisolated final class Total: Operation, @unchecked Sendable {
     private let parts: [Part]
     private(set) var result: Int?
 

@@ -2,7 +2,7 @@
 // finished once it has finished, however the threads are scheduled.
 import Foundation
 
-class AsyncOperation: Operation, @unchecked Sendable {
+nonisolated class AsyncOperation: Operation, @unchecked Sendable {
     enum State: String {
         case ready, executing, finished
 

@@ -1,6 +1,6 @@
 import Foundation
 
-class AsyncOperation: Operation, @unchecked Sendable {
+nonisolated class AsyncOperation: Operation, @unchecked Sendable {
     private let lock = NSLock()
     private var running = false
     private var done = false

@@ -2,7 +2,7 @@
 // deadlock, and keep the notifications.
 import Foundation
 
-class AsyncOperation: Operation, @unchecked Sendable {
+nonisolated class AsyncOperation: Operation, @unchecked Sendable {
     private var running = false
     private var done = false
 

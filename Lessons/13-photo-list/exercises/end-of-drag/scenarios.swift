@@ -1,7 +1,7 @@
 import Foundation
 
 /// Prints when it runs, and when a cancel finds its queue running.
-final class Work: Operation, @unchecked Sendable {
+nonisolated final class Work: Operation, @unchecked Sendable {
     private let label: String
     private let queue: OperationQueue
 

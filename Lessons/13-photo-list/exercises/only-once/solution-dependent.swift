@@ -1,7 +1,7 @@
 import Foundation
 
 /// Use it only on the main thread.
-final class Lane: @unchecked Sendable {
+nonisolated final class Lane: @unchecked Sendable {
     let queue = OperationQueue()
     private var inProgress: [Int: Operation] = [:]
 

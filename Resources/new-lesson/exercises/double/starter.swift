@@ -1,7 +1,7 @@
 // Make Doubling store twice its input in result.
 import Foundation
 
-final class Doubling: Operation, @unchecked Sendable {
+nonisolated final class Doubling: Operation, @unchecked Sendable {
     var input = 0
     var result: Int?
 
