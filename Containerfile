@@ -1,13 +1,13 @@
-# oplab on Debian's own Swift. `make run` and `make test` build this where the system is not Linux, and so does the dev
-# container. See docs/platforms.md.
-ARG BASE=debian:13
+# oplab on the version of Swift that Xcode has. `make run` and `make test` build this where the system is not Linux, and
+# so does the dev container. See docs/platforms.md.
+ARG BASE=swift:6.3-bookworm
 
 FROM ${BASE} AS tools
 # locales-all, ncurses-term and tzdata know the host's locale, terminal and time zone. tini passes signals on.
 # What is written outside the shared folders is lost with the container, so only the cache may be written to.
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        swiftlang swiftlang-dev g++ llvm libedit-dev libcmark-dev libpng-dev libmicrohttpd-dev libjs-codemirror \
+        libedit-dev libcmark-dev libpng-dev libmicrohttpd-dev libjs-codemirror \
         bubblewrap git make nano locales-all ncurses-term tzdata tini \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --shell /bin/bash learner \
@@ -24,7 +24,8 @@ COPY --chown=learner:learner . .
 # This takes only what the build reads, so that a change to anything else does not start it again.
 FROM tools AS built
 COPY --chown=learner:learner Package.swift Makefile ./
-COPY --chown=learner:learner Scripts/build-step Scripts/install Scripts/install-packages Scripts/swift-packages Scripts/
+COPY --chown=learner:learner Scripts/build-step Scripts/install Scripts/install-packages Scripts/swift-packages \
+    Scripts/toolchain-folder Scripts/
 COPY --chown=learner:learner Plugins Plugins
 COPY --chown=learner:learner Tests Tests
 COPY --chown=learner:learner Resources Resources
