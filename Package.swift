@@ -80,6 +80,8 @@ let child: [Target] = [
     cModule("ProbeCore", in: "Child", imports: ["ProbeWire"]),
     module("Probe", in: "Child", imports: ["ProbeCore"]),
     module("AppleShims", in: "Child"),
+    module("ViewShims", in: "Child"),
+    module("TestRunner", in: "Child"),
     cModule("CLabPhotos", in: "Child", links: ["png"]),
     module("LabPhotos", in: "Child", imports: ["CLabPhotos"]),
 ]
@@ -152,6 +154,13 @@ let interface: [Target] = [
 
 let library: Target = .target(name: "AsyncOperations")
 
+#if compiler(>=6.1)
+    let libraryTests: [Target] = [unitTests(of: "AsyncOperations")]
+#else
+    // The library's `nonisolated` needs Swift 6.1. oplab itself only carries its source, and adapts that.
+    let libraryTests: [Target] = []
+#endif
+
 let buildPlugin: Target = .plugin(name: "BuildSteps", capability: .buildTool())
 
 let testTiers: [Target] = [
@@ -163,14 +172,13 @@ let testTiers: [Target] = [
     unitTests(of: "Diagnosis", imports: ["Messages", "SourceSpans", "Trace"]),
     unitTests(of: "Course", imports: ["Messages", "Platform", "Trace", "Views"]),
     unitTests(of: "SwiftSource", imports: ["Messages", "SourceSpans"]),
-    unitTests(of: "Building", imports: ["Platform"]),
+    unitTests(of: "Building", imports: ["Messages", "Platform", "SwiftSource"]),
     unitTests(of: "Runner", imports: ["Building", "Platform", "Processes", "Trace"]),
-    unitTests(of: "Analysis", imports: ["Course", "Messages", "Platform", "Trace"]),
+    unitTests(of: "Analysis", imports: ["Course", "Messages", "Platform", "SwiftSource", "Trace"]),
     unitTests(of: "Tutorial", imports: ["Building", "Course", "Messages", "Platform", "Trace"]),
     unitTests(of: "Views"),
     unitTests(of: "Web"),
     unitTests(of: "Server", imports: ["Course", "Messages", "Platform", "Tutorial", "Web"]),
-    unitTests(of: "AsyncOperations"),
     tests(
         "EndToEnd", at: "EndToEnd",
         imports: [
@@ -181,7 +189,7 @@ let testTiers: [Target] = [
 ]
 
 let linuxTargets: [Target] = Array(
-    [support, child, model, engine, [tutorial], interface, [buildPlugin], testTiers].joined())
+    [support, child, model, engine, [tutorial], interface, [buildPlugin], testTiers, libraryTests].joined())
 
 /// Elsewhere an app can still depend on the library, and building oplab itself says what to do instead.
 let otherTargets: [Target] = [.executableTarget(name: "oplab", path: "Sources/NeedsLinux")]

@@ -1,8 +1,9 @@
 import Foundation
-#if canImport(FoundationNetworking)
-import FoundationNetworking
-#endif
 import LabPhotos
+
+#if canImport(FoundationNetworking)
+    import FoundationNetworking
+#endif
 
 nonisolated class AsyncOperation: Operation, @unchecked Sendable {
     enum State: String {

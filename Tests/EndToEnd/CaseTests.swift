@@ -10,7 +10,7 @@ import Trace
 struct Case: Decodable, CustomTestStringConvertible {
     enum CodingKeys: String, CodingKey, CaseIterable {
         case file, group, command, args, timeout, outcome, clean, errors, output, story, observed, findings, without
-        case `repeat`, may, lines, says, refused
+        case `repeat`, may, lines, says, refused, values, warnings
         case neverSays = "never_says"
     }
 
@@ -30,6 +30,8 @@ struct Case: Decodable, CustomTestStringConvertible {
     let without: [String]?
     let `repeat`: Int?
     let lines: [Int]?
+    let values: [String]?
+    let warnings: [Int]?
     let says: String?
     let refused: String?
     let neverSays: String?
@@ -81,10 +83,18 @@ struct CaseTests {
             }
         }
         #expect(result.status == trace.verdict.exitStatus.rawValue)
+        #expect(!result.said.contains("events have no lines"))
         if let outcome = expected.outcome { #expect(trace.ending.outcome == outcome) }
         if let clean = expected.clean { #expect(trace.codes.isEmpty == clean) }
         if let errors = expected.errors { #expect(trace.findings.contains(where: \.isError) == errors) }
         if let output = expected.output { #expect(trace.printed == output) }
+        if let values = expected.values {
+            #expect(
+                trace.events.compactMap { if case .value(let value) = $0.kind { value.text } else { nil } } == values)
+        }
+        if let warnings = expected.warnings {
+            #expect(trace.events.filter { $0.kind.name == .warning }.map { $0.place?.line } == warnings)
+        }
         if let story = expected.story { #expect(steps(.code, printing: true) == story) }
         if let observed = expected.observed { #expect(steps(.foundation, printing: false) == observed) }
         if let findings = expected.findings {
@@ -111,6 +121,6 @@ struct CaseTests {
     @Test func everyCaseFileHasAnExpectedResult() throws {
         let folder = "\(repository)/Tests/Cases"
         let files = Files.names(in: folder).filter { $0.hasSuffix(".case") || Files.isFolder("\(folder)/\($0)") }
-        #expect(try Set(Case.all().map(\.file)) == Set(files))
+        #expect(try Set(Case.all().map { String($0.file.prefix { $0 != "/" }) }) == Set(files))
     }
 }

@@ -80,7 +80,7 @@ struct CheckTests {
 
     @Test(.slow) func testsAreRefusedAndOtherClassesOfAFileAreNamed() async throws {
         let refused = try await sandbox.oplab("check", "\(repository)/Tests/Cases/class-of-tests.case")
-        #expect(refused.status == 2 && refused.said.contains("swift test"))
+        #expect(refused.status == 2 && refused.said.contains("oplab run"))
         let two = try await sandbox.oplab(
             "check", "\(repository)/Tests/Cases/class-subclass-sound.case", "--scenario", "late")
         #expect(two.said.contains("Checking Errand.") && two.said.contains("Not checked: Batch."))

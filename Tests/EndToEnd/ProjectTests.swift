@@ -30,7 +30,7 @@ struct ProjectTests {
             final class Log {
                 static let shared = Log()
                 func note(_ text: String) {}
-                func note(_ image: UIImage) {}
+                func note(_ font: UIFont) {}
                 func show() { Vendor.present(Screen()) }
             }
             final class Screen: UIViewController {}
@@ -41,7 +41,7 @@ struct ProjectTests {
             "App/Sources/Others.swift",
             """
             import UIKit
-            struct Photo { let image: UIImage }
+            struct Photo { let font: UIFont }
             class Drawing: Job { var photo: Photo? }
             class Showing: Job { var screen: Screen? }
             class Bridged: LegacyOperation { override func main() {} }
@@ -63,7 +63,7 @@ struct ProjectTests {
                 "Job pass", "Saving pass",
             ])
         let reasons = [
-            "Drawing": "UIImage, which exists on Apple's systems only. See App/Sources/Others.swift:2.",
+            "Drawing": "UIFont, which exists on Apple's systems only. See App/Sources/Others.swift:2.",
             "Showing": "Screen, which is a view", "Bridged": "LegacyOperation",
         ]
         for (name, reason) in reasons { #expect(classes[name]?.remark.contains(reason) == true, "\(classes)") }

@@ -154,6 +154,9 @@ let repairs: [Repair] = [
         broken("move(to: .executing)\n        main()", as: "move(to: .executing) // begin"),
         ("// begin", "; main()")),
     Repair(
+        "test-failed", "Compare what the test expects", caseText("two-tests"),
+        ("#expect(job.isFinished)", "#expect(!job.isFinished)")),
+    Repair(
         "finished-early", "Wait for the other queue", caseText("inner-queue"),
         ("n) } }", "n) } }\ninner.waitUntilAllOperationsAreFinished()")),
     Repair(

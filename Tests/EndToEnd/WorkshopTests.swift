@@ -50,6 +50,17 @@ struct WorkshopTests {
         #expect(page.contains("lang=\"ko\"") && page.contains("BlockOperation#2 did isFinished true"))
     }
 
+    @Test(.slow) func aHandoutHasAPlaygroundWhoseEditsAreKept() async throws {
+        _ = try await sandbox.oplab("new-lesson", "pack/mine")
+        #expect(
+            try await sandbox.oplab("handout", "out", "--lessons", "pack").said.contains("not been opened in Xcode"))
+        let printed = try await sandbox.oplab("run", "out/Course.playground", "--json").trace.printed
+        #expect(printed.contains { $0.hasSuffix("BlockOperation#2  did  isFinished true") })
+        let page = try sandbox.write("out/Course.playground/Pages/01 mine.xcplaygroundpage/Contents.swift", "// mine")
+        #expect(try await sandbox.oplab("handout", "out", "--lessons", "pack").said.contains("Kept"))
+        #expect(try Files.text(at: page) == "// mine")
+    }
+
     @Test(.slow) func aReportMergesTheRoomAndSurvivesADamagedFile() async throws {
         for (number, name) in ["=HYPERLINK(\"x\")", "학습자, 2"].enumerated() {
             sandbox.environment["XDG_STATE_HOME"] = "\(sandbox.home)/state\(number)"

@@ -22,6 +22,14 @@ public func os_unfair_lock_lock(_ lock: os_unfair_lock_t) { lockWord(lock) }
 public func os_unfair_lock_trylock(_ lock: os_unfair_lock_t) -> Bool { tryLockWord(lock) }
 public func os_unfair_lock_unlock(_ lock: os_unfair_lock_t) { unlockWord(lock) }
 
+/// Apple's deprecated spin lock. A thread that waits for it blocks here, so that oplab can tell.
+public typealias OSSpinLock = Int32
+public let OS_SPINLOCK_INIT: OSSpinLock = 0
+
+public func OSSpinLockLock(_ lock: UnsafeMutablePointer<OSSpinLock>) { lockWord(lock) }
+public func OSSpinLockTry(_ lock: UnsafeMutablePointer<OSSpinLock>) -> Bool { tryLockWord(lock) }
+public func OSSpinLockUnlock(_ lock: UnsafeMutablePointer<OSSpinLock>) { unlockWord(lock) }
+
 /// Stands in for Apple's lock that owns the state it protects.
 public struct OSAllocatedUnfairLock<State>: @unchecked Sendable {
     private final class Storage {

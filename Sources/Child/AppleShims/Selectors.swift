@@ -17,7 +17,7 @@ public struct Selector: @unchecked Sendable {
     public init<Argument>(_ method: @escaping (Argument) -> Void) { call = { method(Self.cast($1)) } }
 
     /// A closure that calls the method on `target`.
-    fileprivate func bound(to target: Any, with argument: Any?) -> @Sendable () -> Void {
+    func bound(to target: Any, with argument: Any?) -> @Sendable () -> Void {
         nonisolated(unsafe) let target = target
         nonisolated(unsafe) let argument = argument
         return { call(target, argument) }
@@ -57,25 +57,6 @@ extension NSObject {
         let call = selector.bound(to: self, with: argument)
         guard waits else { return DispatchQueue.main.async(execute: call) }
         if Thread.isMainThread { call() } else { DispatchQueue.main.sync(execute: call) }
-    }
-}
-
-extension Timer {
-    public convenience init(timeInterval: TimeInterval, target: Any, selector: Selector, userInfo: Any?, repeats: Bool)
-    {
-        nonisolated(unsafe) let target = target
-        self.init(timeInterval: timeInterval, repeats: repeats) { selector.bound(to: target, with: $0)() }
-    }
-
-    @discardableResult
-    public static func scheduledTimer(
-        timeInterval: TimeInterval, target: Any, selector: Selector, userInfo: Any?, repeats: Bool
-    ) -> Timer {
-        nonisolated(unsafe) let target = target
-        // Through `Self` the call would go by the method table, which the probe does not watch.
-        return Timer.scheduledTimer(withTimeInterval: timeInterval, repeats: repeats) {
-            selector.bound(to: target, with: $0)()
-        }
     }
 }
 

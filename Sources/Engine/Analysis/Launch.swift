@@ -1,6 +1,7 @@
 import Building
 import Course
 import Runner
+import SwiftSource
 import Trace
 
 /// A program, and how it is to be run and shown.
@@ -11,11 +12,15 @@ package struct Launch: Sendable {
     package var shownKeys: [String]?
     package var takesKeys: Bool = false
 
-    package init(_ program: Program) { self.program = program }
+    package init(_ program: Program) {
+        self.program = program
+        options.countsFromProgress = true
+    }
 
     package init(_ example: Example, of lesson: Lesson) throws {
         program = Program(try lesson.folder.source(example.file))
         options.timeout = example.timeout ?? RunOptions.defaultTimeout
+        options.countsFromProgress = example.timeout == nil
         options.countsDown = example.countsDown
         options.schedule = try example.schedule.map(Schedule.init)
         sanitize = example.sanitize
@@ -31,8 +36,9 @@ package struct Launch: Sendable {
     package func applying(_ settings: RunSettings) -> Launch {
         var launch = self
         launch.options.timeout = settings.timeout ?? options.timeout
+        if settings.timeout != nil { launch.options.countsFromProgress = false }
         launch.options.schedule = settings.schedule ?? options.schedule
-        launch.program.languageMode = settings.languageMode ?? program.languageMode
+        launch.program.choose(settings.swift)
         launch.sanitize = sanitize || settings.sanitize
         return launch
     }
@@ -57,13 +63,16 @@ package struct Launch: Sendable {
 package struct RunSettings: Codable, Sendable {
     package var timeout: Double?
     package var schedule: Schedule?
-    package var languageMode: Int?
+    package var swift: SwiftSettings
     package var sanitize: Bool
 
-    package init(timeout: Double? = nil, schedule: Schedule? = nil, languageMode: Int? = nil, sanitize: Bool = false) {
+    package init(
+        timeout: Double? = nil, schedule: Schedule? = nil, swift: SwiftSettings = SwiftSettings(),
+        sanitize: Bool = false
+    ) {
         self.timeout = timeout
         self.schedule = schedule
-        self.languageMode = languageMode
+        self.swift = swift
         self.sanitize = sanitize
     }
 }

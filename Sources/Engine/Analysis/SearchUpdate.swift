@@ -8,6 +8,8 @@ import Trace
 package enum SearchUpdate {
     /// The search begins. Its findings point into these sources.
     case began(Beginning)
+    /// The compiler's warnings on the program.
+    case warnings([Event], in: Beginning)
     /// A fault that the search found. `path` is that of the file which it points into, where that is known.
     case finding(Finding, in: Beginning, path: String? = nil)
     /// The run in which a schedule made the program go wrong, and the command that makes it again.
@@ -34,11 +36,14 @@ package protocol SearchDelegate {
 }
 
 extension SearchDelegate {
-    /// Frames what `body` reports with one beginning and one ending. `notes` follow the beginning.
-    package func search(_ beginning: Beginning, notes: [Message] = [], _ body: () throws -> [Finding]) throws -> Verdict
+    /// Frames what `body` reports with one beginning and one ending. What there is to say of how
+    /// `executable` was compiled follows the beginning.
+    package func search(_ beginning: Beginning, of executable: Executable? = nil, _ body: () throws -> [Finding]) throws
+        -> Verdict
     {
         report(.began(beginning))
-        for note in notes { say(.note(note, .aside)) }
+        for note in executable?.notes ?? [] { say(.note(note, .aside)) }
+        if let warnings = executable?.warnings, !warnings.isEmpty { report(.warnings(warnings, in: beginning)) }
         var verdict = Verdict(ending: Ending(.completed), findings: [])
         do {
             defer { say(.activity(nil)) }

@@ -52,7 +52,9 @@ package struct Builder: Sendable {
                 of: program, watched: true, in: folder, toolchain, probe: probe, announce: announce)
             announce(.program)
             var traits = Executable.Traits(of: compilation.prepared)
-            if try !compilation.run(sanitize: sanitize) {
+            let (hasLines, warnings) = try compilation.run(sanitize: sanitize)
+            traits.warnings = warnings
+            if !hasLines {
                 traits.notes.append(
                     Message("The compiler could not mark this program's statements, so events have no lines."))
             }
@@ -69,14 +71,18 @@ package struct Builder: Sendable {
             library: "\(folder)/\(Compilation.libraryName)", libraryFolders: libraryFolders, isSanitized: sanitize)
     }
 
-    /// Throws unless the program builds in Swift 6 mode without a warning.
-    package func checkStrictly(_ program: Program) throws {
-        var program = program
-        program.languageMode = 6
+    /// Throws unless the program builds in Swift 6 mode without a warning. With `underBothDefaults`, it must also do so
+    /// where the main actor is the default, if the compiler has that setting.
+    package func checkStrictly(_ program: Program, underBothDefaults: Bool = false) throws {
         let probe = try probe { _ in }
-        _ = try entry("checked", program.cacheKey) { folder, toolchain in
-            try compilation(of: program, watched: false, in: folder, toolchain, probe: probe) { _ in }
-                .typeCheckStrictly()
+        let triesMainActor = try underBothDefaults && Self.version(of: probe).hasDefaultIsolation
+        for isolation in triesMainActor ? SwiftSettings.Isolation.allCases.reversed() : [.nonisolated] {
+            var program = program
+            program.choose(SwiftSettings(languageMode: 6, defaultIsolation: isolation))
+            _ = try entry("checked", program.cacheKey) { folder, toolchain in
+                try compilation(of: program, watched: false, in: folder, toolchain, probe: probe) { _ in }
+                    .checkStrictly()
+            }
         }
     }
 
@@ -111,7 +117,7 @@ package struct Builder: Sendable {
     ) throws -> Compilation {
         let prepared = try PreparedProgram(
             program.sources.map { ($0.name, $0.text) }, entryFile: program.entryFile, paths: program.paths,
-            isWatched: watched)
+            isWatched: watched, isPlayground: program.playgroundResources != nil)
         return Compilation(
             program: program, prepared: prepared, folder: folder, probe: probe,
             libraries: try libraries(named: prepared.imports, probe: probe, announce: announce), toolchain: toolchain,
@@ -130,6 +136,14 @@ package struct Builder: Sendable {
 extension Program {
     /// The parts of the program that its compiled code depends on.
     fileprivate var cacheKey: [String] {
-        sources.flatMap { [$0.name, $0.text] } + ["\(languageMode)", "\(entryFile ?? -1)"] + paths.values.sorted()
+        sources.flatMap { [$0.name, $0.text] } + settings.cacheKey
+            + modules.flatMap { ["\($0.files)"] + $0.settings.cacheKey }
+            + ["\(entryFile ?? -1)", "\(ownFileCount ?? -1)", "\(playgroundResources != nil)"] + paths.values.sorted()
+    }
+}
+
+extension SwiftSettings {
+    var cacheKey: [String] {
+        ["\(languageMode ?? 5)", "\(defaultIsolation == .mainActor)", "\(isApproachable == true)"]
     }
 }

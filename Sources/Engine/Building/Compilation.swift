@@ -5,21 +5,6 @@ import Processes
 import SwiftSource
 import Trace
 
-/// A failure to compile that is due to errors in the program itself.
-package struct CompileFailure: Error, Sendable {
-    /// One of the compiler's errors.
-    package struct Diagnostic: Sendable, Equatable, Codable {
-        package let place: Place?
-        package let column: Int
-        package let text: String
-    }
-
-    package let program: Program
-    package let messages: [Diagnostic]
-    /// An explanation of the errors that the compiler cannot give, such as that the code needs Apple's systems.
-    package var obstacle: Failure?
-}
-
 /// The flags that every call of the frontend gets. The last few save time by switching off the compiler's checks of its
 /// own work.
 private let frontendFlags: [String] = [
@@ -33,6 +18,22 @@ private let frontendFlags: [String] = [
 /// It calls the compiler's frontend and the linker itself, and leaves Foundation to the host, because the driver and
 /// a full link would together take longer than the compiling does.
 struct Compilation {
+    /// One call of the frontend, which compiles one module.
+    private struct Stage {
+        let name: String
+        var files: [String]
+        let settings: SwiftSettings
+        /// Whether other code is to import the module.
+        let isImported: Bool
+
+        var object: String { ".\(name).o" }
+
+        var moduleFlags: [String] {
+            ["-module-name", name] + (files.contains("main.swift") ? [] : ["-parse-as-library"])
+                + (isImported ? ["-enable-testing", "-emit-module-path", "\(name).swiftmodule"] : [])
+        }
+    }
+
     /// The libraries that the host process has loaded already.
     static let hostLibraries = [
         "Foundation", "FoundationEssentials", "FoundationInternationalization", "swiftDispatch", "dispatch",
@@ -53,78 +54,114 @@ struct Compilation {
     /// The module's name and import paths, if this is an input of typed Swift, which later inputs import.
     var module: (name: String, importFolders: [String])?
 
-    /// Compiles and links the program, and returns whether its statements are marked. -pc-macro is a hidden flag, so a
-    /// program that it trips over still runs, without lines.
-    func run(sanitize: Bool) throws -> Bool {
+    /// Compiles and links the program. -pc-macro is a hidden flag, so a program that it trips over still runs, without
+    /// lines.
+    func run(sanitize: Bool) throws -> (hasLines: Bool, warnings: [CompileFailure.Diagnostic]) {
         let flags = sanitize ? ["-sanitize=thread", "-gline-tables-only"] : []
-        let hasLines = try compile(flags + [Self.markingStatements]) == nil
-        if !hasLines, let failure = try compile(flags) { throw failure }
+        let marked = try? compile(flags + [Self.markingStatements]).get()
+        try Cancellation.check()
+        let warnings = try marked ?? compile(flags).get()
         try link()
-        return hasLines
+        return (marked != nil, warnings)
     }
 
-    /// Compiles the object file that `link` takes. Returns the error if that fails.
-    func compile(_ flags: [String]) throws -> (any Error)? {
-        try writeSources()
-        let emitting = module.map { ["-enable-testing", "-emit-module-path", "\($0.name).swiftmodule"] } ?? []
-        let result = try runFrontend(["-c", "-suppress-warnings", "-o", ".program.o"] + emitting + flags)
-        return result.succeeded ? nil : failure(result.output)
+    /// Compiles the object files that `link` takes. Gives the warnings on the user's own lines, or else the failure.
+    func compile(_ flags: [String]) throws -> Result<[CompileFailure.Diagnostic], any Error> {
+        let result = try runFrontend { ["-c", "-o", $0.object] + flags }
+        guard result.succeeded else { return .failure(failure(result.output)) }
+        let warnings = messages(in: result.output, marked: "warning").filter { warning in
+            // What the adapted copy adds to a line has names that begin like this.
+            warning.place.map { $0.file < program.ownFileCount ?? .max } == true
+                && !warning.text.lowercased().contains("__oplab")
+        }
+        return .success(warnings)
     }
 
-    /// Type-checks the program, and fails on any warning.
-    func typeCheckStrictly() throws {
-        try writeSources()
-        let result = try runFrontend(["-typecheck", "-warnings-as-errors"])
+    /// Compiles the program as far as its last diagnostics, some of which come after type checking. Fails on any warning.
+    func checkStrictly() throws {
+        let result = try runFrontend { _ in ["-emit-sil", "-o", "/dev/null", "-warnings-as-errors"] }
         guard result.succeeded else { throw failure(result.output) }
     }
 
-    /// Type-checks the program, and returns its errors.
+    /// Compiles the program as far as its last diagnostics, and returns its errors.
     func errors() throws -> [CompileFailure.Diagnostic] {
-        try writeSources()
-        defer { for file in prepared.files { unlink("\(folder)/\(file.name)") } }
-        let result = try runFrontend(["-typecheck", "-suppress-warnings"])
+        defer { removeSources() }
+        // Only the Swift 6 mode rejects much after type checking, and that takes longer.
+        let action = program.settings.languageMode == 6 ? ["-emit-sil", "-o", "/dev/null"] : ["-typecheck"]
+        let result = try runFrontend { _ in action + ["-suppress-warnings"] }
         let errors = messages(in: result.output)
         guard result.succeeded || !errors.isEmpty else { throw failure(result.output) }
         return errors
     }
 
-    private func writeSources() throws {
-        for file in prepared.files { try Files.write(file.text, to: "\(folder)/\(file.name)", durably: false) }
+    /// Each module of the program, and last the one that has its top-level code.
+    private var stages: [Stage] {
+        var stages = program.modules.enumerated().map { index, module in
+            Stage(
+                name: "Sources\(index + 1)",
+                files: prepared.files.filter { $0.source.map(module.files.contains) == true }.map(\.name),
+                settings: module.settings, isImported: true)
+        }
+        let taken = Set(stages.flatMap(\.files))
+        let rest = prepared.files.map(\.name).filter { !taken.contains($0) }
+        for index in stages.indices { stages[index].files.append(PreparedProgram.preludeName) }
+        return stages + [
+            Stage(name: module?.name ?? "main", files: rest, settings: program.settings, isImported: module != nil)
+        ]
     }
 
-    private func runFrontend(_ flags: [String]) throws -> ChildProcess.Result {
-        let command: [[String]] = [
-            [toolchain.tool("swift-frontend")], frontendFlags, flags, prepared.files.map(\.name),
-            ["-module-name", module?.name ?? "main", "-swift-version", "\(program.languageMode)"],
-            toolchain.frontendFlags(languageMode: program.languageMode),
-            (libraries + (module?.importFolders ?? [])).flatMap { ["-I", $0] },
-            prepared.implicitImports.flatMap { ["-import-module", $0] },
-        ]
-        return try moduleCache.compile(command.flatMap(\.self), in: folder) { !messages(in: $0).isEmpty }
+    /// Runs the frontend on each stage until one fails. Gives the last result, with the output of all.
+    private func runFrontend(_ flags: (Stage) -> [String]) throws -> (succeeded: Bool, output: String) {
+        let version = try Builder.version(of: probe)
+        for file in prepared.files {
+            try Files.write(version.adapting(file.text), to: "\(folder)/\(file.name)", durably: false)
+        }
+        // The code that oplab adds may use all that the user's has, but a playground's page only what is public.
+        let importing = program.playgroundResources == nil ? "-testable-import-module" : "-import-module"
+        var earlier: [String] = []
+        var output = ""
+        for stage in stages {
+            try version.requireSupport(for: stage.settings)
+            let command: [[String]] = [
+                [toolchain.tool("swift-frontend")], frontendFlags, flags(stage), stage.files, stage.moduleFlags,
+                toolchain.frontendFlags(for: stage.settings), earlier,
+                (libraries + (module?.importFolders ?? [])).flatMap { ["-I", $0] },
+                prepared.implicitImports.flatMap { ["-import-module", $0] },
+            ]
+            let result = try moduleCache.compile(command.flatMap(\.self), in: folder) { !messages(in: $0).isEmpty }
+            output += result.output
+            guard result.succeeded else { return (false, output) }
+            earlier += ["-I", ".", importing, stage.name]
+        }
+        return (true, output)
     }
+
+    private func removeSources() { for file in prepared.files { unlink("\(folder)/\(file.name)") } }
 
     func link() throws {
-        defer { for name in prepared.files.map(\.name) + [".program.o"] { unlink("\(folder)/\(name)") } }
+        let objects = stages.map(\.object)
+        defer {
+            removeSources()
+            for object in objects { unlink("\(folder)/\(object)") }
+        }
         let command: [[String]] = [
             [
                 toolchain.tool("ld.lld"), "-shared", "--eh-frame-hdr", "-Bsymbolic", "--threads=1", "-o",
                 Self.libraryName,
             ],
-            [
-                toolchain.runtimeStartObject, ".program.o", "\(probe)/\(Builder.statementHooks).o",
-                "@\(probe)/\(Builder.wrapFlagsFile)",
-            ],
+            [toolchain.runtimeStartObject], objects,
+            ["\(probe)/\(Builder.statementHooks).o", "@\(probe)/\(Builder.wrapFlagsFile)"],
             // A program that is running already cannot be told of more folders to search.
             ([toolchain.libraries] + (module == nil ? [] : libraries)).flatMap { ["-rpath", $0] },
-            try neededLibraries(),
+            try neededLibraries(of: objects),
         ]
         let result = try ChildProcess.run(command.flatMap(\.self), in: folder)
         guard result.succeeded else { throw failure(result.output) }
     }
 
-    /// The paths of the libraries to link with. The object file names those of its imports, each as `-lName`.
-    private func neededLibraries() throws -> [String] {
-        let names = try Files.strings(at: "\(folder)/.program.o", after: "-l")
+    /// The paths of the libraries to link with. An object file names those of its imports, each as `-lName`.
+    private func neededLibraries(of objects: [String]) throws -> [String] {
+        let names = try objects.flatMap { try Files.strings(at: "\(folder)/\($0)", after: "-l") }
         return Set(names).subtracting(Self.hostLibraries).sorted().compactMap { name in
             (libraries + [toolchain.libraries]).map { "\($0)/lib\(name).so" }.first(where: Files.exists)
         }
@@ -139,11 +176,11 @@ struct Compilation {
         return Failure(tr("The Swift toolchain failed:") + "\n" + output.prefix(1500))
     }
 
-    /// Errors in the program's own files, which the compiler writes as `file:line:column: error: text`.
-    private func messages(in output: String) -> [CompileFailure.Diagnostic] {
+    /// Errors or warnings in the program's files, which the compiler writes as `file:line:column: error: text [#Group]`.
+    private func messages(in output: String, marked severity: String = "error") -> [CompileFailure.Diagnostic] {
         var messages: [CompileFailure.Diagnostic] = []
         for line in output.split(separator: "\n") {
-            guard let marker = line.firstRange(of: ": error: ") else { continue }
+            guard let marker = line.firstRange(of: ": \(severity): ") else { continue }
             let fields = line[..<marker.lowerBound].split(separator: ":")
             guard fields.count >= 3, let column = Int(fields[fields.count - 1]),
                 let number = Int(fields[fields.count - 2]),
@@ -151,8 +188,8 @@ struct Compilation {
             else { continue }
             let place =
                 program.sources.indices.contains(origin.file) ? Place(file: origin.file, line: origin.line) : nil
-            let message = CompileFailure.Diagnostic(
-                place: place, column: column, text: String(line[marker.upperBound...]))
+            let text = line[marker.upperBound..<(line.firstRange(of: " [#")?.lowerBound ?? line.endIndex)]
+            let message = CompileFailure.Diagnostic(place: place, column: column, text: String(text))
             if !messages.contains(message) { messages.append(message) }
         }
         return messages

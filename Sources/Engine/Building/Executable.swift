@@ -2,6 +2,7 @@ import Messages
 import Platform
 import SourceSpans
 import SwiftSource
+import Trace
 
 /// A compiled program, ready to be run under the probe.
 package struct Executable: Sendable {
@@ -10,6 +11,7 @@ package struct Executable: Sendable {
         static let fileName = "traits.json"
 
         var notes: [Message]
+        var warnings: [CompileFailure.Diagnostic] = []
         /// The support libraries that the program imports.
         let libraries: [String]
         let awaitsAtTopLevel: Bool
@@ -36,6 +38,8 @@ package struct Executable: Sendable {
 
     /// What the user should know about how the program was compiled.
     package var notes: [Message] { traits.notes }
+    /// The compiler's warnings on the user's own lines.
+    package var warnings: [Event] { traits.warnings.map(\.asWarning) }
     package var spans: [SourceSpan] { traits.spans }
     package var lineMap: LineMap { traits.lineMap }
     package var awaitsAtTopLevel: Bool { traits.awaitsAtTopLevel }

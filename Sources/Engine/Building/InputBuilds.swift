@@ -1,3 +1,4 @@
+import FoundationEssentials
 import Messages
 import Platform
 import SwiftSource
@@ -8,6 +9,8 @@ package struct CompiledInput: Sendable {
     package let prepared: PreparedProgram
     /// The folder that holds the library, and the module for later inputs to import.
     package let folder: String
+    /// The compiler's warnings on the input's own lines.
+    package let warnings: [Event]
 
     /// Whether the input imports the photo helpers, and so needs the photo server.
     package var usesPhotos: Bool { prepared.imports.contains(SupportLibrary.photos) }
@@ -52,7 +55,9 @@ extension Builder {
     ) throws -> CompiledInput {
         let probe = try probe(announce: announce)
         let prepared = try PreparedProgram(unit, awaits: awaits, reportsResults: true)
-        let key = [unit.moduleName] + prepared.files.map(\.text) + prepared.implicitImports + importFolders
+        let key =
+            [unit.moduleName] + prepared.files.map(\.text) + prepared.implicitImports + importFolders
+            + program.settings.cacheKey
         let folder = try entry("input", key) { folder, toolchain in
             let libraries = try libraries(named: prepared.imports, probe: probe, announce: announce)
             announce(.program)
@@ -62,27 +67,31 @@ extension Builder {
                     toolchain: toolchain, moduleCache: moduleCache, module: (unit.moduleName, importFolders))
             }
             let whole = compilation(of: prepared)
-            if try whole.compile([Compilation.markingStatements]) != nil {
+            var warnings: [CompileFailure.Diagnostic] = []
+            if case .success(let given) = try whole.compile([Compilation.markingStatements]) {
+                warnings = given.filter { $0.place?.file == unit.source }
+            } else {
                 let asTyped = compilation(of: try PreparedProgram(unit, awaits: awaits, reportsResults: false))
                 try compileAfterFailure(whole, asTyped: asTyped)
             }
             try whole.link()
+            try Files.write(Array(JSONEncoder().encode(warnings)), to: "\(folder)/warnings.json", durably: false)
         }
-        return CompiledInput(prepared: prepared, folder: folder)
+        let warnings = try JSONDecoder().decode(
+            [CompileFailure.Diagnostic].self, from: Data(Files.bytes(at: "\(folder)/warnings.json")))
+        return CompiledInput(prepared: prepared, folder: folder, warnings: warnings.map(\.asWarning))
     }
 
     /// Compiles an input again after a failure, so that errors refer to the code as it was typed. If that has none, the
     /// input is compiled with as much of the added code as the compiler accepts.
     private func compileAfterFailure(_ whole: Compilation, asTyped: Compilation) throws {
-        guard let failure = try asTyped.compile([]) else {
-            if try whole.compile([]) != nil, let failure = try asTyped.compile([]) { throw failure }
+        guard case .failure(let failure) = try asTyped.compile([]) else {
+            if case .failure = try whole.compile([]) { _ = try asTyped.compile([]).get() }
             return
         }
         // The compiler takes the types of earlier inputs for public, and wants as much of a conformance's members.
         guard (failure as? CompileFailure)?.isOnlyAboutWitnesses == true else { throw failure }
-        if let failure = try whole.compile([Compilation.markingStatements, "-disable-access-control"]) {
-            throw failure
-        }
+        _ = try whole.compile([Compilation.markingStatements, "-disable-access-control"]).get()
     }
 }
 

@@ -1,23 +1,41 @@
 import Messages
 import Platform
+import SwiftSource
 import Trace
 
 /// Swift source to be run, as its author wrote it.
 package struct Program: Sendable, Hashable {
+    /// Sources that are compiled before the rest, which sees them without an import.
+    package struct Module: Sendable, Hashable {
+        package let files: Range<Int>
+        package var settings: SwiftSettings
+
+        package init(files: Range<Int>, settings: SwiftSettings = SwiftSettings()) {
+            self.files = files
+            self.settings = settings
+        }
+    }
+
     package var title: String
     package var sources: [SourceFile]
-    /// The Swift language mode to compile in, such as 5 or 6.
-    package var languageMode: Int
+    /// The settings of the sources that are in none of the `modules`.
+    package var settings: SwiftSettings = SwiftSettings()
+    /// The modules, each of which sees those before it.
+    package var modules: [Module] = []
+    /// How many of the sources, from the first, are the user's own, or nil if all are. The rest only put those to use.
+    package var ownFileCount: Int?
+    /// The folders of a playground's resources, or nil if the program is no playground. A later one hides an earlier.
+    package var playgroundResources: [String]?
     /// The index of the source whose top-level code runs; that of the others is dropped. Nil lets oplab work it out.
     package var entryFile: Int?
     /// The path of each source that uses `#file` or `#filePath`, by index. The others compile the same wherever they
     /// are.
     var paths: [Int: String] = [:]
 
-    package init(title: String, sources: [SourceFile], languageMode: Int = 5) {
+    package init(title: String, sources: [SourceFile], settings: SwiftSettings = SwiftSettings()) {
         self.title = title
         self.sources = sources
-        self.languageMode = languageMode
+        self.settings = settings
     }
 
     package init(_ source: SourceFile) { self.init(title: source.name, sources: [source]) }
@@ -30,8 +48,30 @@ package struct Program: Sendable, Hashable {
         return program
     }
 
+    /// Puts the user's choices in place of the settings of every source.
+    package mutating func choose(_ choices: SwiftSettings) {
+        settings = settings.overridden(by: choices)
+        for index in modules.indices { modules[index].settings = modules[index].settings.overridden(by: choices) }
+    }
+
+    /// Whether a path is named as a playground or one of its pages is.
+    package static func isPlayground(_ path: String) -> Bool {
+        Playground.endings.contains(where: Files.resolve(path).hasSuffix)
+    }
+
+    /// Reads what a user has asked to run: a playground, tests with the files that they need, or else just these files.
+    package init(running paths: [String]) throws {
+        if paths.count == 1, let playground = try Playground(at: paths[0]) {
+            self = try playground.program()
+        } else {
+            self = try Program(paths: paths)
+            let tested = try filesUnderTest(by: sources, in: Files.folder(of: paths[0]))
+            if !tested.isEmpty { self = try Program(paths: paths + tested) }
+        }
+    }
+
     /// Reads the files. One that is named twice, even by different paths, is read once.
-    package init(paths: [String], languageMode: Int = 5) throws(Failure) {
+    package init(paths: [String]) throws(Failure) {
         guard paths.count <= Limits.sourceFiles else {
             throw Failure(tr("That is more than the limit of \(Limits.sourceFiles) source files."))
         }
@@ -43,7 +83,7 @@ package struct Program: Sendable, Hashable {
             if text.contains("#file") { ownPaths[sources.count] = Files.resolve(path) }
             sources.append(SourceFile(name: Files.name(of: path), text: text))
         }
-        self.init(title: sources.map(\.name).joined(separator: " "), sources: sources, languageMode: languageMode)
+        self.init(title: sources.map(\.name).joined(separator: " "), sources: sources)
         self.paths = ownPaths
     }
 }

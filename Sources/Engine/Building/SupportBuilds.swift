@@ -14,6 +14,8 @@ struct SupportLibrary {
     static let photos: String = "LabPhotos"
     static let all = [
         SupportLibrary(name: "AppleShims", folders: ["Sources/Child/AppleShims"]),
+        SupportLibrary(name: "ViewShims", folders: ["Sources/Child/ViewShims"]),
+        SupportLibrary(name: "TestRunner", folders: ["Sources/Child/TestRunner"]),
         SupportLibrary(name: "AsyncOperations", folders: ["Sources/AsyncOperations"]),
         SupportLibrary(
             name: photos, folders: ["Sources/Child/LabPhotos", "Sources/Child/CLabPhotos"], flags: ["-O", "-lpng"]),
@@ -23,6 +25,7 @@ struct SupportLibrary {
 // The probe has to match the user's Foundation, so it is compiled by the user's compiler.
 extension Builder {
     static let wrapFlagsFile = "wrap-flags"
+    private static let versionFile = "version"
     /// The part of the probe that is linked into each program.
     static let statementHooks: String = "statement_hooks"
     private static let probeFolders = [
@@ -44,7 +47,7 @@ extension Builder {
     func probe(announce: (Product) -> Void) throws -> String {
         try entry("probe", []) { folder, toolchain in
             // Everything else is built after the probe, so this is the one place that has to ask.
-            try Toolchain.supportedVersion()
+            try Files.write(Toolchain.supportedVersion(), to: "\(folder)/\(Self.versionFile)", durably: false)
             announce(.probe)
             let texts = Self.probeFolders.flatMap { folder in
                 Embedded.paths(in: folder).compactMap { Embedded.text(at: "\(folder)/\($0)") }
@@ -55,9 +58,14 @@ extension Builder {
             let reals = Self.symbols(after: "__real_", in: texts).flatMap { ["-Xlinker", "--wrap=\($0)"] }
             try compileLibrary(
                 "OplabProbe", cModule: "ProbeCore", from: Self.probeFolders, flags: ["-O"] + reals, in: folder,
-                toolchain)
+                probe: folder, toolchain)
             try linkHost(in: folder, probe: folder, sanitize: false, toolchain)
         }
+    }
+
+    /// The version of the compiler that built a probe. Asking the compiler again would take as long as a small build.
+    static func version(of probe: String) throws -> SwiftVersion {
+        SwiftVersion(try Files.text(at: "\(probe)/\(versionFile)"))
     }
 
     func sanitizingHost(probe: String) throws -> String {
@@ -77,7 +85,7 @@ extension Builder {
                 ]
             try compileLibrary(
                 library.name, cModule: "C\(library.name)", from: library.folders,
-                flags: flags + wraps.flatMap { ["-Xlinker", String($0)] }, in: folder, toolchain)
+                flags: flags + wraps.flatMap { ["-Xlinker", String($0)] }, in: folder, probe: probe, toolchain)
         }
     }
 
@@ -90,8 +98,9 @@ extension Builder {
 
     private func compileLibrary(
         _ name: String, cModule: String, from folders: [String], flags: [String], in folder: String,
-        _ toolchain: Toolchain
+        probe: String, _ toolchain: Toolchain
     ) throws {
+        let version = try Self.version(of: probe)
         let scratch = "\(folder)/.sources"
         defer { Files.remove(scratch) }
         var files: [String] = []
@@ -102,7 +111,8 @@ extension Builder {
                 files.append(name)
                 let text = Embedded.text(at: "\(source)/\(path)") ?? ""
                 if "\(source)/\(path)".contains("/include/") { headers.append((name, text)) }
-                try Files.write(text, to: "\(scratch)/\(name)", durably: false)
+                try Files.write(
+                    name.hasSuffix(".swift") ? version.adapting(text) : text, to: "\(scratch)/\(name)", durably: false)
             }
         }
         let cFiles = files.filter { $0.hasSuffix(".c") }

@@ -3,6 +3,7 @@ import Glibc
 import Messages
 import Platform
 import Processes
+import SwiftSource
 
 /// The Swift installation that compiles programs. All that differs between its versions and processors is here.
 package struct Toolchain: Sendable {
@@ -33,8 +34,7 @@ package struct Toolchain: Sendable {
         guard let match = said.firstMatch(of: /Swift version (\d+(?:\.\d+)*).*/) else {
             throw Failure(tr("\(swiftc) does not say which version of Swift it is."), fix: missing.fix)
         }
-        func numbers(_ version: some StringProtocol) -> [Int] { version.split(separator: ".").compactMap { Int($0) } }
-        if numbers(match.1).lexicographicallyPrecedes(numbers(oldestVersion)) {
+        if SwiftVersion(String(match.1)).isOlder(than: oldestVersion) {
             throw Failure(
                 tr("\(swiftc) is Swift \(String(match.1)), and oplab needs \(oldestVersion) or later."),
                 fix: missing.fix)
@@ -69,8 +69,24 @@ package struct Toolchain: Sendable {
             .first(where: Files.exists) ?? "swiftrt.o"
     }
 
-    /// The frontend's flags that differ between processors, and between versions of Swift.
-    func frontendFlags(languageMode: Int) -> [String] { processorFlags + versionFlags(languageMode: languageMode) }
+    /// The frontend's flags for some settings, with those that differ between processors and between versions of Swift.
+    func frontendFlags(for settings: SwiftSettings) -> [String] {
+        let mode = settings.languageMode ?? 5
+        // The Swift 6 mode has the last three already, and warns if it is given them.
+        let features =
+            ["NonisolatedNonsendingByDefault", "InferIsolatedConformances"]
+            + (mode < 6
+                ? ["InferSendableFromCaptures", "GlobalActorIsolatedTypesUsability", "DisableOutwardActorInference"]
+                : [])
+        let flags: [[String]] = [
+            ["-swift-version", "\(mode)"],
+            settings.defaultIsolation == .mainActor ? ["-default-isolation", "MainActor"] : [],
+            settings.isApproachable == true ? features.flatMap { ["-enable-upcoming-feature", $0] } : [],
+            processorFlags,
+            versionFlags(languageMode: mode),
+        ]
+        return flags.flatMap(\.self)
+    }
 
     private var processorFlags: [String] {
         #if arch(arm64)

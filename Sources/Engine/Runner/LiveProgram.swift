@@ -144,6 +144,7 @@ package final class LiveProgram {
             for kind in [.input(source, spans: compiled.prepared.spans)] + notes.map(Event.Kind.note) {
                 run.emit(Event(kind, time: run.time))
             }
+            compiled.warnings.forEach(run.emit)
             for (name, value) in try compiled.usesPhotos ? run.startPhotoServer() : [:] { try send("\(name)=\(value)") }
             return compiled.library
         }

@@ -46,8 +46,10 @@ package final class Run {
     private let pausedAtStart = Clock.paused
     /// Time that is not the program's own: spent waiting for whoever reads the output, or for a processor.
     private var timeStalled = 0.0
-    /// What `elapsed` would have been when the latest input was sent.
-    private var inputStart = 0.0
+    /// What `elapsed` would have been when the timeout last began again.
+    private var timeoutStart = 0.0
+    /// Whether an operation has finished, or a test has begun, since the timeout last began.
+    private var hasProgressed = false
     private var eventCount = 0
     private var lastEventTime = 0.0
     private var contention = CPUContention()
@@ -66,7 +68,7 @@ package final class Run {
         self.options = options
         self.observer = observer
         delays = options.schedule.map { HeldDelays(isBrief: $0.isBrief) }
-        files = try RunFiles(options.fileAccess)
+        files = try RunFiles(options.fileAccess, resources: executable.program.playgroundResources)
         let labels = predecessor?.reader.uniqueLabels.continued ?? UniqueLabels()
         reader = try RecordReader(labels: labels) { [unowned self] in emit($0) }
         if takesInputs { reader.input = .awaited }
@@ -85,6 +87,7 @@ package final class Run {
             title: program.title, timeout: timeout, sources: program.sources, spans: executable.spans)
         emit(Event(.begin(beginning)))
         for note in executable.notes { emit(Event(.note(note))) }
+        executable.warnings.forEach(emit)
         if executable.isSanitized, let note = SanitizerLog.note { emit(Event(.note(note))) }
     }
 
@@ -119,11 +122,12 @@ package final class Run {
     private var elapsed: Double {
         guard reader.input != .awaited else { return 0 }
         let held = reader.timeHeld + (reader.heldSince.map { Clock.now - $0 } ?? 0)
-        return time - (Clock.paused - pausedAtStart) - timeStalled - held - inputStart
+        return time - (Clock.paused - pausedAtStart) - timeStalled - held - timeoutStart
     }
 
     func emit(_ event: Event) {
         eventCount += 1
+        if event.finishesOperation || event.kind.name == .test { hasProgressed = true }
         delays?.record(event)
         diagnosis.record(event)
         observer.receive(event)
@@ -135,7 +139,7 @@ package final class Run {
     /// Sends a live program its next input, or an empty one for the end. The timeout begins again.
     func send(_ input: String) {
         reader.input = input.isEmpty ? nil : .running
-        inputStart += elapsed
+        timeoutStart += elapsed
         contention = CPUContention(startingFrom: ProcessUse(child.id))
         watchdog.startOver()
         wire_send_input(reader.wire, input)
@@ -168,6 +172,10 @@ package final class Run {
     /// Passes on what has happened, waits a moment if nothing has, and gives the verdict once there is one.
     package func advance(waits: Bool = true) throws -> Verdict? {
         let exit = child.poll()
+        if hasProgressed, options.countsFromProgress {
+            hasProgressed = false
+            timeoutStart = max(min(timeoutStart + elapsed, RunOptions.longestRun - options.timeout), 0)
+        }
         let before = elapsed
         let sawEvents = read()
         if let limit = passedLimit() {

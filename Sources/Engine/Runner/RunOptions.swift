@@ -11,9 +11,13 @@ package struct RunOptions: Sendable {
     }
 
     package static let defaultTimeout: Double = 10
+    /// The most seconds that a run can reach by making progress.
+    package static let longestRun: Double = 60
 
     /// The seconds after which a run counts as hung.
     package var timeout: Double = defaultTimeout
+    /// Whether the timeout begins again each time that an operation finishes or a test begins, up to `longestRun`.
+    package var countsFromProgress: Bool = false
     /// Whether to wait out the timeout even when the program is known to be stuck.
     package var countsDown: Bool = false
     /// The statement at which to hold a thread, to force a race.

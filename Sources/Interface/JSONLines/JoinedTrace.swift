@@ -40,6 +40,7 @@ package struct JoinedTrace {
             if source == .typed, case .end(let ending) = event.kind { self.ending = ending }
             return join(event, of: source)
         case .search(.began(let beginning)): return join(Event(.begin(beginning)), of: .command)
+        case .search(.warnings(let warnings, _)): return warnings.flatMap { join($0, of: .command) }
         case .search(.finding(let finding, _, _)): return join(Event(finding), of: .command)
         case .run(.dropped, _):
             ending = Ending(.completed)

@@ -37,6 +37,7 @@ extension JSONWriter {
         case .run(.style, _), .run(.tick, _), .message(.activity): break
 
         case .search(.began(let beginning)): write(Event(.begin(beginning)))
+        case .search(.warnings(let warnings, _)): for warning in warnings { write(warning) }
         case .search(.finding(let finding, _, _)): write(Event(finding))
         case .search(.race(let trace, _)): writeRace(in: trace)
         case .search(.scenarioChecked(let scenario, let findings)):

@@ -9,6 +9,8 @@ package struct Lesson: Sendable {
     package let title: String
     /// The example that `oplab run LESSON` runs.
     package let mainFile: String
+    /// Whether the examples and solutions are meant for copying, and so must compile under either default isolation.
+    package let isPortable: Bool
     package var steps: [Step]
     package let folder: Folder
 

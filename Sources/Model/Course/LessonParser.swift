@@ -32,8 +32,9 @@ struct LessonParser {
     /// Reads the whole file.
     mutating func lesson(id: String) throws(LessonFault) -> Lesson {
         do {
-            let (title, mainFile) = try header()
-            return Lesson(id: id, title: title, mainFile: mainFile, steps: try steps(), folder: folder)
+            let (title, mainFile, isPortable) = try header()
+            return Lesson(
+                id: id, title: title, mainFile: mainFile, isPortable: isPortable, steps: try steps(), folder: folder)
         } catch {
             throw LessonFault(error, path: folder[fileName].path, line: line)
         }
@@ -61,7 +62,7 @@ struct LessonParser {
     }
 
     /// Reads the `#` heading and the `lesson` comment below it.
-    private mutating func header() throws(Failure) -> (title: String, mainFile: String) {
+    private mutating func header() throws(Failure) -> (title: String, mainFile: String, isPortable: Bool) {
         guard let title = next(), title.headingLevel == 1, let text = next()?.comment?.removingPrefix("lesson ") else {
             throw Failure(
                 tr("The lesson has no title and header."),
@@ -74,11 +75,11 @@ struct LessonParser {
                 tr("This lesson is in format \(format), and this oplab reads up to \(Lesson.format)."),
                 fix: tr("Update oplab."))
         }
-        let settings = try Settings(text, allowing: ["format", "main"])
+        let settings = try Settings(text, allowing: ["format", "main", "portable"])
         supportsExhibits = try settings.required("format") != "1"
         let mainFile = try settings.required("main")
         try folder.requireText(mainFile)
-        return (title.prose.string, mainFile)
+        return (title.prose.string, mainFile, try settings.flag("portable"))
     }
 
     /// Reads all that follows the header.

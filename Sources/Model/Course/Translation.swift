@@ -14,7 +14,8 @@ extension Lesson {
         let steps = steps.map { english in
             translation.steps.first { $0.isCurrentTranslation(of: english) } ?? english
         }
-        return Lesson(id: id, title: translation.title, mainFile: mainFile, steps: steps, folder: folder)
+        return Lesson(
+            id: id, title: translation.title, mainFile: mainFile, isPortable: isPortable, steps: steps, folder: folder)
     }
 
     /// Records in each translation that it matches the English as it is now.

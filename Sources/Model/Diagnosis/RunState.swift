@@ -31,6 +31,7 @@ package final class RunState {
     private(set) var threads: [StoppedThread] = []
     private(set) var pending: [PendingWork] = []
     private(set) var races: [(place: Place?, race: Race)] = []
+    private(set) var testFailures: [(step: TestStep, place: Place?)] = []
     private(set) var crash: (event: Event, details: Crash)?
     /// Whether a schedule has held a thread.
     package private(set) var wasHeld: Bool = false
@@ -124,6 +125,8 @@ package final class RunState {
             guard let target = wait.target else { break }
             if wait.waitsFor == .queue { queueWaits[target] = eventCount } else { history(target).isWaitedFor = true }
         case .hold: wasHeld = true
+        case .test(let step):
+            if step.action == .failed || step.action == .expired { testFailures.append((step, event.place)) }
         case .crash(let details): crash = (event, details)
         case .queue(let settings):
             if let place = event.place, settings != queues[settings.queue] { queueChanges[settings.queue] = place }

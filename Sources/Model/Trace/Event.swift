@@ -7,6 +7,9 @@ package struct Event: Sendable, Equatable {
     package enum Kind: Sendable, Equatable {
         indirect case begin(Beginning)
         indirect case note(Message)
+        /// A warning of the compiler's, on the event's line.
+        case warning(String)
+        indirect case test(TestStep)
         /// Swift that was typed, which becomes the next of the trace's sources.
         indirect case input(SourceFile, spans: [SourceSpan])
         indirect case value(TypedValue)
@@ -42,7 +45,7 @@ package struct Event: Sendable, Equatable {
     /// The value of `event` in JSON. Writing and reading both switch over every case, so neither can miss a new one.
     package enum Name: String, Sendable, CaseIterable {
         case begin, note, kvo, output, log, operation, flag, queue, work, statement, display, sleep, hold
-        case wait, unsent, refused, thread, pending, race, crash, input, value, thrown, finding, end
+        case wait, unsent, refused, thread, pending, race, crash, input, value, thrown, warning, test, finding, end
     }
 
     package var kind: Kind

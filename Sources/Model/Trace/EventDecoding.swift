@@ -27,6 +27,7 @@ struct DecodedEvent: Decodable {
         switch name {
         case .begin: .begin(try beginning())
         case .note: .note(try savedMessage ?? Message(verbatim: required(.text)))
+        case .warning: .warning(try required(.message))
         case .input: .input(try SourceFile(from: decoder), spans: try spans())
         case .value: .value(try TypedValue(from: decoder))
         case .thrown: .thrown(try TypedValue(from: decoder))
@@ -40,6 +41,7 @@ struct DecodedEvent: Decodable {
         case .finding: .finding(try finding())
         case .end: .end(try ending())
         // These may gain values that this version does not know.
+        case .test: (try? TestStep(from: decoder)).map(Event.Kind.test)
         case .operation: (try? OperationCall(from: decoder)).map(Event.Kind.operation)
         case .flag: (try? FlagReading(from: decoder)).map(Event.Kind.flag)
         case .queue: (try? QueueSettings(from: decoder)).map(Event.Kind.queue)

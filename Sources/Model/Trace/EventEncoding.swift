@@ -33,6 +33,11 @@ extension JSONWriter {
         case .value(let value), .thrown(let value):
             add("text", value.text)
             add("type", value.type)
+        case .warning(let message): add("message", message)
+        case .test(let step):
+            add("action", step.action.rawValue)
+            add("name", step.name)
+            add("message", step.message)
         case .note(let message):
             add("text", message.text)
             add("wording", message)
@@ -189,6 +194,8 @@ extension Event.Kind {
         switch self {
         case .begin: .begin
         case .note: .note
+        case .warning: .warning
+        case .test: .test
         case .input: .input
         case .value: .value
         case .thrown: .thrown

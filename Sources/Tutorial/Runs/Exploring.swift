@@ -13,7 +13,7 @@ extension ProgramRunner {
     ) throws -> Verdict {
         let executable = try build(launch.program)
         let beginning = Beginning(title: executable.program.title, sources: executable.program.sources)
-        return try search(beginning, notes: executable.notes) {
+        return try search(beginning, of: executable) {
             let start = Clock.now
             var options = launch.options
             options.fileAccess = fileAccess

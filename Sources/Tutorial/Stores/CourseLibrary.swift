@@ -40,9 +40,9 @@ package final class CourseLibrary {
     /// What a command's arguments say to run: the user's own files, or an example. `lesson` is the one being taken.
     package func launch(named names: [String], in lesson: Lesson? = nil) throws -> Launch {
         let paths = names.map(Environment.expandingHome)
-        let isOwnFile = Files.exists(paths[0]) && !Files.isFolder(paths[0])
+        let isOwnFile = Files.exists(paths[0]) && (!Files.isFolder(paths[0]) || Program.isPlayground(paths[0]))
         guard names.count == 1, !isOwnFile, var example = try example(named: names[0], in: lesson) else {
-            return Launch(try Program(paths: paths))
+            return Launch(try Program(running: paths))
         }
         // Outside its step, there is no text that asks to see only some keys.
         if example.shownKeys != ["none"] { example.shownKeys = nil }

@@ -21,6 +21,7 @@ package final class TypedProgram {
     /// Called when an input has run.
     var afterInput: () -> Void = {}
     private let timeout: Double
+    private let settings: SwiftSettings
     private let inputLimit: Int
     private let runner: ProgramRunner
     private lazy var scope: TypedScope = TypedScope(example: example)
@@ -45,8 +46,10 @@ package final class TypedProgram {
 
     /// Makes an empty program, which starts with its first input. `timeout` is for each input.
     package init(
-        example: SourceFile?, timeout: Double? = nil, inputLimit: Int = Limits.inputs, on runner: ProgramRunner
+        example: SourceFile?, timeout: Double? = nil, settings: SwiftSettings = SwiftSettings(),
+        inputLimit: Int = Limits.inputs, on runner: ProgramRunner
     ) {
+        self.settings = settings
         self.inputLimit = inputLimit
         self.example = example
         self.timeout = timeout ?? RunOptions.defaultTimeout
@@ -143,6 +146,7 @@ package final class TypedProgram {
     /// A launch of the typed program as one Swift file.
     package func launch() throws -> Launch {
         var launch = Launch(Program(SourceFile(name: "\(Self.name).swift", text: try saved().text)))
+        launch.program.settings = settings
         launch.options.timeout = timeout + totalPause
         return launch
     }
@@ -194,7 +198,9 @@ package final class TypedProgram {
 
     // MARK: Compiling
 
-    private var program: Program { Program(title: Self.name, sources: [example].compactMap(\.self) + inputs) }
+    private var program: Program {
+        Program(title: Self.name, sources: [example].compactMap(\.self) + inputs, settings: settings)
+    }
 
     private func checkInputLimit() throws(Failure) {
         guard inputs.count < inputLimit else {

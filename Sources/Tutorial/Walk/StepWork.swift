@@ -50,7 +50,21 @@ package struct StepWork {
         runner.forgetLastRun()
         runner.failedExercise = key
         var runs: [(scenario: Exercise.Scenario, trace: Trace)] = []
-        guard let failed = try firstFailure(of: file.read(), in: exercise, passed: { runs.append(($0, $1)) }) else {
+        let failed: Grader.FailedScenario?
+        do {
+            failed = try firstFailure(of: file.read(), in: exercise, passed: { runs.append(($0, $1)) })
+        } catch let rejected as RejectedAnswer {
+            var failure = rejected.errors
+            failure.obstacle = Failure(
+                tr(
+                    "The scenarios passed, but Swift 6 rejects this answer: it has a data race, which a run shows only by luck."
+                ),
+                fix: tr("Give each thread its own value, or keep what they share behind a lock, in a Sendable class."))
+            throw failure
+        }
+        guard let failed else {
+            let warnings = runs[0].trace.events.filter { $0.kind.name == .warning }
+            if !warnings.isEmpty { runner.report(.warnings(warnings, in: runs[0].trace.beginning)) }
             runner.failedExercise = nil
             store.update { [key] in $0.leave(key, as: .done) }
             runner.keep(runs[0].trace)

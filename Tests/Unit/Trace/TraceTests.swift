@@ -24,6 +24,8 @@ struct TraceTests {
                     SourceFile(name: "input 1", text: "1 + 1"),
                     spans: [SourceSpan(.method, from: (1, 1), to: (1, 6), owner: "Job")])
             case .value: .value(TypedValue("2", type: "Int"))
+            case .warning: .warning("never used")
+            case .test: .test(TestStep(.failed, name: "JobTests.testCancel", message: "XCTAssertTrue failed"))
             case .thrown: .thrown(TypedValue("broken", type: "Fault"))
             case .kvo: .kvo(Change(.did, "k", value: true, origin: .emulated, raced: true))
             case .output: .output("\u{1B}", .stderr)

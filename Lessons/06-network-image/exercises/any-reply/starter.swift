@@ -2,8 +2,9 @@
 // Without one, set text only for status 200 with no error.
 
 import Foundation
+
 #if canImport(FoundationNetworking)
-import FoundationNetworking
+    import FoundationNetworking
 #endif
 
 final class Caption: AsyncOperation, @unchecked Sendable {

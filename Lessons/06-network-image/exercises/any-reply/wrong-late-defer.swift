@@ -1,8 +1,9 @@
 // The path through the handler leaves before the defer.
 
 import Foundation
+
 #if canImport(FoundationNetworking)
-import FoundationNetworking
+    import FoundationNetworking
 #endif
 
 final class Caption: AsyncOperation, @unchecked Sendable {

@@ -1,8 +1,9 @@
 // Always finishes, but takes an error page for a caption.
 
 import Foundation
+
 #if canImport(FoundationNetworking)
-import FoundationNetworking
+    import FoundationNetworking
 #endif
 
 final class Caption: AsyncOperation, @unchecked Sendable {

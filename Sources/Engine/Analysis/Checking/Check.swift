@@ -43,6 +43,8 @@ package struct Check {
     }
 
     package var overrides: ClassUsage = ClassUsage()
+    /// The settings that the user chose, which come before a project's.
+    package var swift: SwiftSettings = SwiftSettings()
     /// The only scenario to run, or nil for all that suit the class.
     package var scenario: Scenario?
     package var timeout: Double = RunOptions.defaultTimeout
@@ -70,14 +72,22 @@ package struct Check {
 
     private func checkFiles(at paths: [String]) throws -> Verdict? {
         var program = try Program(paths: paths)
+        let settings = try ProjectSettings(governing: paths[0])
+        program.settings = (settings?.swift ?? SwiftSettings()).overridden(by: swift)
         let folder = ProjectFolder(program.sources)
         program.sources = folder.project.files.map { SourceFile(name: $0.path, text: $0.text) }
         let hierarchy = try ClassHierarchy(program.sources)
-        if hierarchy.holdsOnlyTests { throw Failure.holdsTests(program.sources[0].name) }
+        if hierarchy.holdsOnlyTests {
+            throw Failure(
+                tr("\(program.sources[0].name) holds tests, and no operation to check."),
+                fix: tr("Run them with oplab run, or give check the file that has the operation itself."))
+        }
         var notes = folder.skippedClasses.map {
             Message(joining: [Message("\($0.name) was not checked."), Message(verbatim: $0.remark ?? "")])
         }
         if hierarchy.operations.isEmpty, !notes.isEmpty { throw Failure(Message(joining: notes)) }
+
+        notes += [settings?.note(overriddenBy: swift)].compactMap(\.self)
 
         var seen: Set<String> = []
         let sourcePaths = paths.filter { seen.insert(Files.resolve($0)).inserted }
@@ -105,7 +115,7 @@ package struct Check {
         let check = try ClassCheck(subject, in: program, for: self)
         var outcome = Outcome()
         let beginning = Beginning(title: check.executable.program.title, sources: check.executable.program.sources)
-        let verdict = try delegate.search(beginning, notes: check.executable.notes) {
+        let verdict = try delegate.search(beginning, of: check.executable) {
             for note in [check.checker.summary, check.doubt].compactMap(\.self) + notes {
                 delegate.say(.note(note, .plain))
             }

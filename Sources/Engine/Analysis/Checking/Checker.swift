@@ -2,6 +2,7 @@ import Building
 import Embedded
 import Messages
 import Runner
+import SwiftSource
 import Trace
 
 /// The program that puts a class through the scenarios, each in a process of its own.
@@ -21,6 +22,12 @@ package struct Checker: Sendable {
         self.convention = convention
         usersFiles = base.sources.indices
         var program = base
+        program.ownFileCount = base.ownFileCount ?? base.sources.count
+        if !base.settings.isUsual {
+            // The scenarios are written for the usual settings.
+            program.modules = [Program.Module(files: usersFiles, settings: base.settings)]
+            program.settings = SwiftSettings()
+        }
         program.sources += [
             SourceFile(name: Self.subjectFile, text: convention.source),
             SourceFile(

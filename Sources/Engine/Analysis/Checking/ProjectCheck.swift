@@ -38,7 +38,8 @@ extension Check {
             throw Failure(tr("--start, --finish and --init are about one class."), fix: tr("Name it with --class."))
         }
 
-        let plans = try plan(classes, in: project)
+        let settings = try classes.map { try ProjectSettings(governing: project.files[$0.file].path) }
+        let plans = try plan(Array(zip(classes, settings)), in: project)
         let used = Set(plans.flatMap { (try? $0.get().files) ?? [] }).sorted()
         let sources = used.map { SourceFile(name: project.files[$0].path, text: project.files[$0].writtenText) }
         var checkedCount = 0
@@ -47,6 +48,10 @@ extension Check {
             delegate.say(
                 .note(Message("Operation classes: \(total). Swift files read: \(project.files.count)."), .plain))
             for (message, tone) in folder.notesOnWhatIsLeftOut { delegate.say(.note(message, tone)) }
+            var said: Set<Message> = []
+            for note in settings.compactMap({ $0?.note(overriddenBy: swift) }) where said.insert(note).inserted {
+                delegate.say(.note(note, .plain))
+            }
             var findings: [Finding] = []
             for (subject, plan) in zip(classes, plans) {
                 let result = try result(of: subject, in: project, by: plan, sourceFiles: used)
@@ -75,16 +80,21 @@ extension Check {
                 tr("There is a \(name) in each of \(list(matches.map { project.files[$0.file].path }))."),
                 fix: tr("Give the folder of the one that you mean."))
         }
-        switch try plan([subject], in: project)[0] {
+        let settings = try ProjectSettings(governing: project.files[subject.file].path)
+        switch try plan([(subject, settings)], in: project)[0] {
         case .failure(let why): throw Failure(tr("\(name) cannot run here.") + " " + why.cause, fix: why.fix)
         case .success(let sliced):
-            return try check(sliced.operationClass, in: sliced.program, from: sliced.program.sources.map(\.name))
+            return try check(
+                sliced.operationClass, in: sliced.program, from: sliced.program.sources.map(\.name),
+                notes: [settings?.note(overriddenBy: swift)].compactMap(\.self))
         }
     }
 
     /// Compiles each class, or says why it is skipped. This comes first, since a trace begins with the sources that its
     /// findings may point into.
-    private func plan(_ classes: [ProjectClass], in project: Project) throws -> [Plan] {
+    private func plan(_ classes: [(subject: ProjectClass, settings: ProjectSettings?)], in project: Project) throws
+        -> [Plan]
+    {
         // This waits for a turn and announces any build of the probe, which the builds below would not.
         _ = try delegate.build(Program(SourceFile(name: "empty.swift", text: "")), sanitize: false)
         defer { delegate.say(.activity(nil)) }
@@ -93,10 +103,14 @@ extension Check {
         while plans.count < classes.count {
             let batch = Array(classes[plans.count...].prefix(batchSize))
             delegate.say(.activity(tr("Compiling \(plans.count + 1) of \(classes.count)...")))
-            plans += try parallelMap(batch) { [builder = delegate.builder, overrides] subject in
+            plans += try parallelMap(batch) { [builder = delegate.builder, overrides, swift] subject, settings in
                 do {
-                    let sliced = try SlicedClass(subject, in: project, usedAs: overrides, builder: builder)
-                    if sliced.operationClass.onlyHoldsFlags, classes.contains(where: { $0.descends(from: subject) }) {
+                    let chosen = (settings?.swift ?? SwiftSettings()).overridden(by: swift)
+                    let sliced = try SlicedClass(
+                        subject, in: project, usedAs: overrides, settings: chosen, builder: builder)
+                    if sliced.operationClass.onlyHoldsFlags,
+                        classes.contains(where: { $0.subject.descends(from: subject) })
+                    {
                         throw Failure(tr("It only holds the flags, so its subclasses are checked in its place."))
                     }
                     return .success(sliced)

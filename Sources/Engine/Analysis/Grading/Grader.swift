@@ -4,7 +4,13 @@ import Diagnosis
 import Messages
 import Platform
 import Runner
+import SwiftSource
 import Trace
+
+/// An answer that behaved in every scenario, and that Swift 6 rejects for a data race.
+package struct RejectedAnswer: Error {
+    package let errors: CompileFailure
+}
 
 /// Grades an answer by running it through the exercise's scenarios.
 package struct Grader: Sendable {
@@ -68,6 +74,8 @@ package struct Grader: Sendable {
 
     /// The first scenario that the answer fails, or nil for a pass. `passed` hears of each one before that, with its
     /// run. `ran` hears of each scenario's plain run as soon as that is over.
+    ///
+    /// Throws `RejectedAnswer` if every scenario passes, and Swift 6 rejects the answer for a data race.
     package func grade(
         _ answer: SourceFile, passed: (Exercise.Scenario, Trace) -> Void = { _, _ in }, ran: (Trace) -> Void = { _ in }
     ) throws
@@ -87,7 +95,21 @@ package struct Grader: Sendable {
             }
             passed(scenario, plain)
         }
+        try requireNoDataRace(in: answer)
         return nil
+    }
+
+    /// The answer, with the code that the exercise gives it.
+    func library(of answer: SourceFile) -> Program {
+        Program(title: answer.name, sources: [answer] + (exercise.given.map { [$0] } ?? []))
+    }
+
+    private func requireNoDataRace(in answer: SourceFile) throws {
+        var program = library(of: answer)
+        program.settings.languageMode = 6
+        let races = try builder.errors(inLibrary: program).filter { $0.place?.file == 0 && $0.isAboutDataRace }
+        guard !races.isEmpty else { return }
+        throw RejectedAnswer(errors: CompileFailure(program: program, messages: races))
     }
 
     /// The schedules to grade under. Most hold the learner's own lines, and the rest the work that the scenario
@@ -99,7 +121,8 @@ package struct Grader: Sendable {
     }
 
     private func prepare(_ scenario: Exercise.Scenario, for answer: SourceFile) throws -> (Executable, RunOptions) {
-        var program = Program(title: answer.name, sources: [answer] + (exercise.given.map { [$0] } ?? []))
+        var program = library(of: answer)
+        program.ownFileCount = 1
         var sanitize = scenario.sanitize
         if scenario.kind == .check {
             let convention = try Convention(ofBaseClassIn: program.sources, usedAs: exercise.usage)

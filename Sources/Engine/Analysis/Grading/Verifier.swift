@@ -32,6 +32,7 @@ package struct Verifier: Sendable {
         for index in lesson.steps.indices where !lesson.steps[index].typed.isEmpty {
             proofs.append { try typedSwiftCompiles(atStep: index) }
         }
+        if lesson.isPortable { proofs.append(playgroundPageRuns) }
         proofs += lesson.steps.compactMap(\.exercise).flatMap(proofs(of:))
         let (runs, runFaults) = try makeRuns()
         let found = try parallelMap(proofs, width: 2) { try $0() }.flatMap(\.self)
@@ -122,7 +123,9 @@ package struct Verifier: Sendable {
                     place.file == 0 && line == nil ? "" : "\(failure.program.sources[place.file].name):\(place.line): "
                 return LessonFault(
                     path: path, line: line ?? (place.file == 0 ? place.line : 1), other + message.text,
-                    fix: tr("Correct the code. Examples must build in Swift 6 mode without a warning."))
+                    fix: failure.program.settings.defaultIsolation == .mainActor
+                        ? tr("It must also build where the main actor is the default. Mark it nonisolated.")
+                        : tr("Correct the code. Examples must build in Swift 6 mode without a warning."))
             }
         } catch let failure as Failure where Toolchain.installed != nil {
             return [LessonFault(path: path, line: 1, failure.cause, fix: failure.fix ?? "")]
@@ -131,8 +134,30 @@ package struct Verifier: Sendable {
 
     private func buildsCleanly(_ file: String) throws -> [LessonFault] {
         try catching(lesson.folder[file].path) {
-            try builder.checkStrictly(Program(lesson.folder.source(file)))
+            try builder.checkStrictly(Program(lesson.folder.source(file)), underBothDefaults: lesson.isPortable)
             return []
+        }
+    }
+
+    /// Checks that the lesson's page of the handout's playground ends as its example does, and prints notifications.
+    @Sendable private func playgroundPageRuns() throws -> [LessonFault] {
+        let example = lesson.example(lesson.mainFile)
+        return try catching(lesson.folder[example.file].path, at: 1) {
+            let page = try LessonPage(lesson)
+            guard page.runsExample else { return [] }
+            var launch = Launch(Program(title: lesson.id, sources: [page.contents, LessonPage.tracer]))
+            launch.program.entryFile = 0
+            launch.program.modules = [Program.Module(files: 1..<2)]
+            launch.program.playgroundResources = []
+            let trace = try launch.trace(with: builder)
+            let isTraced = trace.printed.contains { $0.contains("  did  is") }
+            if isTraced, example.outcomes.contains(trace.ending.outcome) { return [] }
+            return [
+                fault(
+                    example.file, line: 1,
+                    tr("As a playground page, the example ends differently or prints no notification."),
+                    fix: tr("Make its queues with OperationQueue(). To see the page, run oplab handout."))
+            ]
         }
     }
 
@@ -184,7 +209,17 @@ package struct Verifier: Sendable {
 
     /// Checks that a solution passes, that a wrong answer fails, and that the starter fails for its stated reason.
     private func gradesAsStated(_ file: String, of exercise: Exercise) throws -> [LessonFault] {
-        let failed = try Grader(exercise, builder: builder).grade(exercise.folder.source(file))
+        let (grader, answer) = (Grader(exercise, builder: builder), try exercise.folder.source(file))
+        let failed: Grader.FailedScenario?
+        do {
+            failed = try grader.grade(answer)
+        } catch let rejected as RejectedAnswer {
+            if file.hasPrefix("wrong") { return [] }
+            throw rejected.errors
+        }
+        if file.hasPrefix("solution"), lesson.isPortable {
+            try builder.checkStrictly(grader.library(of: answer).withoutTopLevelCode, underBothDefaults: true)
+        }
         let reasons = failed.map { [$0.scenario.name] + $0.findings.map(\.code.description) } ?? []
         let account = (reasons + (failed?.schedule.map { ["schedule=\($0)"] } ?? [])).joined(separator: ", ")
         func fault(_ cause: String, fix: String) -> [LessonFault] {

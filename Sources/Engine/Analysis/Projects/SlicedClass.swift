@@ -16,7 +16,10 @@ package struct SlicedClass: Sendable {
     package let files: [Int]
 
     /// Cuts a class out of its project, or throws a `Failure` that names the one thing in the way.
-    package init(_ subject: ProjectClass, in project: Project, usedAs usage: ClassUsage, builder: Builder) throws {
+    package init(
+        _ subject: ProjectClass, in project: Project, usedAs usage: ClassUsage, settings: SwiftSettings,
+        builder: Builder
+    ) throws {
         if let ancestor = subject.missingAncestor {
             throw Failure(tr("It descends from \(ancestor), which is not among the Swift files."))
         }
@@ -28,7 +31,9 @@ package struct SlicedClass: Sendable {
             guard slice.files.count <= mostFiles else {
                 throw Failure(tr("It needs more than the limit of \(Limits.sourceFiles) source files."))
             }
-            let program = Program(title: subject.name, sources: slice.sources.map(SourceFile.init))
+            var program = Program(title: subject.name, sources: slice.sources.map(SourceFile.init), settings: settings)
+            // What has been left out of a slice would give warnings that the project does not have.
+            program.ownFileCount = 0
             let errors = try builder.errors(inLibrary: program).compactMap { error in
                 error.place.map { Slice.CompileError(file: $0.file, line: $0.line, text: error.text) }
             }

@@ -1,3 +1,4 @@
+import Glibc
 import Messages
 import Platform
 
@@ -9,19 +10,31 @@ final class RunFiles {
     private let home: AppHome
     /// The home's folder, if it is one to keep once it has files.
     private var lasting: RunFolder?
+    /// The folder that stands for a playground's main bundle.
+    private var bundle: String?
 
-    init(_ access: RunOptions.FileAccess) throws(Failure) {
+    /// `resources` are the folders of a playground's resources.
+    init(_ access: RunOptions.FileAccess, resources: [String]? = nil) throws(Failure) {
         self.access = access
         scratch = try RunFolder()
         let chosen = access == .confined ? nil : Environment.value(AppHome.variable)
         if chosen == nil, access == .keepingHome { lasting = try RunFolder(mayBeKept: true) }
         home = try AppHome(at: chosen ?? lasting?.path ?? "\(scratch.path)/home")
+        guard let resources else { return }
+        let bundle = "\(scratch.path)/bundle"
+        try Files.makeFolder(bundle)
+        // The first link of a name stays, so a page's file hides the playground's.
+        for folder in resources.reversed() {
+            for name in Files.names(in: folder) { symlink("\(folder)/\(name)", "\(bundle)/\(name)") }
+        }
+        self.bundle = bundle
     }
 
     /// The environment variables that tell the child where it may write.
     var environment: [String: String] {
         var variables = home.environment
         if access == .confined { variables["OPLAB_SCRATCH"] = scratch.path }
+        variables["OPLAB_RESOURCES"] = bundle
         return variables
     }
 

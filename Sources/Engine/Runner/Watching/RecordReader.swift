@@ -169,6 +169,7 @@ final class RecordReader {
         case .inputBegan: outcome = TypedOutcome()
         case .inputEnded: handleInputEnd(record)
         case .value: handleValue(record)
+        case .test: if let step = TestStep(wire: text(of: record)) { emit(event(.test(step), from: record)) }
         default: break
         }
     }

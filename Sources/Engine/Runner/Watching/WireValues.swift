@@ -114,3 +114,11 @@ extension WireKey {
         }
     }
 }
+
+extension TestStep {
+    init?(wire text: String) {
+        let parts = text.split(separator: "\n", maxSplits: 2, omittingEmptySubsequences: false).map(String.init)
+        guard parts.count == 3, let action = Action(rawValue: parts[0]) else { return nil }
+        self.init(action, name: parts[1], message: parts[2].isEmpty ? nil : parts[2])
+    }
+}

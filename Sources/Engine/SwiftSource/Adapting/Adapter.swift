@@ -48,6 +48,7 @@ struct Adapter {
             removeObjectiveCMarks(in: draft)
         }
         supplyKeyValueOverrides()
+        adaptThreadSubclasses()
         if isWatched {
             markDirectCalls()
             watchContinuations()

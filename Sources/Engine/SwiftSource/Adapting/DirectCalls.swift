@@ -2,7 +2,7 @@ extension Adapter {
     /// Swift that declares the function that a marked override calls.
     static let directCallHook: String =
         "@_silgen_name(\"oplab_enter_method\") "
-        + "func __oplabEnter(_: Swift.AnyObject, _: Swift.String) -> Swift.AnyObject?\n"
+        + "nonisolated func __oplabEnter(_: Swift.AnyObject, _: Swift.String) -> Swift.AnyObject?\n"
 
     /// Tells the probe when an override is entered, where the compiler could call it without the method table.
     /// Like the statement marks, this only watches, so it is not listed among the adaptations.

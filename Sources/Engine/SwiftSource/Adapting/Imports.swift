@@ -5,14 +5,15 @@ extension Adapter {
     private static let appleModules: Set<String> = [
         "UIKit", "AppKit", "Cocoa", "SwiftUI", "WatchKit", "CoreGraphics", "QuartzCore", "CoreImage", "CoreData",
         "CoreLocation", "CloudKit", "AVFoundation", "Combine", "Darwin", "ObjectiveC", "os", "OSLog",
-        "PlaygroundSupport",
+        "PlaygroundSupport", "XCPlayground",
     ]
 
     /// The names from Apple's frameworks that the shims supply.
     private static let shimmedNames: Set<String> = [
         "os_unfair_lock", "os_unfair_lock_s", "os_unfair_lock_t", "OSAllocatedUnfairLock", "objc_sync_enter",
         "autoreleasepool", "Logger", "os_log", "OSLog", "PlaygroundPage", "CACurrentMediaTime",
-        "NSKeyValueObservation", "NSKeyValueChangeKey",
+        "NSKeyValueObservation", "NSKeyValueChangeKey", "UIImage", "NSImage", "NSEC_PER_SEC", "NSEC_PER_MSEC",
+        "NSEC_PER_USEC", "USEC_PER_SEC", "MSEC_PER_SEC", "OSSpinLock", "OS_SPINLOCK_INIT", "OSSpinLockLock",
     ]
 
     /// The properties of `URL` that the shims supply. Programs use the same names for variables of their own.
@@ -25,8 +26,9 @@ extension Adapter {
     private static let backgroundSessions: String = """
 
         private extension URLSessionConfiguration { \
-        static func background(withIdentifier: String) -> URLSessionConfiguration { .default }; \
-        var isDiscretionary: Bool { get { false } set {} }; var sessionSendsLaunchEvents: Bool { get { false } set {} } }
+        nonisolated static func background(withIdentifier: String) -> URLSessionConfiguration { .default }; \
+        nonisolated var isDiscretionary: Bool { get { false } set {} }; \
+        nonisolated var sessionSendsLaunchEvents: Bool { get { false } set {} } }
         """
 
     static func isApples(module: String) -> Bool { appleModules.contains(module) }
@@ -39,6 +41,12 @@ extension Adapter {
             draft.remove(declaration.tokens)
             note(Message(verbatim: "import \(declaration.module)"))
         }
+        // The module under test is compiled with its tests, or else is one that oplab supplies.
+        for declaration in draft.outline.imports where declaration.isTestable {
+            draft.remove(declaration.tokens)
+            if declaration.module == "AsyncOperations" { implicitImports.insert(declaration.module) }
+            note(Message(verbatim: "@testable import \(declaration.module)"))
+        }
         let modules = Set(draft.outline.imports.map(\.module))
         let words = Set(draft.outline.code.words)
         func mentions(_ prefixes: String...) -> Bool {
@@ -47,7 +55,7 @@ extension Adapter {
 
         // An import inside #if may not count here, so Foundation is always there.
         implicitImports.insert("Foundation")
-        if !modules.contains("Foundation"), modules.isDisjoint(with: Self.appleModules),
+        if modules.isDisjoint(with: Self.appleModules.union(["Foundation", "XCTest"])),
             mentions("Operation", "BlockOperation", "Dispatch", "NS", "Thread", "URL")
         {
             note(Self.addedImport("Foundation"))
@@ -61,6 +69,10 @@ extension Adapter {
         if words.isSuperset(of: ["background", "withIdentifier"]), mentions("URLSession") {
             draft.insert(Self.backgroundSessions, at: draft.outline.text.utf8.count)
             note(Message("a default session for a background one"))
+        }
+        if words.isSuperset(of: ["PlaygroundPage", "liveView"]) || words.contains("setLiveView") {
+            implicitImports.insert("ViewShims")
+            note(Message("the live view is left out"))
         }
         if mentions("CFRunLoop", "CFAbsoluteTime") { implicitImports.insert("CoreFoundation") }
         for name in Self.shimmedFolders where draft.outline.code.words.contains(["URL", name]) {

@@ -24,6 +24,25 @@ package struct Outline: Sendable {
                 && code.attributes.contains { $0.name == "@Test" }
     }
 
+    /// Whether the file only declares things: it has no tests, no top-level code and no `@main`.
+    package var isLibrary: Bool {
+        !holdsTests && topLevelCode.isEmpty && !types.contains { $0.annotations.contains("@main") }
+    }
+
+    /// Whether the file declares something that other files mention and lack, or extends one of their types.
+    package func supplies(_ others: [Outline]) -> Bool {
+        let declared = Set(others.flatMap(\.declaredNames))
+        let wanted = Set(others.flatMap(\.code.words)).subtracting(declared)
+        let extensions = types.filter { $0.kind == .extension }
+        return declaredNames.contains(where: wanted.contains) || extensions.contains { declared.contains($0.name) }
+            || extensions.flatMap(\.members).contains { wanted.contains($0.name) }
+    }
+
+    private var declaredNames: [String] {
+        types.filter { $0.kind != .extension && !$0.path.contains(".") && !$0.annotations.isPrivate }.map(\.name)
+            + globals.filter { !$0.annotations.isPrivate }.map(\.name) + constructs.protocols
+    }
+
     /// Parses a file. `name` is for the message, if it cannot be parsed.
     package init(_ source: String, name: String) throws(Failure) {
         self = try read(source, name: name) { Outline($0, text: $1) }
@@ -47,12 +66,14 @@ package struct Outline: Sendable {
 package struct Import: Sendable {
     /// The module's name, which is `UIKit` for `import class UIKit.UIView` too.
     package let module: String
+    let isTestable: Bool
     /// The declaration's tokens, with the semicolon after it, if there is one.
     let tokens: TokenRanges
 
     init?(_ item: ListItem) {
         guard let module = item.node.as(ImportDeclSyntax.self)?.path.first else { return nil }
         self.module = module.name.name
+        isTestable = Annotations(of: item.node).contains("@testable")
         tokens = item.node.tokenRanges + (item.semicolon?.tokenRanges ?? [])
     }
 }

@@ -4,6 +4,8 @@ import SwiftSyntax
 struct TopLevelCode: Sendable {
     /// Each statement, with the semicolon after it.
     let statements: [Range<Int>]
+    /// The statements that may have a value.
+    let expressions: [Range<Int>]
     /// Whether a statement or the initial value of a variable awaits, and not merely a closure or function in it.
     let awaits: Bool
 
@@ -15,6 +17,7 @@ struct TopLevelCode: Sendable {
             guard let semicolon = item.semicolon, semicolon.presence == .present else { return range }
             return range.lowerBound..<semicolon.byteRange.upperBound
         }
+        expressions = items.filter { Self.isStatement($0.node) && $0.node.mayHaveValue }.map(\.node.byteRange)
         awaits = items.contains { Effects(of: $0.node).awaits }
     }
 
@@ -22,5 +25,13 @@ struct TopLevelCode: Sendable {
         if let variable = node.as(VariableDeclSyntax.self) { return variable.isAsyncLet }
         // A macro by itself, such as `#warning("…")`, may stand in any file.
         return !node.is(DeclSyntax.self) && !node.is(MacroExpansionExprSyntax.self) && !node.is(MissingExprSyntax.self)
+    }
+}
+
+extension Syntax {
+    /// Whether this is an expression, other than an assignment.
+    var mayHaveValue: Bool {
+        self.is(ExprSyntax.self)
+            && self.as(SequenceExprSyntax.self)?.elements.contains { $0.is(AssignmentExprSyntax.self) } != true
     }
 }

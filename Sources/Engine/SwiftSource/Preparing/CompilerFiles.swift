@@ -1,11 +1,11 @@
 extension PreparedProgram {
     /// A file for each source, a main.swift whatever the sources are called, and the declarations that they share.
-    static func files(of drafts: [Draft], start: ProgramStart) -> [File] {
+    static func files(of drafts: [Draft], start: ProgramStart, declaring declarations: [String]) -> [File] {
         var prelude = Adapter.directCallHook
         var mainEnding = ""
         // Code that awaits would call exit after its last line, with operations still in their queues.
         if start.awaits {
-            prelude += "@_silgen_name(\"oplab_linger\") func __oplabLinger() async\n"
+            prelude += "@_silgen_name(\"oplab_linger\") nonisolated func __oplabLinger() async\n"
             mainEnding = addedCode(["await __oplabLinger()"])
         }
 
@@ -20,9 +20,12 @@ extension PreparedProgram {
         case .script: break
         case .entryPoint(let entry):
             files.append(file("main", entry.call, from: entry.draft, line: entry.type.line, ending: mainEnding))
+        case .tests(let suite):
+            files.append(File(name: "main.swift", text: addedCode([suite.call]) + mainEnding + statementHooks(0)))
         case .nowhere: files.append(File(name: "main.swift", text: ""))
         }
-        return files + [File(name: "prelude.swift", text: prelude)]
+        if !declarations.isEmpty { prelude += addedCode(declarations) + statementHooks(0) }
+        return files + [File(name: preludeName, text: prelude)]
     }
 
     /// Statements of oplab's own, on a line that the probe reports nothing of.
@@ -40,7 +43,7 @@ extension PreparedProgram {
             draft.location(line: line), withoutShebang(text), "\n#sourceLocation()\n", ending,
             statementHooks(draft.index),
         ]
-        return File(name: "\(stem).swift", text: parts.joined())
+        return File(name: "\(stem).swift", text: parts.joined(), source: stem == "main" ? nil : draft.index)
     }
 
     /// Comments out a `#!` line. It is allowed on the first line only, and in the copy a `#sourceLocation` comes before
@@ -55,7 +58,7 @@ extension PreparedProgram {
         if file > 0 { parameters.append("file: Swift.Int = \(file)") }
         return ["before", "after"].map { moment in
             "@_silgen_name(\"oplab_statement_\(moment)\(file == 0 ? "" : "_in_file")\") "
-                + "private func __builtin_pc_\(moment)(\(parameters.joined(separator: ", ")))\n"
+                + "private nonisolated func __builtin_pc_\(moment)(\(parameters.joined(separator: ", ")))\n"
         }.joined()
     }
 }

@@ -19,6 +19,11 @@ extension PreparedProgram {
                 tr("The module \(module) is not available here."),
                 fix: tr("Remove the import and what uses it, or pass that module's source files as well."))
         }
+        if let error = errors.first(where: { $0.contains(/type '(UI|NS)Image\??'.* has no member/) }) {
+            return Failure(
+                tr("Here an image has only data and a size: \(error)."),
+                fix: tr("Replace that with a small stand-in of your own. The operation itself can stay as it is."))
+        }
         let undefined = Self.quotedNames(in: errors, beginning: "cannot find")
         guard let name = undefined.first(where: { AppleFramework.anyOwns($0, imports: imports) }) else { return nil }
         return Failure(
@@ -31,14 +36,5 @@ extension PreparedProgram {
         errors.filter { $0.hasPrefix(beginning) }.compactMap { error in
             error.split(separator: "'").dropFirst().first.map(String.init)
         }
-    }
-}
-
-extension Failure {
-    /// The error for a file that has tests and nothing to run.
-    package static func holdsTests(_ name: String) -> Failure {
-        Failure(
-            tr("\(name) holds tests, and oplab would run none of them."),
-            fix: tr("Run them with swift test, or give oplab check the file that has the operation itself."))
     }
 }

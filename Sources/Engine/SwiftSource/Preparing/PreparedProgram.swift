@@ -7,7 +7,12 @@ package struct PreparedProgram: Sendable {
     package struct File: Sendable {
         package let name: String
         package let text: String
+        /// The index of the source that the file is a copy of, unless it is main.swift or all oplab's own.
+        package var source: Int?
     }
+
+    /// The name of the file with oplab's declarations, which every module of a program needs.
+    package static let preludeName: String = "prelude.swift"
 
     package let files: [File]
     /// What the user should know about the copy.
@@ -29,13 +34,14 @@ package struct PreparedProgram: Sendable {
     ///   - entryFile: The source whose top-level code runs. Given that, any other's is left out.
     ///   - paths: What `#filePath` is to give in a source, by its index, where that is not just its name.
     ///   - isWatched: Whether the copy is to run under the probe.
+    ///   - isPlayground: Whether the entry file is the page of a playground.
     package init(
         _ sources: [(name: String, text: String)], entryFile: Int? = nil, paths: [Int: String] = [:],
-        isWatched: Bool = true
+        isWatched: Bool = true, isPlayground: Bool = false
     ) throws {
         let names = sources.map(\.name)
         let displayNames = Self.uniqueNames(names.enumerated().map { paths[$0] ?? $1 })
-        let adapter = try Adapter(zip(displayNames, sources).map { ($0, $1.text) }, isWatched: isWatched)
+        var adapter = try Adapter(zip(displayNames, sources).map { ($0, $1.text) }, isWatched: isWatched)
         let drafts = adapter.drafts
 
         let start: ProgramStart
@@ -46,20 +52,17 @@ package struct PreparedProgram: Sendable {
             }
         } else {
             start = try ProgramStart(of: adapter, names: names)
-            if adapter.entryPoint == nil, drafts.allSatisfy(\.outline.topLevelCode.isEmpty),
-                let tests = drafts.first(where: \.outline.holdsTests)
-            {
-                throw Failure.holdsTests(names[tests.index])
-            }
         }
+        if isPlayground, let entryFile { adapter.showValues(in: drafts[entryFile]) }
+        if case .tests = start { adapter.implicitImports.insert(TestSuite.runnerModule) }
 
-        files = Self.files(of: drafts, start: start)
+        files = Self.files(of: drafts, start: start, declaring: isPlayground ? Adapter.playgroundPrelude : [])
         notes = Self.notes(on: adapter, start: start)
         imports = adapter.implicitImports.union(drafts.flatMap(\.outline.imports).map(\.module))
         implicitImports = adapter.implicitImports.sorted()
         awaitsAtTopLevel = start.awaits
         lineMap = LineMap(sourceNames: displayNames, generatedNames: files.map(\.name))
-        spans = SpanFinder.spans(in: drafts, except: drafts.count > 1 ? entryFile : nil)
+        spans = SpanFinder.spans(in: drafts, except: drafts.count > 1 && !isPlayground ? entryFile : nil)
         swift2Name = Self.swift2Names.first(where: Set(drafts.flatMap(\.outline.code.words)).contains)
     }
 
@@ -67,7 +70,7 @@ package struct PreparedProgram: Sendable {
     private static func uniqueNames(_ names: [String]) -> [String] {
         names.enumerated().map { index, name in
             let plain = name.filter { $0 != "\"" && $0 != "\\" && !$0.isNewline }
-            let isGenerated = ["main.swift", "prelude.swift"].contains(name) || name.hasPrefix("file")
+            let isGenerated = ["main.swift", preludeName].contains(name) || name.hasPrefix("file")
             return names[..<index].contains(name) || isGenerated || plain != name ? "\(index)/\(plain)" : name
         }
     }

@@ -5,7 +5,8 @@ enum ProgramStart {
     /// At the top-level code of this file.
     case script(Draft)
     case entryPoint(EntryPoint)
-    /// No file has top-level code, and no type is marked `@main`.
+    case tests(TestSuite)
+    /// No file has top-level code or tests, and no type is marked `@main`.
     case nowhere
 
     /// Works out the start from the sources, which the user knows by these names.
@@ -22,6 +23,10 @@ enum ProgramStart {
                 tr("Only one file may have top-level code, and these all do: \(culprits)."),
                 fix: tr("Run them one at a time, or move the statements into one file."))
         }
+        if scripts.isEmpty, drafts.contains(where: \.outline.holdsTests) {
+            self = .tests(TestSuite(in: drafts))
+            return
+        }
         let script = scripts.first ?? drafts.first { drafts.count == 1 || names[$0.index] == "main.swift" }
         self = script.map(ProgramStart.script) ?? .nowhere
     }
@@ -31,6 +36,7 @@ enum ProgramStart {
         switch self {
         case .script(let draft): draft.outline.topLevelCode.awaits
         case .entryPoint(let entryPoint): entryPoint.isAsync
+        case .tests(let suite): suite.usesSwiftTesting
         case .nowhere: false
         }
     }
@@ -40,7 +46,7 @@ enum ProgramStart {
         switch self {
         case .script(let draft):
             !draft.outline.topLevelCode.isEmpty || draft.outline.globals.contains { $0.binding != nil }
-        case .entryPoint: true
+        case .entryPoint, .tests: true
         case .nowhere: false
         }
     }

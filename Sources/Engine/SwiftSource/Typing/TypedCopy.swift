@@ -4,9 +4,9 @@ extension PreparedProgram {
     /// The calls that the probe's TypedInputs.swift answers.
     private static let typedHooks: String = """
         typealias __OplabPlace = (item: Swift.Int, file: Swift.Int, line: Swift.Int)
-        @_silgen_name("oplab_show") func __oplabShow<Value>(_: __OplabPlace, _: Value)
-        @_silgen_name("oplab_thrown") func __oplabThrown(_: any Swift.Error, _: __OplabPlace) -> Swift.Never
-        @_silgen_name("oplab_try") func __oplabTry<Value>(_: __OplabPlace, _: () throws -> Value) -> Value
+        @_silgen_name("oplab_show") nonisolated func __oplabShow<Value>(_: __OplabPlace, _: Value)
+        @_silgen_name("oplab_thrown") nonisolated func __oplabThrown(_: any Swift.Error, _: __OplabPlace) -> Swift.Never
+        @_silgen_name("oplab_try") nonisolated func __oplabTry<Value>(_: __OplabPlace, _: () throws -> Value) -> Value
 
         """
     private static let awaitingHooks: String = """
@@ -60,7 +60,7 @@ extension PreparedProgram {
                     ? Self.file("main", draft.text, from: draft, ending: Self.addedCode(lastLines))
                     : Self.file("file\(draft.index)", draft.text, from: draft)
                 return File(name: file.name, text: header + file.text)
-            } + [File(name: "prelude.swift", text: prelude)]
+            } + [File(name: Self.preludeName, text: prelude)]
 
         var implicit = adapter.implicitImports.union(scope.implicitImports)
         if unit.module.usesLibrary, let library = scope.library { implicit.insert(library.name) }

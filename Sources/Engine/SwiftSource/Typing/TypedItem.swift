@@ -117,10 +117,8 @@ struct TypedItem: Sendable {
         case .extensionDecl: return types.first.map { .extension(of: $0.path) } ?? .unnamed
         case .classDecl, .structDecl, .enumDecl, .actorDecl, .protocolDecl, .typeAliasDecl: return .type
         case .operatorDecl, .precedenceGroupDecl: return .unnamed
-        case .sequenceExpr(let sequence) where sequence.elements.contains { $0.is(AssignmentExprSyntax.self) }:
-            return .statement
         case .macroExpansionExpr(let macro) where ["warning", "error"].contains(macro.macroName.text): return .statement
-        default: return node.is(ExprSyntax.self) ? .expression : .statement
+        default: return node.mayHaveValue ? .expression : .statement
         }
     }
 

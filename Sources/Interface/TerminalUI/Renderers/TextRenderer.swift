@@ -89,6 +89,7 @@ package class TextRenderer: Renderer {
         let view = SearchView(layout)
         switch update {
         case .began: break
+        case .warnings(let warnings, let beginning): console.write(view.warnings(warnings, in: beginning))
         case .finding(let finding, let beginning, _): console.write([""] + finding.render(of: beginning, in: layout))
         case .race(let trace, let replay): console.write(view.race(in: trace, replay: replay))
         case .scenarioChecked(let scenario, let findings): console.write(view.row(scenario, findings: findings))

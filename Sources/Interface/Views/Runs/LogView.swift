@@ -25,6 +25,9 @@ package struct LogView {
     private let shownKeys: [String]?
     private var beginning = Beginning(title: "")
     private var hasHeader = false
+    /// Whether Swift is being typed. The value of what was just typed needs no time or line.
+    private var isTyped = false
+    private var warnings = WarningView()
     private var notificationCount = 0
     /// The program's own work that had not begun when the run ended.
     private var droppedWork: [(work: Pending, place: Place?)] = []
@@ -60,7 +63,17 @@ package struct LogView {
         case .input:
             beginning.add(event)
             notificationCount = 0
+            isTyped = true
+            warnings = WarningView()
             return []
+        case .warning:
+            let lines = warnings.lines(for: event, of: beginning, in: layout)
+            return lines.isEmpty ? [] : [.lines(lines)]
+        case .test(let step):
+            return step.summary.map { row(event, Text($0, step.action == .began ? .strong : .warning)) } ?? []
+        case .value(let value) where !isTyped:
+            let firstLine = value.text.prefix { $0 != "\n" }
+            return row(event, Text("= ", .faint) + Text(firstLine, .type))
         case .value(let value):
             return [.lines(Self.lines(of: value, after: Text(value.type, .type) + " = ", in: layout))]
         case .thrown(let error):

@@ -10,6 +10,7 @@ extension Event {
         case .kvo(let change): return ("\(op) \(change.summary)", Self.meaning(of: change, on: op))
         case .output(let text, _): return (tr("prints: \(text)"), "")
         case .value(let value): return ("\(value.type) = \(value.text)", "")
+        case .test(let step): return step.summary.map { ($0, step.message ?? "") }
         case .thrown(let error): return (tr("Threw \(error.type)") + ": " + error.text, "")
         case .operation(let call): return Self.narration(of: call, on: op)
         case .work(let work) where work.action == .scheduled && !op.isEmpty:
@@ -82,6 +83,19 @@ extension Unsent {
         case .notObjC: tr("not @objc: \(member)")
         case .notAutomatic: tr("not automatic: \(member)")
         case .notDynamic: tr("not dynamic: \(member)")
+        }
+    }
+}
+
+extension TestStep {
+    /// What happened, or nil for the end of a test, which the next one's beginning shows.
+    var summary: String? {
+        switch action {
+        case .began: tr("test \(name)")
+        case .failed: tr("the test fails here")
+        case .expired: tr("the test's wait expires")
+        case .skipped: tr("skipped \(name)")
+        case .ended: nil
         }
     }
 }

@@ -8,6 +8,11 @@ package struct SearchView {
 
     package init(_ layout: Layout) { self.layout = layout }
 
+    package func warnings(_ warnings: [Event], in beginning: Beginning) -> [Text] {
+        var view = WarningView()
+        return warnings.flatMap { view.lines(for: $0, of: beginning, in: layout) }
+    }
+
     /// The two lines that raced, and the command that makes them race again.
     package func race(in trace: Trace, replay: String) -> [Text] {
         var lines: [Text] = []

@@ -49,6 +49,7 @@ package final class LivePage {
         case .exercise(let update): render(update)
 
         case .search(.began): break
+        case .search(.warnings(let warnings, let beginning)): add(lines: search.warnings(warnings, in: beginning))
         case .search(.finding(let finding, let beginning, _)): add(result: finding.markup(of: beginning))
         case .search(.race(let trace, let replay)):
             show(trace, style: .withoutVerdict)

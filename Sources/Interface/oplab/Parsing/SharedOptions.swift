@@ -2,6 +2,7 @@ import Analysis
 import Messages
 import Platform
 import Runner
+import SwiftSource
 
 /// The options that every command takes.
 final class GlobalOptions: OptionGroup {
@@ -21,9 +22,19 @@ final class TimeoutOption: OptionGroup {
         Double?
 }
 
-/// The `--swift-version` option, for commands that compile a program.
-final class SwiftVersionOption: OptionGroup {
-    @Option("swift-version", .oneOf([5, 6]), Message("The language mode (default 5)")) var mode: Int?
+/// The options of every command that compiles the user's Swift.
+final class SwiftOptions: OptionGroup {
+    @Option("swift-version", .oneOf([5, 6]), Message("The language mode (default 5)")) private var mode: Int?
+    @Option(
+        "default-isolation", .oneOf(SwiftSettings.Isolation.allCases), Message("As in Xcode 26 (default nonisolated)"))
+    private var isolation: SwiftSettings.Isolation?
+
+    var settings: SwiftSettings { SwiftSettings(languageMode: mode, defaultIsolation: isolation) }
+
+    /// The options that were given, as they are typed.
+    var words: [String] {
+        [mode.map { "--swift-version \($0)" }, isolation.map { "--default-isolation \($0)" }].compactMap(\.self)
+    }
 }
 
 /// The `--output` option, for commands that write a file or a folder.
@@ -40,11 +51,11 @@ final class OutputOption: OptionGroup {
 /// The options of every command that may make a run.
 final class RunningOptions: OptionGroup {
     private let timeout = TimeoutOption()
-    private let version = SwiftVersionOption()
+    private let swift = SwiftOptions()
     @Option("schedule", .parsed("S", by: Schedule.init), Message("Hold a thread, to reproduce what explore found"))
     private var schedule: Schedule?
 
-    var settings: RunSettings { RunSettings(timeout: timeout.seconds, schedule: schedule, languageMode: version.mode) }
+    var settings: RunSettings { RunSettings(timeout: timeout.seconds, schedule: schedule, swift: swift.settings) }
 }
 
 extension Language {

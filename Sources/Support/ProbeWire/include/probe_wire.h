@@ -95,6 +95,7 @@ typedef WIRE_ENUM(WireKind, uint16_t) {
     WireKindInputBegan,      // The main thread has taken up the input that oplab sent.
     WireKindInputEnded,
     WireKindValue,           // What a typed expression gave or threw. The text is its type, a newline, and its value.
+    WireKindTest,            // The text is an action, the test's name and any message, with newlines between them.
 } WireKind;
 
 /// One of an operation's four flags.

@@ -1,3 +1,4 @@
+import Platform
 import TerminalUI
 
 /// Completion scripts for the command line.

@@ -22,10 +22,12 @@ struct CheckCommand: Command {
     @Flag("strict", Message("Exit with status 1 on a warning too")) var isStrict: Bool
     @Flag("xcode", Message("Print findings as file:line: error:, for Xcode and editors")) var isForXcode: Bool
     let timeout: TimeoutOption = TimeoutOption()
+    let swift: SwiftOptions = SwiftOptions()
 
     func run(in session: Session) throws -> ExitStatus {
         var check = Check(for: session.runner)
         check.overrides = ClassUsage(className: className, start: start, finish: finish, arguments: arguments)
+        check.swift = swift.settings
         check.scenario = scenario
         check.timeout = timeout.seconds ?? check.timeout
         // In JSON, a check is one trace, which cannot hold another.

@@ -1,5 +1,6 @@
 import Analysis
 import Messages
+import Platform
 import TerminalUI
 import Trace
 import Tutorial
@@ -14,18 +15,18 @@ struct ExploreCommand: Command {
         Double?
     @Option("seed", .number("N"), Message("Order equally likely schedules differently (default 1)")) var seed: Double?
     let timeout: TimeoutOption = TimeoutOption()
-    let version: SwiftVersionOption = SwiftVersionOption()
+    let swift: SwiftOptions = SwiftOptions()
 
     func run(in session: Session) throws -> ExitStatus {
         let names = targets(in: session).meanTyped(names) ? [TypedProgram.name] : names
         let launch = try targets(in: session).launch(
-            names, with: RunSettings(timeout: timeout.seconds, languageMode: version.mode))
+            names, with: RunSettings(timeout: timeout.seconds, swift: swift.settings))
         var bounds = Explorer.Bounds()
         if let seed { bounds.seed = UInt64(seed) }
         if let limit { bounds.schedules = Int(limit.rounded(.up)) }
         if let seconds { bounds.seconds = seconds }
         let words = (session.isAtPrompt ? ["run"] : ["oplab", "run"]) + names.map(quotedForShell)
-        let command = words.joined(separator: " ") + (version.mode.map { " --swift-version \($0)" } ?? "")
+        let command = (words + swift.words).joined(separator: " ")
         return try Keyboard.withoutEcho {
             try session.runner.explore(launch, within: bounds) { "\(command) --schedule \($0)" }
         }.exitStatus

@@ -10,10 +10,12 @@ struct ReplCommand: Command {
 
     @Argument("[LESSON | FILE]", completing: [.lessons, .paths]) var name: String?
     let timeout: TimeoutOption = TimeoutOption()
+    let swift: SwiftOptions = SwiftOptions()
 
     func run(in session: Session) throws -> ExitStatus {
         let example = try name.map { try session.library.launch(named: [$0]).program.sources[0] }
-        let typed = TypedProgram(example: example, timeout: timeout.seconds, on: session.runner)
+        let typed = TypedProgram(
+            example: example, timeout: timeout.seconds, settings: swift.settings, on: session.runner)
         session.replProgram = typed
         session.setting = .repl
         if session.isJSON {

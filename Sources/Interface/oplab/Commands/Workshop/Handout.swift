@@ -1,3 +1,4 @@
+import Course
 import Messages
 import Platform
 import Trace
@@ -6,7 +7,7 @@ import Web
 
 struct HandoutCommand: Command {
     static let about: About = About(
-        "handout", Message("Write the course as web pages, with recorded runs"), scope: [.commandLine])
+        "handout", Message("Write the course as web pages, and as a playground"), scope: [.commandLine])
 
     @Argument("[FOLDER]", completing: [.paths]) var folder: String?
     let output: OutputOption = OutputOption()
@@ -27,6 +28,11 @@ struct HandoutCommand: Command {
         for (number, lesson) in course.lessons.enumerated() {
             try files[number].write(handout.page(ofLesson: number, runs: session.runner.runs(of: lesson)))
         }
+        let playground = "\(folder)/Course.playground"
+        _ = session.note(
+            try course.writePlayground(at: playground)
+                ? Message("Wrote \(playground). It runs under oplab, and has not been opened in Xcode.")
+                : Message("Kept \(playground), since it may have your edits. Delete it to get a new one."))
         return session.note(Message("Wrote \(folder + "/index.html")."))
     }
 }
