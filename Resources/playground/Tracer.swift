@@ -23,6 +23,9 @@ public func traced<Traced: Operation>(_ operation: Traced) -> Traced {
     return operation
 }
 
+/// Gives back what is no operation, such as a thread.
+public func traced<Other>(_ other: Other) -> Other { other }
+
 private final class Tracer: NSObject, @unchecked Sendable {
     static let shared = Tracer()
 

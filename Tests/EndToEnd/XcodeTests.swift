@@ -11,7 +11,7 @@ struct XcodeTests {
 
     @Test(.slow) func typedSwiftTakesTheSettings() async throws {
         let script = """
-            @MainActor var count = 0
+            var count = 0
             func bump() { count += 1 }
             nonisolated final class Pay: AsyncOperation, @unchecked Sendable { override func main() { print("paid"); finish() } }
             bump(); OperationQueue().addOperations([Pay()], waitUntilFinished: true); print(count)
@@ -37,8 +37,13 @@ struct XcodeTests {
         #expect(said.ranges(of: "Swift warns at line 6: mutation of captured var").count == 1)
     }
 
+    @Test(.slow) func theAdaptedCopyAddsNoWarning() async throws {
+        let path = try sandbox.write("main.swift", "await Task.yield()\nprint(#fileID)")
+        #expect(try await !sandbox.oplab("run", "--json", path).trace.events.contains { $0.kind.name == .warning })
+    }
+
     @Test(.slow) func anAnswerThatSwift6RejectsDoesNotPass() async throws {
-        let answer = "\(repository)/Lessons/03-math-is-fun/exercises/answers-in-order/wrong-captured-array.swift"
+        let answer = "\(repository)/Lessons/03-math-is-fun/exercises/in-order/wrong-captured-array.swift"
         sandbox.environment["EDITOR"] = "cp \(answer)"
         let said = try await sandbox.oplab("open", "math-is-fun/answers-in-order", input: "edit\n").said
         #expect(
@@ -57,12 +62,12 @@ struct XcodeTests {
             import PlaygroundSupport
             import UIKit
             let queue = OperationQueue()
-            PlaygroundPage.current.liveView = UIImageView(image: icon())
+            PlaygroundPage.current.liveView = UIImageView(image: #imageLiteral(resourceName: "icon.png"))
             queue.addOperations([BlockOperation { print(icon()!.size.width) }], waitUntilFinished: true)
-            queue.operationCount
+            queue.isSuspended
             """)
         let said = try await sandbox.oplab("run", "A.playground").said
-        #expect(said.contains("the live view is left out") && said.contains(/1280.0 .* = 0 Contents:6/), "\(said)")
+        #expect(said.contains("the live view is left out") && said.contains(/1280.0 .* = false Contents:6/), "\(said)")
     }
 
     @Test(.slow) func theOlderWaysToRunThingsHaveStandIns() async throws {
@@ -76,12 +81,14 @@ struct XcodeTests {
                     let word = timer.userInfo as! String
                     print(OSSpinLockTry(&lock))
                     OSSpinLockUnlock(&lock)
-                    Worker { print(word) }.start()
+                    let worker = Worker { print(word, Thread.current.name ?? "") }
+                    worker.name = "worker"
+                    worker.start()
                 }
             }
             Timer.scheduledTimer(timeInterval: 0, target: Alarm(), selector: #selector(Alarm.ring), userInfo: "up", repeats: false)
             """
-        #expect(try await sandbox.trace(source).printed == ["false", "up"])
+        #expect(try await sandbox.trace(source).printed == ["false", "up worker"])
     }
 
     @Test(.slow) func theDefaultTimeoutCountsFromTheLastFinish() async throws {
@@ -127,6 +134,58 @@ struct XcodeTests {
                 == source.line(of: "XCTAssertEqual").map { Place(line: $0) })
     }
 
+    @Test(.slow) func passingTestsAreCleanInEveryOrderWhateverTheyLeave() async throws {
+        let source = """
+            import XCTest
+            final class Sound: XCTestCase {
+                let queue = OperationQueue()
+                #if DEBUG
+                func testWaits() {
+                    let done = expectation(description: "done")
+                    queue.addOperation { done.fulfill() }
+                    wait(for: [done], timeout: 2)
+                    queue.isSuspended = true
+                    queue.addOperation {}
+                }
+                #else
+                func testFails() { XCTFail() }
+                #endif
+            }
+            """
+        let result = try await sandbox.oplab("explore", "--json", sandbox.write("Sound.swift", source))
+        #expect(try result.trace.verdict == Verdict(ending: Ending(.completed), findings: []), "\(result.said)")
+    }
+
+    @Test(.slow) func aClassWithNoTestIsRefused() async throws {
+        let path = try sandbox.write("None.swift", "import XCTest\nfinal class None: XCTestCase { func check() {} }")
+        let result = try await sandbox.oplab("run", path)
+        #expect(result.status == 2 && result.said.contains("There is no test to run."))
+    }
+
+    @Test(.slow) func aPlaygroundRunsItsOwnTests() async throws {
+        let page = """
+            import XCTest
+            final class Sums: XCTestCase {
+                func testA() { wait(for: [expectation(description: "a")], timeout: 0.01); XCTFail() }
+                func testB() { wait(for: [expectation(description: "b")], timeout: 0.01) }
+                func testC() { XCTAssertEqual(1, 2) }
+            }
+            Sums.defaultTestSuite.run()
+            for number in 0..<2 { number * 2 }
+            """
+        try sandbox.write("A.playground/Contents.swift", page)
+        let trace = try await sandbox.oplab("run", "--json", "A.playground").trace
+        #expect(trace.findings.map(\.place?.line) == [3, 4, 5] && !trace.events.contains { $0.kind.name == .warning })
+    }
+
+    @Test(.slow, arguments: ["App/Job.swift", "."])
+    func checkNamesTheSettingThatAClassTripsOver(_ target: String) async throws {
+        _ = try await sandbox.shell(
+            "cp -r \(repository)/Tests/Cases/new-app/. . && sed -i 's/^nonisolated //' App/Job.swift")
+        let said = try await sandbox.oplab("check", target).said
+        #expect(said.contains("From App.xcodeproj") && said.contains("Write nonisolated before class"), "\(said)")
+    }
+
     @Test(.slow) func aFileMayHaveBothKindsOfTest() async throws {
         let source = """
             import Testing
@@ -138,10 +197,10 @@ struct XcodeTests {
                     wait(for: [done], timeout: 60)
                 }
             }
-            struct New { @Test(arguments: [1, 2]) func counts(_ number: Int) async { print(number) } }
+            struct New { @Test(arguments: [1, 2]) @MainActor func counts(_ number: Int) { print(number); #expect(Thread.isMainThread) } }
             """
         let trace = try await sandbox.trace(source)
         #expect(
-            trace.printed == ["old", "1", "2"] && trace.verdict == Verdict(ending: Ending(.completed), findings: []))
+            trace.printed == ["old", "1", "2"] && trace.verdict.succeeded && trace.codes.isEmpty)
     }
 }

@@ -10,7 +10,12 @@ open class AppleThread: NSObject, @unchecked Sendable {
 
     public override init() {
         super.init()
-        thread = Thread { [unowned self] in starting.withLock { $0.take() }?.main() }
+        thread = Thread { [unowned self] in
+            guard let started = starting.withLock({ $0.take() }) else { return }
+            // On Linux, a thread can take a name only once its start() has returned.
+            if let name = started.name { Thread.current.name = name }
+            started.main()
+        }
     }
 
     public convenience init(block: @escaping @Sendable () -> Void) {
@@ -22,8 +27,10 @@ open class AppleThread: NSObject, @unchecked Sendable {
     open func cancel() { thread.cancel() }
 
     open func start() {
-        starting.withLock { $0 = self }
-        thread.start()
+        starting.withLock {
+            $0 = self
+            thread.start()
+        }
     }
 
     open var isExecuting: Bool { thread.isExecuting }
@@ -34,10 +41,7 @@ open class AppleThread: NSObject, @unchecked Sendable {
     /// Linux's threads have no priority, so this is only kept.
     open var threadPriority: Double = 0.5
 
-    open var name: String? {
-        get { thread.name }
-        set { thread.name = newValue }
-    }
+    open var name: String?
 
     open var qualityOfService: QualityOfService {
         get { thread.qualityOfService }

@@ -1,7 +1,7 @@
 import Foundation
 
 /// Stands in for an image: the bytes of a PNG, JPEG or GIF file, and the size that its header gives. It has no pixels.
-public final class UIImage: NSObject, Sendable {
+public final class UIImage: NSObject, Sendable, _ExpressibleByImageLiteral {
     public let size: CGSize
     public let scale: CGFloat
     private let data: Data?
@@ -32,6 +32,11 @@ public final class UIImage: NSObject, Sendable {
         self.init(contentsOfFile: path)
     }
 
+    public convenience init(imageLiteralResourceName name: String) {
+        guard let data = UIImage(named: name)?.data else { fatalError("There is no image \(name) in Resources.") }
+        self.init(data: data)!
+    }
+
     public override var description: String { "<UIImage \(Int(size.width)) x \(Int(size.height))>" }
 
     // Nothing is converted, so each of these gives the bytes that the image was made from.
@@ -41,6 +46,8 @@ public final class UIImage: NSObject, Sendable {
 }
 
 public typealias NSImage = UIImage
+// swift-format-ignore: NoLeadingUnderscores
+public typealias _ImageLiteralType = UIImage
 
 private func pixelSize(of bytes: [UInt8]) -> (width: Int, height: Int)? {
     func number(at offset: Int, length: Int) -> Int {

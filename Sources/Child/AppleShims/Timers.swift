@@ -20,8 +20,8 @@ extension Timer {
         return timer
     }
 
-    /// Hides the property of Linux's Foundation, which is always nil.
-    public var userInfo: Any? { TimerCall.of(self)?.userInfo }
+    /// What `userInfo` gives on Apple's systems.
+    public var givenUserInfo: Any? { TimerCall.of(self)?.userInfo }
 }
 
 /// What a timer was given to call. The timer's block owns it, so it goes when the timer does.

@@ -7,7 +7,6 @@
 /// Installs the hooks on operations. It is defined in the probe's Swift half.
 void probe_install_swift_hooks(void);
 void CFRunLoopRun(void);
-SWIFT_CALL void swift_task_asyncMainDrainQueue(void);
 
 typedef int (*ProgramMain)(int, char **);
 
@@ -25,12 +24,16 @@ static ProgramMain load(const char *path) {
     _exit(cannot_start_status);
 }
 
+/// Serves the main queue until oplab ends the process. A forked copy has no channel, and so exits.
+static _Noreturn void serve_main_queue(void) {
+    while (channel) CFRunLoopRun();
+    exit(0);
+}
+
 static _Noreturn void pass_last_line(void) {
     statements_leave();
     emit_kind(WireKindLastLine);
-    // Serves the main queue until oplab ends the process. A forked copy has no channel, and so exits.
-    while (channel) CFRunLoopRun();
-    exit(0);
+    serve_main_queue();
 }
 
 // An input is the path of a library to run, or else NAME=value for the environment.
@@ -48,11 +51,12 @@ void probe_run_typed_inputs(void) {
     pass_last_line();
 }
 
-// Top-level code that awaits starts a task and calls this, which never returns. The task ends its input itself.
+// Top-level code that awaits starts a task and calls this, which never returns. The task announces its own end. Linux's
+// runtime would hand the main queue to other threads, whereas on Apple's systems the main thread's run loop serves it.
 SWIFT_CALL void __wrap_swift_task_asyncMainDrainQueue(void) {
-    if (!takes_typed_inputs) return REAL(swift_task_asyncMainDrainQueue)();
     statements_leave();
-    probe_run_typed_inputs();
+    if (takes_typed_inputs) probe_run_typed_inputs();
+    serve_main_queue();
 }
 
 /// Called by the one-line main that oplab links into the host.

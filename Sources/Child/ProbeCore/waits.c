@@ -132,14 +132,13 @@ int32_t CFRunLoopRunInMode(void *mode, double seconds, unsigned char returns_ear
     return WAITING(WireWaitRunLoop, target, is_timed, REAL(CFRunLoopRunInMode)(mode, seconds, returns_early));
 }
 
-// Announces the program's last line, since dispatch_main never returns. Top-level code that awaits is the exception:
-// the main thread parks here from the start, and that code announces its last line itself.
+// Announces the program's last line, since dispatch_main never returns.
 void dispatch_main(void) {
     this_thread.innermost = 0;
     this_thread.depth = 0;
     this_thread.base = 0;
     thread_update_place();
     probe_wait_begin(WireWaitRunLoop, 0, false);
-    if (!getenv("OPLAB_AWAITS")) emit_kind(WireKindLastLine);
+    emit_kind(WireKindLastLine);
     REAL(dispatch_main)();
 }

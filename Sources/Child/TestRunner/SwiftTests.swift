@@ -36,7 +36,7 @@ private struct Record: Decodable {
     if !tests.isEmpty {
         await withUnsafeContinuation { (continuation: UnsafeContinuation<Void, Never>) in
             _ = Timer.scheduledTimer(withTimeInterval: 0, repeats: false) { _ in
-                MainActor.assumeIsolated { __oplabRunXCTests(tests, files: files) }
+                MainActor.assumeIsolated { runXCTests(tests, files: files) }
                 continuation.resume()
             }
         }
@@ -55,6 +55,7 @@ private struct Record: Decodable {
     } catch {
         fatalError("Swift Testing could not run the tests: \(error)")
     }
+    Reporter.exitUnlessFailed()
 }
 
 /// Turns Swift Testing's records into reports.
@@ -78,7 +79,8 @@ private final class Translator: Sendable {
         case ("issueRecorded", _) where payload.issue?.isKnown == false:
             let place = payload.issue?.sourceLocation
             reporter.report(
-                .failed, name ?? payload.testID ?? "", message: payload.messages?.first?.text ?? "",
+                .failed, name ?? payload.testID ?? "",
+                message: (payload.messages ?? []).map(\.text).joined(separator: " - "),
                 file: place?.fileID,
                 line: place?.line ?? 0)
         default: break

@@ -28,9 +28,30 @@ public struct __OplabTest: @unchecked Sendable {
     }
 }
 
-/// Runs the tests one after another. `XCTMain` would print a log of its own, and exit with operations still at work.
+/// Stands in for a class's `defaultTestSuite`, by which a playground runs its tests.
+public struct __OplabSuite {
+    private let tests: [__OplabTest]
+    private let files: [String]
+
+    public init(of type: XCTestCase.Type, among tests: [__OplabTest], files: [String]) {
+        self.tests = tests.filter { $0.type == type }
+        self.files = files
+    }
+
+    public func run() { MainActor.assumeIsolated { [tests, files] in runXCTests(tests, files: files) } }
+}
+
+/// Runs a program's tests, when all of them are XCTest's.
 @MainActor public func __oplabRunXCTests(_ tests: [__OplabTest], files: [String]) {
-    XCTestObservationCenter.shared.addTestObserver(Observer(reporter: Reporter(files: files)))
+    runXCTests(tests, files: files)
+    Reporter.exitUnlessFailed()
+}
+
+/// Runs the tests one after another. `XCTMain` would print a log of its own, and exit even after a failure.
+@MainActor func runXCTests(_ tests: [__OplabTest], files: [String]) {
+    let observer = Observer(reporter: Reporter(files: files))
+    XCTestObservationCenter.shared.addTestObserver(observer)
+    defer { XCTestObservationCenter.shared.removeTestObserver(observer) }
     for (index, test) in tests.enumerated() {
         if index == 0 || tests[index - 1].type != test.type { test.type.setUp() }
         test.type.init(name: test.name, testClosure: test.body).run()

@@ -69,18 +69,26 @@ struct Compilation {
     func compile(_ flags: [String]) throws -> Result<[CompileFailure.Diagnostic], any Error> {
         let result = try runFrontend { ["-c", "-o", $0.object] + flags }
         guard result.succeeded else { return .failure(failure(result.output)) }
-        let warnings = messages(in: result.output, marked: "warning").filter { warning in
-            // What the adapted copy adds to a line has names that begin like this.
-            warning.place.map { $0.file < program.ownFileCount ?? .max } == true
-                && !warning.text.lowercased().contains("__oplab")
-        }
-        return .success(warnings)
+        return .success(ownWarnings(in: result.output))
     }
 
     /// Compiles the program as far as its last diagnostics, some of which come after type checking. Fails on any warning.
     func checkStrictly() throws {
-        let result = try runFrontend { _ in ["-emit-sil", "-o", "/dev/null", "-warnings-as-errors"] }
+        let result = try runFrontend { _ in ["-emit-sil", "-o", "/dev/null"] }
         guard result.succeeded else { throw failure(result.output) }
+        let warnings = ownWarnings(in: result.output)
+        guard warnings.isEmpty else { throw CompileFailure(program: program, messages: warnings) }
+    }
+
+    /// The warnings that Xcode would give for the user's own code.
+    private func ownWarnings(in output: String) -> [CompileFailure.Diagnostic] {
+        messages(in: output, marked: "warning").filter { warning in
+            guard let file = warning.place?.file, file < program.ownFileCount ?? .max else { return false }
+            // On a playground's page, a result that nothing uses is there to be looked at.
+            let isOnPage = program.playgroundResources != nil && file == program.entryFile
+            let isAboutCopy = warning.text.lowercased().contains("__oplab") || warning.text.contains("#sourceLocation")
+            return !isAboutCopy && !(isOnPage && warning.text.hasSuffix("is unused"))
+        }
     }
 
     /// Compiles the program as far as its last diagnostics, and returns its errors.
@@ -171,9 +179,18 @@ struct Compilation {
         let messages = messages(in: output)
         guard messages.isEmpty else {
             return CompileFailure(
-                program: program, messages: messages, obstacle: prepared.obstacle(behind: messages.map(\.text)))
+                program: program, messages: messages,
+                obstacle: prepared.obstacle(behind: messages.map(\.text)) ?? isolationObstacle(behind: messages))
         }
         return Failure(tr("The Swift toolchain failed:") + "\n" + output.prefix(1500))
+    }
+
+    /// The explanation of errors that come from a class's being on the main actor by default.
+    private func isolationObstacle(behind errors: [CompileFailure.Diagnostic]) -> Failure? {
+        guard stages.contains(where: { $0.settings.defaultIsolation == .mainActor }),
+            errors.contains(where: { Failure.isOverrideOnMainActor($0.text) })
+        else { return nil }
+        return .classOnMainActor
     }
 
     /// Errors or warnings in the program's files, which the compiler writes as `file:line:column: error: text [#Group]`.

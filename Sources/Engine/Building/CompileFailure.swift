@@ -9,11 +9,6 @@ package struct CompileFailure: Error, Sendable {
         package let column: Int
         package let text: String
 
-        /// Whether this comes from Swift's checks for data races.
-        package var isAboutDataRace: Bool {
-            ["concurren", "Sendable", "data race", "isolated"].contains { text.contains($0) }
-        }
-
         /// The event that tells of a warning.
         package var asWarning: Event { Event(.warning(text), place: place) }
     }

@@ -49,10 +49,8 @@ package struct Executable: Sendable {
     /// The environment variables with which `host` finds the program and its libraries.
     package var environment: [String: String] {
         let folders = libraryFolders + [Environment.value("LD_LIBRARY_PATH")].compactMap(\.self)
-        var variables = [
+        return [
             "OPLAB_PROGRAM": library, "LD_LIBRARY_PATH": folders.joined(separator: ":"), "SWIFT_BACKTRACE": "enable=no",
         ]
-        if awaitsAtTopLevel { variables["OPLAB_AWAITS"] = "1" }
-        return variables
     }
 }

@@ -50,6 +50,8 @@ package final class Run {
     private var timeoutStart = 0.0
     /// Whether an operation has finished, or a test has begun, since the timeout last began.
     private var hasProgressed = false
+    /// The ids of the blocks that were dispatched with no delay, and have not ended.
+    private var dispatchedBlocks: Set<Int> = []
     private var eventCount = 0
     private var lastEventTime = 0.0
     private var contention = CPUContention()
@@ -127,10 +129,18 @@ package final class Run {
 
     func emit(_ event: Event) {
         eventCount += 1
-        if event.finishesOperation || event.kind.name == .test { hasProgressed = true }
+        if isProgress(event) { hasProgressed = true }
         delays?.record(event)
         diagnosis.record(event)
         observer.receive(event)
+    }
+
+    /// Whether the default timeout counts afresh from an event. While there are operations, only they can move it on.
+    private func isProgress(_ event: Event) -> Bool {
+        guard let work = event.work else { return event.finishesOperation || event.kind.name == .test }
+        guard runState.operations.isEmpty else { return false }
+        if work.via == .async, work.action == .scheduled { dispatchedBlocks.insert(work.id) }
+        return work.action == .ended && dispatchedBlocks.remove(work.id) != nil
     }
 
     /// Says where the program's files are, once it has written any to its home.

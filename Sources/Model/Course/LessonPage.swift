@@ -42,7 +42,9 @@ package struct LessonPage: Sendable {
         let question = step.prediction.map { prediction in
             [Block.paragraph(prediction.question), .list(prediction.texts.map { [.paragraph($0)] }, isOrdered: false)]
         }
-        return ["", "## \(step.title)"] + lines(of: step.opening + (question ?? []) + step.closing)
+        return ["", "## \(step.title)"] + lines(of: step.opening + (question ?? []))
+            + (question == nil ? [] : ["", tr("Decide before you read on."), "", "---"])
+            + lines(of: step.closing)
     }
 
     /// The Markdown of some blocks, each after an empty line.
@@ -62,10 +64,14 @@ package struct LessonPage: Sendable {
         case .code(let text, _): code(SourceFile(name: "", text: text).lines)
         case .typed(let inputs): code(inputs.flatMap { SourceFile(name: "", text: $0).lines })
         case .excerpt(let excerpt):
-            code(Array(excerpt.ranges.map { $0.map { excerpt.source.lines[$0 - 1] } }.joined(separator: ["// ..."])))
+            code(Array(excerpt.ranges.map { $0.map { line($0, of: excerpt) } }.joined(separator: ["// ..."])))
         // These are drawn from runs, which a page makes for itself.
         case .change, .exhibit: []
         }
+    }
+
+    private static func line(_ number: Int, of excerpt: Excerpt) -> String {
+        excerpt.source.lines[number - 1] + (excerpt.marked.contains(number) ? "  // <- " + tr("marked") : "")
     }
 
     private static func code(_ lines: [some StringProtocol]) -> [String] { lines.map { "    " + $0 } }
@@ -78,6 +84,7 @@ package struct LessonPage: Sendable {
             case .emphasis: "*\(piece.text)*"
             case .code: "`\(piece.text)`"
             }
-        }.joined()
+            // A line break in bold text makes several pieces of it.
+        }.joined().replacing("****", with: "")
     }
 }

@@ -41,9 +41,9 @@ package final class Diagnosis {
         if ending.outcome == .hung {
             if !run.isHangExplained { round { $0.guesses(about: run) } }
             round { [$0.fallbackFinding(on: run)].compactMap(\.self) }
-        } else if !report.findings.contains(where: \.isError) {
-            round { [$0.unexplainedEnd(of: run)].compactMap(\.self) }
         }
+        let errors = report.errors
+        round { $0.unexplainedFaults(in: run, after: errors) }
         return report.findings
     }
 
@@ -63,9 +63,12 @@ package final class Diagnosis {
 /// The findings so far, each with the other operations that have the same fault.
 private struct Report {
     private var entries: [(finding: Finding, others: [String])] = []
+    /// Every error, including those that repeat another.
+    private(set) var errors: [Finding] = []
 
     mutating func add(_ finding: Finding, by rule: any Rule, in run: RuleContext) {
         if rule.explainsHang(finding, run) { run.noteExplanation(blaming: finding.op) }
+        if finding.isError { errors.append(finding) }
         let earlier = entries.firstIndex { $0.finding.code == finding.code && rule.isRepeat(finding, of: $0.finding) }
         guard let earlier else { return entries.append((finding, [])) }
         if let op = finding.op, op != entries[earlier].finding.op { entries[earlier].others.append(op) }

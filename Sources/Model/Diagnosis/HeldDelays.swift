@@ -88,6 +88,7 @@ package final class HeldDelays {
             delayOfThread[thread] = seconds
             if hold == nil { lastSleeps[thread] = sleep } else { overtaking.append(sleep) }
         case .wait(let wait) where wait.expired == true: expiredWaits.append(wait.waitsFor)
+        case .test(let step) where step.action == .expired && hold != nil: expiredWaits.append(.condition)
         case .hold(let step) where step.action == .held:
             hold = (time, step.isOfStart ? 0 : delayOfThread[thread] ?? 0)
             overtaking = lastSleeps.values.filter { $0.end > time }

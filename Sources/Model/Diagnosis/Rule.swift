@@ -38,8 +38,8 @@ protocol Rule: AnyObject {
     func guesses(about run: RuleContext) -> [Finding]
     /// A last finding about a hang, asked for once all the other findings are known.
     func fallbackFinding(on run: RuleContext) -> Finding?
-    /// A finding about a run that did not hang, and in which no rule has found an error.
-    func unexplainedEnd(of run: RuleContext) -> Finding?
+    /// Failures of the program that the errors which were found so far do not account for.
+    func unexplainedFaults(in run: RuleContext, after errors: [Finding]) -> [Finding]
 
     /// Whether one of this rule's findings is enough to account for a run that did not end.
     func explainsHang(_ finding: Finding, _ run: RuleContext) -> Bool
@@ -91,7 +91,7 @@ extension Rule {
     func faults(in run: RuleContext) -> [Finding] { [] }
     func guesses(about run: RuleContext) -> [Finding] { [] }
     func fallbackFinding(on run: RuleContext) -> Finding? { nil }
-    func unexplainedEnd(of run: RuleContext) -> Finding? { nil }
+    func unexplainedFaults(in run: RuleContext, after errors: [Finding]) -> [Finding] { [] }
     func explainsHang(_ finding: Finding, _ run: RuleContext) -> Bool { false }
 
     /// Treats the same line and fix as a repeat, since a fault in one line of a class shows in each instance.

@@ -18,6 +18,14 @@ package final class RunState {
         let isOverdue: Bool
     }
 
+    /// A failed assertion or an expired wait of a test.
+    struct TestFailure {
+        let step: TestStep
+        let place: Place?
+        /// The indices of the test's events up to the failure.
+        let events: ClosedRange<Int>
+    }
+
     package private(set) var beginning: Beginning = Beginning(title: "")
     /// Every operation of the run, in order of first appearance.
     package private(set) var operations: [OperationHistory] = []
@@ -31,7 +39,9 @@ package final class RunState {
     private(set) var threads: [StoppedThread] = []
     private(set) var pending: [PendingWork] = []
     private(set) var races: [(place: Place?, race: Race)] = []
-    private(set) var testFailures: [(step: TestStep, place: Place?)] = []
+    private(set) var testFailures: [TestFailure] = []
+    /// The index of the event at which the latest test began.
+    private var testStart = 0
     private(set) var crash: (event: Event, details: Crash)?
     /// Whether a schedule has held a thread.
     package private(set) var wasHeld: Bool = false
@@ -126,7 +136,9 @@ package final class RunState {
             if wait.waitsFor == .queue { queueWaits[target] = eventCount } else { history(target).isWaitedFor = true }
         case .hold: wasHeld = true
         case .test(let step):
-            if step.action == .failed || step.action == .expired { testFailures.append((step, event.place)) }
+            if step.action == .began { testStart = eventCount }
+            guard step.isFailure else { break }
+            testFailures.append(TestFailure(step: step, place: event.place, events: testStart...eventCount))
         case .crash(let details): crash = (event, details)
         case .queue(let settings):
             if let place = event.place, settings != queues[settings.queue] { queueChanges[settings.queue] = place }

@@ -18,4 +18,6 @@ package struct TestStep: Sendable, Equatable, Decodable {
         self.name = name
         self.message = message
     }
+
+    package var isFailure: Bool { action == .failed || action == .expired }
 }

@@ -20,11 +20,15 @@ extension Course {
             </playground>
 
             """
-        try Files.write(contents, to: "\(path)/contents.xcplayground")
-        try Files.write(LessonPage.tracer.text, to: "\(path)/Sources/\(LessonPage.tracer.name)")
+        // One that was half written would be kept for good.
+        let draft = "\(Files.folder(of: path))/\(Files.temporaryPrefix)\(Files.name(of: path))"
+        Files.remove(draft)
+        try Files.write(contents, to: "\(draft)/contents.xcplayground")
+        try Files.write(LessonPage.tracer.text, to: "\(draft)/Sources/\(LessonPage.tracer.name)")
         for (name, page) in zip(names, pages) {
-            try Files.write(page.contents.text, to: "\(path)/Pages/\(name).xcplaygroundpage/\(page.contents.name)")
+            try Files.write(page.contents.text, to: "\(draft)/Pages/\(name).xcplaygroundpage/\(page.contents.name)")
         }
+        try Files.move(draft, to: path)
         return true
     }
 }

@@ -57,9 +57,11 @@ package struct StepWork {
             var failure = rejected.errors
             failure.obstacle = Failure(
                 tr(
-                    "The scenarios passed, but Swift 6 rejects this answer: it has a data race, which a run shows only by luck."
+                    "The scenarios passed, but Swift 6 rejects this answer. It accepts only what it can prove free of data races."
                 ),
-                fix: tr("Give each thread its own value, or keep what they share behind a lock, in a Sendable class."))
+                fix: tr(
+                    "Give each thread its own value. Swift cannot see a lock beside a variable, so put both in a Sendable class."
+                ))
             throw failure
         }
         guard let failed else {

@@ -10,7 +10,7 @@ struct ProjectSettingsTests {
     init() throws { sandbox = try Sandbox() }
 
     func settings(of file: String) throws -> SwiftSettings? {
-        try ProjectSettings(governing: sandbox.write(file, ""))?.swift
+        try ProjectSettings.governing([sandbox.write(file, "")])[0]?.swift
     }
 
     /// An app and a framework, whose Debug configuration has an xcconfig.
@@ -51,7 +51,7 @@ struct ProjectSettingsTests {
             var random = Seeded(state: seed)
             try sandbox.write(
                 "Shop/Shop.xcodeproj/project.pbxproj", random.mutate(project, inserting: ["<<<<<<<", "{", "G", ";"]))
-            #expect(try ProjectSettings(governing: sandbox.write("Shop/App/Job.swift", "")) != nil)
+            #expect(try ProjectSettings.governing([sandbox.write("Shop/App/Job.swift", "")])[0] != nil)
         }
     }
 

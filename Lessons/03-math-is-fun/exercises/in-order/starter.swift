@@ -4,15 +4,24 @@
 import Foundation
 
 func results(of sums: [Sum], on queue: OperationQueue) -> [Int] {
-    let lock = NSLock()
-    nonisolated(unsafe) var answers: [Int] = []
+    let answers = Answers()
     for sum in sums {
         sum.completionBlock = { [weak sum] in
             guard let result = sum?.result else { return }
-            lock.withLock { answers.append(result) }
+            answers.append(result)
         }
         queue.addOperation(sum)
     }
     queue.waitUntilAllOperationsAreFinished()
-    return lock.withLock { answers }
+    return answers.all
+}
+
+/// Numbers that several threads may add to.
+nonisolated final class Answers: @unchecked Sendable {
+    private let lock = NSLock()
+    private var numbers: [Int] = []
+
+    var all: [Int] { lock.withLock { numbers } }
+
+    func append(_ number: Int) { lock.withLock { numbers.append(number) } }
 }

@@ -72,7 +72,7 @@ package struct Check {
 
     private func checkFiles(at paths: [String]) throws -> Verdict? {
         var program = try Program(paths: paths)
-        let settings = try ProjectSettings(governing: paths[0])
+        let settings = try ProjectSettings.governing([paths[0]])[0]
         program.settings = (settings?.swift ?? SwiftSettings()).overridden(by: swift)
         let folder = ProjectFolder(program.sources)
         program.sources = folder.project.files.map { SourceFile(name: $0.path, text: $0.text) }
@@ -87,7 +87,8 @@ package struct Check {
         }
         if hierarchy.operations.isEmpty, !notes.isEmpty { throw Failure(Message(joining: notes)) }
 
-        notes += [settings?.note(overriddenBy: swift)].compactMap(\.self)
+        let origin = settings?.note(overriddenBy: swift)
+        notes += [origin].compactMap(\.self)
 
         var seen: Set<String> = []
         let sourcePaths = paths.filter { seen.insert(Files.resolve($0)).inserted }
@@ -99,10 +100,11 @@ package struct Check {
         }
         do {
             return try check(subject, in: program, from: sourcePaths, notes: notes)
-        } catch let failure as Failure {
+        } catch let error where error is Failure || error is CompileFailure {
+            if let origin { delegate.say(.activity(origin.text, isMilestone: true)) }
             // Code that does not compile cannot be made sense of either, and that is the thing to say.
-            _ = try delegate.build(program.withoutTopLevelCode, sanitize: false)
-            throw failure
+            if error is Failure { _ = try delegate.build(program.withoutTopLevelCode, sanitize: false) }
+            throw error
         }
     }
 
@@ -115,7 +117,8 @@ package struct Check {
         let check = try ClassCheck(subject, in: program, for: self)
         var outcome = Outcome()
         let beginning = Beginning(title: check.executable.program.title, sources: check.executable.program.sources)
-        let verdict = try delegate.search(beginning, of: check.executable) {
+        // A run that is shown begins with the executable's notes and warnings itself.
+        let verdict = try delegate.search(beginning, of: showsRuns ? nil : check.executable) {
             for note in [check.checker.summary, check.doubt].compactMap(\.self) + notes {
                 delegate.say(.note(note, .plain))
             }

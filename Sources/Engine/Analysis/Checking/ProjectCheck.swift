@@ -13,6 +13,8 @@ package struct ClassResult {
     package var findings: [Finding]?
     /// Why the class was not checked, or what is in doubt.
     package var remark: String?
+    /// The compiler's warnings on the code that the class needs.
+    var warnings: [Event] = []
 }
 
 // `check` for a folder: every operation class in it, each compiled by itself.
@@ -38,7 +40,7 @@ extension Check {
             throw Failure(tr("--start, --finish and --init are about one class."), fix: tr("Name it with --class."))
         }
 
-        let settings = try classes.map { try ProjectSettings(governing: project.files[$0.file].path) }
+        let settings = try ProjectSettings.governing(classes.map { project.files[$0.file].path })
         let plans = try plan(Array(zip(classes, settings)), in: project)
         let used = Set(plans.flatMap { (try? $0.get().files) ?? [] }).sorted()
         let sources = used.map { SourceFile(name: project.files[$0].path, text: project.files[$0].writtenText) }
@@ -53,16 +55,19 @@ extension Check {
                 delegate.say(.note(note, .plain))
             }
             var findings: [Finding] = []
+            var warnings: [Event] = []
             for (subject, plan) in zip(classes, plans) {
                 let result = try result(of: subject, in: project, by: plan, sourceFiles: used)
                 delegate.report(.classChecked(result))
                 if result.findings != nil { checkedCount += 1 }
+                warnings += result.warnings.filter { !warnings.contains($0) }
                 // A fault in a base class shows in each of its subclasses.
                 findings += (result.findings ?? []).filter { new in
                     !findings.contains { $0.code == new.code && $0.place == new.place }
                 }
             }
             for result in folder.skippedClasses { delegate.report(.classChecked(result)) }
+            if !warnings.isEmpty { delegate.report(.warnings(warnings, in: beginning)) }
             report(findings, in: beginning, from: sources.map(\.name))
             delegate.say(
                 .note(Message("Checked \(checkedCount) of \(total) classes."), checkedCount == 0 ? .warning : .plain))
@@ -80,7 +85,7 @@ extension Check {
                 tr("There is a \(name) in each of \(list(matches.map { project.files[$0.file].path }))."),
                 fix: tr("Give the folder of the one that you mean."))
         }
-        let settings = try ProjectSettings(governing: project.files[subject.file].path)
+        let settings = try ProjectSettings.governing([project.files[subject.file].path])[0]
         switch try plan([(subject, settings)], in: project)[0] {
         case .failure(let why): throw Failure(tr("\(name) cannot run here.") + " " + why.cause, fix: why.fix)
         case .success(let sliced):
@@ -130,8 +135,12 @@ extension Check {
         switch plan {
         case .failure(let why): result.remark = why.cause
         case .success(let sliced):
-            let (findings, remark) = try run(sliced)
+            func inProject(_ place: Place?) -> Place? {
+                place.map { Place(file: sourceFiles.firstIndex(of: sliced.files[$0.file]) ?? 0, line: $0.line) }
+            }
+            let (findings, remark, warnings) = try run(sliced)
             result.remark = remark
+            result.warnings = warnings.map { Event($0.kind, place: inProject($0.place)) }
             result.findings = findings?.map { finding in
                 var finding = finding
                 if finding.op?.hasPrefix(subject.name) != true {
@@ -140,9 +149,7 @@ extension Check {
                 }
                 // A schedule counts the files of one class's program, which the trace does not have.
                 finding.schedule = nil
-                if let file = finding.place?.file {
-                    finding.place?.file = sourceFiles.firstIndex(of: sliced.files[file]) ?? 0
-                }
+                finding.place = inProject(finding.place)
                 return finding
             }
         }
@@ -151,11 +158,13 @@ extension Check {
 
     /// Runs a class's scenarios, and gives nil `findings` if it was not checked. If a late scenario cannot run, the
     /// earlier ones still count.
-    private func run(_ sliced: SlicedClass) throws -> (findings: [Finding]?, remark: String?) {
+    private func run(_ sliced: SlicedClass) throws -> (findings: [Finding]?, remark: String?, warnings: [Event]) {
         var outcome = Outcome()
+        var warnings: [Event] = []
         let remark: String?
         do {
             let check = try ClassCheck(sliced.operationClass, in: sliced.program, for: self)
+            warnings = check.executable.warnings
             try runScenarios(of: check, into: &outcome, progress: { "\(sliced.operationClass.name): \($0.title)..." })
             let guess = check.doubt.map { [check.checker.summary, $0] } ?? []
             let refusal = outcome.refusal.map { Message(verbatim: $0.failure.cause) }
@@ -168,6 +177,6 @@ extension Check {
         } catch let failure as CompileFailure {
             remark = failure.obstacle?.cause ?? tr("It does not compile here: \(failure.messages[0].text).")
         }
-        return (outcome.hasRun && !outcome.isInconclusive ? outcome.findings : nil, remark)
+        return (outcome.hasRun && !outcome.isInconclusive ? outcome.findings : nil, remark, warnings)
     }
 }

@@ -7,7 +7,7 @@ import Runner
 import SwiftSource
 import Trace
 
-/// An answer that behaved in every scenario, and that Swift 6 rejects for a data race.
+/// An answer that behaved in every scenario, and that Swift 6 rejects. The rules that it adds are against data races.
 package struct RejectedAnswer: Error {
     package let errors: CompileFailure
 }
@@ -75,7 +75,7 @@ package struct Grader: Sendable {
     /// The first scenario that the answer fails, or nil for a pass. `passed` hears of each one before that, with its
     /// run. `ran` hears of each scenario's plain run as soon as that is over.
     ///
-    /// Throws `RejectedAnswer` if every scenario passes, and Swift 6 rejects the answer for a data race.
+    /// Throws `RejectedAnswer` if every scenario passes, and Swift 6 rejects the answer.
     package func grade(
         _ answer: SourceFile, passed: (Exercise.Scenario, Trace) -> Void = { _, _ in }, ran: (Trace) -> Void = { _ in }
     ) throws
@@ -95,7 +95,7 @@ package struct Grader: Sendable {
             }
             passed(scenario, plain)
         }
-        try requireNoDataRace(in: answer)
+        try requireSwift6(in: answer)
         return nil
     }
 
@@ -104,10 +104,10 @@ package struct Grader: Sendable {
         Program(title: answer.name, sources: [answer] + (exercise.given.map { [$0] } ?? []))
     }
 
-    private func requireNoDataRace(in answer: SourceFile) throws {
+    private func requireSwift6(in answer: SourceFile) throws {
         var program = library(of: answer)
         program.settings.languageMode = 6
-        let races = try builder.errors(inLibrary: program).filter { $0.place?.file == 0 && $0.isAboutDataRace }
+        let races = try builder.errors(inLibrary: program).filter { $0.place?.file == 0 }
         guard !races.isEmpty else { return }
         throw RejectedAnswer(errors: CompileFailure(program: program, messages: races))
     }

@@ -9,8 +9,14 @@ package struct ProjectSettings: Sendable {
     /// The name of the manifest or the Xcode project.
     private let origin: String
 
-    /// Reads the nearest Package.swift or Xcode project above a file. Nil if there is none, or it does not have the file.
-    package init?(governing path: String) throws(Failure) {
+    /// Reads the nearest Package.swift or Xcode project above each file. Nil where there is none, or it lacks the file.
+    package static func governing(_ paths: [String]) throws -> [ProjectSettings?] {
+        // A large project takes seconds to read, so each is read once.
+        var projects: [String: XcodeProject?] = [:]
+        return try paths.map { try ProjectSettings(governing: $0, among: &projects) }
+    }
+
+    private init?(governing path: String, among projects: inout [String: XcodeProject?]) throws(Failure) {
         let file = Files.resolve(path)
         for folder in sequence(first: Files.folder(of: file), next: { $0 == "/" ? nil : Files.folder(of: $0) }) {
             let names = Files.names(in: folder)
@@ -25,7 +31,9 @@ package struct ProjectSettings: Sendable {
             if let name = names.first(where: {
                 $0.hasSuffix(".xcodeproj") && Files.exists("\(folder)/\($0)/project.pbxproj")
             }) {
-                (swift, origin) = (XcodeProject(at: "\(folder)/\(name)")?.settings(ofFileAt: inside), name)
+                let project = projects["\(folder)/\(name)"] ?? XcodeProject(at: "\(folder)/\(name)")
+                projects["\(folder)/\(name)"] = project
+                (swift, origin) = (project?.settings(ofFileAt: inside), name)
                 return
             }
             if names.contains("Package.swift") || names.contains(".git") { break }

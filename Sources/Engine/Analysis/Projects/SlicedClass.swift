@@ -31,9 +31,7 @@ package struct SlicedClass: Sendable {
             guard slice.files.count <= mostFiles else {
                 throw Failure(tr("It needs more than the limit of \(Limits.sourceFiles) source files."))
             }
-            var program = Program(title: subject.name, sources: slice.sources.map(SourceFile.init), settings: settings)
-            // What has been left out of a slice would give warnings that the project does not have.
-            program.ownFileCount = 0
+            let program = Program(title: subject.name, sources: slice.sources.map(SourceFile.init), settings: settings)
             let errors = try builder.errors(inLibrary: program).compactMap { error in
                 error.place.map { Slice.CompileError(file: $0.file, line: $0.line, text: error.text) }
             }
@@ -42,6 +40,11 @@ package struct SlicedClass: Sendable {
                 operationClass = try ClassHierarchy(program.sources).operationClass(named: subject.name)
                 files = slice.files
                 return
+            }
+            if settings.defaultIsolation == .mainActor,
+                errors.contains(where: { Failure.isOverrideOnMainActor($0.text) })
+            {
+                throw Failure(Failure.classOnMainActor.message)
             }
             do throws(Slice.Obstacle) {
                 try slice.mend(errors)

@@ -169,7 +169,12 @@ final class RecordReader {
         case .inputBegan: outcome = TypedOutcome()
         case .inputEnded: handleInputEnd(record)
         case .value: handleValue(record)
-        case .test: if let step = TestStep(wire: text(of: record)) { emit(event(.test(step), from: record)) }
+        case .test:
+            guard let step = TestStep(wire: text(of: record)) else { break }
+            var event = event(.test(step), from: record)
+            // Any other step would get the line that its thread happened to run last.
+            if !step.isFailure { event.place = nil }
+            emit(event)
         default: break
         }
     }

@@ -14,6 +14,7 @@ extension Adapter {
         "autoreleasepool", "Logger", "os_log", "OSLog", "PlaygroundPage", "CACurrentMediaTime",
         "NSKeyValueObservation", "NSKeyValueChangeKey", "UIImage", "NSImage", "NSEC_PER_SEC", "NSEC_PER_MSEC",
         "NSEC_PER_USEC", "USEC_PER_SEC", "MSEC_PER_SEC", "OSSpinLock", "OS_SPINLOCK_INIT", "OSSpinLockLock",
+        "imageLiteral",
     ]
 
     /// The properties of `URL` that the shims supply. Programs use the same names for variables of their own.
@@ -30,6 +31,10 @@ extension Adapter {
         nonisolated var isDiscretionary: Bool { get { false } set {} }; \
         nonisolated var sessionSendsLaunchEvents: Bool { get { false } set {} } }
         """
+
+    /// Swift that hides the property of Linux's `Timer`, which is always nil. Only the program's own module can do that.
+    private static let timerUserInfo: String =
+        "\nprivate extension Timer { nonisolated var userInfo: Any? { givenUserInfo } }"
 
     static func isApples(module: String) -> Bool { appleModules.contains(module) }
 
@@ -73,6 +78,10 @@ extension Adapter {
         if words.isSuperset(of: ["PlaygroundPage", "liveView"]) || words.contains("setLiveView") {
             implicitImports.insert("ViewShims")
             note(Message("the live view is left out"))
+        }
+        if words.isSuperset(of: ["Timer", "userInfo"]), !declaredTypeNames.contains("Timer") {
+            draft.insert(Self.timerUserInfo, at: draft.outline.text.utf8.count)
+            implicitImports.insert("AppleShims")
         }
         if mentions("CFRunLoop", "CFAbsoluteTime") { implicitImports.insert("CoreFoundation") }
         for name in Self.shimmedFolders where draft.outline.code.words.contains(["URL", name]) {

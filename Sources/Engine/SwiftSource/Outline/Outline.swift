@@ -21,8 +21,11 @@ package struct Outline: Sendable {
     package var holdsTests: Bool {
         types.contains { $0.superclass == "XCTestCase" }
             || imports.contains { testingModules.contains($0.module) }
-                && code.attributes.contains { $0.name == "@Test" }
+                && hasTestAttribute
     }
+
+    /// Whether a function is marked as one of Swift Testing's tests.
+    var hasTestAttribute: Bool { (types.flatMap(\.members) + globals).contains { $0.annotations.contains("@Test") } }
 
     /// Whether the file only declares things: it has no tests, no top-level code and no `@main`.
     package var isLibrary: Bool {

@@ -38,3 +38,17 @@ extension PreparedProgram {
         }
     }
 }
+
+extension Failure {
+    /// Why an operation does not compile where the main actor is the default.
+    package static var classOnMainActor: Failure {
+        Failure(
+            tr("The default isolation puts this class on the main actor, but a queue calls it from any thread."),
+            fix: tr("Write nonisolated before class, on the one that inherits from Operation."))
+    }
+
+    /// Whether one of the compiler's errors is that a member on the main actor overrides one that is not.
+    package static func isOverrideOnMainActor(_ error: String) -> Bool {
+        error.hasPrefix("main actor-isolated") && error.hasSuffix("nonisolated overridden declaration")
+    }
+}

@@ -42,11 +42,18 @@ package struct PreparedProgram: Sendable {
         let names = sources.map(\.name)
         let displayNames = Self.uniqueNames(names.enumerated().map { paths[$0] ?? $1 })
         var adapter = try Adapter(zip(displayNames, sources).map { ($0, $1.text) }, isWatched: isWatched)
+        // Tests are listed for XCTest, so it must be settled which of them an #if leaves in.
+        if adapter.drafts.contains(where: \.outline.holdsTests), sources.contains(where: { $0.text.contains("#if") }) {
+            adapter = try Adapter(
+                zip(displayNames, sources).map { ($0, activeCode(in: $1.text)) }, isWatched: isWatched)
+        }
         let drafts = adapter.drafts
 
         let start: ProgramStart
         if let entryFile {
-            start = .script(drafts[entryFile])
+            let entry = drafts[entryFile]
+            let hasOnlyTests = isPlayground && entry.outline.holdsTests && entry.outline.topLevelCode.isEmpty
+            start = hasOnlyTests ? .tests(try ProgramStart.suite(in: drafts)) : .script(entry)
             for draft in drafts where draft.index != entryFile {
                 for statement in draft.outline.topLevelCode.statements { draft.cut(statement) }
             }
@@ -55,6 +62,11 @@ package struct PreparedProgram: Sendable {
         }
         if isPlayground, let entryFile { adapter.showValues(in: drafts[entryFile]) }
         if case .tests = start { adapter.implicitImports.insert(TestSuite.runnerModule) }
+        if case .script(let script) = start, script.outline.code.words.contains("defaultTestSuite") {
+            script.insert(
+                "\n" + Self.addedCode([TestSuite(in: drafts).defaultTestSuite]), at: script.outline.text.utf8.count)
+            adapter.implicitImports.insert(TestSuite.runnerModule)
+        }
 
         files = Self.files(of: drafts, start: start, declaring: isPlayground ? Adapter.playgroundPrelude : [])
         notes = Self.notes(on: adapter, start: start)

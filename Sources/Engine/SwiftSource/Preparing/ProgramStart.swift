@@ -9,6 +9,15 @@ enum ProgramStart {
     /// No file has top-level code or tests, and no type is marked `@main`.
     case nowhere
 
+    /// The tests that some files hold. Throws if there is none to run, since that would pass for a success.
+    static func suite(in drafts: [Draft]) throws(Failure) -> TestSuite {
+        let suite = TestSuite(in: drafts)
+        guard suite.isEmpty else { return suite }
+        throw Failure(
+            tr("There is no test to run."),
+            fix: tr("An XCTest method's name begins with test. It has no parameters, and is not private."))
+    }
+
     /// Works out the start from the sources, which the user knows by these names.
     init(of adapter: Adapter, names: [String]) throws(Failure) {
         if let entryPoint = adapter.entryPoint {
@@ -24,7 +33,7 @@ enum ProgramStart {
                 fix: tr("Run them one at a time, or move the statements into one file."))
         }
         if scripts.isEmpty, drafts.contains(where: \.outline.holdsTests) {
-            self = .tests(TestSuite(in: drafts))
+            self = .tests(try Self.suite(in: drafts))
             return
         }
         let script = scripts.first ?? drafts.first { drafts.count == 1 || names[$0.index] == "main.swift" }

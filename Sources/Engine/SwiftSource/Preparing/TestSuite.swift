@@ -10,7 +10,7 @@ struct TestSuite {
     private let fileNames: [String]
 
     init(in drafts: [Draft]) {
-        usesSwiftTesting = drafts.contains { $0.outline.code.attributes.contains { $0.name == "@Test" } }
+        usesSwiftTesting = drafts.contains(where: \.outline.hasTestAttribute)
         fileNames = drafts.map(\.displayName)
         let types = drafts.flatMap(\.outline.types)
         let superclasses = Dictionary(types.compactMap { type in type.superclass.map { (type.path, $0) } }) {
@@ -27,11 +27,22 @@ struct TestSuite {
         }
     }
 
+    var isEmpty: Bool { cases.isEmpty && !usesSwiftTesting }
+
+    /// Top-level code that runs every test.
     var call: String {
-        let files = fileNames.map { "\"\($0)\"" }.joined(separator: ", ")
-        let list = "[\(cases.joined(separator: ", "))], files: [\(files)]"
-        return usesSwiftTesting
-            ? "await __oplabRunAllTests(\(list))" : "MainActor.assumeIsolated { __oplabRunXCTests(\(list)) }"
+        usesSwiftTesting
+            ? "await __oplabRunAllTests(\(arguments))" : "MainActor.assumeIsolated { __oplabRunXCTests(\(arguments)) }"
+    }
+
+    /// Swift that declares what Linux's XCTest lacks, for a program that runs its tests itself.
+    var defaultTestSuite: String {
+        "extension XCTestCase { nonisolated static var defaultTestSuite: __OplabSuite "
+            + "{ __OplabSuite(of: self, among: \(arguments)) } }"
+    }
+
+    private var arguments: String {
+        "[\(cases.joined(separator: ", "))], files: [\(fileNames.map { "\"\($0)\"" }.joined(separator: ", "))]"
     }
 
     private static func entry(for test: Member, of type: String) -> String {

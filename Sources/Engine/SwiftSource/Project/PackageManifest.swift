@@ -33,8 +33,9 @@ package struct PackageManifest: Sendable {
             words)
         let packageMode =
             modes.isEmpty ? (toolsVersion < 6 ? 5 : 6) : modes.contains("v6") || modes.contains("6") ? 6 : 5
-        // Statements after the package, such as a loop over its targets, usually give settings to all.
-        let shared = Self.settings(in: file.statements.filter { !$0.item.is(VariableDeclSyntax.self) }.flatMap(words))
+        // Statements after the package, such as a loop over its targets, give settings to all unless they ask for names.
+        let later = file.statements.filter { !$0.item.is(VariableDeclSyntax.self) }.map(words)
+        let shared = Self.settings(in: later.filter { !$0.contains([".", "name"]) }.flatMap(\.self))
         let declarations = calls.filter { call in
             let isDependency =
                 call.parent?.parent?.parent?.parent?.as(LabeledExprSyntax.self)?.label?.text == "dependencies"

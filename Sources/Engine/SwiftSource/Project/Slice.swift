@@ -6,7 +6,7 @@ package struct Slice {
     package struct CompileError: Sendable {
         let file: Int
         let line: Int
-        let text: String
+        package let text: String
 
         package init(file: Int, line: Int, text: String) {
             self.file = file

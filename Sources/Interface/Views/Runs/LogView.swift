@@ -21,6 +21,7 @@ package struct LogView {
     private static let keyWidth = 11
     private static let longestFileName = 13
     private static let mostValueRows = 10
+    private static let widestValue = 90
 
     private let shownKeys: [String]?
     private var beginning = Beginning(title: "")
@@ -73,7 +74,7 @@ package struct LogView {
             return step.summary.map { row(event, Text($0, step.action == .began ? .strong : .warning)) } ?? []
         case .value(let value) where !isTyped:
             let firstLine = value.text.prefix { $0 != "\n" }
-            return row(event, Text("= ", .faint) + Text(firstLine, .type))
+            return row(event, Text("= ", .faint) + Text(firstLine, .type).truncated(to: Self.widestValue))
         case .value(let value):
             return [.lines(Self.lines(of: value, after: Text(value.type, .type) + " = ", in: layout))]
         case .thrown(let error):

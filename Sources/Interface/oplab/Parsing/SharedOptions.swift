@@ -18,13 +18,14 @@ final class GlobalOptions: OptionGroup {
 
 /// The `--timeout` option, for commands that run a program.
 final class TimeoutOption: OptionGroup {
-    @Option("timeout", .number("SECONDS"), Message("Stop the program after this long (default 10)")) var seconds:
-        Double?
+    @Option("timeout", .number("SECONDS"), Message("Stop after this long (default: 10 since a finish, 60 in all)"))
+    var seconds: Double?
 }
 
 /// The options of every command that compiles the user's Swift.
 final class SwiftOptions: OptionGroup {
-    @Option("swift-version", .oneOf([5, 6]), Message("The language mode (default 5)")) private var mode: Int?
+    @Option("swift-version", .parsed("5|6", by: languageMode), Message("The language mode (default 5)")) private
+        var mode: Int?
     @Option(
         "default-isolation", .oneOf(SwiftSettings.Isolation.allCases), Message("As in Xcode 26 (default nonisolated)"))
     private var isolation: SwiftSettings.Isolation?
@@ -35,6 +36,13 @@ final class SwiftOptions: OptionGroup {
     var words: [String] {
         [mode.map { "--swift-version \($0)" }, isolation.map { "--default-isolation \($0)" }].compactMap(\.self)
     }
+}
+
+/// Reads a language mode, also as Xcode spells it.
+private func languageMode(_ text: String) throws(Failure) -> Int {
+    let mode = [5, 6].first { ["\($0)", "\($0).0"].contains(text) }
+    guard let mode else { throw .invalid(text, for: "--swift-version", examples: ["5", "6"]) }
+    return mode
 }
 
 /// The `--output` option, for commands that write a file or a folder.

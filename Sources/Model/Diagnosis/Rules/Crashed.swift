@@ -6,7 +6,11 @@ final class Crashed: Rule {
     static let kind: FindingKind = FindingKind(
         code: .crashed, severity: .error, meaning: Message("The program crashed, and no other finding says why"))
 
-    func unexplainedEnd(of run: RuleContext) -> Finding? {
+    func unexplainedFaults(in run: RuleContext, after errors: [Finding]) -> [Finding] {
+        errors.isEmpty ? [finding(onEndOf: run)].compactMap(\.self) : []
+    }
+
+    private func finding(onEndOf run: RuleContext) -> Finding? {
         if let limit = run.ending.limit {
             return Self.finding(
                 Message("The program was stopped when it passed the limit of \(limit)."),

@@ -13,7 +13,13 @@ struct ReplCommand: Command {
     let swift: SwiftOptions = SwiftOptions()
 
     func run(in session: Session) throws -> ExitStatus {
-        let example = try name.map { try session.library.launch(named: [$0]).program.sources[0] }
+        let program = try name.map { try session.library.launch(named: [$0]).program }
+        guard program?.modules.isEmpty != false else {
+            throw Failure(
+                tr("repl takes the declarations of one file, and this playground has Sources too."),
+                fix: tr("Name one of the files in Sources, or use oplab run."))
+        }
+        let example = program?.sources[0]
         let typed = TypedProgram(
             example: example, timeout: timeout.seconds, settings: swift.settings, on: session.runner)
         session.replProgram = typed
