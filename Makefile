@@ -67,7 +67,7 @@ test-platforms: dist
 
 recordings: packages
 	rm -f Tests/Recordings/*.jsonl
-	OPLAB_RECORD=1 swift test $(FLAGS) --filter 'CauseTests|FindingTests|RepairTests|VerdictTests|ViewTests'
+	OPLAB_RECORD=1 swift test $(FLAGS) --filter 'CauseTests|FindingTests|PictureTests|RepairTests|VerdictTests|ViewTests'
 
 snapshots: packages
 	OPLAB_RECORD=1 swift test $(FLAGS) --filter ScreenTests
@@ -96,10 +96,7 @@ bench: build
 	Scripts/bench $(OPLAB) $(BENCH_FLAGS)
 
 picture: build
-	@Scripts/install-packages chromium
-	$(OPLAB) export forgotten-finish --lang en --output .build/picture.html
-	chromium --headless --no-sandbox --hide-scrollbars --window-size=1280,740 --screenshot=docs/run.png \
-		"file://$(CURDIR)/.build/picture.html#finding"
+	$(OPLAB) export forgotten-finish --lang en --output docs/queue.svg
 
 packages:
 	@swift=$$(Scripts/swift-packages) && Scripts/install-packages $$swift $(PACKAGES)

@@ -90,6 +90,7 @@ let model: [Target] = [
     module("SourceSpans", in: "Model"),
     module("Trace", in: "Model", imports: ["Messages", "SourceSpans"]),
     module("Diagnosis", in: "Model", imports: ["Messages", "SourceSpans", "Trace"]),
+    module("Picture", in: "Model", imports: ["Diagnosis", "Messages", "Trace"]),
     module("Course", in: "Model", imports: ["CMark", "Diagnosis", "Embedded", "Messages", "Platform", "Trace"]),
 ]
 
@@ -123,12 +124,16 @@ let interface: [Target] = [
     module(
         "Views", in: "Interface",
         imports: [
-            "Analysis", "Building", "CSystem", "Course", "Diagnosis", "Messages", "Platform", "SwiftSource", "Trace",
+            "Analysis", "Building", "CSystem", "Course", "Diagnosis", "Messages", "Picture", "Platform", "SwiftSource",
+            "Trace",
             "Tutorial",
         ]),
     module(
         "Web", in: "Interface",
-        imports: ["Analysis", "Course", "Diagnosis", "Embedded", "Messages", "Platform", "Trace", "Tutorial", "Views"]),
+        imports: [
+            "Analysis", "Course", "Diagnosis", "Embedded", "Messages", "Picture", "Platform", "Trace", "Tutorial",
+            "Views",
+        ]),
     module(
         "Server", in: "Interface",
         imports: [
@@ -182,7 +187,8 @@ let testTiers: [Target] = [
     tests(
         "EndToEnd", at: "EndToEnd",
         imports: [
-            "Building", "Course", "Diagnosis", "HTTP", "Messages", "Platform", "Processes", "Runner", "TestSupport",
+            "Building", "Course", "Diagnosis", "HTTP", "Messages", "Picture", "Platform", "Processes", "Runner",
+            "TestSupport",
             "Trace", "Views", "Web",
         ]),
     tests("Packaging", at: "Packaging", imports: ["Building", "Course", "Platform", "Processes", "TestSupport"]),

@@ -1,7 +1,8 @@
 // The live page. A button sends the server an action, and the prompt sends the line that was typed. The server answers
 // with patches of markup, so nothing here knows of lessons, commands, marking or grading.
+import { onAddress, showAddress } from "./address.js";
 import { all, find, offerFile, onClick, onKey, one, switchTheme } from "./dom.js";
-import { focusEditor, handInText, openFile, resetFile, showPins, showSteppedLine, synchronize } from "./editor.js";
+import { focusEditor, giveRoomToRun, handInText, openFile, resetFile, showPins, showSteppedLine, synchronize } from "./editor.js";
 import { signIn } from "./identity.js";
 import { showList } from "./list.js";
 import { Player } from "./player.js";
@@ -14,7 +15,7 @@ import { drawTimeline } from "./timeline.js";
 /** @typedef {{ area: string, markup: string, adds: boolean }} Patch */
 
 /** A lesson's text can hold a timeline too, so these are looked for inside the run. */
-const areasOfRun = ["outcome", "lanes", "clock", "sources", "rows", "pictures", "reports"];
+const areasOfRun = ["outcome", "frame", "lanes", "clock", "sources", "rows", "pictures", "reports"];
 
 const contents = /** @type {HTMLDialogElement} */ (one("#contents"));
 /** Inputs reach the server in the order in which they were given. */
@@ -39,6 +40,7 @@ const reveal = (element, block = "nearest") => element?.scrollIntoView({ block }
 function showStep() {
   document.title = `${find("[data-area=step] h1")?.textContent ?? ""} · oplab`;
   if (currentStep()) openFile(currentStep());
+  showAddress(currentStep());
   one(".reading").scrollTop = 0;
   window.scrollTo(0, 0);
   one(".tally").replaceChildren();
@@ -50,11 +52,23 @@ function showRun(changed) {
   if (changed.has("run")) showSteppedLine(null);
   if (!player) return;
   const isFollowing = Player.of(player).position < 0;
+  if (["frame", "rows", "outcome"].some((name) => changed.has(name))) Player.of(player).showLatest();
   if (isFollowing && (changed.has("run") || changed.has("rows"))) {
     one(".log", player).scrollTop = one(".log", player).scrollHeight;
   }
-  if (changed.has("run")) reveal(one(".output"));
-  if (changed.has("run") || changed.has("reports")) reveal(find(".reports .report", player));
+  if (changed.has("run")) {
+    giveRoomToRun();
+    reveal(one(".output"));
+    reveal(find("[data-area=results] > *") ?? player, "start");
+  }
+  // The value of what was just typed is in the log's last row.
+  if (changed.has("rows") && find(".log .typed", player)) reveal(one(".log", player));
+}
+
+/** @type {() => void} In free play, only the chosen token's buttons are shown. */
+function showMoves() {
+  const chosen = find("[data-area=run] .stage .chosen")?.dataset.label;
+  for (const group of all("[data-moves-of]")) group.hidden = group.dataset.movesOf !== chosen;
 }
 
 /** @type {(name: string) => void} Does what a command would do in a terminal of its own. */
@@ -98,6 +112,7 @@ function apply(patches, isFresh) {
   all(".timeline").forEach(drawTimeline);
   showRun(changed);
   if (changed.has("list")) showList();
+  if (changed.has("moves")) showMoves();
   if (["run", "reports", "results"].some((name) => changed.has(name))) showPins();
   const [question, marking] = [find("[data-area=step] .prediction"), find("[data-area=explanation] .marking")];
   if (question && marking) showMarking(question, marking);
@@ -150,6 +165,7 @@ onClick("[data-action], [data-types]", (button) => {
   else send("/line", button.dataset.types);
 });
 onGuess((text) => isBusy() || send("/action", { answer: { text } }));
+onAddress((step) => send("/action", { open: { _0: step } }));
 onLine((line) => send("/line", line));
 onClick("#stop", () => ask("/stop", true));
 onClick("#download-all", async () => {
@@ -194,6 +210,8 @@ document.addEventListener("stepped", (event) => {
   Player.of(player).point(".sources", line);
 });
 
-document.documentElement.style.colorScheme = stored.get("theme") ?? "";
+document.addEventListener("chosen", showMoves);
+
+document.documentElement.dataset.theme = stored.get("theme") ?? "";
 signIn(() => handInText().then(forgetHistory));
 follow();

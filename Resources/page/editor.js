@@ -2,11 +2,12 @@
 // names the version that it began from, so that neither a reload nor an edit made elsewhere loses anything.
 import { all, offerFile, onClick, one } from "./dom.js";
 import { draftsOf, keepDraft } from "./drafts.js";
+import { fold, unfold } from "./folds.js";
 import { request } from "./server.js";
 
 /**
  * A step's file, as the server gives it.
- * @typedef {{ name: string, text: string, version: string, path?: string, given?: string, line?: number, note?: string }} File
+ * @typedef {{ name: string, text: string, version: string, path?: string, given?: string, line?: number, folds?: import("./folds.js").Fold[], note?: string }} File
  */
 
 /**
@@ -37,7 +38,7 @@ const savePauseMilliseconds = 500;
 const refreshMilliseconds = 3000;
 
 const section = one(".editor");
-/** @type {CodeEditor} */
+/** @type {CodeEditor & import("./folds.js").FoldingEditor} */
 const code = Reflect.get(window, "CodeMirror")(one("#code"), {
   mode: "swift",
   lineNumbers: true,
@@ -45,6 +46,9 @@ const code = Reflect.get(window, "CodeMirror")(one("#code"), {
   indentUnit: 4,
   matchBrackets: true,
   readOnly: true,
+  // iOS builds a Hangul syllable by rewriting the text before the cursor, which fails in the contenteditable element that
+  // CodeMirror would use there, since it redraws that after every key.
+  inputStyle: "textarea",
   screenReaderLabel: section.dataset.label,
   extraKeys: {
     Tab: () => code.execCommand(code.somethingSelected() ? "indentMore" : "insertSoftTab"),
@@ -117,6 +121,7 @@ async function load() {
   if (draft && draft.text !== file.text && draft.version !== file.version) base = { version: draft.version, text: null };
   code.setValue(draft?.text ?? file.text);
   code.clearHistory();
+  if (code.getValue() === file.text) fold(code, file.folds ?? []);
   code.setCursor((file.line ?? 1) - 1, 0, { scroll: false });
   code.scrollTo(0, code.heightAtLine(Math.max((file.line ?? 1) - 2, 0), "local"));
   code.setOption("readOnly", false);
@@ -195,6 +200,11 @@ export function openFile(key) {
 
 export const focusEditor = () => code.focus();
 
+/** @type {() => void} */
+export function giveRoomToRun() {
+  one("#code").classList.remove("typed-in");
+}
+
 /** @type {() => Promise<void>} */
 export async function resetFile() {
   if (!(await synchronize())) return;
@@ -221,6 +231,7 @@ export function showPins() {
     const widget = document.createElement("div");
     widget.className = element.closest(".warning") ? "pin warning" : "pin";
     widget.textContent = element.textContent;
+    unfold(code, lines[index]);
     return code.addLineWidget(lines[index], widget);
   });
   if (lines.length > 0) code.scrollIntoView({ line: lines[0], ch: 0 }, code.getScrollInfo().clientHeight / 3);
@@ -235,6 +246,7 @@ export function showSteppedLine(line) {
   steppedLine = null;
   if (!line?.parentElement || !isAboutEditor(line.parentElement)) return false;
   const index = Number(line.dataset.line) - 1;
+  unfold(code, index);
   steppedLine = code.addLineClass(index, "background", "here");
   code.scrollIntoView({ line: index, ch: 0 }, code.getScrollInfo().clientHeight / 3);
   return true;
@@ -242,10 +254,12 @@ export function showSteppedLine(line) {
 
 code.on("change", (_, change) => {
   if (change.origin === "setValue") return;
+  one("#code").classList.add("typed-in");
   showState();
   clearTimeout(saveTimer);
   saveTimer = setTimeout(synchronize, savePauseMilliseconds);
 });
+code.on("focus", () => one("#code").classList.add("typed-in"));
 setInterval(() => document.hidden || synchronize({ refreshes: true }), refreshMilliseconds);
 
 onClick("#keep-mine", () => enqueue(() => save("mine")).then(focusEditor));

@@ -26,7 +26,7 @@ export const currentSecret = () => recall(identityKey)?.secret ?? secret;
 /** @type {(beforeSigningOut?: () => Promise<unknown>) => void} Remembers this page's person, until they sign out. */
 export function signIn(beforeSigningOut) {
   stored.set(prefix + identityKey, { key: identityKey, secret, label, firstPage });
-  history.replaceState(null, "", addressOf(path, identityKey));
+  history.replaceState(null, "", addressOf(path, identityKey) + location.hash);
   onClick("#sign-out", async () => {
     await beforeSigningOut?.();
     stored.set(prefix + identityKey, null);

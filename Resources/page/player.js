@@ -1,9 +1,10 @@
 // Steps through a run. All text is already in the markup, and is only ever copied as text.
 import { all, find, onKey, one } from "./dom.js";
+import { Stage } from "./queue.js";
 
 /** While it plays, each stop is shown for as long as the run took, within these milliseconds. */
-const shortestPause = 300;
-const longestPause = 1200;
+const shortestPause = 1200;
+const longestPause = 2000;
 
 /**
  * Scrolls a pane, and never the page.
@@ -31,7 +32,9 @@ export class Player {
     /** The timer of the next stop, while it plays. */
     this.timer = 0;
     this.slider = /** @type {HTMLInputElement} */ (one("input", element));
+    this.stage = new Stage(one(".figure", element));
     players.set(element, this);
+    this.showLatest();
     this.slider.addEventListener("input", () => this.go(Number(this.slider.value)));
     const overlay = one(".overlay", element);
     overlay.addEventListener("pointerdown", (event) => this.scrub(event));
@@ -49,6 +52,15 @@ export class Player {
     return all("tr[data-t]", this.element);
   }
 
+  /** @type {() => void} Until stepping begins, the picture follows the run and then rests at its finding or its end. */
+  showLatest() {
+    if (this.position >= 0) return;
+    if (find(".outcome", this.element)) this.stage.height = 0;
+    this.stage.show(all("[data-area=frame] svg", this.element));
+    this.slider.max = String(Math.max(this.stops.length - 1, 0));
+    this.slider.value = this.slider.max;
+  }
+
   /** @type {(key: string) => boolean} Acts on a key, and says whether it was one of the player's. */
   press(key) {
     const stops = this.stops;
@@ -57,7 +69,7 @@ export class Player {
     /** @type {Record<string, () => number>} */
     const moves = {
       ArrowRight: () => this.position + 1,
-      ArrowLeft: () => this.position - 1,
+      ArrowLeft: () => (this.position < 0 ? stops.length : this.position) - 1,
       n: () => next("kvo", this.position),
       p: () => stops.findLastIndex((stop, index) => index < this.position && stop.classList.contains("kvo")),
       f: () => next("finding", next("finding", this.position) < 0 ? -1 : this.position),
@@ -106,6 +118,7 @@ export class Player {
     this.pause();
     const stops = this.stops;
     if (!(target in stops)) return;
+    if (this.position < 0) this.stage.makeRoomFor(all(".log svg", this.element));
     this.position = target;
     const stop = stops[target];
     this.element.classList.add("stepping");
@@ -115,12 +128,15 @@ export class Player {
     this.point(".log", past.findLast((row) => !row.matches(".quiet")));
     this.point(".sources", this.lineOf(stop));
     this.markThreads(past);
+    this.stage.show(past.flatMap((row) => (row.lastElementChild?.matches("[hidden]") ? all("svg", row) : [])));
     this.slider.max = String(stops.length - 1);
     this.slider.value = String(target);
     one("output", this.element).textContent = `${target + 1}/${stops.length}`;
     one(".cursor", this.element).style.setProperty("--from", stop.dataset.t ?? "0");
     one(".now strong", this.element).textContent = (stop.dataset.thread ? `[${stop.dataset.thread}] ` : "") + stop.dataset.what;
     one(".now span", this.element).textContent = stop.dataset.meaning ?? "";
+    const line = this.lineOf(stop);
+    one(".now code", this.element).textContent = line ? `${stop.dataset.line}│ ${one("span", line).textContent?.trim()}` : "";
     this.element.dispatchEvent(new Event("stepped", { bubbles: true }));
   }
 

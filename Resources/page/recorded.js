@@ -7,7 +7,6 @@ import { drawTimeline } from "./timeline.js";
 all(".timeline").forEach(drawTimeline);
 
 for (const player of all(".player").map(Player.of)) {
-  player.go(0);
   // An address that ends in #finding or #12 opens at that place.
   if (location.hash === "#finding") player.press("f");
   else if (/^#\d+$/.test(location.hash)) player.go(Number(location.hash.slice(1)) - 1);
@@ -21,6 +20,17 @@ onGuess((labels, question) => {
   showMarking(question, one(".marking", answer));
   answer.open = true;
   one(".player", answer).focus({ preventScroll: true });
+});
+
+// Paper cannot be clicked, so all that is folded away is printed.
+/** @type {HTMLElement[]} */
+let openedForPrint = [];
+window.addEventListener("beforeprint", () => {
+  openedForPrint = all("details:not([open])");
+  for (const details of openedForPrint) details.toggleAttribute("open", true);
+});
+window.addEventListener("afterprint", () => {
+  for (const details of openedForPrint) details.toggleAttribute("open", false);
 });
 
 onKey((key) => key === "t" && Boolean(switchTheme()));

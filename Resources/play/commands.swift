@@ -6,6 +6,8 @@ import Foundation
 
 let queue = OperationQueue()
 queue.name = "queue"
+// This changes nothing, but it puts the queue in the trace, so that there is something to draw.
+queue.isSuspended = false
 var operations: [String: Operation] = [:]
 
 while let input = beginInput() {

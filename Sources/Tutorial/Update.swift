@@ -97,6 +97,8 @@ package enum Choices: Equatable, Sendable {
     case experiment
     /// Read the answer to another of the step's experiments, or go on.
     case readNextAnswer
+    /// Run the example at the prompt, since what was typed needs one of its variables.
+    case runExampleAtPrompt
     case courseIsOver
     /// Say yes or no to the question just asked.
     case confirm

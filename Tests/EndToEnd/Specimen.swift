@@ -39,6 +39,7 @@ struct Specimen: CustomTestStringConvertible, Sendable {
         let text = ([finding?.message.text ?? ""] + (finding?.details.map(\.text) ?? [])).joined(separator: " ")
         if let line { #expect(finding?.place?.line == source.line(of: line)) }
         if let says { #expect(text.contains(says)) }
+        expectTruePictures(of: trace)
         return trace
     }
 }

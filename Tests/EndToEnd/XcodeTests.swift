@@ -55,7 +55,8 @@ struct XcodeTests {
             "A.playground/Sources/Help.swift",
             "import UIKit\nlet queue = 1\npublic func icon() -> UIImage? { UIImage(named: \"icon\") }")
         try sandbox.write("A.playground/Resources/.keep", "")
-        _ = try await sandbox.shell("cp \(repository)/docs/run.png A.playground/Resources/icon.png")
+        _ = try await sandbox.shell(
+            #"printf '\211PNG\r\n\32\n\0\0\0\rIHDR\0\0\5\0\0\0\0\1' > A.playground/Resources/icon.png"#)
         try sandbox.write(
             "A.playground/Contents.swift",
             """

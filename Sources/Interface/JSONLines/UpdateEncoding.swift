@@ -196,7 +196,7 @@ extension Choices {
         switch self {
         case .choose: "choice"
         case .order: "order"
-        case .run: "run"
+        case .run, .runExampleAtPrompt: "run"
         case .solveExercise: "exercise"
         case .readExplanation: "explanation"
         case .goOn, .experiment, .readNextAnswer: "next"

@@ -79,6 +79,7 @@ final class Session {
         defer { renderer = outer }
         terminal.setPlain(chosen.isPlain)
         runner.isAttended = !frontEnd.isScript && !isJSON
+        runner.hasButtons = frontEnd.isPage
         return Language.$current.withValue(chosen.language) { reportingFailure(body) }
     }
 

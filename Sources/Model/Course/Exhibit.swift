@@ -8,12 +8,14 @@ package struct Exhibit: Sendable, Equatable {
         case rows(marked: [Mark], beside: [Mark])
         case finding(code: Finding.Code)
         case picture
+        /// The picture of the queues just after an event, or with none at the moment of the run's finding or its end.
+        case queue(after: Mark?)
         /// A timeline of the labels and classes in `only`, or of all if that is empty, below the run of step `above`.
         case timeline(only: [String], above: String?, drawsWork: Bool)
     }
 
     /// The keywords that begin an exhibit's comment in a lesson.
-    static let keywords: [String] = ["rows", "finding", "picture", "timeline"]
+    static let keywords: [String] = ["rows", "finding", "picture", "queue", "timeline"]
 
     package let kind: Kind
     /// The id of the step whose run is shown, or nil for the run above the exhibit.
@@ -38,6 +40,9 @@ package struct Exhibit: Sendable, Equatable {
         case "picture":
             _ = try Settings(rest, allowing: ["of"])
             kind = .picture
+        case "queue":
+            var parser = try ConditionParser(rest)
+            kind = .queue(after: rest.isEmpty ? nil : try parser.markLists().0.first)
         default:
             let settings = try Settings(rest, allowing: ["only", "with", "work"])
             kind = .timeline(
@@ -51,7 +56,8 @@ package struct Exhibit: Sendable, Equatable {
         if case .timeline(_, let above?, _) = kind { [above, step] } else { [step] }
     }
 
-    /// The events that the exhibit shows, each with whether it is marked. A timeline has none.
+    /// The events that the exhibit shows, each with whether it is marked. A timeline has none, and a queue has
+    /// all that lead up to it.
     package var events: [(event: Event, isMarked: Bool)] {
         guard let trace = runs.last else { return [] }
         switch kind {
@@ -65,6 +71,8 @@ package struct Exhibit: Sendable, Equatable {
                 if case .display(let display) = $0.kind { !display.transient } else { false }
             }
             return pictures.suffix(1).map { ($0, false) }
+        case .queue(let mark):
+            return trace.events.prefix(mark?.position(in: trace).map { $0 + 1 } ?? .max).map { ($0, false) }
         case .timeline: return []
         }
     }
@@ -76,6 +84,7 @@ package struct Exhibit: Sendable, Equatable {
         case .rows(let marked, let beside): return (marked + beside).lazy.compactMap { $0.absence(in: trace) }.first
         case .finding(let code): return events.isEmpty ? tr("Expected \(code), which never came.") : nil
         case .picture: return events.isEmpty ? tr("The run drew nothing.") : nil
+        case .queue(let mark): return mark?.absence(in: trace)
         case .timeline(let only, _, _):
             let labels = Set(runs.flatMap(\.events).compactMap(\.op))
             return only.first { name in !labels.contains { Self.isLabel($0, of: name) } }

@@ -42,7 +42,7 @@ package final class OperationHistory {
     package internal(set) var parent: String?
     /// The operation's dependencies, each with a number that gives the order in which they were added.
     var dependencyOrder: [OperationHistory: Int] = [:]
-    var unfinishedDependencyCount = 0
+    package internal(set) var unfinishedDependencyCount: Int = 0
     /// The operations that were ever made to depend on this one, including any that no longer do.
     var dependents: [OperationHistory] = []
     package internal(set) var start: Moment?
@@ -96,6 +96,8 @@ package final class OperationHistory {
 
     /// The labels of the operation's dependencies, in the order in which they were added.
     package var dependencies: [String] { dependencyOrder.sorted { $0.value < $1.value }.map(\.key.label) }
+
+    package func depends(on other: OperationHistory) -> Bool { dependencyOrder[other] != nil }
 
     /// Whether the operation is in a queue, and has neither started nor finished.
     package var isWaiting: Bool { queue != nil && start == nil && finish == nil }

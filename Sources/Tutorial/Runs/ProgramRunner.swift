@@ -21,6 +21,8 @@ package final class ProgramRunner: SearchDelegate {
     package let send: (Update) -> Void
     /// Whether a person is there, to scroll a list and to wait for the next example.
     package var isAttended: Bool = false
+    /// Whether the front end has buttons, so that advice should name those and not commands.
+    package var hasButtons: Bool = false
     /// The room that the learner is in, if any. Its machine is shared, its examples are compiled, and no file lasts there.
     package var room: (any RoomServices)?
     /// The last two runs that were recorded.

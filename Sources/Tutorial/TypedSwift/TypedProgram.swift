@@ -43,6 +43,8 @@ package final class TypedProgram {
     private var saves: [String: SavedProgram] = [:]
     /// The worst exit status of any program that has run the inputs.
     private var worstEnding = ExitStatus.success
+    /// The last input, if it failed for lack of a variable that the example has.
+    private var inputAwaitingExample: String?
 
     /// Makes an empty program, which starts with its first input. `timeout` is for each input.
     package init(
@@ -69,6 +71,7 @@ package final class TypedProgram {
 
     /// Compiles an input and runs it. One that does not compile changes nothing.
     package func enter(_ text: String) throws -> ExitStatus {
+        dropOffer()
         try processEvents()
         let file = SourceFile(name: "input \(inputs.count + 1)", text: text)
         try checkInputLimit()
@@ -124,6 +127,39 @@ package final class TypedProgram {
         endedScope = nil
         lost = [:]
         runner.isTypedSwiftLatest = false
+    }
+
+    // MARK: The example's variables
+
+    /// The names of the variables in the example's top-level code, which have no values until that is run here.
+    package var exampleVariables: [String] { exampleSource?.variableNames ?? [] }
+
+    /// Whether the last input would work once the example has run at this prompt.
+    var offersExample: Bool { inputAwaitingExample != nil && runner.isAttended }
+
+    func dropOffer() { inputAwaitingExample = nil }
+
+    /// Runs the example's top-level code, and then the input that needed it. An example that is meant to hang stops
+    /// short of its wait, since the hang would take its variables with it.
+    func runExample(expectingHang: Bool) throws -> ExitStatus {
+        guard let input = inputAwaitingExample, let exampleSource else { return .success }
+        let status = try enter(exampleSource.topLevelCode(stoppingAtWait: expectingHang))
+        return isAlive ? try enter(input) : status
+    }
+
+    private var exampleSource: TypedSource? { example.flatMap { try? TypedSource($0.text, name: $0.name) } }
+
+    /// Says so if an input failed for lack of the example's variables, and keeps it for when they are there.
+    private func explained(_ failure: CompileFailure, of input: SourceFile) -> CompileFailure {
+        let missing = exampleVariables.filter { name in
+            failure.messages.contains { $0.text.hasPrefix("cannot find '\(name)'") }
+        }
+        guard failure.obstacle == nil, let example, !missing.isEmpty else { return failure }
+        inputAwaitingExample = input.text
+        var failure = failure
+        failure.obstacle = Failure(
+            tr("\(list(missing)) comes from the top-level code of \(example.name), which has not run at this prompt."))
+        return failure
     }
 
     // MARK: What the commands take
@@ -213,11 +249,15 @@ package final class TypedProgram {
     private func compile(_ source: TypedSource, as file: SourceFile) throws -> (TypedUnit, CompiledInput) {
         var program = program
         program.sources.append(file)
-        return try runner.building(file.name) { announce in
-            try InputCompiler(
-                program: program, scope: scope, folders: isAlive ? folders : [:], lost: lost,
-                builder: runner.builder
-            ).compile(source, announce: announce)
+        do {
+            return try runner.building(file.name) { announce in
+                try InputCompiler(
+                    program: program, scope: scope, folders: isAlive ? folders : [:], lost: lost,
+                    builder: runner.builder
+                ).compile(source, announce: announce)
+            }
+        } catch let failure as CompileFailure {
+            throw explained(failure, of: file)
         }
     }
 

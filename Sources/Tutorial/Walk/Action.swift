@@ -6,6 +6,8 @@ package enum Action: Codable, Sendable {
     case begin(at: String?)
     /// Runs the step, shows its explanation, or goes to the next step: whichever is due.
     case next
+    /// Turns down what the last input led the tutorial to offer.
+    case decline
     case back
     case skipStep
     case skipLesson
@@ -35,7 +37,8 @@ package enum Action: Codable, Sendable {
     package var leavesRun: Bool {
         switch self {
         case .back, .skipStep, .skipLesson, .open, .setLanguage: true
-        case .begin, .next, .showStep, .showCode, .answer, .run, .runWorkFile, .reset, .openExercise, .hint, .solution,
+        case .begin, .next, .decline, .showStep, .showCode, .answer, .run, .runWorkFile, .reset, .openExercise, .hint,
+            .solution,
             .explore, .showProgress:
             false
         }

@@ -37,6 +37,20 @@ package struct StepMaterial {
         return step.excerpts.first { $0.source.name == name }?.ranges.first?.lowerBound
     }
 
+    /// The stretches of the original that are away from what the step, or the last one to quote the file, is about.
+    package func linesToFold() throws -> [ClosedRange<Int>] {
+        let (context, fewestLines) = (1, 3)
+        let source = try original()
+        let quoted = lesson.steps[...position.step].lazy.reversed()
+            .map { $0.excerpts.filter { $0.source.name == source.name }.flatMap(\.ranges) }.first { !$0.isEmpty }
+        guard step.exercise == nil, let quoted else { return [] }
+        let isShown = { (line: Int) in
+            quoted.contains { ($0.lowerBound - context...$0.upperBound + context).contains(line) }
+        }
+        let stretches = source.lines.indices.map { $0 + 1 }.split(whereSeparator: isShown)
+        return stretches.filter { $0.count >= fewestLines }.map { $0[$0.startIndex]...$0[$0.endIndex - 1] }
+    }
+
     /// Starts the copy afresh, keeps a backup, and gives a sentence that says so.
     package func reset() throws -> String {
         guard file.exists else { return tr("You have no copy of this step's file yet.") }

@@ -16,6 +16,9 @@ final class StepTyping {
         self.runner = runner
     }
 
+    /// The typed program, while it offers to run the example.
+    var offeringProgram: TypedProgram? { current?.program.offersExample == true ? current?.program : nil }
+
     /// The program that has been typed, or else an empty one with the step's example in scope.
     func program(at key: String, example: () throws -> SourceFile) throws -> TypedProgram {
         if let program = current?.program, program.inputCount > 0 { return program }

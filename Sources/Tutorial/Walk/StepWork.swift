@@ -22,7 +22,10 @@ package struct StepWork {
     func announceCopy(command: String) {
         let name = material.exampleFile
         let copy = runner.room == nil ? file.shownPath : Files.name(of: file.path)
-        let notice = tr("This is your copy, \(copy). For the original, type \(command) \(name), or reset.")
+        let notice =
+            runner.hasButtons
+            ? tr("This is your copy, \(copy). Reset brings back the original.")
+            : tr("This is your copy, \(copy). For the original, type \(command) \(name), or reset.")
         runner.say(.notice(notice, .aside))
     }
 

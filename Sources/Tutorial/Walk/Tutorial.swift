@@ -59,6 +59,7 @@ package final class Tutorial {
     }
 
     package var choices: Choices {
+        if typedSwift.offeringProgram != nil { return .runExampleAtPrompt }
         if phase == .reading {
             guard let prediction = step.prediction else { return .run }
             if case .order = prediction.form { return .order(count: prediction.texts.count) }
@@ -76,7 +77,8 @@ package final class Tutorial {
         guard step.exercise == nil else {
             throw Failure(
                 tr("This step is an exercise, and has no example."),
-                fix: tr("Type run to grade it. timeline and step then show that run."))
+                fix: runner.hasButtons
+                    ? tr("Press Check my answer.") : tr("Type run to grade it. timeline and step then show that run."))
         }
         let launch = try work.material.exampleLaunch()
         return try work.material.editedCopy().map(launch.replacingSource) ?? launch
@@ -117,7 +119,12 @@ package final class Tutorial {
         course = try library.course()
         let confirmsSkip = isAboutToSkip
         isAboutToSkip = false
+        if let typed = typedSwift.offeringProgram {
+            if case .next = action { return try typed.runExample(expectingHang: isExampleMeantToHang) }
+            typed.dropOffer()
+        }
         switch action {
+        case .decline: break
         case .begin(let address): try begin(at: address)
         case .next: return try goOn(confirmsSkip: confirmsSkip)
         case .back: goBack()
@@ -148,6 +155,10 @@ package final class Tutorial {
         case .showProgress: runner.send(.view(.progress(store.progress, in: course)))
         }
         return .success
+    }
+
+    private var isExampleMeantToHang: Bool {
+        lesson.example(lesson.file(atStep: position.step)).outcomes.contains(.hung)
     }
 
     /// Throws if the editor has unsaved text, since running anything but the text on the screen would mislead.
@@ -240,8 +251,11 @@ package final class Tutorial {
         }
         .last { $0.exampleFile == here.exampleFile && (try? $0.editedCopy()) != nil }
         guard let edited else { return }
-        runner.say(
-            .notice(tr("This is the original. For the copy that you changed, type open \(edited.address)."), .aside))
+        let notice =
+            runner.hasButtons
+            ? tr("This is the original. The copy that you changed is at step \(edited.address).")
+            : tr("This is the original. For the copy that you changed, type open \(edited.address).")
+        runner.say(.notice(notice, .aside))
     }
 
     private func goBack() {
@@ -255,8 +269,11 @@ package final class Tutorial {
         let keys = left.map(course.key)
         store.update { progress in for key in keys { progress.leave(key, as: state) } }
         guard let next = course.positions.first(where: { $0 > left.last ?? position }) else {
-            return runner.say(
-                .notice(tr("That is the end of the course. To try your own code, type run FILE.swift."), .good))
+            let notice =
+                runner.hasButtons
+                ? tr("That is the end of the course. To try your own code, paste it into the editor.")
+                : tr("That is the end of the course. To try your own code, type run FILE.swift.")
+            return runner.say(.notice(notice, .good))
         }
         go(to: next)
     }
@@ -293,8 +310,11 @@ package final class Tutorial {
     private func run(_ settings: RunSettings, guess: [Int]? = nil) throws -> ExitStatus {
         guard step.exercise == nil else { return try work.grade() }
         if (try? work.material.editedCopy()) != nil {
-            runner.say(
-                .notice(tr("The step is about the original, so that runs now. To run your copy, type run."), .aside))
+            let notice =
+                runner.hasButtons
+                ? tr("The step is about the original, so that runs now. Run, above the editor, runs your copy.")
+                : tr("The step is about the original, so that runs now. To run your copy, type run.")
+            runner.say(.notice(notice, .aside))
         }
         let trace = try runner.record(work.material.exampleLaunch().applying(settings))
         if phase == .reading, trace.ending.outcome != .interrupted {

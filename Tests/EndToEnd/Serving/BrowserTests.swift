@@ -38,6 +38,7 @@ struct BrowserTests {
             if let exercise = step.exercise {
                 try await browser.choose("run")
                 #expect(try await !browser.text(of: "[data-area=results]").contains("Passed"))
+                #expect(try await browser.has("body:has(.scenarios li) [data-area=run] .player"))
                 try await browser.paste(exercise.folder.source("solution.swift").text)
                 try await browser.choose("run")
                 #expect(try await browser.text(of: "[data-area=results]").contains("Passed"))
@@ -169,7 +170,7 @@ struct BrowserTests {
         #expect(try await browser.text(of: ".now strong").hasSuffix("will isExecuting"))
         try await browser.press("ft")
         #expect(try await browser.text(of: ".now strong").hasSuffix("never finished."))
-        #expect(try await browser.holds("document.documentElement.style.colorScheme === 'dark'"))
+        #expect(try await browser.holds("getComputedStyle(document.documentElement).colorScheme === 'dark'"))
         #expect(try await browser.text(of: ".log").contains(printed))
         #expect(try await !browser.has("img"))
         #expect(try await browser.errors() == [])

@@ -47,6 +47,14 @@ final class Browser {
 
     func show(tab: String) async throws { try await send("/window", ["handle": tab]) }
 
+    func goBack() async throws { try await send("/back") }
+
+    /// Has the pages take the system to be set like this, as in `prefers-reduced-motion` and `reduce`.
+    func emulate(_ feature: String, as value: String) async throws {
+        let features = ["features": [["name": feature, "value": value]]]
+        try await send("/goog/cdp/execute", ["cmd": "Emulation.setEmulatedMedia", "params": features])
+    }
+
     func reload() async throws { try await send("/refresh") }
 
     /// The value of a JavaScript expression, in which `given` is the argument.

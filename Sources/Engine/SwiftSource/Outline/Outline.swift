@@ -43,7 +43,7 @@ package struct Outline: Sendable {
 
     private var declaredNames: [String] {
         types.filter { $0.kind != .extension && !$0.path.contains(".") && !$0.annotations.isPrivate }.map(\.name)
-            + globals.filter { !$0.annotations.isPrivate }.map(\.name) + constructs.protocols
+            + globals.filter { !$0.annotations.isPrivate }.map(\.name) + Array(constructs.protocols)
     }
 
     /// Parses a file. `name` is for the message, if it cannot be parsed.

@@ -28,6 +28,18 @@ package struct TypedSource: Sendable {
     /// Whether the source has nothing but comments.
     package var isEmpty: Bool { items.isEmpty }
 
+    /// The names of the stored variables at the top level.
+    package var variableNames: [String] { items.filter { $0.kind == .variable }.flatMap(\.names) }
+
+    /// The variables and statements at the top level, without the types and functions. With `stoppingAtWait`, only
+    /// those before the first that waits for an operation or a queue.
+    package func topLevelCode(stoppingAtWait: Bool) -> String {
+        let waits: Set<String> = ["waitUntilAllOperationsAreFinished", "waitUntilFinished"]
+        let code = items.filter { [.variable, .expression, .statement].contains($0.kind) }
+        return code.prefix { !stoppingAtWait || $0.kind != .expression || $0.words.isDisjoint(with: waits) }
+            .map { text(in: $0.range) }.joined(separator: "\n")
+    }
+
     func text(in range: Range<Int>) -> String {
         String(decoding: text.utf8.dropFirst(range.lowerBound).prefix(range.count), as: UTF8.self)
     }

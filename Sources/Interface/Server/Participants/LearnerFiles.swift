@@ -19,8 +19,21 @@ final class LearnerFiles: Sendable {
         let given: String?
         /// The line that the step is about.
         let line: Int?
+        let folds: [Fold]?
         /// A sentence on the backup that was just made.
         var note: String?
+    }
+
+    /// Lines that the editor folds away, and the title that it shows in their place.
+    struct Fold: Encodable {
+        let first: Int
+        let last: Int
+        let title: String
+
+        init(_ lines: ClosedRange<Int>) {
+            (first, last) = (lines.lowerBound, lines.upperBound)
+            title = tr("Show \(lines.count) more lines")
+        }
     }
 
     /// What an editor sends.
@@ -57,7 +70,8 @@ final class LearnerFiles: Sendable {
         return Contents(
             name: exercise == nil ? source.name : Files.name(of: file.path),
             path: file.exists && !isInRoom ? file.shownPath : nil, text: source.text, version: source.version,
-            given: isFirst ? exercise?.given.map(markup(ofGiven:)) : nil, line: isFirst ? try material.line() : nil)
+            given: isFirst ? exercise?.given.map(markup(ofGiven:)) : nil, line: isFirst ? try material.line() : nil,
+            folds: try isFirst && source.text == material.original().text ? material.linesToFold().map(Fold.init) : nil)
     }
 
     /// Saves an edit, and gives the file as it then is. If that has changed since `edit.base`, and no version is

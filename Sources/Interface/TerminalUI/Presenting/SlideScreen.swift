@@ -83,11 +83,12 @@ final class SlideScreen {
             linesPrinted = lines.count
             return
         }
-        // The heading stays, and what was revealed first scrolls out from under it.
+        // The heading and the picture stay, and what was revealed first scrolls out from under them.
+        let above = lines.prefix(1) + slide.picture(in: layout)
         let below = (showsNotes ? slide.notes(in: layout) : []) + [footer()]
-        let room = max(layout.height - below.count - 1, 0)
+        let room = max(layout.height - below.count - above.count, 0)
         let shown: [Text] = (lines.dropFirst() + [slide.status].compactMap(\.self)).suffix(room)
         let gap = [Text](repeating: "", count: room - shown.count)
-        console.draw(screen: Array([Array(lines.prefix(1)), shown, gap, below].joined()))
+        console.draw(screen: Array([Array(above), shown, gap, below].joined()))
     }
 }

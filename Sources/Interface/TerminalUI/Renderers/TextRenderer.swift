@@ -136,6 +136,7 @@ extension Choices {
         case .goOn: tr("Press Enter to go on. Or type run, code, edit, back, list, help or quit.")
         case .experiment: tr("Type edit to try it, then hint or solution to check. Enter goes on.")
         case .readNextAnswer: tr("Type solution for the next answer, or press Enter to go on.")
+        case .runExampleAtPrompt: tr("Press Enter to run the example at this prompt, and then your line again.")
         case .confirm: "[y/N]"
         case .courseIsOver: tr("Type progress, list, play, run FILE.swift or quit.")
         }

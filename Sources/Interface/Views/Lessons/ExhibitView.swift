@@ -1,4 +1,5 @@
 import Course
+import Picture
 import Trace
 
 extension Exhibit {
@@ -11,6 +12,7 @@ extension Exhibit {
             _ = log.render(Event(.begin(beginning)), in: layout)
             return events.flatMap { log.render($0.event, isMarked: $0.isMarked, in: layout) }
         case .finding: return events.compactMap(\.event.finding).flatMap { $0.renderBriefly(of: beginning, in: layout) }
+        case .queue: return PictureView(QueuePicture(after: events.map(\.event)), in: layout).render()
         case .timeline: return TimelineView(timelines, in: layout).renderBriefly()
         }
     }

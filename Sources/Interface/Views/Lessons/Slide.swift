@@ -1,5 +1,6 @@
 import Course
 import Messages
+import Picture
 import Trace
 
 /// One step of a talk, as far as the speaker has revealed it.
@@ -10,7 +11,9 @@ package struct Slide {
     package var revealed: [Part] = []
     /// The step's run so far, of which `shownEvents` have been revealed.
     package var trace: Trace = Trace()
-    package var shownEvents: Int = 0
+    package var shownEvents: Int = 0 {
+        didSet { for event in trace.events[oldValue..<max(shownEvents, oldValue)] { follower.apply(event) } }
+    }
     /// A line that comes and goes below the slide.
     package var status: Text?
     /// The text that follows the run. Its evidence can be filled in only after the run.
@@ -21,6 +24,8 @@ package struct Slide {
     private var breakMinutes = 0.0
     /// A change to the example, which stays above the explanation.
     private var change: Block?
+    /// The state of the queues after the events that have been revealed.
+    private let follower = QueueFollower()
 
     package init(_ step: Step, address: String) {
         self.step = step
@@ -72,6 +77,13 @@ package struct Slide {
     /// The speaker's notes for the step.
     package func notes(in layout: Layout) -> [Text] {
         StepView(layout).notes(step?.notes ?? "")
+    }
+
+    /// The picture that stands at the top while the run is what the room looks at, and otherwise nothing.
+    package func picture(in layout: Layout) -> [Text] {
+        guard revealed.last == .run, case let picture = follower.picture, !picture.isEmpty else { return [] }
+        let fewestRows = 8
+        return PictureView(picture, in: layout).render(height: max(layout.height / 3, fewestRows))
     }
 
     /// The parts revealed so far. With `mustFit`, an explanation takes the place of what it has no room or need for.

@@ -7,7 +7,7 @@ import Trace
 package func threadName(_ number: Int) -> String { number == Event.mainThread ? "main" : "\(number)" }
 
 /// Cuts an operation's label to fit. The number at its end stays, since that tells operations apart.
-func shorten(_ label: String, to columns: Int) -> String {
+package func shorten(_ label: String, to columns: Int) -> String {
     guard label.displayWidth > columns else { return label }
     let longestNumber = "#999999".count
     let number = label.lastIndex(of: "#").map { String(label[$0...].prefix(longestNumber)) } ?? ""

@@ -15,6 +15,16 @@ extension Event {
         case .operation(let call): return Self.narration(of: call, on: op)
         case .work(let work) where work.action == .scheduled && !op.isEmpty:
             return (tr("\(op) schedules work"), tr("The queue knows nothing of this work."))
+        case .work(let work) where work.action == .began && !op.isEmpty:
+            return (tr("work of \(op) begins"), tr("The queue knows nothing of this work."))
+        case .work(let work) where work.action == .ended && !op.isEmpty:
+            return (tr("work of \(op) ends"), tr("That alone tells the queue nothing."))
+        case .flag(let reading) where reading.accepted == true:
+            return (tr("the queue finds \(op) finished"), tr("It looks at isFinished once more when start() returns."))
+        case .flag(let reading) where reading.key == Key.finished && reading.value:
+            return (
+                tr("isFinished of \(op) is true"), tr("oplab has read the flag. No notification has told the queue.")
+            )
         case .unsent(let unsent): return (unsent.summary, tr("Apple's KVO sends no notification for this change."))
         case .hold(let hold) where hold.action == .held:
             return (tr("held here"), tr("This thread waits while the others run on."))

@@ -1,5 +1,6 @@
 import Diagnosis
 import Messages
+import Picture
 import Trace
 
 /// Moves forward and backward through a run, and draws where it stands.
@@ -7,13 +8,12 @@ package final class Stepper {
     /// Where a key takes the stepper.
     package enum Move { case forward, backward, nextNotification, previousNotification, finding, start, end }
 
-    /// The width from which the panel stands beside the source and not below it.
+    /// The width from which the picture stands beside the source and not above it.
     private static let widthForSideBySide = 130
     private static let widestSource = 110
-    /// The height up to which a panel below the source lists fewer operations.
-    private static let shortScreen = 30
-    private static let operationRowsWhenShort = 2
-    private static let operationRowsWhenTall = 5
+    /// The fewest rows for the picture above the source. In a taller window it gets a third.
+    private static let fewestPictureRows = 8
+    private static let narrationRows = 3
     private static let pointerWidth = 6
     private static let lineNumberWidth = 4
     private static let inputNumberWidth = 3
@@ -23,16 +23,19 @@ package final class Stepper {
     private let stops: [Int]
     private let beginning: Beginning
     private let sources: [CodeView]
+    /// Whether the run has anything for the picture to show.
+    private let hasOperations: Bool
     /// The current stop, as an index into `stops`.
     private var position = 0
     /// The state of the run after its first `appliedCount` events.
-    private var lifecycle = Lifecycle()
+    private var follower = QueueFollower()
     private var appliedCount = 0
 
     package init(_ trace: Trace) {
         self.trace = trace
         stops = trace.events.indices.filter { trace.events[$0].narration != nil }
         beginning = trace.beginning
+        hasOperations = trace.events.contains { $0.op != nil || $0.finding?.code == .deadlock }
         sources = beginning.sources.map { CodeView($0.text) }
     }
 
@@ -69,46 +72,56 @@ package final class Stepper {
         let bodyHeight = height - [heading, help].count
         let body =
             layout.width >= Self.widthForSideBySide
-            ? sideBySide(rows: bodyHeight, screenHeight: height, in: layout)
-            : stacked(rows: bodyHeight, screenHeight: height, in: layout)
+            ? sideBySide(rows: bodyHeight, in: layout) : stacked(rows: bodyHeight, in: layout)
         let lines = [heading] + body.prefix(bodyHeight) + [help]
         return lines.map { $0.truncated(to: layout.lineWidth) }
     }
 
-    /// Brings `lifecycle` to the current event. It cannot undo events, so going back replays from the start.
+    /// Brings `follower` to the current event. It cannot undo events, so going back replays from the start.
     private func catchUp() {
         let wantedCount = stops[position] + 1
         if appliedCount > wantedCount {
-            lifecycle = Lifecycle()
+            follower = QueueFollower()
             appliedCount = 0
         }
-        for event in trace.events[appliedCount..<wantedCount] { lifecycle.apply(event) }
+        for event in trace.events[appliedCount..<wantedCount] { follower.apply(event) }
         appliedCount = wantedCount
     }
 
-    /// The source on the left and the panel on the right.
-    private func sideBySide(rows: Int, screenHeight: Int, in layout: Layout) -> [Text] {
+    /// The source on the left, and on the right the picture above what has happened.
+    private func sideBySide(rows: Int, in layout: Layout) -> [Text] {
         let gap: Text = "  "
-        let sourceWidth = min(layout.width / 2, Self.widestSource)
-        let thirdOfScreen = screenHeight / 3
-        let panel = panel(width: layout.lineWidth - sourceWidth - gap.width, operationRows: thirdOfScreen, in: layout)
-        let right = panel.renderSpaced() + [Text](repeating: "", count: screenHeight)
-        return zip(source(rows: rows, in: layout), right).map { left, right in
-            left.fitted(to: sourceWidth) + gap + right
+        let sourceWidth = min(layout.width / 2 - Self.pointerWidth, Self.widestSource)
+        var right = layout
+        right.width = layout.width - sourceWidth - gap.width
+        let below = narration(rows: 2 * Self.narrationRows, in: right)
+        let panel = picture(rows: max(rows - below.count, Self.fewestPictureRows), in: right) + below
+        return zip(source(rows: rows, in: layout), panel + [Text](repeating: "", count: rows)).map {
+            $0.fitted(to: sourceWidth) + gap + $1
         }
     }
 
-    /// The panel at the bottom, and the source in the rows that it leaves.
-    private func stacked(rows: Int, screenHeight: Int, in layout: Layout) -> [Text] {
-        let operationRows = screenHeight > Self.shortScreen ? Self.operationRowsWhenTall : Self.operationRowsWhenShort
-        let below = panel(width: layout.lineWidth, operationRows: operationRows, in: layout).renderCompact()
-        return source(rows: max(rows - below.count, 1), in: layout) + below
+    /// The picture at the top, what has happened at the bottom, and the source in the rows between.
+    private func stacked(rows: Int, in layout: Layout) -> [Text] {
+        let above = picture(rows: max(rows / 3, Self.fewestPictureRows) + 1, in: layout)
+        let below = narration(rows: Self.narrationRows, in: layout)
+        return above + source(rows: max(rows - above.count - below.count, 1), in: layout) + below
     }
 
-    private func panel(width: Int, operationRows: Int, in layout: Layout) -> StepperPanel {
-        StepperPanel(
-            event: event, lifecycle: lifecycle, beginning: beginning, width: width, operationRows: operationRows,
-            layout: layout)
+    /// The picture and under it the state diagram, or nothing for a run with no operation.
+    private func picture(rows: Int, in layout: Layout) -> [Text] {
+        guard hasOperations else { return [] }
+        let view = PictureView(follower.picture, in: layout)
+        return view.render(height: rows - 1) + [view.stateDiagram()]
+    }
+
+    /// Under a rule, what happened and what comes of it. Blank rows keep it at one height, so that nothing jumps.
+    private func narration(rows: Int, in layout: Layout) -> [Text] {
+        let (what, meaning) = event.narration ?? ("", "")
+        let thread = Text(event.thread.map { "[\(threadName($0))] " } ?? "", .warning)
+        let headline = (thread + Text(what, .strong)).wrapped(to: layout.lineWidth).prefix(rows - 1)
+        let lines = headline + Text(meaning).wrapped(to: layout.lineWidth) + [Text](repeating: "", count: rows)
+        return [Text(layout.rule(layout.lineWidth), .faint)] + lines.prefix(rows)
     }
 
     /// So many lines of source, around the line of the latest stop that has one.
@@ -130,7 +143,7 @@ package final class Stepper {
 
     /// The threads that are at a line, and the line's number.
     private func gutter(at place: Place) -> Text {
-        let threads = lifecycle.threadPlaces.filter { $0.value == place }.keys.sorted()
+        let threads = follower.lifecycle.threadPlaces.filter { $0.value == place }.keys.sorted()
         let names = threads.map(threadName).joined(separator: ",")
         let isCurrent = place == event.place
         let pointer = Text(threads.isEmpty && !isCurrent ? "" : names + ">", isCurrent ? .selected : .warning)

@@ -31,7 +31,7 @@ package struct CoursePage {
             <div class="reading"><article>\(area(.step))<div class="tally"></div></article>
             <article class="talk" aria-live="polite">\(area(.explanation))\(area(.hints))\(area(.answer))</article>
             <footer><div data-area="notices" role="status"></div>\(area(.choices))</footer></div>
-            <div class="working">\(editor)<div class="output" tabindex="-1">\(list)<div data-area="results" role="log"></div>\(area(.run))</div>\(prompt)</div>
+            <div class="working">\(editor)<div class="output" tabindex="-1">\(area(.moves))\(list)<div data-area="results" role="log"></div>\(area(.run))</div>\(prompt)</div>
             </main>
             <div hidden>\(area(.gallery))\(area(.request))</div>
             <dialog id="contents" aria-label="\(html(tr("All lessons")))"><form method="dialog"><button>\(html(tr("Close")))</button></form><div></div></dialog>
@@ -54,7 +54,7 @@ package struct CoursePage {
         }
         let moves = Web.button("‹ " + tr("Back"), sending: .back) + Web.button(tr("Skip") + " ›", sending: .skipStep)
         return """
-            <header class="bar"><strong>oplab</strong>\(button(tr("Lessons"), id: "open-contents"))\(moves)\
+            <header class="bar"><strong>oplab</strong>\(button(tr("Lessons"), id: "open-contents"))\(moves)\(Web.button(tr("Free play"), typing: ":play"))\
             <span class="viewer">\(viewerMarkup)</span>\(languages.joined())\
             <button id="theme" aria-label="\(html(tr("Light or dark")))" title="\(html(tr("Light or dark")))">◐</button></header>
             """

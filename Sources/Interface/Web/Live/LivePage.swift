@@ -12,17 +12,24 @@ package final class LivePage {
     package typealias EditorMark = (text: String, place: Place?)
 
     /// The areas whose filling leaves the last results in place, so that a hint can be read beside the failure.
-    private static let areasBesideResults: Set<Area> = [.hints, .answer, .notices, .request, .choices, .prompt, .clock]
+    private static let areasBesideResults: Set<Area> = [
+        .hints, .answer, .notices, .request, .choices, .moves, .prompt, .clock,
+    ]
 
     private let deliver: ([Patch]) -> Void
     private var areResultsOld = false
-    private let text = LessonMarkup(isLive: true)
+    private var sentMoves = ""
+    private let text: LessonMarkup
     private let search = SearchView(.flowing)
     private var runs: [RunSource: LiveRun] = [:]
     /// The live run that the page has in its run area, unless that holds a recorded run.
     private var shownRun: LiveRun?
 
-    package init(send: @escaping ([Patch]) -> Void) { deliver = send }
+    /// Creates a page. `isCommand` says which code in a lesson's sentences is to be a button.
+    package init(isCommand: @escaping (String) -> Bool, send: @escaping ([Patch]) -> Void) {
+        text = LessonMarkup(isLive: true, isCommand: isCommand)
+        deliver = send
+    }
 
     /// Takes away what the last line gave.
     package func beginLine() {
@@ -44,7 +51,9 @@ package final class LivePage {
             send([.set(.step, markup(step, at: position, key: key, lessonTitle: lessonTitle))] + cleared)
         case .step(.marked(let marking, let prediction)): send([.add(.explanation, prediction.markup(of: marking))])
         case .step(.explanation(let blocks)): send([.add(.explanation, text.markup(blocks))])
-        case .step(.choices(let choices)): send([.set(.choices, choices.buttons)])
+        case .step(.choices(let choices)):
+            sentMoves = ""
+            send([.set(.choices, choices.buttons), .set(.moves)])
 
         case .exercise(let update): render(update)
 
@@ -99,9 +108,12 @@ package final class LivePage {
 
     package func ask(_ request: PageRequest) { send([.set(.request, "<i data-request=\"\(request.rawValue)\"></i>")]) }
 
-    /// Replaces the course's choices with one button that types a line, for a prompt at which they mean nothing.
-    package func offerOnly(_ title: String, typing line: String) {
-        send([.set(.choices, "<button data-types=\"\(escaped(line))\">\(html(title))</button>")])
+    /// Shows the buttons of free play, if they have changed, and one to leave it in place of the course's choices.
+    package func offer(_ offers: [PlayOffers]) {
+        let markup = offers.map(\.markup).joined()
+        guard markup != sentMoves else { return }
+        sentMoves = markup
+        send([.set(.moves, markup), .set(.choices, button(tr("Leave free play"), typing: "quit"))])
     }
 
     private func send(_ patches: [Patch]) {
@@ -135,9 +147,11 @@ package final class LivePage {
         case .workFile: break
         case .scenarioPassed(let scenario): add(lines: view.row(.pass, scenario))
         case .scenarioFailed(let failed):
-            show(failed.trace, style: .withoutVerdict)
-            let findings = failed.findings.map { $0.markup(of: failed.trace.beginning) }
-            add(result: paragraphs(view.verdict(on: failed)) + findings.joined())
+            // The findings that failed it go in its run, where they stand beside the picture and the timeline.
+            var events = failed.trace.events.filter { $0.finding == nil }
+            events.insert(contentsOf: failed.findings.map(Event.init), at: max(events.count - 1, 0))
+            add(lines: view.verdict(on: failed))
+            show(Trace(events))
         case .passed(_, let trace):
             show(trace, style: .withoutVerdict)
             add(lines: [Text(tr("Passed."), .good)])
@@ -163,6 +177,7 @@ package final class LivePage {
         let attributes = attribute("data-step", key) + attribute("data-address", position.address)
         let heading = "<h1 tabindex=\"-1\"\(attributes)><span>\(position.address)</span> \(html(step.title))</h1>"
         return (lesson ?? "") + heading + text.markup(step.opening) + (step.prediction?.markup ?? "")
+            + (step.exercise?.scenariosMarkup ?? "")
     }
 }
 
@@ -179,8 +194,20 @@ extension Choices {
                 + button(tr("Skip"), sending: .skipStep)
         case .goOn, .readExplanation: return next
         case .experiment, .readNextAnswer: return next + help
+        case .runExampleAtPrompt:
+            return button(tr("Run the example at the prompt"), sending: .next, kind: "primary")
+                + button(tr("No, thanks"), sending: .decline)
         case .courseIsOver: return button(tr("See my progress"), sending: .showProgress, kind: "primary")
         case .confirm: return ""
         }
+    }
+}
+
+extension PlayOffers {
+    /// A row of buttons. The page shows an operation's row while its token is chosen.
+    fileprivate var markup: String {
+        let buttons = moves.map { button($0.title, typing: $0.lines.joined(separator: "\n")) }.joined()
+        guard let operation else { return "<p>\(buttons)</p>" }
+        return "<p hidden\(attribute("data-moves-of", operation))><code>\(html(operation))</code>\(buttons)</p>"
     }
 }

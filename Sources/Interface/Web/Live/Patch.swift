@@ -3,9 +3,11 @@ package enum Area: String, Codable, Sendable, CaseIterable {
     // The step, and what is said about it.
     case step, explanation, hints, answer, notices, choices
     // The run, and the parts of its player.
-    case run, outcome, lanes, clock, sources, rows, pictures, reports
+    case run, outcome, frame, lanes, clock, sources, rows, pictures, reports
     /// A list that is being scrolled, and the pictures that its frames refer to.
     case list, gallery
+    /// The buttons of free play.
+    case moves
     /// What the last line gave, beside any run.
     case results
     case status, prompt
@@ -16,7 +18,7 @@ package enum Area: String, Codable, Sendable, CaseIterable {
 
     /// The area that holds this one, and so replaces it when it is set.
     package var parent: Area? {
-        [.outcome, .lanes, .clock, .sources, .rows, .pictures, .reports].contains(self) ? .run : nil
+        [.outcome, .frame, .lanes, .clock, .sources, .rows, .pictures, .reports].contains(self) ? .run : nil
     }
 
     package var isServers: Bool { [.state, .trouble, .invitation].contains(self) }

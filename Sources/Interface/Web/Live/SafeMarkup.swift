@@ -17,16 +17,17 @@ package func isSafeMarkup(_ markup: String) -> Bool {
 }
 
 private let allowedTags: Set<String> = [
-    "b", "blockquote", "button", "code", "details", "div", "em", "h1", "h2", "h3", "header", "i", "img", "input", "li",
-    "ol", "output", "p", "path", "section", "span", "strong", "summary", "svg", "table", "tbody", "td", "text", "th",
+    "b", "blockquote", "button", "code", "details", "div", "em", "g", "h1", "h2", "h3", "header", "i", "img", "input",
+    "li",
+    "ol", "output", "p", "path", "rect", "section", "span", "strong", "summary", "svg", "table", "tbody", "td", "text",
+    "th",
     "thead", "tr", "ul",
 ]
 
 /// The attributes that may have any value.
 private let plainAttributes: Set<String> = [
-    "alt", "aria-label", "aria-live", "class", "colspan", "d", "min", "role", "tabindex", "title", "value", "viewBox",
-    "x",
-    "y",
+    "alt", "aria-label", "aria-live", "class", "colspan", "d", "height", "min", "role", "rx", "tabindex", "title",
+    "transform", "value", "viewBox", "width", "x", "y",
 ]
 
 private func takeAttribute(from rest: inout ArraySlice<UInt8>) -> Bool {

@@ -55,6 +55,11 @@ func button(_ title: String, sending action: Action, kind: String = "", attribut
     return "<button\(attribute("class", kind))\(attributes) data-action=\"\(escaped(json))\">\(html(title))</button>"
 }
 
+/// A button that enters a line at the prompt.
+func button(_ title: String, typing line: String) -> String {
+    "<button data-types=\"\(escaped(line))\">\(html(title))</button>"
+}
+
 extension Style {
     fileprivate var className: String? {
         switch self {

@@ -1,5 +1,6 @@
 import Course
 import Messages
+import Picture
 import Trace
 import Views
 
@@ -7,12 +8,14 @@ import Views
 struct LessonMarkup {
     /// Whether the page has a prompt, so that Swift to be typed can be clicked.
     let isLive: Bool
+    /// Whether some code in a sentence is a command, which a live page makes a button of.
+    var isCommand: (String) -> Bool = { _ in false }
 
     func markup(_ blocks: [Block]) -> String { blocks.map(markup).joined(separator: "\n") }
 
     private func markup(_ block: Block) -> String {
         switch block {
-        case .paragraph(let prose): "<p>\(Self.markup(prose))</p>"
+        case .paragraph(let prose): "<p>\(Self.markup(prose, isCommand: isCommand))</p>"
         case .heading(let prose): "<h3>\(Self.markup(prose))</h3>"
         case .quote(let blocks): "<blockquote>\(markup(blocks))</blockquote>"
         case .list(let items, isOrdered: true): "<ol>\(listItems(items))</ol>"
@@ -29,7 +32,7 @@ struct LessonMarkup {
 
     private func markup(ofInput input: String) -> String {
         guard isLive else { return typedInput(input) }
-        let title = attribute("title", tr("Type this at the prompt"))
+        let title = attribute("title", tr("Run this at the prompt"))
         return "<button data-types=\";\(escaped(input))\"\(title)>\(typedInput(input))</button>"
     }
 
@@ -37,6 +40,7 @@ struct LessonMarkup {
     private func markup(_ exhibit: Exhibit) -> String {
         guard let beginning = exhibit.runs.last?.beginning else { return "" }
         if case .timeline = exhibit.kind { return Web.markup(exhibit.timelines) }
+        if case .queue = exhibit.kind { return Drawing(QueuePicture(after: exhibit.events.map(\.event))).markup }
         var log = LogView()
         _ = log.entries(for: Event(.begin(beginning)), in: .flowing)
         var rows = ""
@@ -56,11 +60,22 @@ struct LessonMarkup {
             + others
     }
 
-    static func markup(_ prose: Prose) -> String {
+    static func markup(_ prose: Prose, isCommand: (String) -> Bool = { _ in false }) -> String {
         let tags: [Prose.Role: String] = [.strong: "strong", .emphasis: "em", .code: "code"]
         return prose.pieces.map { piece in
-            tags[piece.role].map { "<\($0)>\(html(piece.text))</\($0)>" } ?? html(piece.text)
+            if piece.role == .code, isCommand(piece.text) {
+                return "<button class=\"command\" data-types=\":\(escaped(piece.text))\">\(html(piece.text))</button>"
+            }
+            return tags[piece.role].map { "<\($0)>\(html(piece.text))</\($0)>" } ?? html(piece.text)
         }.joined()
+    }
+}
+
+extension Exercise {
+    /// What an answer will be tried on.
+    var scenariosMarkup: String {
+        let items = scenarios.map { "<li>\(LessonMarkup.markup($0.text))</li>" }
+        return "<h3>\(html(tr("What is checked")))</h3><ul class=\"scenarios\">\(items.joined())</ul>"
     }
 }
 

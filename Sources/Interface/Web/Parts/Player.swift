@@ -1,17 +1,18 @@
 import Diagnosis
 import FoundationEssentials
 import Messages
+import Picture
 import Platform
 import Trace
 import Tutorial
 import Views
 
-/// A run as markup that Resources/page/player.js brings to life: timeline, scrubber, source, log and findings.
+/// A run as markup that Resources/page/player.js brings to life: picture, findings, timeline, source and log.
 ///
 /// Events are added one at a time. An export asks for `markup` at the end, and a live page for each change as it comes.
 package final class Player {
     // These keep the page of a huge run small enough for a browser.
-    private static let mostLogBytes = 2 << 20
+    private static let mostLogBytes = 3 << 20
     private static let mostQuietStops = 5000
     private static let mostPictures = 6
     private static let longestNarration = 300
@@ -20,6 +21,10 @@ package final class Player {
     private let offersDownloads: Bool
     private let lifecycle = Lifecycle()
     private var timeline = Timeline()
+    private let follower = QueueFollower()
+    /// The frame of the last stop, and whether the picture may have changed since.
+    private var lastFrame = (drawing: Drawing(), isStale: false)
+    private var sentFrame = ""
     private var log: LogView
     private var beginning = Beginning(title: "")
     private var sourceLines: [[Substring]] = []
@@ -59,6 +64,7 @@ package final class Player {
         if !style.showsLines { event.place = nil }
         hasChanged = true
         timeline.add(event, following: lifecycle)
+        if follower.apply(event) { lastFrame.isStale = true }
         switch event.kind {
         case .begin(let beginning):
             self.beginning = beginning
@@ -94,11 +100,13 @@ package final class Player {
         return """
             <section class="player" tabindex="0"\(attribute("aria-label", beginning.title))>
             <header><h2>\(html(beginning.title))</h2><span data-area="outcome">\(outcome)</span></header>
-            \(timeline.markup())\(Timeline.legend)
-            <div class="controls">\(buttons)\(slider)<output></output></div>
-            <p class="now" aria-live="polite"><strong></strong> <span></span></p>
-            <div class="panes">\(area(.sources))<div class="log"><table>\(LogRow.header)\(area(.rows, as: "tbody"))</table></div></div>
-            \(area(.pictures))\(area(.reports))
+            <div class="panes"><div class="figure"><svg class="queues stage" role="group"></svg><p class="spoken"></p>\(Self.stateDiagram)\
+            <div hidden data-area="frame">\(latestFrame)</div></div>
+            <div class="stepper"><div class="controls">\(buttons)\(slider)<output></output></div>\
+            <p class="now" aria-live="polite"><strong></strong> <span></span><code></code></p></div>
+            <div class="verdict"><div>\(area(.reports))<div class="times">\(timeline.markup())\(Timeline.legend)</div></div></div>
+            \(area(.sources))<div class="log"><table>\(LogRow.header)\(area(.rows, as: "tbody"))</table></div></div>
+            \(area(.pictures))
             <p class="keys">\(html(keys))</p>
             </section>
             """
@@ -114,10 +122,31 @@ package final class Player {
         }
         let lanes = timeline.lanesMarkup
         if !whole, lanes != sentLanes { patches.append(.set(.lanes, lanes)) }
+        let frame = latestFrame
+        if !whole, frame != sentFrame { patches.append(.set(.frame, frame)) }
+        sentFrame = frame
         if !whole, isOver { patches.append(.set(.outcome, outcome)) }
         sentLanes = lanes
         hasChanged = false
         return patches
+    }
+
+    /// The whole picture as it is now, which the page shows until stepping begins.
+    private var latestFrame: String { Drawing(follower.picture).markup }
+
+    /// The stages of an operation. The page marks those of the token that is chosen.
+    private static var stateDiagram: String {
+        let stages = Stage.allCases.map { "<span data-stage=\"\($0.rawValue)\">\(html($0.title))</span>" }
+        return
+            "<p class=\"states\"><b></b>\(stages.dropLast().joined(separator: "<i>→</i>"))\(stages[stages.count - 1])</p>"
+    }
+
+    /// A hidden cell with what has changed in the picture since the last stop, or nothing if nothing has.
+    private func takeFrame() -> String {
+        guard lastFrame.isStale else { return "" }
+        let (earlier, drawing) = (lastFrame.drawing, Drawing(follower.picture))
+        lastFrame = (drawing, isStale: false)
+        return drawing == earlier ? "" : "<td hidden>\(drawing.markup(changedFrom: earlier))</td>"
     }
 
     private var outcome: String {
@@ -179,7 +208,9 @@ package final class Player {
             attribute("data-left", departedThreads.joined(separator: " ")),
         ]
         let wasFull = isLogFull
-        append("<tr\(attributes.joined())>\(row?.cells(quoting: line(at: event.place)) ?? "")</tr>\n", to: .rows)
+        append(
+            "<tr\(attributes.joined())>\(row?.cells(quoting: line(at: event.place)) ?? "")\(takeFrame())</tr>\n",
+            to: .rows)
         if isLogFull, !wasFull { append(wideRow(html(tr("Later events are left out."))), to: .rows) }
         if row == nil { quietStopCount += 1 }
         departedThreads = []

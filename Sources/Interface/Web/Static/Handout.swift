@@ -120,7 +120,7 @@ package struct Handout {
         func file(_ source: SourceFile) -> String {
             code(source.text) + "<p><code>\(html(source.name))</code> \(downloadLink(for: source))</p>"
         }
-        var parts = [file(try exercise.folder.source("starter.swift"))]
+        var parts = [exercise.scenariosMarkup, file(try exercise.folder.source("starter.swift"))]
         if let given = exercise.given { parts.append(folded(given.name, file(given))) }
         for (index, hint) in exercise.hints.enumerated() {
             let title = tr("Hint \(index + 1) of \(exercise.hints.count):")

@@ -13,7 +13,7 @@ package func isPage(opening: String) -> Bool {
 
 /// The modules that a page with no server needs, as one. Each comes after those that it imports.
 private var script: String {
-    let modules = ["dom", "timeline", "player", "prediction", "recorded"].map {
+    let modules = ["dom", "timeline", "queue", "player", "prediction", "recorded"].map {
         Embedded.text(at: "Resources/page/\($0).js") ?? ""
     }
     return modules.joined().split(separator: "\n").filter { !$0.hasPrefix("import ") }.joined(separator: "\n")
@@ -21,7 +21,8 @@ private var script: String {
 
 /// One self-contained HTML page. `body` is markup, in which all that came from a user has been through `html(_:)`.
 package func page(title: String, body: String) -> String {
-    document(
-        title: title, head: "\(securityPolicy)\n<style>\n\(Embedded.text(at: "Resources/page/page.css") ?? "")</style>",
+    let styles = sharedStyleSheets.map { Embedded.text(at: "Resources/page/\($0)") ?? "" }
+    return document(
+        title: title, head: "\(securityPolicy)\n<style>\n\(styles.joined())</style>",
         body: "<body>\n\(body)\n<script type=\"module\">\n\(script)\n</script>\n</body>")
 }

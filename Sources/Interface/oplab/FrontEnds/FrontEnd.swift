@@ -22,6 +22,6 @@ protocol FrontEnd {
     func step(through trace: Trace) throws
     /// The terminal for a talk to take over. It throws where there is none.
     func fullScreen() throws(Failure) -> Terminal
-    /// Called when free play takes over the prompt.
-    func beginFreePlay()
+    /// Offers the moves of a free play, which may have changed, if there are buttons to put them on.
+    func offerMoves(of play: FreePlay)
 }

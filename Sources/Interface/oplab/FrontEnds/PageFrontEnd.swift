@@ -26,7 +26,7 @@ final class PageFrontEnd: FrontEnd, RoomServices {
     let isScript: Bool = false
     let isWatched: Bool = true
     let isPage: Bool = true
-    private lazy var page: LivePage = LivePage { [unowned self] in report(.patches($0)) }
+    private lazy var page: LivePage = LivePage(isCommand: Self.isCommand) { [unowned self] in report(.patches($0)) }
     private unowned let session: Session
     private let inbox = Monitor(Inbox())
     private let reports: Int32
@@ -53,6 +53,15 @@ final class PageFrontEnd: FrontEnd, RoomServices {
             if let progress { session.progress.update { $0 = progress } }
         }
         return try TutorialPrompt(session: session).run(from: nil)
+    }
+
+    /// Whether some code in a lesson is a whole command of the prompt, with no placeholder such as FILE to fill in.
+    private static func isCommand(_ code: String) -> Bool {
+        let words = code.split(separator: " ")
+        let isPlain = words.allSatisfy {
+            $0.allSatisfy { $0.isLetter || $0.isNumber || "-.".contains($0) } && !$0.hasPrefix("FILE")
+        }
+        return isPlain && commands(in: .tutorial).contains { $0.about.name == words.first.map(String.init) }
     }
 
     func renderer(for presentation: Presentation) -> any Renderer { self }
@@ -95,7 +104,7 @@ final class PageFrontEnd: FrontEnd, RoomServices {
             fix: tr("Run oplab present in a terminal. present --plan works here."))
     }
 
-    func beginFreePlay() { page.offerOnly(tr("Leave free play"), typing: "quit") }
+    func offerMoves(of play: FreePlay) { page.offer(play.offers) }
 
     private func endLine(prompt: String) {
         // A grading that was stopped is no failure.

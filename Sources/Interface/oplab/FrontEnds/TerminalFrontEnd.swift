@@ -53,5 +53,5 @@ struct TerminalFrontEnd: FrontEnd {
 
     func fullScreen() -> Terminal { terminal }
 
-    func beginFreePlay() {}
+    func offerMoves(of play: FreePlay) {}
 }

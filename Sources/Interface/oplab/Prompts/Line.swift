@@ -79,6 +79,7 @@ enum Line {
         guard isFileOrLesson || isPlainIdentifier(name) && (word == name || isHyphenated) else {
             return false
         }
-        return (try? session.typed().knows(name)) != true
+        guard let typed = try? session.typed() else { return true }
+        return !typed.knows(name) && !typed.exampleVariables.contains(name)
     }
 }

@@ -13,13 +13,19 @@ struct TutorialPrompt {
         return try Keyboard.markingPastes(session.isInteractive) {
             guard session.attempt({ try session.perform(.begin(at: address)) }) == .success else { return .failure }
             let tutorial = try session.tutorial()
-            func showChoices() { session.carryOut { session.renderer.render(.step(.choices(tutorial.choices))) } }
+            var shown = tutorial.choices
+            func showChoices() {
+                shown = tutorial.choices
+                session.carryOut { session.renderer.render(.step(.choices(shown))) }
+            }
             showChoices()
             var prompt = Prompt(session: session) {
                 "oplab \(tutorial.lesson.id) \(tutorial.position.step + 1)/\(tutorial.lesson.steps.count)> "
             }
             // Typed Swift leaves the step where it was, and only a script needs to hear that the answer is over.
-            prompt.afterInput = { wasSwift in if !wasSwift || session.presentation.isJSON { showChoices() } }
+            prompt.afterInput = { wasSwift in
+                if !wasSwift || session.presentation.isJSON || tutorial.choices != shown { showChoices() }
+            }
             return prompt.run().program
         }
     }

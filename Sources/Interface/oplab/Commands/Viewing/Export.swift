@@ -6,7 +6,7 @@ import Web
 
 struct ExportCommand: Command {
     static let about: About = About(
-        "export", Message("Write a run as a web page or a Mermaid diagram"), scope: .everywhere)
+        "export", Message("Write a run as a web page, a moving picture or a diagram"), scope: .everywhere)
 
     @Arguments("[LESSON | FILE... | TRACE]", completing: [.lessons, .paths]) var names: [String]
     @Option("format", .oneOf(Format.allCases), Message("What to write (default html)")) private var format: Format?
@@ -41,13 +41,14 @@ struct ExportCommand: Command {
 }
 
 private enum Format: String, CaseIterable, CustomStringConvertible {
-    case html, mermaid, jsonl
+    case html, svg, mermaid, jsonl
 
     var description: String { rawValue }
 
     init(impliedBy path: String?) {
         switch path?.split(separator: ".").last {
         case "mmd", "mermaid": self = .mermaid
+        case "svg": self = .svg
         case "jsonl": self = .jsonl
         default: self = .html
         }
@@ -55,12 +56,14 @@ private enum Format: String, CaseIterable, CustomStringConvertible {
 
     /// Whether a file that starts like this was written in any of the formats.
     static func isExport(opening: String) -> Bool {
-        isPage(opening: opening) || isMermaid(opening: opening) || opening.hasPrefix(#"{"event":"begin","#)
+        isPage(opening: opening) || isAnimation(opening: opening) || isMermaid(opening: opening)
+            || opening.hasPrefix(#"{"event":"begin","#)
     }
 
     func text(of trace: Trace) throws -> String {
         switch self {
         case .html: page(title: trace.beginning.title, body: try Player(trace).markup)
+        case .svg: try Animation(trace).svg
         case .mermaid: Web.mermaid(trace)
         case .jsonl: trace.jsonLines
         }

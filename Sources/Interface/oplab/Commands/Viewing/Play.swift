@@ -35,9 +35,11 @@ private struct PlayPrompt {
     }
 
     func run() throws -> ExitStatus {
-        session.frontEnd.beginFreePlay()
         if !session.isJSON {
-            let welcome = tr("Free play, on a real queue. Try: new a manual, add a, finish a. Type help for the rest.")
+            let welcome =
+                session.frontEnd.isPage
+                ? tr("Free play, on a real queue. Add an operation, and then click on it.")
+                : tr("Free play, on a real queue. Try: new a manual, add a, finish a. Type help for the rest.")
             session.say(.notice(welcome, .aside))
         }
         let status = Keyboard.markingPastes(session.isInteractive) { readMoves(isScript: session.frontEnd.isScript) }
@@ -54,18 +56,21 @@ private struct PlayPrompt {
         rules.completions = complete
         rules.whileWaiting = {
             try? play.live.processEvents()
+            session.frontEnd.offerMoves(of: play)
             return !play.live.isIdle
         }
         while play.live.isAlive {
+            session.frontEnd.offerMoves(of: play)
             switch session.frontEnd.read(prompt: "play> ", by: rules) {
             case .end: return .success
             case .interrupted: if isScript { return .interrupted }
             case .refused(let failure): session.renderer.report(failure)
             case .action: session.say(.notice(tr("Leave free play first."), .warning))
-            case .line(let line):
-                let words = splitWords(line)
-                if ["quit", "exit", "q", "back"].contains(words.first) { return .success }
-                if respond(to: words) == .interrupted, isScript { return .interrupted }
+            case .line(let lines):
+                for words in lines.split(separator: "\n").map({ splitWords(String($0)) }) {
+                    if ["quit", "exit", "q", "back"].contains(words.first) { return .success }
+                    if respond(to: words) == .interrupted, isScript { return .interrupted }
+                }
             }
         }
         return .success

@@ -1,0 +1,32 @@
+// Gives each step an address, such as #naive-queue/recap, so that it can be linked to and the browser's Back works.
+
+const addressed = () => decodeURIComponent(location.hash.slice(1));
+
+/** The step that the page shows, or nothing until it shows one. */
+let shown = "";
+/** Whether the address has asked for a step that has not come yet. It may have spelt that step another way. */
+let isAwaited = false;
+/** @type {(step: string) => void} */
+let open = () => undefined;
+
+/** @type {() => void} */
+function openAddressed() {
+  isAwaited = Boolean(addressed()) && addressed() !== shown;
+  if (isAwaited) open(addressed());
+}
+
+/** @type {(step: string) => void} Call it whenever the page shows a step. */
+export function showAddress(step) {
+  if (!step) return;
+  const isFirst = !shown;
+  shown = step;
+  if (isFirst && addressed()) return openAddressed();
+  if (step !== addressed()) history[isFirst || isAwaited ? "replaceState" : "pushState"](null, "", `#${encodeURI(step)}`);
+  isAwaited = false;
+}
+
+/** @type {(handle: (step: string) => void) => void} Calls `handle` when the address names another step than is shown. */
+export function onAddress(handle) {
+  open = handle;
+  window.addEventListener("hashchange", openAddressed);
+}

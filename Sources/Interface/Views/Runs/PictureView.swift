@@ -1,0 +1,160 @@
+import Diagnosis
+import Messages
+import Picture
+
+/// The picture of the queues, drawn with characters.
+package struct PictureView {
+    private static let widestPicture = 96
+    /// The rows that a queue takes beside those of its tokens: its title, and the top and bottom of its box.
+    private static let frameRows = 3
+    /// The rows that are kept for the work outside and for what is amiss, when the height is fixed.
+    private static let footerRows = 3
+    private static let mostTokenRows = 6
+
+    private let picture: QueuePicture
+    private let layout: Layout
+
+    package init(_ picture: QueuePicture, in layout: Layout) {
+        self.picture = picture
+        self.layout = layout
+    }
+
+    /// The whole picture, in as many lines as it needs.
+    package func render() -> [Text] {
+        picture.queues.flatMap { lines(of: $0, rows: min(neededRows(of: $0), Self.mostTokenRows)) } + footer
+    }
+
+    /// Exactly so many lines, so that what is below does not jump. The queue where the last thing happened comes first.
+    package func render(height: Int) -> [Text] {
+        let isCurrent = { (queue: QueuePicture.Queue) in queue.tokens.contains { $0.label == picture.current } }
+        var queues = (picture.queues.filter(isCurrent) + picture.queues.filter { !isCurrent($0) })[...]
+        let footer = footer
+        var room = height - max(min(footer.count, height - Self.frameRows - 1), Self.footerRows)
+        var lines: [Text] = []
+        while room > Self.frameRows, let queue = queues.popFirst() {
+            let rows =
+                queues.isEmpty && lines.isEmpty
+                ? room - Self.frameRows : min(neededRows(of: queue), room - Self.frameRows)
+            lines += self.lines(of: queue, rows: rows)
+            room -= rows + Self.frameRows
+        }
+        let all = lines + footer + queues.map(summary) + [Text](repeating: "", count: height)
+        return Array(all.prefix(height))
+    }
+
+    /// The stages that an operation goes through, with the place of the current one in brackets.
+    package func stateDiagram() -> Text {
+        guard let token = picture.tokens.first(where: { $0.label == picture.current }) else { return "" }
+        func name(_ stage: Stage, isMarked: Bool) -> Text {
+            isMarked ? Text("[\(stage.title)]", .selected) : Text(stage.title, .faint)
+        }
+        let stages = [Stage.waiting, .ready, .executing, .finished].map { name($0, isMarked: $0 == token.stage) }
+        let diagram = stages.dropFirst().reduce(stages[0]) { $0 + Text(" \(arrow) ", .faint) + $1 }
+        let whole = diagram + "   " + name(.cancelled, isMarked: token.isCancelled)
+        return Text(shorten(token.label, to: layout.lineWidth - whole.width - 2) + ": ") + whole
+    }
+
+    private var width: Int { min(layout.lineWidth, Self.widestPicture) }
+    private var arrow: String { layout.symbol("→", or: ">") }
+    /// The columns between two of a box's vertical lines.
+    private var cellWidth: Int { width * 3 / 8 }
+
+    private func neededRows(of queue: QueuePicture.Queue) -> Int {
+        let counts = QueuePicture.Column.allCases.map {
+            queue.tokens(in: $0).count + (queue.grouped[$0] == nil ? 0 : 1)
+        }
+        return max(counts.max() ?? 0, min(queue.settings?.width ?? 0, Self.mostTokenRows), 1)
+    }
+
+    private func heading(of queue: QueuePicture.Queue) -> Text {
+        Text(queue.title, .heading)
+            + Text(
+                queue.traits.isEmpty ? "" : ", " + queue.traits, queue.settings?.isStopped == true ? .warning : .faint)
+    }
+
+    /// One line for a queue that there is no room to draw.
+    private func summary(of queue: QueuePicture.Queue) -> Text {
+        let counts = QueuePicture.Column.allCases.map { "\(queue.title(of: $0)) \(queue.count(in: $0))" }
+        return (heading(of: queue) + ": " + Text(counts.joined(separator: ", "), .faint)).truncated(to: width)
+    }
+
+    private func lines(of queue: QueuePicture.Queue, rows: Int) -> [Text] {
+        func drawn(_ symbol: String, or ascii: String = "+") -> Text { Text(layout.symbol(symbol, or: ascii), .faint) }
+        func edge(_ title: String) -> Text {
+            Text(title + layout.rule(cellWidth - title.displayWidth), .faint)
+        }
+        let heard = queue.lastHeard.map { heard in
+            Text("  \(heard.change.lone == true ? "x" : layout.symbol("←", or: "<")) ", .faint)
+                + Text(heard.change.summary, .code)
+                + Text(" " + tr("from \(heard.sender)"), .faint)
+        }
+        let top =
+            drawn("┌") + edge(" \(queue.title(of: .waiting)) ") + drawn("┬") + edge(" \(queue.title(of: .running)) ")
+            + drawn("┐")
+            + Text(" " + queue.title(of: .finished), .faint)
+        let columns = QueuePicture.Column.allCases.map { cells(of: queue, in: $0, rows: rows) }
+        let bar = drawn("│", or: "|")
+        let body = (0..<rows).map { row in
+            bar + columns[0][row].fitted(to: cellWidth) + bar + columns[1][row].fitted(to: cellWidth) + bar
+                + columns[2][row]
+        }
+        let bottom = drawn("└") + edge("") + drawn("┴") + edge("") + drawn("┘")
+        return ([heading(of: queue) + (heard ?? ""), top] + body + [bottom]).map { $0.truncated(to: width) }
+    }
+
+    /// A column's rows. When not all of its tokens fit, those that matter stay, and the last row counts the rest.
+    private func cells(of queue: QueuePicture.Queue, in column: QueuePicture.Column, rows: Int) -> [Text] {
+        var tokens = queue.tokens(in: column).sorted { $0.row < $1.row }
+        let total = queue.count(in: column)
+        var rest: Text = ""
+        if total > rows || total > tokens.count {
+            let matters = { (token: QueuePicture.Token) in token.isAtFault || token.label == picture.current }
+            let others = tokens.filter { !matters($0) }
+            tokens = Array(
+                (tokens.filter(matters) + (column == .finished ? others.reversed() : others)).prefix(max(rows - 1, 1)))
+            rest = Text(" +" + tr("\(total - tokens.count) more"), .faint)
+        }
+        let room = column == .finished ? width - 2 * cellWidth - Self.frameRows : cellWidth
+        guard rows > 1 || rest == "" else { return [cell(tokens[0], width: room - rest.width) + rest] }
+        let freeCount = column == .running ? max((queue.settings?.width ?? 0) - total, 0) : 0
+        let free = [Text](repeating: Text(" [ \(tr("free")) ]", .faint), count: min(freeCount, rows))
+        return tokens.map { cell($0, width: room) } + (rest == "" ? free : [rest]) + [Text](repeating: "", count: rows)
+    }
+
+    private func cell(_ token: QueuePicture.Token, width: Int) -> Text {
+        let mark =
+            token.isAtFault
+            ? Text("!", .bad) : token.disagreement == nil ? " " : Text(layout.symbol("≠", or: "*"), .warning)
+        let isPlainlyFinished = token.column == .finished && token.claim == .finished
+        let plain = token.dependencies.isEmpty ? token.claim.title : token.status
+        let words = (isPlainlyFinished ? [] : [plain]) + (token.isCancelled ? [Stage.cancelled.title] : [])
+        let status = Text(
+            words.isEmpty ? "" : " " + words.joined(separator: ", "), token.disagreement == nil ? .faint : .warning)
+        let label = shorten(token.label, to: max(width - mark.width - status.width, width / 3))
+        return mark + Text(label, token.label == picture.current ? .selected : .plain) + status
+    }
+
+    /// The work outside the queues, what is amiss, and any ring.
+    private var footer: [Text] {
+        let pieces = picture.work.map { tr("\($0.title) of \($0.owner)") + " (\($0.status))" }
+        let more = picture.hiddenWorkCount > 0 ? [tr("\(picture.hiddenWorkCount) more")] : []
+        let work = Text(tr("outside") + ": ", .faint) + Text((pieces + more).joined(separator: ", "))
+        let notes = picture.notes.flatMap { note in
+            Text(note.text).wrapped(
+                to: width, first: note.isFault ? Text("! ", .bad) : Text(layout.symbol("≠ ", or: "* "), .warning))
+        }
+        let hidden =
+            picture.hiddenQueueCount > 0
+            ? [Text(tr("Queues that are not drawn: \(picture.hiddenQueueCount)."), .faint)] : []
+        return ring + (pieces.isEmpty ? [] : work.hanging(in: layout).prefix(notes.isEmpty ? 3 : 1)) + notes + hidden
+    }
+
+    private var ring: [Text] {
+        guard !picture.ring.isEmpty else { return [] }
+        let names = picture.ringNames.map { shorten($0, to: (width - 3) / picture.ringNames.count - 3) }
+        let top = Text(
+            layout.symbol("┌", or: "+") + names.map { "\(arrow) \($0) " }.joined() + layout.symbol("┐", or: "+"), .bad)
+        let bottom = Text(layout.symbol("└", or: "+") + layout.rule(top.width - 2) + layout.symbol("┘", or: "+"), .bad)
+        return [top, (bottom + Text(" " + QueuePicture.ringTitle, .faint)).truncated(to: width)]
+    }
+}

@@ -1,0 +1,173 @@
+import Diagnosis
+import Messages
+import Trace
+
+// The words that every drawing of the picture uses, and its text form.
+extension QueuePicture {
+    /// A sentence or two on something that is amiss.
+    package struct Note: Equatable {
+        package let text: String
+        /// Whether a finding stands behind it.
+        package let isFault: Bool
+    }
+
+    private static let mostNotes = 3
+    private static let mostRingMembers = 6
+
+    /// What is amiss: each kind of finding, and then each kind of disagreement that those do not cover.
+    package var notes: [Note] {
+        var notes: [Note] = []
+        var codes: Set<Finding.Code> = []
+        var told: Set<Disagreement> = []
+        for finding in findings where codes.insert(finding.code).inserted {
+            let token = tokens.first { $0.label == finding.op }
+            let shown = token.flatMap { $0.disagreement?.explains(finding.code) == true ? sentence(on: $0) : nil }
+            if let disagreement = token?.disagreement { told.insert(disagreement) }
+            let time = notes.isEmpty ? earlierTime.map { " (" + tr("at \(seconds($0))") + ")" } ?? "" : ""
+            notes.append(Note(text: "\(finding.code)\(time): " + (shown ?? finding.message.text), isFault: true))
+        }
+        for token in tokens {
+            guard let disagreement = token.disagreement, told.insert(disagreement).inserted else { continue }
+            notes += [sentence(on: token)].compactMap { $0.map { Note(text: $0, isFault: false) } }
+        }
+        return Array(notes.prefix(Self.mostNotes))
+    }
+
+    /// The names of the ring's members, each of which waits for the next. A long ring has a count in place of some.
+    package var ringNames: [String] {
+        guard ring.count > Self.mostRingMembers else { return ring.map(\.name) }
+        let kept = ring.prefix(Self.mostRingMembers - 1)
+        return kept.map(\.name) + [tr("\(ring.count - kept.count) more")]
+    }
+
+    /// All that the picture shows, in sentences, for someone who cannot see it.
+    package var description: String {
+        var sentences = queues.flatMap { queue in
+            [queue.title + (queue.traits.isEmpty ? "" : ", " + queue.traits) + "."]
+                + Column.allCases.filter { queue.count(in: $0) > 0 }.map { column in
+                    let names = queue.tokens(in: column).map { "\($0.label) (\($0.status))" }
+                    let more = queue.grouped[column].map { [tr("\($0) more")] } ?? []
+                    return "\(queue.title(of: column)): \((names + more).joined(separator: ", "))."
+                }
+        }
+        if !work.isEmpty {
+            let pieces = work.map { tr("\($0.title) of \($0.owner)") + " (\($0.status))" }
+            sentences.append("\(Self.outsideTitle): \(pieces.joined(separator: ", ")).")
+        }
+        if !ring.isEmpty {
+            sentences.append("\(Self.ringTitle): \((ringNames + [ringNames[0]]).joined(separator: ", ")).")
+        }
+        return (sentences + notes.map(\.text)).joined(separator: " ")
+    }
+
+    package static var outsideTitle: String { tr("outside the queue") }
+    package static var ringTitle: String { tr("each waits for the next") }
+
+    private func sentence(on token: Token) -> String? {
+        guard let disagreement = token.disagreement else { return nil }
+        let label = token.label
+        switch disagreement {
+        case .workLeftBehind: return tr("\(label) has finished, but work that it started is still out.")
+        case .finishTakenBack: return tr("The queue has let \(label) go, but it says that it has not finished.")
+        case .workOver:
+            return tr("The work of \(label) is over, but it has not told the queue that it has finished.")
+                + holdUp(by: token)
+        case .finishUnheard:
+            return tr("\(label) says that it has finished, but the queue has not heard.") + holdUp(by: token)
+        }
+    }
+
+    /// A further sentence on who is kept waiting by a token in a full queue, if anyone is.
+    private func holdUp(by token: Token) -> String {
+        guard token.column == .running, let queue = queues.first(where: { $0.tokens.contains(token) }),
+            queue.count(in: .running) >= queue.settings?.width ?? .max,
+            let next = queue.tokens(in: .waiting).first(where: { $0.claim == .ready })
+        else { return "" }
+        return " " + tr("It keeps its slot, so \(next.label) cannot start.")
+    }
+}
+
+extension QueuePicture.Disagreement {
+    /// Whether this is how a kind of finding looks in the picture.
+    fileprivate func explains(_ code: Finding.Code) -> Bool {
+        switch self {
+        case .workLeftBehind: code == .finishedEarly
+        case .workOver: code == .neverFinished
+        case .finishUnheard: code == .missingNotification || code == .unbalancedNotification
+        case .finishTakenBack: code == .stateRegressed
+        }
+    }
+}
+
+extension QueuePicture.Queue {
+    package var title: String { settings?.queue ?? tr("in no queue") }
+
+    /// The queue's width and whether it is suspended, as far as either is set.
+    package var traits: String {
+        [settings?.width.map { tr("width \($0)") }, settings?.suspended == true ? tr("suspended") : nil]
+            .compactMap(\.self).joined(separator: ", ")
+    }
+
+    package func title(of column: QueuePicture.Column) -> String {
+        switch column {
+        case .waiting: settings == nil ? tr("not started") : tr("waiting line")
+        case .running: settings == nil ? tr("started by hand") : tr("slots")
+        case .finished: tr("finished")
+        }
+    }
+}
+
+extension QueuePicture.Token {
+    /// What the operation says of itself, in a few words.
+    package var status: String {
+        if isCancelled { return tr("cancelled") + ", " + claim.title }
+        if !dependencies.isEmpty { return tr("after \(dependencies.joined(separator: ", "))") }
+        return [.executing, .stopped, .finished].contains(claim) ? tr("says \(claim.title)") : claim.title
+    }
+}
+
+extension QueuePicture.Claim {
+    package var title: String {
+        switch self {
+        case .waiting: Stage.waiting.title
+        case .ready: Stage.ready.title
+        case .started: tr("started")
+        case .executing: Stage.executing.title
+        case .stopped: tr("not executing")
+        case .finished: Stage.finished.title
+        }
+    }
+}
+
+extension QueuePicture.OutsideWork {
+    package var title: String {
+        switch kind {
+        case .block: tr("block")
+        case .timer: tr("timer")
+        case .task: tr("task")
+        case .download: tr("download")
+        case .thread: tr("thread")
+        }
+    }
+
+    package var status: String {
+        switch state {
+        case .pending: tr("pending")
+        case .running: tr("running")
+        case .over: kind == .task ? tr("not running") : tr("over")
+        case .cancelled: tr("cancelled")
+        }
+    }
+}
+
+extension RingMember {
+    fileprivate var name: String {
+        switch self {
+        case .operation(let label): label
+        case .thread(let number, let place):
+            (number == Event.mainThread ? "main" : tr("thread \(number)"))
+                + (place.map { ", " + tr("line \($0.line)") } ?? "")
+        case .work(let place): tr("block") + (place.map { ", " + tr("line \($0.line)") } ?? "")
+        }
+    }
+}

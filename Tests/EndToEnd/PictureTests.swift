@@ -1,0 +1,130 @@
+import Diagnosis
+import Foundation
+import Picture
+import Testing
+import Trace
+import Views
+import Web
+
+@testable import TestSupport
+
+/// What must hold of the picture of any run. Every specimen of every finding is put through this.
+func expectTruePictures(of trace: Trace) {
+    let follower = QueueFollower()
+    for event in trace.events.prefix(2000) where follower.apply(event) && event.finding == nil {
+        let runState = follower.lifecycle.runState
+        let tokens = follower.picture.tokens
+        #expect(Set(tokens.map(\.label)).count == tokens.count)
+        for token in tokens {
+            let history = runState[token.label]
+            #expect((token.column == .finished) == (history?.finish != nil))
+            #expect((token.column == .running) == (history?.isRunning == true))
+        }
+    }
+    let picture = QueuePicture(after: trace.events)
+    let atFault = Set(picture.tokens.filter(\.isAtFault).map(\.label))
+    #expect(atFault == Set(trace.findings.prefix(5).compactMap(\.op)))
+    #expect(picture.notes.contains(where: \.isFault) == !trace.findings.isEmpty)
+    if let first = trace.findings.first { #expect(picture.notes[0].text.hasPrefix("\(first.code)")) }
+    if trace.codes.contains("dependency-cycle") { #expect(!picture.ring.isEmpty) }
+    let lines = PictureView(picture, in: Layout(isPlain: true)).render(height: 8)
+    #expect(lines.count == 8 && lines.allSatisfy { $0.width < 80 && $0.string.allSatisfy(\.isASCII) })
+}
+
+/// The picture of the queue, on recorded runs.
+struct PictureTests {
+    func picture(of source: String) async throws -> QueuePicture {
+        let trace = try await recordedTrace(of: source)
+        expectTruePictures(of: trace)
+        return QueuePicture(after: trace.events)
+    }
+
+    func token(_ label: String, in picture: QueuePicture) throws -> QueuePicture.Token {
+        try #require(picture.tokens.first { $0.label == label })
+    }
+
+    @Test func aTokenThatNeverFinishesKeepsItsSlotWhileTheLineWaits() async throws {
+        let picture = try await picture(
+            of: job(main: "DispatchQueue.global().asyncAfter(deadline: .now() + 0.02) { print(1) }"))
+        let (stuck, next) = (try token("Work#1", in: picture), try token("BlockOperation#1", in: picture))
+        #expect(stuck.column == .running && stuck.claim == .executing && stuck.disagreement == .workOver)
+        #expect(next.column == .waiting && next.claim == .ready && !next.isAtFault)
+        #expect(picture.work.map { "\($0.kind) \($0.owner) \($0.state)" } == ["timer Work#1 over"])
+        #expect(picture.description.hasSuffix("It keeps its slot, so BlockOperation#1 cannot start."))
+    }
+
+    @Test func anEarlyFinishLooksBackToWhenTheWorkWasStillOut() async throws {
+        let script = "queue.addOperation { DispatchQueue.main.asyncAfter(deadline: .now() + 0.5) { print(1) } }"
+        let picture = try await picture(of: job(main: "", then: script))
+        let early = try token("BlockOperation#1", in: picture)
+        #expect(early.column == .finished && early.disagreement == .workLeftBehind && early.isAtFault)
+        #expect(picture.work.map(\.state) == [.running] && picture.earlierTime ?? 0 >= 0.5)
+    }
+
+    @Test func withAWrongKeyTheTokenSaysFinishedAndTheQueueHasNotHeard() async throws {
+        let picture = try await picture(of: caseText("fixed-keys"))
+        let unheard = try #require(picture.tokens.first { $0.isAtFault })
+        #expect(unheard.column == .running && unheard.claim == .finished && unheard.disagreement == .finishUnheard)
+    }
+
+    @Test func aFinishThatIsTakenBackShows() async throws {
+        let base = soundBase.swapping("move(to: .executing)\n        main()", for: "main(); move(to: .executing)")
+        let picture = try await picture(of: job(main: "finish()", base: base))
+        let regressed = try #require(picture.tokens.first { $0.isAtFault })
+        #expect(regressed.column == .finished && regressed.disagreement == .finishTakenBack)
+    }
+
+    @Test(arguments: ["waits-on-own-queue", "cycle", "sync-on-own-queue", "did-under-lock", "waits-on-delegate-queue"])
+    func aDeadlockIsARing(_ name: String) async throws {
+        let picture = try await picture(of: caseText(name))
+        #expect(!picture.ring.isEmpty && picture.description.contains("each waits for the next"))
+    }
+
+    @Test func aSoundRunShowsNoDisagreementAndItsDependentBecomesReady() async throws {
+        let script = """
+            let (first, second) = (Work(), BlockOperation {})
+            second.addDependency(first)
+            queue.isSuspended = true
+            queue.addOperations([first, second], waitUntilFinished: false)
+            queue.isSuspended = false
+            """
+        let follower = QueueFollower()
+        var history: [String] = []
+        var wasSuspended = false
+        for event in try await recordedTrace(of: job(main: finishesLater, then: script)).events
+        where follower.apply(event) {
+            let picture = follower.picture
+            #expect(picture.notes.isEmpty)
+            wasSuspended = wasSuspended || picture.queues.first?.settings?.suspended == true
+            guard let second = picture.queues.first?.tokens.first(where: { $0.label == "BlockOperation#1" }) else {
+                continue
+            }
+            let state = "\(second.column) \(second.status)"
+            if history.last != state { history.append(state) }
+        }
+        let expected = ["waiting after Work#1", "running says executing", "finished says finished"]
+        #expect(wasSuspended && history.filter(expected.contains) == expected, "\(history)")
+    }
+
+    @Test func aCrowdIsGroupedAndTheOneAtFaultKeptApart() async throws {
+        let script = """
+            for _ in 1...15 { queue.addOperation {} }
+            queue.addOperation(Work())
+            for _ in 1...15 { queue.addOperation {} }
+            """
+        let picture = try await picture(of: job(main: "", then: script))
+        let queue = try #require(picture.queues.first)
+        #expect(QueuePicture.Column.allCases.map(queue.count) == [15, 1, 15] && picture.tokens.count < 10)
+        #expect(try token("Work#1", in: picture).isAtFault)
+    }
+
+    @Test func theSlideIsWellFormedAndRestsAtTheFinding() async throws {
+        let name = "</text><script>alert(1)</script>&"
+        let source = job(main: "", then: "let work = Work(); work.name = \"\(name)\"; queue.addOperation(work)")
+        let trace = try await recordedTrace(of: source)
+        let svg = try Animation(trace).svg
+        #expect(!svg.contains("<script") && !svg.contains("var(") && svg.contains("@keyframes"))
+        #expect(svg.contains(/class="note fault" opacity="1"/) && svg.contains(/class="token is-ready" opacity="0"/))
+        #expect(isSafeMarkup(try Player(trace, offersDownloads: false).markup))
+    }
+}
