@@ -40,7 +40,10 @@ export class Stage {
       for (const sprite of all(":scope > g", frame)) sprites.set(sprite.dataset.sprite ?? "", sprite);
     }
     this.makeRoomFor(frames);
-    this.svg.setAttribute("viewBox", `0 0 ${frames[0]?.getAttribute("viewBox")?.split(" ")[2] ?? 1} ${this.height}`);
+    const viewBox = frames.at(-1)?.getAttribute("viewBox") ?? "0 0 1 0";
+    this.svg.setAttribute("viewBox", viewBox);
+    this.svg.setAttribute("preserveAspectRatio", "xMinYMin");
+    this.svg.style.aspectRatio = `${viewBox.split(" ")[2]} / ${Math.max(this.height, 1)}`;
     one(".spoken", this.figure).textContent = frames.at(-1)?.getAttribute("aria-label") ?? "";
     this.place(sprites);
     this.markChosen();

@@ -136,9 +136,12 @@ package struct Builder: Sendable {
 extension Program {
     /// The parts of the program that its compiled code depends on.
     fileprivate var cacheKey: [String] {
-        sources.flatMap { [$0.name, $0.text] } + settings.cacheKey
-            + modules.flatMap { ["\($0.files)"] + $0.settings.cacheKey }
-            + ["\(entryFile ?? -1)", "\(ownFileCount ?? -1)", "\(playgroundResources != nil)"] + paths.values.sorted()
+        let parts: [[String]] = [
+            sources.flatMap { [$0.name, $0.text] }, settings.cacheKey, modules.map { "\($0.files)" },
+            modules.flatMap(\.settings.cacheKey),
+            ["\(entryFile ?? -1)", "\(ownFileCount ?? -1)", "\(playgroundResources != nil)"], paths.values.sorted(),
+        ]
+        return parts.flatMap(\.self)
     }
 }
 

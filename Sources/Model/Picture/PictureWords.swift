@@ -42,14 +42,7 @@ extension QueuePicture {
 
     /// All that the picture shows, in sentences, for someone who cannot see it.
     package var description: String {
-        var sentences = queues.flatMap { queue in
-            [queue.title + (queue.traits.isEmpty ? "" : ", " + queue.traits) + "."]
-                + Column.allCases.filter { queue.count(in: $0) > 0 }.map { column in
-                    let names = queue.tokens(in: column).map { "\($0.label) (\($0.status))" }
-                    let more = queue.grouped[column].map { [tr("\($0) more")] } ?? []
-                    return "\(queue.title(of: column)): \((names + more).joined(separator: ", "))."
-                }
-        }
+        var sentences = queues.flatMap(\.sentences)
         if !work.isEmpty {
             let pieces = work.map { tr("\($0.title) of \($0.owner)") + " (\($0.status))" }
             sentences.append("\(Self.outsideTitle): \(pieces.joined(separator: ", ")).")
@@ -106,6 +99,17 @@ extension QueuePicture.Queue {
     package var traits: String {
         [settings?.width.map { tr("width \($0)") }, settings?.suspended == true ? tr("suspended") : nil]
             .compactMap(\.self).joined(separator: ", ")
+    }
+
+    /// The queue and what is in each of its columns, in words.
+    fileprivate var sentences: [String] {
+        var sentences = [traits.isEmpty ? "\(title)." : "\(title), \(traits)."]
+        for column in QueuePicture.Column.allCases where count(in: column) > 0 {
+            var names = tokens(in: column).map { "\($0.label) (\($0.status))" }
+            if let more = grouped[column] { names.append(tr("\(more) more")) }
+            sentences.append("\(title(of: column)): \(names.joined(separator: ", ")).")
+        }
+        return sentences
     }
 
     package func title(of column: QueuePicture.Column) -> String {

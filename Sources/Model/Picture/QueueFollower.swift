@@ -4,13 +4,14 @@ import Trace
 /// Follows a run event by event, and gives its picture at any moment.
 package final class QueueFollower {
     /// The number of operations past which each column shows a few and counts the rest.
-    package static let mostUngrouped: Int = 20
+    private static let mostUngrouped = 20
     private static let tokensBesideGroup = 3
     private static let mostQueues = 4
     private static let mostWork = 6
     private static let mostFindings = 5
 
     package let lifecycle: Lifecycle = Lifecycle()
+    private let expectsCrowd: Bool
     private var operations: [String: FollowedOperation] = [:]
     private var queues: [FollowedQueue] = []
     private var queuesByName: [String?: FollowedQueue] = [:]
@@ -21,7 +22,13 @@ package final class QueueFollower {
     /// For the first operations that left work behind, the picture just before that work ended.
     private var momentsOfWorkLeftBehind: [String: QueuePicture] = [:]
 
-    package init() {}
+    /// Creates a follower. With the whole run at hand, one that will have a crowd is grouped from its start.
+    package init(expecting trace: Trace = Trace()) {
+        var labels: Set<String> = []
+        expectsCrowd = trace.events.lazy.compactMap(\.op).contains {
+            labels.insert($0).inserted && labels.count > Self.mostUngrouped
+        }
+    }
 
     /// Takes in the run's next event, and returns whether that may have changed the picture.
     @discardableResult
@@ -104,7 +111,7 @@ package final class QueueFollower {
 
     // MARK: Drawing
 
-    private var isGrouped: Bool { operations.count > Self.mostUngrouped }
+    private var isGrouped: Bool { expectsCrowd || operations.count > Self.mostUngrouped }
 
     /// The picture now, without its findings.
     private var present: QueuePicture {

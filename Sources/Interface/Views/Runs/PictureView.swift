@@ -146,7 +146,8 @@ package struct PictureView {
         let hidden =
             picture.hiddenQueueCount > 0
             ? [Text(tr("Queues that are not drawn: \(picture.hiddenQueueCount)."), .faint)] : []
-        return ring + (pieces.isEmpty ? [] : work.hanging(in: layout).prefix(notes.isEmpty ? 3 : 1)) + notes + hidden
+        let workLines = pieces.isEmpty ? [] : Array(work.hanging(in: layout).prefix(notes.isEmpty ? 3 : 1))
+        return [ring, workLines, notes, hidden].flatMap(\.self)
     }
 
     private var ring: [Text] {

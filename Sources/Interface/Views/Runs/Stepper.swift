@@ -14,6 +14,7 @@ package final class Stepper {
     /// The fewest rows for the picture above the source. In a taller window it gets a third.
     private static let fewestPictureRows = 8
     private static let narrationRows = 3
+    private static let momentsKept = 200
     private static let pointerWidth = 6
     private static let lineNumberWidth = 4
     private static let inputNumberWidth = 3
@@ -30,6 +31,8 @@ package final class Stepper {
     /// The state of the run after its first `appliedCount` events.
     private var follower = QueueFollower()
     private var appliedCount = 0
+    /// The picture and the line of each thread, at the current stop and at some before it.
+    private var moments: [Int: (picture: QueuePicture, threadPlaces: [Int: Place])] = [:]
 
     package init(_ trace: Trace) {
         self.trace = trace
@@ -77,15 +80,21 @@ package final class Stepper {
         return lines.map { $0.truncated(to: layout.lineWidth) }
     }
 
-    /// Brings `follower` to the current event. It cannot undo events, so going back replays from the start.
+    /// Works out where the run stands at the current stop. Events cannot be undone, so going back replays from the
+    /// start, and keeps the moments just before the one that is wanted.
     private func catchUp() {
-        let wantedCount = stops[position] + 1
-        if appliedCount > wantedCount {
+        guard moments[position] == nil else { return }
+        if appliedCount > stops[position] {
             follower = QueueFollower()
             appliedCount = 0
         }
-        for event in trace.events[appliedCount..<wantedCount] { follower.apply(event) }
-        appliedCount = wantedCount
+        let kept = max(position - Self.momentsKept, 0)...position
+        moments = moments.filter { kept.contains($0.key) }
+        for stop in kept where stops[stop] >= appliedCount {
+            for event in trace.events[appliedCount...stops[stop]] { follower.apply(event) }
+            appliedCount = stops[stop] + 1
+            moments[stop] = (follower.picture, follower.lifecycle.threadPlaces)
+        }
     }
 
     /// The source on the left, and on the right the picture above what has happened.
@@ -110,8 +119,8 @@ package final class Stepper {
 
     /// The picture and under it the state diagram, or nothing for a run with no operation.
     private func picture(rows: Int, in layout: Layout) -> [Text] {
-        guard hasOperations else { return [] }
-        let view = PictureView(follower.picture, in: layout)
+        guard hasOperations, let picture = moments[position]?.picture else { return [] }
+        let view = PictureView(picture, in: layout)
         return view.render(height: rows - 1) + [view.stateDiagram()]
     }
 
@@ -143,7 +152,7 @@ package final class Stepper {
 
     /// The threads that are at a line, and the line's number.
     private func gutter(at place: Place) -> Text {
-        let threads = follower.lifecycle.threadPlaces.filter { $0.value == place }.keys.sorted()
+        let threads = (moments[position]?.threadPlaces ?? [:]).filter { $0.value == place }.keys.sorted()
         let names = threads.map(threadName).joined(separator: ",")
         let isCurrent = place == event.place
         let pointer = Text(threads.isEmpty && !isCurrent ? "" : names + ">", isCurrent ? .selected : .warning)

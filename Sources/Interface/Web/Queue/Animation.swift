@@ -35,7 +35,7 @@ package struct Animation {
             trace.events[$0].kind.name != .statement && trace.events[$0].narration != nil
         }
         let kept = Set(stops.prefix(Self.framesAtEachEnd) + stops.suffix(Self.framesAtEachEnd))
-        let follower = QueueFollower()
+        let follower = QueueFollower(expecting: trace)
         var moments: [(drawing: Drawing, event: Event)] = []
         for (index, event) in trace.events.enumerated() {
             try Cancellation.check()

@@ -211,23 +211,24 @@ private struct QueueLayout {
         y += isCompact ? Self.lineHeight + 1 : Self.gap
         let edges = Array(Self.columnEdges.dropFirst(isCompact ? 0 : 1))
         let height = isCompact ? 22 : 38
-        for (index, work) in picture.work.enumerated() {
-            add(
-                work, at: Point(x: edges[index % edges.count], y: y + index / edges.count * (height + Self.gap)),
-                height: height)
+        let rowCount = (picture.work.count + edges.count - 1) / edges.count
+        var places = (0..<rowCount).flatMap { row in edges.map { Point(x: $0, y: y + row * (height + Self.gap)) } }
+        for work in picture.work {
+            // Each takes the free place that is nearest to its owner's column, which keeps the ties short.
+            let column = frames[work.owner]?.corner.x ?? 0
+            let nearest = places.indices.min { abs(places[$0].x - column) < abs(places[$1].x - column) } ?? 0
+            add(work, at: places.remove(at: nearest), height: height)
         }
-        y += (picture.work.count + edges.count - 1) / edges.count * (height + Self.gap)
+        y += rowCount * (height + Self.gap)
     }
 
     private mutating func add(_ work: QueuePicture.OutsideWork, at corner: Point, height: Int) {
         var shapes = Shape.box(width: Self.tokenWidth, height: height, radius: min(height / 2, 16))
+        let room = Shape.columns(in: Self.tokenWidth - 12) - tr("\(work.title) of \("")").displayWidth
+        shapes += Shape.text(tr("\(work.title) of \(shorten(work.owner, to: room))"), x: 9, y: 15)
         if height > 2 * Self.lineHeight {
-            let name = work.title + (work.place.map { ", " + tr("line \($0.line)") } ?? "")
-            shapes +=
-                Shape.text(name, x: 12, y: 16, within: Self.tokenWidth - 14)
-                + Shape.text(work.status, x: 12, y: 31, kind: "name")
-        } else {
-            shapes += Shape.text("\(work.title), \(work.status)", x: 9, y: 15, within: Self.tokenWidth - 10)
+            let line = work.place.map { ", " + tr("line \($0.line)") } ?? ""
+            shapes += Shape.text(work.status + line, x: 9, y: 31, within: Self.tokenWidth - 10, kind: "name")
         }
         sprites.append(
             Sprite(
