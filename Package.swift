@@ -157,14 +157,13 @@ let interface: [Target] = [
         ], path: "Sources/Interface/oplab", swiftSettings: settings(for: "oplab"), plugins: ["BuildSteps"]),
 ]
 
-let library: Target = .target(name: "AsyncOperations")
-
 #if compiler(>=6.1)
-    let libraryTests: [Target] = [unitTests(of: "AsyncOperations")]
+    let library: [Target] = [.target(name: "AsyncOperations")]
 #else
     // The library's `nonisolated` needs Swift 6.1. oplab itself only carries its source, and adapts that.
-    let libraryTests: [Target] = []
+    let library: [Target] = []
 #endif
+let libraryTests: [Target] = library.map { unitTests(of: $0.name) }
 
 let buildPlugin: Target = .plugin(name: "BuildSteps", capability: .buildTool())
 
@@ -208,9 +207,7 @@ let otherTargets: [Target] = [.executableTarget(name: "oplab", path: "Sources/Ne
 
 let package = Package(
     name: "oplab",
-    products: [
-        .executable(name: "oplab", targets: ["oplab"]),
-        .library(name: "AsyncOperations", targets: ["AsyncOperations"]),
-    ],
-    targets: [library] + (isLinux ? linuxTargets : otherTargets)
+    products: [.executable(name: "oplab", targets: ["oplab"])]
+        + library.map { .library(name: $0.name, targets: [$0.name]) },
+    targets: library + (isLinux ? linuxTargets : otherTargets)
 )

@@ -1,6 +1,7 @@
 // Gives each step an address, such as #naive-queue/recap, so that it can be linked to and the browser's Back works.
 
-const addressed = () => decodeURIComponent(location.hash.slice(1));
+/** @type {() => string} This way of decoding does not throw on a stray percent sign. */
+const addressed = () => new URLSearchParams(`step=${location.hash.slice(1)}`).get("step") ?? "";
 
 /** The step that the page shows, or nothing until it shows one. */
 let shown = "";
@@ -21,7 +22,7 @@ export function showAddress(step) {
   const isFirst = !shown;
   shown = step;
   if (isFirst && addressed()) return openAddressed();
-  if (step !== addressed()) history[isFirst || isAwaited ? "replaceState" : "pushState"](null, "", `#${encodeURI(step)}`);
+  if (step !== addressed()) history[isFirst || isAwaited ? "replaceState" : "pushState"](null, "", `#${step.split("/").map(encodeURIComponent).join("/")}`);
   isAwaited = false;
 }
 

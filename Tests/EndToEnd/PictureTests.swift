@@ -1,5 +1,6 @@
 import Diagnosis
 import Foundation
+import FoundationXML
 import Picture
 import Testing
 import Trace
@@ -102,8 +103,61 @@ struct PictureTests {
             let state = "\(second.column) \(second.status)"
             if history.last != state { history.append(state) }
         }
-        let expected = ["waiting after Work#1", "running says executing", "finished says finished"]
+        let expected = ["waiting after Work#1", "waiting ready", "running says executing", "finished says finished"]
         #expect(wasSuspended && history.filter(expected.contains) == expected, "\(history)")
+    }
+
+    /// The picture at each event that may change it.
+    func pictures(of source: String) async throws -> [QueuePicture] {
+        let follower = QueueFollower()
+        return try await recordedTrace(of: source).events.compactMap { follower.apply($0) ? follower.picture : nil }
+    }
+
+    @Test(arguments: [
+        ("Task { try? await Task.sleep(for: .milliseconds(20)); self.finish() }", [.task, .timer]),
+        (
+            "DispatchQueue.main.async { _ = Timer.scheduledTimer(withTimeInterval: 0.01, repeats: true) { $0.invalidate(); self.finish() } }",
+            [QueuePicture.OutsideWork.Kind.block, .timer]
+        ),
+    ])
+    func eachPieceOfWorkIsDrawnOnceAndGoesWhenItIsOver(_ main: String, _ kinds: [QueuePicture.OutsideWork.Kind])
+        async throws
+    {
+        let pictures = try await pictures(
+            of: job(main: main, then: "queue.addOperation(Work()); queue.addOperation { usleep(50_000) }"))
+        #expect(Set(pictures.flatMap(\.work).map(\.kind)) == Set(kinds) && pictures.last?.work == [])
+        #expect(pictures.allSatisfy { Set($0.work.map(\.kind)).count == $0.work.count })
+    }
+
+    @Test func aTokenBehindABarrierSaysSo() async throws {
+        let script =
+            "queue.isSuspended = true; queue.addOperation(Work()); queue.addBarrierBlock {}; queue.addOperation {}; queue.isSuspended = false"
+        let pictures = try await pictures(of: job(main: finishesLater, then: script))
+        #expect(pictures.flatMap(\.tokens).contains { $0.status == "after a barrier" })
+    }
+
+    @Test func ofManyQueuesTheBusyOnesAreDrawnAndTheRestCounted() async throws {
+        let script = """
+            let queues = (1...12).map { _ in OperationQueue() }
+            for (index, other) in queues.enumerated() {
+                other.addOperations([index == 6 ? Work() : BlockOperation()], waitUntilFinished: index != 6)
+            }
+            """
+        let picture = try #require(try await pictures(of: job(main: "", then: script)).last { $0.findings.isEmpty })
+        #expect(
+            picture.tokens.contains { $0.label == "Work#1" } && picture.queues.count + picture.hiddenQueueCount == 13)
+        #expect(
+            PictureView(picture, in: Layout()).render(height: 8).contains {
+                $0.string == "Queues that are not drawn: 12."
+            })
+    }
+
+    @Test func thePictureGoesOnWhenTheProgramDoesAfterAFinding() async throws {
+        let script = "queue.addOperation { DispatchQueue.main.asyncAfter(deadline: .now() + 0.5) { print(1) } }"
+        let later = Event(.operation(OperationCall(.enqueue, queue: "OperationQueue#1")), op: "Later")
+        let picture = try await QueuePicture(
+            after: recordedTrace(of: job(main: "", then: script)).events.dropLast() + [later])
+        #expect(picture.earlierTime == nil && picture.work.isEmpty && picture.tokens.contains { $0.label == "Later" })
     }
 
     @Test func aCrowdIsGroupedAndTheOneAtFaultKeptApart() async throws {
@@ -119,10 +173,11 @@ struct PictureTests {
     }
 
     @Test func theSlideIsWellFormedAndRestsAtTheFinding() async throws {
-        let name = "</text><script>alert(1)</script>&"
+        let name = "</text><script>\u{FFFF}alert(1)</script>&"
         let source = job(main: "", then: "let work = Work(); work.name = \"\(name)\"; queue.addOperation(work)")
         let trace = try await recordedTrace(of: source)
         let svg = try Animation(trace).svg
+        #expect(XMLParser(data: Data(svg.utf8)).parse())
         #expect(!svg.contains("<script") && !svg.contains("var(") && svg.contains("@keyframes"))
         #expect(svg.contains(/class="note fault" opacity="1"/) && svg.contains(/class="token is-ready" opacity="0"/))
         #expect(isSafeMarkup(try Player(trace, offersDownloads: false).markup))

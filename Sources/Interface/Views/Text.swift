@@ -163,8 +163,10 @@ package struct Text: Sendable, Equatable, ExpressibleByStringInterpolation {
             case 0x09: shown += "    "
             // ASCII's control codes. Flipping one bit gives the letter of caret notation, as in ^C.
             case 0..<0x20, 0x7F: shown += "^" + String(UnicodeScalar(UInt8(scalar.value ^ 0x40)))
-            // The other control codes, Unicode's line breaks, and the marks that change the direction of text.
-            case 0x80...0x9F, 0x2028...0x202E, 0x2066...0x2069: shown += "\\u{\(String(scalar.value, radix: 16))}"
+            // The other control codes, Unicode's line breaks, the marks that change the direction of text, and what
+            // XML forbids.
+            case 0x80...0x9F, 0x2028...0x202E, 0x2066...0x2069, 0xFFFE, 0xFFFF:
+                shown += "\\u{\(String(scalar.value, radix: 16))}"
             default: shown.unicodeScalars.append(scalar)
             }
         }

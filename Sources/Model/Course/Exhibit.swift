@@ -42,7 +42,7 @@ package struct Exhibit: Sendable, Equatable {
             kind = .picture
         case "queue":
             var parser = try ConditionParser(rest)
-            kind = .queue(after: rest.isEmpty ? nil : try parser.markLists().0.first)
+            kind = .queue(after: rest.isEmpty ? nil : try parser.onlyMark())
         default:
             let settings = try Settings(rest, allowing: ["only", "with", "work"])
             kind = .timeline(

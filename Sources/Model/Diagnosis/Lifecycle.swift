@@ -66,7 +66,6 @@ package final class Lifecycle {
         if operation.cancel != nil { return .cancelled }
         if operation.start != nil { return .executing }
         guard operation.queue != nil else { return nil }
-        let isBehindBarrier = operation.aheadOfBarrier.contains { $0.finish == nil }
-        return operation.isWaitingForDependencies || isBehindBarrier ? .waiting : .ready
+        return operation.isWaitingForDependencies || operation.isBehindBarrier ? .waiting : .ready
     }
 }

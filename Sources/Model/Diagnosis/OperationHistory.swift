@@ -97,6 +97,9 @@ package final class OperationHistory {
     /// The labels of the operation's dependencies, in the order in which they were added.
     package var dependencies: [String] { dependencyOrder.sorted { $0.value < $1.value }.map(\.key.label) }
 
+    /// Whether a barrier makes the operation wait for one that has not finished.
+    package var isBehindBarrier: Bool { aheadOfBarrier.contains { $0.finish == nil } }
+
     package func depends(on other: OperationHistory) -> Bool { dependencyOrder[other] != nil }
 
     /// Whether the operation is in a queue, and has neither started nor finished.

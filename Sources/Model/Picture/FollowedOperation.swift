@@ -3,12 +3,22 @@ import Trace
 
 /// What the picture keeps of one operation: what its flags last said, and the work that it has handed out.
 final class FollowedOperation {
+    /// What a piece of work is known by. A task runs in many parts, and is drawn as one piece.
+    private enum PieceKey: Hashable {
+        case work(Int)
+        case task(Int)
+    }
+
     private struct Piece {
         var work: QueuePicture.OutsideWork
         /// The thread that is running the work.
         var thread: Int?
         var repeats: Bool
+        /// How many of its parts have been scheduled and have not ended.
+        var openParts = 0
     }
+
+    private static let mostSorted = 50
 
     let id: Int
     let history: OperationHistory
@@ -22,13 +32,13 @@ final class FollowedOperation {
     private var flags: [String: Bool] = [:]
     /// Whether the operation's own code has sent a notification, so that finishing is up to it.
     private var managesItsState = false
-    /// The work that is still out, by its id.
-    private var pieces: [Int: Piece] = [:]
+    /// The work that is still out.
+    private var pieces: [PieceKey: Piece] = [:]
     private var lastEnded: QueuePicture.OutsideWork?
-    /// The ids of the work that was out at the finish, other than that which made it.
-    private var leftBehind: Set<Int> = []
-    /// For each part of a task that has not ended, the id of the piece that stands for the whole task.
-    private var taskParts: [Int: Int] = [:]
+    /// The work that was out at the finish, other than that which made it.
+    private var leftBehind: Set<PieceKey> = []
+    /// The piece that each part belongs to, by the id that the trace gives the part.
+    private var keys: [Int: PieceKey] = [:]
 
     init(id: Int, history: OperationHistory) {
         self.id = id
@@ -37,11 +47,13 @@ final class FollowedOperation {
 
     var label: String { history.label }
     var workCount: Int { pieces.count }
+    var hasLeftWorkBehind: Bool { !leftBehind.isEmpty }
 
     /// The first of the work that is out. With none, an unfinished operation shows how its last work ended.
     func work(atMost count: Int) -> [QueuePicture.OutsideWork] {
         guard !pieces.isEmpty else { return history.finish == nil ? [lastEnded].compactMap(\.self) : [] }
-        return pieces.keys.sorted().prefix(count).compactMap { pieces[$0]?.work }
+        // Any few of a crowd will do, and sorting it for every frame would not be linear.
+        return pieces.values.prefix(Self.mostSorted).map(\.work).sorted { $0.id < $1.id }.prefix(count).map(\.self)
     }
 
     /// What the operation says of itself. `stage` is the one that the run has it at.
@@ -51,7 +63,7 @@ final class FollowedOperation {
         case _ where flags[Key.finished] == true: return .finished
         case .running: return flags[Key.executing].map { $0 ? .executing : .stopped } ?? .started
         default:
-            let isHeldBack = stage.map { $0 == .waiting } ?? (history.unfinishedDependencyCount > 0)
+            let isHeldBack = stage != .cancelled && (history.unfinishedDependencyCount > 0 || history.isBehindBarrier)
             return isHeldBack || flags[Key.ready] == false ? .waiting : .ready
         }
     }
@@ -82,39 +94,40 @@ final class FollowedOperation {
 
     /// Whether this step of some work ends the last that the finish left behind.
     func endsWorkLeftBehind(_ work: Work) -> Bool {
-        work.action != .scheduled && work.action != .began && leftBehind == [taskParts[work.id] ?? work.id]
+        [.ended, .cancelled].contains(work.action) && leftBehind.count == 1 && leftBehind.first == keys[work.id]
     }
 
     func record(_ work: Work, _ event: Event) {
         guard work.action != .scheduled else { return schedule(work, at: event.place) }
-        let id = taskParts[work.id] ?? work.id
-        guard var piece = pieces[id] else { return }
+        guard let key = keys[work.id], var piece = pieces[key] else { return }
         piece.thread = work.action == .began ? event.thread : nil
         piece.work.state = work.action == .began ? .running : .pending
-        if work.action != .began { taskParts[work.id] = nil }
-        let goesOn = work.action == .began || piece.repeats && work.action == .ended || taskParts.values.contains(id)
-        pieces[id] = goesOn ? piece : nil
-        guard !goesOn else { return }
-        leftBehind.remove(id)
+        let comesAgain = work.action == .ended && piece.repeats && work.repeats != false
+        if work.action != .began, !comesAgain {
+            keys[work.id] = nil
+            piece.openParts -= 1
+        }
+        pieces[key] = piece.openParts > 0 ? piece : nil
+        guard piece.openParts == 0 else { return }
+        leftBehind.remove(key)
         lastEnded = piece.work
         lastEnded?.state = work.action == .cancelled ? .cancelled : .over
     }
 
     private func schedule(_ work: Work, at place: Place?) {
         // What is scheduled after the finish is the operation's only if it comes from work that was left behind.
-        guard history.finish == nil || !leftBehind.isEmpty else { return }
-        // A task runs in many parts, and is drawn as one. Its numbers are apart from those of other work.
-        let id = work.taskId.map { -$0 } ?? work.id
-        if work.taskId != nil { taskParts[work.id] = id }
-        guard pieces[id] == nil else { return }
-        let outside = QueuePicture.OutsideWork(
-            id: id, kind: Self.kind(of: work), owner: label, place: place, state: .pending)
-        pieces[id] = Piece(work: outside, repeats: work.repeats == true || work.via == .source)
-        if history.finish != nil { leftBehind.insert(id) }
+        guard history.finish == nil || hasLeftWorkBehind else { return }
+        let kind = Self.kind(of: work)
+        let key = work.taskId.flatMap { kind == .task ? PieceKey.task($0) : nil } ?? .work(work.id)
+        let outside = QueuePicture.OutsideWork(id: work.id, kind: kind, owner: label, place: place, state: .pending)
+        keys[work.id] = key
+        pieces[key, default: Piece(work: outside, repeats: work.repeats == true)].openParts += 1
+        if history.finish != nil { leftBehind.insert(key) }
     }
 
     private static func kind(of work: Work) -> QueuePicture.OutsideWork.Kind {
-        guard work.taskId == nil else { return .task }
+        // A task that sleeps is woken by a timer.
+        guard work.taskId == nil || work.due != nil else { return .task }
         return switch work.via {
         case .resume, .continuation: .task
         case .after, .timer, .runLoopTimer: .timer

@@ -43,15 +43,23 @@ extension QueuePicture {
     /// All that the picture shows, in sentences, for someone who cannot see it.
     package var description: String {
         var sentences = queues.flatMap(\.sentences)
+        if hiddenQueueCount > 0 { sentences.append(Self.sentence(onHiddenQueues: hiddenQueueCount)) }
         if !work.isEmpty {
-            let pieces = work.map { tr("\($0.title) of \($0.owner)") + " (\($0.status))" }
-            sentences.append("\(Self.outsideTitle): \(pieces.joined(separator: ", ")).")
+            sentences.append("\(Self.outsideTitle): \(workList).")
         }
         if !ring.isEmpty {
             sentences.append("\(Self.ringTitle): \((ringNames + [ringNames[0]]).joined(separator: ", ")).")
         }
         return (sentences + notes.map(\.text)).joined(separator: " ")
     }
+
+    /// The work outside the queues, each with its owner and its state.
+    package var workList: String {
+        let pieces = work.map { tr("\($0.title) of \($0.owner)") + " (\($0.status))" }
+        return (pieces + (hiddenWorkCount > 0 ? [tr("\(hiddenWorkCount) more")] : [])).joined(separator: ", ")
+    }
+
+    package static func sentence(onHiddenQueues count: Int) -> String { tr("Queues that are not drawn: \(count).") }
 
     package static var outsideTitle: String { tr("outside the queue") }
     package static var ringTitle: String { tr("each waits for the next") }
@@ -126,6 +134,7 @@ extension QueuePicture.Token {
     package var status: String {
         if isCancelled { return tr("cancelled") + ", " + claim.title }
         if !dependencies.isEmpty { return tr("after \(dependencies.joined(separator: ", "))") }
+        if isBehindBarrier { return tr("after a barrier") }
         return [.executing, .stopped, .finished].contains(claim) ? tr("says \(claim.title)") : claim.title
     }
 }

@@ -11,6 +11,8 @@ package final class QueueFollower {
     private static let mostFindings = 5
 
     package let lifecycle: Lifecycle = Lifecycle()
+    /// The operations whose stage the last event changed, which a timeline of the same run needs too.
+    package private(set) var stageChanges: [(op: String, stage: Stage)] = []
     private let expectsCrowd: Bool
     private var operations: [String: FollowedOperation] = [:]
     private var queues: [FollowedQueue] = []
@@ -19,7 +21,13 @@ package final class QueueFollower {
     private var notificationCount = 0
     private var findings: [Finding] = []
     private var ring: [RingMember] = []
-    /// For the first operations that left work behind, the picture just before that work ended.
+    /// The queues that hold an operation which has not finished, by their ids.
+    private var busyQueues: [Int: FollowedQueue] = [:]
+    /// Whether nothing has happened since the last finding. Typed Swift goes on after one.
+    private var isAtFinding = false
+    /// The labels of the first operations that left work behind, since a finding names the first.
+    private var earlyLeavers: Set<String> = []
+    /// For each of the `earlyLeavers`, the picture just before its work ended.
     private var momentsOfWorkLeftBehind: [String: QueuePicture] = [:]
 
     /// Creates a follower. With the whole run at hand, one that will have a crowd is grouped from its start.
@@ -33,7 +41,8 @@ package final class QueueFollower {
     /// Takes in the run's next event, and returns whether that may have changed the picture.
     @discardableResult
     package func apply(_ event: Event) -> Bool {
-        lifecycle.apply(event)
+        stageChanges = lifecycle.apply(event)
+        if [.finding, .work, .operation, .kvo].contains(event.kind.name) { isAtFinding = event.finding != nil }
         switch event.kind {
         case .queue(let settings): _ = queue(named: settings.queue)
         case .finding(let finding):
@@ -42,7 +51,7 @@ package final class QueueFollower {
             current = finding.op.flatMap { operations[$0] } ?? current
         case .work(let work):
             guard let operation = event.op.flatMap({ operations[$0] }) else { return false }
-            if operation.endsWorkLeftBehind(work), momentsOfWorkLeftBehind.count < Self.mostUngrouped {
+            if operation.endsWorkLeftBehind(work), earlyLeavers.contains(operation.label) {
                 current = operation
                 momentsOfWorkLeftBehind[operation.label] = present
                 momentsOfWorkLeftBehind[operation.label]?.earlierTime = event.time
@@ -59,8 +68,8 @@ package final class QueueFollower {
 
     /// The picture now. Work that outlived a finish is over by the time that is found, so that finding looks back.
     package var picture: QueuePicture {
-        let earlier = findings.first.flatMap { $0.code == .finishedEarly ? momentsOfWorkLeftBehind[$0.op ?? ""] : nil }
-        var picture = earlier ?? present
+        let looksBack = isAtFinding && findings.first?.code == .finishedEarly
+        var picture = (looksBack ? momentsOfWorkLeftBehind[findings[0].op ?? ""] : nil) ?? present
         for finding in findings { picture.add(finding) }
         picture.ring = ring
         return picture
@@ -88,7 +97,9 @@ package final class QueueFollower {
             let taken = queue.operations(in: .running, atMost: .max).map(\.slot)
             operation.slot = (0...).first { !taken.contains($0) } ?? 0
         }
+        let oldQueue = operation.queue
         queue.take(operation, into: column)
+        for case let changed? in [oldQueue, queue] { busyQueues[changed.id] = changed.isBusy ? changed : nil }
         return operation
     }
 
@@ -104,7 +115,12 @@ package final class QueueFollower {
             if call.action == .enqueue { other?.hasAddedOperations = true }
         default: break
         }
-        if event.finishesOperation { operation.finish(on: event.thread) }
+        if event.finishesOperation {
+            operation.finish(on: event.thread)
+            if operation.hasLeftWorkBehind, earlyLeavers.count < Self.mostUngrouped {
+                earlyLeavers.insert(operation.label)
+            }
+        }
         // The flags of every operation are read when a run is stopped, which is nothing that happens to them.
         if event.kind.name != .flag || event.finishesOperation { current = operation }
     }
@@ -132,7 +148,7 @@ package final class QueueFollower {
             shown.filter { owner in keptApart.contains { $0 === owner } }
             + shown.filter { owner in !keptApart.contains { $0 === owner } }
         let work = owners.flatMap { $0.work(atMost: Self.mostWork) }.prefix(Self.mostWork)
-        picture.work = work.sorted { abs($0.id) < abs($1.id) }
+        picture.work = work.sorted { $0.id < $1.id }
         picture.hiddenWorkCount =
             shown.map(\.workCount).reduce(0, +) - work.count { [.pending, .running].contains($0.state) }
         return picture
@@ -142,12 +158,10 @@ package final class QueueFollower {
     private func shownQueues(keeping keptApart: [FollowedOperation]) -> (shown: [FollowedQueue], hiddenCount: Int) {
         let unqueued = queuesByName[nil].flatMap { $0.isEmpty ? nil : $0 }
         let count = queues.count - (queuesByName[nil] != nil && unqueued == nil ? 1 : 0)
-        // A program may make a queue for each operation, so only the first and the last few are looked at.
-        let candidates = (queues.prefix(Self.mostQueues + 1) + queues.suffix(Self.mostQueues)).filter {
-            $0.name != nil || !$0.isEmpty
-        }
+        let busy = busyQueues.keys.sorted().prefix(Self.mostQueues).compactMap { busyQueues[$0] }
+        let first = queues.prefix(Self.mostQueues + 1).filter { $0.name != nil || !$0.isEmpty }
         var shown: [FollowedQueue] = []
-        for queue in keptApart.compactMap(\.queue) + candidates.filter(\.isBusy) + candidates {
+        for queue in keptApart.compactMap(\.queue) + busy + first {
             if shown.count < Self.mostQueues, !shown.contains(where: { $0 === queue }) { shown.append(queue) }
         }
         let inOrder = shown.sorted { $0.id < $1.id }
@@ -198,6 +212,7 @@ package final class QueueFollower {
         return QueuePicture.Token(
             id: operation.id, label: operation.label, column: column, row: row, claim: claim,
             isCancelled: operation.history.cancel != nil, dependencies: dependencies.map(\.label),
+            isBehindBarrier: claim == .waiting && operation.history.isBehindBarrier,
             disagreement: operation.disagreement(at: stage), isAtFault: false)
     }
 }

@@ -42,6 +42,7 @@ package struct QueuePicture: Equatable, Sendable {
         package let isCancelled: Bool
         /// The labels of the tokens in the picture that this one still waits for.
         package let dependencies: [String]
+        package let isBehindBarrier: Bool
         package let disagreement: Disagreement?
         package var isAtFault: Bool
 

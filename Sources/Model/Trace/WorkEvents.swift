@@ -17,6 +17,7 @@ package struct Work: Sendable, Equatable, Decodable {
     package var via: Via?
     /// The time at which delayed work is due, on the same clock as `Event.time`.
     package var due: Double?
+    /// Whether the work comes again and again. It is false at the end of a firing in which such work was stopped.
     package var repeats: Bool?
     /// The number of the work's dispatch queue. Queues are numbered as they appear, and the main queue is 1.
     package var queue: Int?

@@ -111,7 +111,7 @@ struct WorkTable {
     /// Removes the entry or, if it repeats, makes it pending again.
     private mutating func end(_ id: Int, at time: Double, report: Report) {
         guard var entry = entries.removeValue(forKey: id) else { return }
-        report(Work(id: id, .ended), entry)
+        report(Work(id: id, .ended, repeats: entry.repeats && entry.isDropped ? false : nil), entry)
         guard entry.repeats, !entry.isDropped else { return }
         entry.runner = nil
         entry.due = entry.interval.map { time + $0 }

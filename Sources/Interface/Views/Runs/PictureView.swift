@@ -22,6 +22,7 @@ package struct PictureView {
     /// The whole picture, in as many lines as it needs.
     package func render() -> [Text] {
         picture.queues.flatMap { lines(of: $0, rows: min(neededRows(of: $0), Self.mostTokenRows)) } + footer
+            + hiddenQueues(picture.hiddenQueueCount)
     }
 
     /// Exactly so many lines, so that what is below does not jump. The queue where the last thing happened comes first.
@@ -38,8 +39,14 @@ package struct PictureView {
             lines += self.lines(of: queue, rows: rows)
             room -= rows + Self.frameRows
         }
-        let all = lines + footer + queues.map(summary) + [Text](repeating: "", count: height)
-        return Array(all.prefix(height))
+        lines += footer
+        let hasRoomForSummaries = picture.hiddenQueueCount == 0 && lines.count + queues.count <= height
+        let rest = hasRoomForSummaries ? queues.map(summary) : hiddenQueues(queues.count + picture.hiddenQueueCount)
+        return Array((lines + rest + [Text](repeating: "", count: height)).prefix(height))
+    }
+
+    private func hiddenQueues(_ count: Int) -> [Text] {
+        count > 0 ? [Text(QueuePicture.sentence(onHiddenQueues: count), .faint).truncated(to: width)] : []
     }
 
     /// The stages that an operation goes through, with the place of the current one in brackets.
@@ -114,7 +121,7 @@ package struct PictureView {
                 (tokens.filter(matters) + (column == .finished ? others.reversed() : others)).prefix(max(rows - 1, 1)))
             rest = Text(" +" + tr("\(total - tokens.count) more"), .faint)
         }
-        let room = column == .finished ? width - 2 * cellWidth - Self.frameRows : cellWidth
+        let room = column == .finished ? width - 2 * cellWidth - "|||".count : cellWidth
         guard rows > 1 || rest == "" else { return [cell(tokens[0], width: room - rest.width) + rest] }
         let freeCount = column == .running ? max((queue.settings?.width ?? 0) - total, 0) : 0
         let free = [Text](repeating: Text(" [ \(tr("free")) ]", .faint), count: min(freeCount, rows))
@@ -126,7 +133,7 @@ package struct PictureView {
             token.isAtFault
             ? Text("!", .bad) : token.disagreement == nil ? " " : Text(layout.symbol("≠", or: "*"), .warning)
         let isPlainlyFinished = token.column == .finished && token.claim == .finished
-        let plain = token.dependencies.isEmpty ? token.claim.title : token.status
+        let plain = token.claim != .waiting || token.isCancelled ? token.claim.title : token.status
         let words = (isPlainlyFinished ? [] : [plain]) + (token.isCancelled ? [Stage.cancelled.title] : [])
         let status = Text(
             words.isEmpty ? "" : " " + words.joined(separator: ", "), token.disagreement == nil ? .faint : .warning)
@@ -136,18 +143,15 @@ package struct PictureView {
 
     /// The work outside the queues, what is amiss, and any ring.
     private var footer: [Text] {
-        let pieces = picture.work.map { tr("\($0.title) of \($0.owner)") + " (\($0.status))" }
-        let more = picture.hiddenWorkCount > 0 ? [tr("\(picture.hiddenWorkCount) more")] : []
-        let work = Text(tr("outside") + ": ", .faint) + Text((pieces + more).joined(separator: ", "))
+        let work = Text(tr("outside") + ": ", .faint) + Text(picture.workList)
         let notes = picture.notes.flatMap { note in
             Text(note.text).wrapped(
                 to: width, first: note.isFault ? Text("! ", .bad) : Text(layout.symbol("≠ ", or: "* "), .warning))
         }
-        let hidden =
-            picture.hiddenQueueCount > 0
-            ? [Text(tr("Queues that are not drawn: \(picture.hiddenQueueCount)."), .faint)] : []
-        let workLines = pieces.isEmpty ? [] : Array(work.hanging(in: layout).prefix(notes.isEmpty ? 3 : 1))
-        return [ring, workLines, notes, hidden].flatMap(\.self)
+        let wrapped = work.hanging(in: layout)
+        let fits = wrapped.count <= (notes.isEmpty ? Self.footerRows - 1 : 1)
+        let workLines = picture.work.isEmpty ? [] : fits ? wrapped : [work.truncated(to: width)]
+        return [ring, workLines, notes].flatMap(\.self)
     }
 
     private var ring: [Text] {

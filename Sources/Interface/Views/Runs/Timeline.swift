@@ -54,14 +54,14 @@ package struct Timeline {
         let lifecycle = Lifecycle()
         for event in trace.events {
             try Cancellation.check()
-            add(event, following: lifecycle)
+            add(event, changing: lifecycle.apply(event))
         }
     }
 
-    /// Takes in the run's next event, and passes it on to `lifecycle`, which has had the earlier ones.
-    package mutating func add(_ event: Event, following lifecycle: Lifecycle) {
+    /// Takes in the run's next event, with the changes of stage that `Lifecycle` gives for it.
+    package mutating func add(_ event: Event, changing stages: [(op: String, stage: Stage)]) {
         duration = event.time ?? duration
-        for (op, stage) in lifecycle.apply(event) { record(stage, of: op, at: event.time ?? 0) }
+        for (op, stage) in stages { record(stage, of: op, at: event.time ?? 0) }
         switch event.kind {
         case .begin(let beginning): title = beginning.title
         case .work(let work): record(work, of: event.op, at: event.time ?? 0)

@@ -19,9 +19,8 @@ package final class Player {
 
     private let style: RunStyle
     private let offersDownloads: Bool
-    private let lifecycle = Lifecycle()
     private var timeline = Timeline()
-    private let follower = QueueFollower()
+    private let follower: QueueFollower
     /// The frame of the last stop, and whether the picture may have changed since.
     private var lastFrame = (drawing: Drawing(), isStale: false)
     private var sentFrame = ""
@@ -39,7 +38,8 @@ package final class Player {
     /// Whether an event has come since a page was last brought up to date.
     private(set) var hasChanged: Bool = false
 
-    init(style: RunStyle = .usual, offersDownloads: Bool = false) {
+    init(style: RunStyle = .usual, offersDownloads: Bool = false, expecting trace: Trace = Trace()) {
+        follower = QueueFollower(expecting: trace)
         self.style = style
         self.offersDownloads = offersDownloads
         log = LogView(shownKeys: style.shownKeys)
@@ -47,7 +47,7 @@ package final class Player {
 
     /// Creates a player for a whole trace. Throws only on cancellation.
     package convenience init(_ trace: Trace, style: RunStyle = .usual, offersDownloads: Bool = true) throws {
-        self.init(style: style, offersDownloads: offersDownloads)
+        self.init(style: style, offersDownloads: offersDownloads, expecting: trace)
         for event in trace.events {
             try Cancellation.check()
             add(event)
@@ -63,8 +63,8 @@ package final class Player {
         var event = event
         if !style.showsLines { event.place = nil }
         hasChanged = true
-        timeline.add(event, following: lifecycle)
         if follower.apply(event) { lastFrame.isStale = true }
+        timeline.add(event, changing: follower.stageChanges)
         switch event.kind {
         case .begin(let beginning):
             self.beginning = beginning

@@ -37,7 +37,7 @@ private struct QueueLayout {
     mutating func drawing() -> Drawing {
         for queue in picture.queues { add(queue) }
         if picture.hiddenQueueCount > 0 {
-            addLines([tr("Queues that are not drawn: \(picture.hiddenQueueCount).")], key: "hidden", kind: "faint")
+            addLines([QueuePicture.sentence(onHiddenQueues: picture.hiddenQueueCount)], key: "hidden", kind: "faint")
         }
         for token in picture.tokens { addArrows(of: token) }
         addWork()

@@ -61,7 +61,14 @@ final class PageFrontEnd: FrontEnd, RoomServices {
         let isPlain = words.allSatisfy {
             $0.allSatisfy { $0.isLetter || $0.isNumber || "-.".contains($0) } && !$0.hasPrefix("FILE")
         }
-        return isPlain && commands(in: .tutorial).contains { $0.about.name == words.first.map(String.init) }
+        guard isPlain,
+            let type = commands(in: .tutorial).first(where: { $0.about.name == words.first.map(String.init) })
+        else { return false }
+        let command = type.init()
+        let parsed = ParsedWords(words.dropFirst().map(String.init), options: command.options)
+        // With more than one argument it is more likely something that the program prints.
+        return parsed.failures.isEmpty && parsed.arguments.count <= 1
+            && command.positional?.take(parsed.arguments) ?? parsed.arguments.isEmpty
     }
 
     func renderer(for presentation: Presentation) -> any Renderer { self }
