@@ -9,7 +9,9 @@ struct AppleCodeTests {
 
     init() throws { sandbox = try Sandbox() }
 
-    @Test(.slow, arguments: appleSpecimens.map(\.0))
+    static let names = appleSpecimens.map(\.0)
+
+    @Test(.slow, arguments: names)
     func runsUnedited(_ name: String) async throws {
         let trace = try await sandbox.trace(try #require(appleSpecimens.first { $0.0 == name }).1)
         #expect(trace.verdict == Verdict(ending: Ending(.completed), findings: []))

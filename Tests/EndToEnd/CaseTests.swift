@@ -59,7 +59,9 @@ struct CaseTests {
     /// OPLAB_REPEATS raises it, for a longer trial than CI has time for.
     static let mostRepeats = Environment.value("OPLAB_REPEATS").flatMap { Int($0) } ?? 3
 
-    @Test(arguments: try Case.all().filter { runsEverything || $0.group == "core" })
+    static func chosen() throws -> [Case] { try Case.all().filter { runsEverything || $0.group == "core" } }
+
+    @Test(arguments: try chosen())
     func aCaseGivesItsResult(_ expected: Case) async throws {
         let sandbox = try Sandbox()
         for _ in 0..<min(expected.repeat ?? 1, Self.mostRepeats) { try await check(expected, in: sandbox) }

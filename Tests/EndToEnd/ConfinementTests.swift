@@ -46,7 +46,9 @@ struct ConfinementTests {
             "App/Work.swift", soundBase + "\nfinal class Work: Job, @unchecked Sendable {\n\(home)\n\(members)\n}")
     }
 
-    @Test(arguments: Kernel.allCases.filter { $0 == .whole || canMakeSandbox })
+    static let kernels = Kernel.allCases.filter { $0 == .whole || canMakeSandbox }
+
+    @Test(arguments: kernels)
     func realWorkReachesOnlyItsScratchFolder(on kernel: Kernel) async throws {
         let kept = try sandbox.write("Documents/kept.txt", "mine")
         let before = try #require(Files.status(kept))

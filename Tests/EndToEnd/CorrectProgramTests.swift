@@ -5,8 +5,9 @@ import Trace
 @testable import TestSupport
 
 private let folder = "\(repository)/Tests/Correct"
+private let programs = Files.names(in: folder).filter { $0.hasSuffix(".case") }
 
-@Test(.slow, arguments: Files.names(in: folder).filter { $0.hasSuffix(".case") })
+@Test(.slow, arguments: programs)
 func aCorrectProgramGetsNoFinding(_ name: String) async throws {
     let sandbox = try Sandbox()
     for command in ["run", "explore"] {

@@ -145,7 +145,9 @@ private func runUnwatched(_ path: String) async throws -> (outcome: Outcome, pri
 }
 
 /// OPLAB_PROGRAMS sets how many are tried.
-@Test(arguments: 0..<(Environment.value("OPLAB_PROGRAMS").flatMap { UInt64($0) } ?? (runsEverything ? 16 : 1)))
+private let programCount = Environment.value("OPLAB_PROGRAMS").flatMap { UInt64($0) } ?? (runsEverything ? 16 : 1)
+
+@Test(arguments: 0..<programCount)
 func watchingChangesNothing(seed: UInt64) async throws {
     let sandbox = try Sandbox()
     let program = RandomProgram(seed: seed)

@@ -207,12 +207,15 @@ extension Repair {
     }
 }
 
-@Test(arguments: repairs.filter(\.isOfPlainRun))
+private let repairsOfRuns = repairs.filter(\.isOfPlainRun)
+private let repairsOfSearches = repairs.filter { !$0.isOfPlainRun }
+
+@Test(arguments: repairsOfRuns)
 func applyingAFixGivesACleanRun(_ repair: Repair) async throws {
     try await repair.check { try await recordedTrace(of: $0, Array(repair.command.dropFirst())) }
 }
 
-@Test(.slow, arguments: repairs.filter { !$0.isOfPlainRun })
+@Test(.slow, arguments: repairsOfSearches)
 func applyingAFixGivesACleanSearch(_ repair: Repair) async throws {
     let sandbox = try Sandbox()
     try await repair.check {

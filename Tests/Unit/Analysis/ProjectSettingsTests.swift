@@ -35,7 +35,8 @@ struct ProjectSettingsTests {
         }; }
         """
 
-    @Test func eachTargetOfAnXcodeProjectHasItsOwn() throws {
+    @Test(.enabled(if: XcodeProject.isFormatKnown, "needs a Foundation that reads Xcode's projects"))
+    func eachTargetOfAnXcodeProjectHasItsOwn() throws {
         try sandbox.write("Shop/Shop.xcodeproj/project.pbxproj", project)
         try sandbox.write("Shop/Config/Kit.xcconfig", "#include \"Base.xcconfig\"\r\n// SWIFT_VERSION = 5\r\n")
         try sandbox.write(

@@ -4,7 +4,7 @@ import SwiftSource
 
 /// The Swift settings that a project gives to one of its files, and where they were read.
 package struct ProjectSettings: Sendable {
-    /// The settings, or nil if the project's file is damaged.
+    /// The settings, or nil if the project's file cannot be read.
     package let swift: SwiftSettings?
     /// The name of the manifest or the Xcode project.
     private let origin: String
@@ -44,6 +44,11 @@ package struct ProjectSettings: Sendable {
     /// Says what was taken from the project, unless the user has chosen otherwise for all of it.
     func note(overriddenBy choices: SwiftSettings) -> Message? {
         guard var taken = swift else {
+            guard XcodeProject.isFormatKnown else {
+                return Message(
+                    "\(origin) was not read, since oplab was built with a Swift that is too old for its format. Give --swift-version yourself, or build oplab with Swift 6.3."
+                )
+            }
             return Message(
                 "\(origin) is damaged, so its Swift settings were not read. Look for a merge conflict in it.")
         }

@@ -3,7 +3,7 @@ import Platform
 import SwiftSource
 
 /// The build settings of an Xcode project, as a debug build has them.
-struct XcodeProject {
+package struct XcodeProject {
     /// The fields that are needed, of any of the objects in project.pbxproj.
     private struct Object: Decodable {
         let isa: String
@@ -20,6 +20,10 @@ struct XcodeProject {
 
         init(from decoder: any Decoder) { text = try? decoder.singleValueContainer().decode(String.self) }
     }
+
+    /// Whether Foundation can decode the old style of property list that Xcode saves. That of Swift 6.0 cannot.
+    package static let isFormatKnown: Bool =
+        (try? PropertyListDecoder().decode([String: String].self, from: Data("{ key = value; }".utf8))) != nil
 
     private static let mostBytes = 64 << 20
     /// How deeply groups and includes may nest, since either may lead round in a circle.
