@@ -1,12 +1,12 @@
 import Diagnosis
 import Foundation
 import FoundationXML
-import Picture
 import Testing
 import Trace
 import Views
 import Web
 
+@testable import Picture
 @testable import TestSupport
 
 /// What must hold of the picture of any run. Every specimen of every finding is put through this.
@@ -158,6 +158,23 @@ struct PictureTests {
         let picture = try await QueuePicture(
             after: recordedTrace(of: job(main: "", then: script)).events.dropLast() + [later])
         #expect(picture.earlierTime == nil && picture.work.isEmpty && picture.tokens.contains { $0.label == "Later" })
+    }
+
+    @Test func workThatDoesNotFitIsCountedAndNotCut() async throws {
+        let script = "queue.addOperation { DispatchQueue.main.asyncAfter(deadline: .now() + 0.5) { print(1) } }"
+        var picture = try await picture(of: job(main: "", then: script))
+        picture.work = Array(repeating: picture.work[0], count: 3)
+        let lines = PictureView(picture, in: Layout()).render().map(\.string)
+        #expect(lines.contains("outside: BlockOperation#1's timer (running), 2 more"), "\(lines)")
+    }
+
+    @Test func aNotificationLeavesWithItsSender() {
+        let picture = QueuePicture(after: [
+            Event(.operation(OperationCall(.depend, other: "First")), op: "Second"),
+            Event(.kvo(Change(.did, Key.ready, value: false, origin: .foundation)), op: "Second"),
+            Event(.operation(OperationCall(.enqueue, queue: "OperationQueue#1")), op: "Second"),
+        ])
+        #expect(picture.queues.map(\.lastHeard) == [nil, nil])
     }
 
     @Test func aCrowdIsGroupedAndTheOneAtFaultKeptApart() async throws {

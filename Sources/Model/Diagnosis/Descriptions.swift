@@ -69,7 +69,7 @@ extension RuleContext {
         if pending.work.via == .network, !pending.work.mayCome {
             let queue = pending.work.needsPlaceIn.map(Message.init(verbatim:)) ?? Message("a serial queue")
             return Message(
-                "The callback of the network task resumed at \(at) needs a place in its session's delegateQueue, \(queue)."
+                "The callback of the network task resumed at \(at) needs a slot in its session's delegateQueue, \(queue)."
             )
         }
         if let blocker = pending.work.blockedBy {

@@ -28,6 +28,7 @@ final class FollowedQueue {
         let (oldQueue, oldColumn) = (operation.queue, operation.column)
         (operation.queue, operation.column) = (self, column)
         if let oldQueue, let oldColumn { oldQueue.noteDeparture(from: oldColumn) }
+        if oldQueue !== self, oldQueue?.lastHeard?.sender == operation.label { oldQueue?.lastHeard = nil }
         arrivals[column.rawValue].append(operation)
         counts[column.rawValue] += 1
     }

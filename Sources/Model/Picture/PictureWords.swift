@@ -45,7 +45,7 @@ extension QueuePicture {
         var sentences = queues.flatMap(\.sentences)
         if hiddenQueueCount > 0 { sentences.append(Self.sentence(onHiddenQueues: hiddenQueueCount)) }
         if !work.isEmpty {
-            sentences.append("\(Self.outsideTitle): \(workList).")
+            sentences.append("\(Self.outsideTitle): \(workList(naming: work.count)).")
         }
         if !ring.isEmpty {
             sentences.append("\(Self.ringTitle): \((ringNames + [ringNames[0]]).joined(separator: ", ")).")
@@ -53,10 +53,11 @@ extension QueuePicture {
         return (sentences + notes.map(\.text)).joined(separator: " ")
     }
 
-    /// The work outside the queues, each with its owner and its state.
-    package var workList: String {
-        let pieces = work.map { tr("\($0.title) of \($0.owner)") + " (\($0.status))" }
-        return (pieces + (hiddenWorkCount > 0 ? [tr("\(hiddenWorkCount) more")] : [])).joined(separator: ", ")
+    /// The work outside the queues: the first so many pieces, each with its owner and its state, and a count of the rest.
+    package func workList(naming count: Int) -> String {
+        let pieces = work.prefix(count).map { tr("\($0.owner)'s \($0.title)") + " (\($0.status))" }
+        let restCount = hiddenWorkCount + work.count - pieces.count
+        return (pieces + (restCount > 0 ? [tr("\(restCount) more")] : [])).joined(separator: ", ")
     }
 
     package static func sentence(onHiddenQueues count: Int) -> String { tr("Queues that are not drawn: \(count).") }

@@ -52,7 +52,7 @@ struct EvidenceTests {
         func faults(rows: Int) -> [String] {
             var runs = LessonRuns()
             runs.steps["first"] = Trace((0..<rows).map { _ in Event(.output("hello", .stdout), time: 0, thread: 1) })
-            return layoutFaults(of: lesson.showing(runs), file: "lesson.md").map(\.cause)
+            return layoutFaults(of: lesson.showing(runs), in: .english).map(\.cause)
         }
         #expect(faults(rows: 18) == [])
         #expect(faults(rows: 20).first?.contains("evidence are 2 lines too long") == true)

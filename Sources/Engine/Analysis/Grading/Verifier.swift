@@ -11,8 +11,8 @@ package struct Verifier: Sendable {
     /// One thing to prove, which gives the faults that it finds.
     private typealias Proof = @Sendable () throws -> [LessonFault]
 
-    /// Gives what is wrong with how a lesson looks, and is told which of its files it was read from.
-    package typealias LayoutCheck = @Sendable (Lesson, _ file: String) -> [LessonFault]
+    /// Gives what is wrong with how a lesson looks, and is told the language that it is written in.
+    package typealias LayoutCheck = @Sendable (Lesson, Language) -> [LessonFault]
 
     private let lesson: Lesson
     private let layoutFaults: LayoutCheck
@@ -37,7 +37,7 @@ package struct Verifier: Sendable {
         let (runs, runFaults) = try makeRuns()
         let found = try parallelMap(proofs, width: 2) { try $0() }.flatMap(\.self)
         let shown = lesson.showing(runs)
-        return layoutFaults(shown, "lesson.md") + needFaults + runFaults + exhibitFaults(in: shown) + found
+        return layoutFaults(shown, .english) + needFaults + runFaults + exhibitFaults(in: shown) + found
             + Language.all.flatMap { translationFaults($0, runs: runs) }
     }
 
@@ -251,7 +251,7 @@ package struct Verifier: Sendable {
                     fix: tr("Give it these steps, in this order: \(lesson.steps.map(\.id).joined(separator: ", "))"))
             ]
         }
-        return layoutFaults(translation.showing(runs), file)
+        return layoutFaults(translation.showing(runs), language)
             + zip(lesson.steps, translation.steps).compactMap { english, step in
                 if !step.behavesLike(english) {
                     return fault(

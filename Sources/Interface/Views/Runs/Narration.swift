@@ -48,7 +48,7 @@ extension Event {
         case .start:
             return (
                 tr("the queue starts \(op)"),
-                tr("It holds a place in the queue until it says that it has finished.")
+                tr("It holds a slot in the queue until it says that it has finished.")
             )
         case .cancel:
             return (tr("\(op) is cancelled"), tr("That is only a request. It still has to start and to finish."))
@@ -70,9 +70,9 @@ extension Event {
         switch (Key.documented(change.key), change.value) {
         case (Key.finished, true):
             return tr(
-                "The queue lets \(op) go: its place is free, its dependents may start, and its completion block runs.")
+                "The queue lets \(op) go: its slot is free, its dependents may start, and its completion block runs.")
         case (Key.finished, false): return tr("The queue reads isFinished, finds it false, and does nothing.")
-        case (Key.executing, true): return tr("The queue notes that \(op) is running, and keeps its place for it.")
+        case (Key.executing, true): return tr("The queue notes that \(op) is running, and keeps its slot for it.")
         case (Key.executing, false): return tr("This alone frees nothing. The queue waits for isFinished.")
         case (Key.ready, true): return tr("If \(op) has not started yet, the queue starts it as soon as there is room.")
         case (Key.ready, false):

@@ -143,15 +143,21 @@ package struct PictureView {
 
     /// The work outside the queues, what is amiss, and any ring.
     private var footer: [Text] {
-        let work = Text(tr("outside") + ": ", .faint) + Text(picture.workList)
         let notes = picture.notes.flatMap { note in
             Text(note.text).wrapped(
                 to: width, first: note.isFault ? Text("! ", .bad) : Text(layout.symbol("≠ ", or: "* "), .warning))
         }
-        let wrapped = work.hanging(in: layout)
-        let fits = wrapped.count <= (notes.isEmpty ? Self.footerRows - 1 : 1)
-        let workLines = picture.work.isEmpty ? [] : fits ? wrapped : [work.truncated(to: width)]
-        return [ring, workLines, notes].flatMap(\.self)
+        return [ring, work(inRows: notes.isEmpty ? Self.footerRows - 1 : 1), notes].flatMap(\.self)
+    }
+
+    /// The work outside the queues, naming as many pieces as fit.
+    private func work(inRows rows: Int) -> [Text] {
+        guard !picture.work.isEmpty else { return [] }
+        func list(naming count: Int) -> Text {
+            Text(tr("outside") + ": ", .faint) + Text(picture.workList(naming: count))
+        }
+        let lists = (1...picture.work.count).reversed().lazy.map { list(naming: $0).hanging(in: layout) }
+        return lists.first { $0.count <= rows } ?? [list(naming: 1).truncated(to: width)]
     }
 
     private var ring: [Text] {

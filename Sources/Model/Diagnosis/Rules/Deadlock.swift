@@ -165,7 +165,7 @@ final class Deadlock: Rule {
         case (.operation(let label), .operation(let other)):
             guard let operation = run.runState[label], operation.isWaiting, !operation.dependencies.contains(other)
             else { return Message("\(label) waits for \(other).") }
-            return Message("\(label) needs a place in \(operation.queue ?? ""), and \(other) is taking it.")
+            return Message("\(label) needs a slot in \(operation.queue ?? ""), and \(other) is taking it.")
         }
     }
 }
