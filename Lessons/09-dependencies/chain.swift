@@ -61,7 +61,9 @@ nonisolated final class Report: Operation, @unchecked Sendable {
 }
 
 let network = OperationQueue()
+network.name = "network"
 let desk = OperationQueue()
+desk.name = "desk"
 desk.maxConcurrentOperationCount = 1
 let fetch = Fetch()
 let report = Report()

@@ -26,6 +26,11 @@ export function showAddress(step) {
   isAwaited = false;
 }
 
+/** @type {() => void} Call it when an answer comes with no step, since the address may have named one that is not there. */
+export function restoreAddress() {
+  if (isAwaited) showAddress(shown);
+}
+
 /** @type {(handle: (step: string) => void) => void} Calls `handle` when the address names another step than is shown. */
 export function onAddress(handle) {
   open = handle;

@@ -1,6 +1,6 @@
 // The live page. A button sends the server an action, and the prompt sends the line that was typed. The server answers
 // with patches of markup, so nothing here knows of lessons, commands, marking or grading.
-import { onAddress, showAddress } from "./address.js";
+import { onAddress, restoreAddress, showAddress } from "./address.js";
 import { all, find, offerFile, onClick, onKey, one, switchTheme } from "./dom.js";
 import { focusEditor, giveRoomToRun, handInText, openFile, resetFile, showPins, showSteppedLine, synchronize } from "./editor.js";
 import { signIn } from "./identity.js";
@@ -59,7 +59,8 @@ function showRun(changed) {
   if (changed.has("run")) {
     giveRoomToRun();
     reveal(one(".output"));
-    reveal(find("[data-area=results] > *") ?? player, "start");
+    // The buttons of free play stay at the top of the output, and would cover the picture.
+    reveal(find("[data-area=moves] > *") ? one(".output") : (find("[data-area=results] > *") ?? player), "start");
   }
   // The value of what was just typed is in the log's last row.
   if (changed.has("rows") && find(".log .typed", player)) reveal(one(".log", player));
@@ -109,6 +110,7 @@ function apply(patches, isFresh) {
   const filled = new Set(patches.filter((patch) => patch.markup).map((patch) => patch.area));
   if (changed.has("state")) showState();
   if (changed.has("step")) showStep();
+  else if (filled.has("results")) restoreAddress();
   all(".timeline").forEach(drawTimeline);
   showRun(changed);
   if (changed.has("list")) showList();

@@ -137,7 +137,7 @@ private let specimens: [Specimen] = [
     ),
 
     Specimen(
-        "waiting on its own queue", ["deadlock"], line: "inner.wait", says: "needs a place",
+        "waiting on its own queue", ["deadlock"], line: "inner.wait", says: "needs a slot",
         caseText("waits-on-own-queue")),
     Specimen("waiting on a wider queue", [], caseText("waits-on-own-queue").swapping("Count = 1", for: "Count = 2")),
     Specimen(

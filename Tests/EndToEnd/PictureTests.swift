@@ -4,10 +4,10 @@ import FoundationXML
 import Testing
 import Trace
 import Views
-import Web
 
 @testable import Picture
 @testable import TestSupport
+@testable import Web
 
 /// What must hold of the picture of any run. Every specimen of every finding is put through this.
 func expectTruePictures(of trace: Trace) {
@@ -24,7 +24,11 @@ func expectTruePictures(of trace: Trace) {
     }
     let picture = QueuePicture(after: trace.events)
     let atFault = Set(picture.tokens.filter(\.isAtFault).map(\.label))
-    #expect(atFault == Set(trace.findings.prefix(5).compactMap(\.op)))
+    let named = Set(trace.findings.prefix(5).compactMap(\.op))
+    let alsoNamed = picture.tokens.map(\.label).filter { label in
+        trace.findings.prefix(5).contains { $0.others.contains(label) } || picture.ring.contains(.operation(label))
+    }
+    #expect(atFault == named.union(alsoNamed))
     #expect(picture.notes.contains(where: \.isFault) == !trace.findings.isEmpty)
     if let first = trace.findings.first { #expect(picture.notes[0].text.hasPrefix("\(first.code)")) }
     if trace.codes.contains("dependency-cycle") { #expect(!picture.ring.isEmpty) }
@@ -166,6 +170,32 @@ struct PictureTests {
         picture.work = Array(repeating: picture.work[0], count: 3)
         let lines = PictureView(picture, in: Layout()).render().map(\.string)
         #expect(lines.contains("outside: BlockOperation#1's timer (running), 2 more"), "\(lines)")
+    }
+
+    @Test func theEndShowsTheEndAndOnlyTheFindingLooksBack() async throws {
+        let script = "queue.addOperation { DispatchQueue.main.asyncAfter(deadline: .now() + 0.5) { print(1) } }"
+        let last = try #require(try await pictures(of: job(main: "", then: script)).last)
+        #expect(last.earlierTime == nil && last.work.isEmpty && last.tokens.contains(where: \.isAtFault))
+    }
+
+    @Test func aCycleOfDependenciesIsARingBeforeAnyFinding() {
+        let arrows = [("Tail", "A"), ("A", "Free"), ("A", "B"), ("B", "A")].map {
+            Event(.operation(OperationCall(.depend, other: $1)), op: $0)
+        }
+        #expect(QueuePicture(after: arrows.dropLast()).ring == [])
+        #expect(QueuePicture(after: arrows).ringNames == ["A", "B"])
+    }
+
+    @Test func aWideQueueCountsItsFreeSlotsAndALongNameKeepsItsNumber() {
+        let label = "Thumbnail-for-the-photo-of-the-harbour-40"
+        let picture = QueuePicture(after: [
+            Event(.queue(QueueSettings(queue: "Wide", width: 12, suspended: false))),
+            Event(.operation(OperationCall(.enqueue, queue: "Wide")), op: label),
+            Event(.operation(OperationCall(.start)), op: label),
+        ])
+        let lines = PictureView(picture, in: Layout()).render(height: 8).map(\.string).joined()
+        #expect(lines.contains("[ 11 free ]") && lines.contains("~40"), "\(lines)")
+        #expect(Drawing(picture).markup.contains(">7 free<"))
     }
 
     @Test func aNotificationLeavesWithItsSender() {

@@ -37,24 +37,27 @@ struct ScreenTests {
         #expect(try seen == Files.text(at: path))
     }
 
-    /// Blanks out what differs from run to run: times, thread numbers, the order of rows, and the bars of timelines.
+    /// Blanks out what differs from run to run: times, thread numbers, the order of rows, the bars of timelines, and in
+    /// a picture the last sender, the order of the slots and the work that is still out.
     func withoutLuck(_ screen: String) -> String {
         let row = /^([ >]) \d+\.\d{3} +(main|\d+) +/
-        let lines = screen.components(separatedBy: "\n").map { line in
+        let withoutWork = screen.replacing(/\noutside: .*\((pending|running)\).*(\n  \S.*)?/, with: "")
+        let lines = withoutWork.components(separatedBy: "\n").map { line in
             line.replacing(row) { "\($0.1) #.###  " + ($0.2 == "main" ? "main" : "#   ") + $0.0.dropFirst(13) }
                 .replacing(/(Completed in|stopped after) [\d.]+ s/) { "\($0.1) # s" }
                 .replacing(/\s─+ (completed|hung), [\d.]+ s$/) { " ── \($0.1)" }
                 .replacing(/^(\S+|  its work) [ .░█╌x]*[█╌*✓][ █╌*✓>]*$/) { "\($0.1) (its bar)" }
                 .replacing(/^ +(┬[┬─]+|0 s .*|0(\.0)? ms .*)$/, with: "  (the axis)")
                 .replacing("░ ready  ", with: "")
+                .replacing(/(← will \w+ from) \S+$/) { "\($0.1) (the first)" }
         }
         // Each unbroken run of rows is sorted by itself.
         var sorted: [String] = []
         var rest = lines[...]
+        let isRow = { (line: String) in line.contains("#.###") || line.hasPrefix("│") }
         while let first = rest.first {
-            let isRow = first.contains("#.###")
-            let group = rest.prefix { $0.contains("#.###") == isRow }
-            sorted += isRow ? group.sorted() : Array(group)
+            let group = rest.prefix { isRow($0) == isRow(first) }
+            sorted += isRow(first) ? group.sorted() : Array(group)
             rest = rest.dropFirst(group.count)
         }
         return sorted.joined(separator: "\n")

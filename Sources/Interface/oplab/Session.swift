@@ -31,6 +31,8 @@ final class Session {
     var replProgram: TypedProgram?
     /// The one trace that all printed events join, while `oplab repl --json` runs.
     var joinedTrace: JoinedTrace?
+    /// An action that ended free play, and that the tutorial is to carry out next.
+    var postponedAction: Action?
     var hasQuit: Bool = false
     /// The terminal, unless a page of `oplab serve` has taken its place.
     lazy var frontEnd: any FrontEnd = TerminalFrontEnd(in: self)

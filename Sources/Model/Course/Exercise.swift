@@ -44,6 +44,15 @@ package struct Exercise: Sendable {
             name: answer.name, text: String(answer.text.trimmingPrefix(opening.map { $0 + "\n" }.joined())))
     }
 
+    /// A line of the starter shortly before the first code that the solution changes.
+    package func lineOfWork() throws -> Int? {
+        let context = 3
+        let solution = try folder.source("solution.swift").lines.filter { !$0.trimmed.hasPrefix("//") }
+        let starter = try folder.source("starter.swift").lines.enumerated().filter { !$1.trimmed.hasPrefix("//") }
+        let change = zip(starter.drop { $1.isEmpty }, solution.drop(while: \.isEmpty)).first { $0.element != $1 }
+        return change.map { max($0.0.offset + 1 - context, 1) }
+    }
+
     /// The names of the Swift files in the exercise's folder that begin with `prefix`, such as `wrong-`.
     package func answers(beginning prefix: String) -> [String] {
         folder.names.filter { $0.hasPrefix(prefix) && $0.hasSuffix(".swift") }

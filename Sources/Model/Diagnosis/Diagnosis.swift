@@ -62,6 +62,8 @@ package final class Diagnosis {
 
 /// The findings so far, each with the other operations that have the same fault.
 private struct Report {
+    private static let mostOthers = 20
+
     private var entries: [(finding: Finding, others: [String])] = []
     /// Every error, including those that repeat another.
     private(set) var errors: [Finding] = []
@@ -77,6 +79,7 @@ private struct Report {
     var findings: [Finding] {
         let all = entries.map { finding, others in
             var finding = finding
+            finding.others = Array(others.prefix(Self.mostOthers))
             if !others.isEmpty { finding.details.append(Message("The same goes for \(list(others)).")) }
             return finding
         }

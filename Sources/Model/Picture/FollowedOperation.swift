@@ -98,7 +98,7 @@ final class FollowedOperation {
     }
 
     func record(_ work: Work, _ event: Event) {
-        guard work.action != .scheduled else { return schedule(work, at: event.place) }
+        guard work.action != .scheduled else { return schedule(work) }
         guard let key = keys[work.id], var piece = pieces[key] else { return }
         piece.thread = work.action == .began ? event.thread : nil
         piece.work.state = work.action == .began ? .running : .pending
@@ -114,12 +114,12 @@ final class FollowedOperation {
         lastEnded?.state = work.action == .cancelled ? .cancelled : .over
     }
 
-    private func schedule(_ work: Work, at place: Place?) {
+    private func schedule(_ work: Work) {
         // What is scheduled after the finish is the operation's only if it comes from work that was left behind.
         guard history.finish == nil || hasLeftWorkBehind else { return }
         let kind = Self.kind(of: work)
         let key = work.taskId.flatMap { kind == .task ? PieceKey.task($0) : nil } ?? .work(work.id)
-        let outside = QueuePicture.OutsideWork(id: work.id, kind: kind, owner: label, place: place, state: .pending)
+        let outside = QueuePicture.OutsideWork(id: work.id, kind: kind, owner: label, state: .pending)
         keys[work.id] = key
         pieces[key, default: Piece(work: outside, repeats: work.repeats == true)].openParts += 1
         if history.finish != nil { leftBehind.insert(key) }

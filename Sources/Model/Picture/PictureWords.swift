@@ -23,7 +23,7 @@ extension QueuePicture {
             let token = tokens.first { $0.label == finding.op }
             let shown = token.flatMap { $0.disagreement?.explains(finding.code) == true ? sentence(on: $0) : nil }
             if let disagreement = token?.disagreement { told.insert(disagreement) }
-            let time = notes.isEmpty ? earlierTime.map { " (" + tr("at \(seconds($0))") + ")" } ?? "" : ""
+            let time = notes.isEmpty ? earlierTime.map { " (" + tr("looking back to \(seconds($0))") + ")" } ?? "" : ""
             notes.append(Note(text: "\(finding.code)\(time): " + (shown ?? finding.message.text), isFault: true))
         }
         for token in tokens {
@@ -55,7 +55,7 @@ extension QueuePicture {
 
     /// The work outside the queues: the first so many pieces, each with its owner and its state, and a count of the rest.
     package func workList(naming count: Int) -> String {
-        let pieces = work.prefix(count).map { tr("\($0.owner)'s \($0.title)") + " (\($0.status))" }
+        let pieces = work.prefix(count).map { "\($0.name(ownedBy: $0.owner)) (\($0.status))" }
         let restCount = hiddenWorkCount + work.count - pieces.count
         return (pieces + (restCount > 0 ? [tr("\(restCount) more")] : [])).joined(separator: ", ")
     }
@@ -111,8 +111,11 @@ extension QueuePicture.Queue {
     }
 
     /// The queue and what is in each of its columns, in words.
-    fileprivate var sentences: [String] {
-        var sentences = [traits.isEmpty ? "\(title)." : "\(title), \(traits)."]
+    fileprivate var sentences: [String] { [traits.isEmpty ? "\(title)." : "\(title), \(traits)."] + contents }
+
+    /// A sentence for each column that is not empty.
+    package var contents: [String] {
+        var sentences: [String] = []
         for column in QueuePicture.Column.allCases where count(in: column) > 0 {
             var names = tokens(in: column).map { "\($0.label) (\($0.status))" }
             if let more = grouped[column] { names.append(tr("\(more) more")) }
@@ -154,7 +157,10 @@ extension QueuePicture.Claim {
 }
 
 extension QueuePicture.OutsideWork {
-    package var title: String {
+    /// What it is and whose. `label` is the owner's, which a drawing may have shortened.
+    package func name(ownedBy label: String) -> String { tr("\(label)'s \(title)") }
+
+    private var title: String {
         switch kind {
         case .block: tr("block")
         case .timer: tr("timer")

@@ -25,6 +25,7 @@ package final class QueueFollower {
     private var busyQueues: [Int: FollowedQueue] = [:]
     /// Whether nothing has happened since the last finding. Typed Swift goes on after one.
     private var isAtFinding = false
+    private var isOver = false
     /// The labels of the first operations that left work behind, since a finding names the first.
     private var earlyLeavers: Set<String> = []
     /// For each of the `earlyLeavers`, the picture just before its work ended.
@@ -43,7 +44,9 @@ package final class QueueFollower {
     package func apply(_ event: Event) -> Bool {
         stageChanges = lifecycle.apply(event)
         if [.finding, .work, .operation, .kvo].contains(event.kind.name) { isAtFinding = event.finding != nil }
+        isOver = event.kind.name == .end
         switch event.kind {
+        case .end: return isAtFinding
         case .queue(let settings): _ = queue(named: settings.queue)
         case .finding(let finding):
             if findings.count < Self.mostFindings { findings.append(finding) }
@@ -66,12 +69,22 @@ package final class QueueFollower {
         return true
     }
 
-    /// The picture now. Work that outlived a finish is over by the time that is found, so that finding looks back.
-    package var picture: QueuePicture {
+    /// The picture of the last event.
+    package var picture: QueuePicture { isOver ? marked(present) : restingPicture }
+
+    /// The picture to leave on show, which after the end stays at the finding.
+    ///
+    /// Work that outlived a finish is over by the time that is found, so that finding looks back.
+    package var restingPicture: QueuePicture {
         let looksBack = isAtFinding && findings.first?.code == .finishedEarly
-        var picture = (looksBack ? momentsOfWorkLeftBehind[findings[0].op ?? ""] : nil) ?? present
+        return marked((looksBack ? momentsOfWorkLeftBehind[findings[0].op ?? ""] : nil) ?? present)
+    }
+
+    private func marked(_ picture: QueuePicture) -> QueuePicture {
+        var picture = picture
+        picture.ring = ring.isEmpty ? picture.ringOfDependencies : ring
         for finding in findings { picture.add(finding) }
-        picture.ring = ring
+        for case .operation(let label) in ring.prefix(Self.mostUngrouped) { picture.blame(label) }
         return picture
     }
 

@@ -89,8 +89,6 @@ package struct QueuePicture: Equatable, Sendable {
         package let id: Int
         package let kind: Kind
         package let owner: String
-        /// The line that scheduled it.
-        package let place: Place?
         package internal(set) var state: State
     }
 
@@ -113,11 +111,33 @@ package struct QueuePicture: Equatable, Sendable {
     /// Marks a finding in the picture.
     mutating func add(_ finding: Finding) {
         findings.append(finding)
+        for case let label? in [finding.op] + finding.others { blame(label) }
+    }
+
+    mutating func blame(_ label: String) {
         for queue in queues.indices {
-            for index in queues[queue].tokens.indices where queues[queue].tokens[index].label == finding.op {
+            for index in queues[queue].tokens.indices where queues[queue].tokens[index].label == label {
                 queues[queue].tokens[index].isAtFault = true
             }
         }
+    }
+
+    /// A cycle among the tokens' arrows. It is there to be seen long before a run is stopped and has its finding.
+    var ringOfDependencies: [RingMember] {
+        let dependents = tokens.filter { !$0.dependencies.isEmpty }
+        var arrows = Dictionary(dependents.map { ($0.label, $0.dependencies) }) { first, _ in first }
+        // What is left when every dead end has been taken away leads only round and round.
+        while let deadEnd = arrows.first(where: { !$0.value.contains { arrows[$0] != nil } }) {
+            arrows[deadEnd.key] = nil
+        }
+        var path: [String] = []
+        var next = dependents.first { arrows[$0.label] != nil }?.label
+        while let label = next {
+            if let start = path.firstIndex(of: label) { return path[start...].map(RingMember.operation) }
+            path.append(label)
+            next = arrows[label]?.first { arrows[$0] != nil }
+        }
+        return []
     }
 }
 
@@ -126,6 +146,6 @@ extension QueuePicture {
     package init(after events: some Sequence<Event>) {
         let follower = QueueFollower()
         for event in events { follower.apply(event) }
-        self = follower.picture
+        self = follower.restingPicture
     }
 }

@@ -5,7 +5,7 @@ import SourceSpans
 struct DecodedEvent: Decodable {
     private enum Field: CodingKey {
         case event, t, thread, op, line, file, title, timeout, sources, text, stream, column, depth, seconds, wording
-        case code, severity, message, details, fix, schedule, scenario, outcome, stuck, thinned, status, limit
+        case code, severity, message, details, fix, others, schedule, scenario, outcome, stuck, thinned, status, limit
         case operationCode, spans, path, home
     }
 
@@ -89,6 +89,7 @@ struct DecodedEvent: Decodable {
             message: try wording?.message.message ?? Message(verbatim: required(.message)), op: try optional(.op),
             place: try place(), details: wording?.details.map(\.message) ?? details.map(Message.init(verbatim:)),
             fix: try wording?.fix.message ?? Message(verbatim: optional(.fix) ?? ""))
+        finding.others = try optional(.others) ?? []
         finding.schedule = try optional(.schedule)
         finding.scenario = try optional(.scenario)
         return finding

@@ -135,6 +135,7 @@ extension JSONWriter {
             add("message", finding.message.text)
             add("details", finding.details.map(\.text))
             add("fix", finding.fix.text)
+            if !finding.others.isEmpty { add("others", finding.others) }
             add("schedule", finding.schedule)
             add("scenario", finding.scenario)
             guard finding.message.verbatim == nil else { break }

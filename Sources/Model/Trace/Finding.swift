@@ -21,6 +21,8 @@ package struct Finding: Sendable, Equatable {
     package var severity: Severity
     package var message: Message
     package var op: String?
+    /// The first few other operations that have the same fault.
+    package var others: [String] = []
     package var place: Place?
     /// Further facts, a sentence each.
     package var details: [Message]

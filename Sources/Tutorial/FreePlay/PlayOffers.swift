@@ -38,7 +38,7 @@ extension FreePlay {
         let widths = [1, 2, 3, nil].filter { $0 != settings?.width }.map { width in
             (width.map { tr("Width \($0)") } ?? tr("No limit"), ["width \(width.map(String.init) ?? "auto")"])
         }
-        return PlayOffers(operation: nil, moves: additions + [pause] + widths)
+        return PlayOffers(operation: nil, moves: additions + [pause] + widths + [(tr("Start again"), ["restart"])])
     }
 
     private func offers(for entry: Entry, among others: [String]) -> PlayOffers {

@@ -77,7 +77,7 @@ package final class TypedProgram {
         try checkInputLimit()
         let source = try TypedSource(text, name: file.name)
         guard !source.isEmpty else { return .success }
-        let (unit, compiled) = try compile(source, as: file)
+        guard let (unit, compiled) = try compile(source, as: file) else { return .fault }
         try processEvents()
         // What it was compiled against is gone if the program ended meanwhile.
         guard unit.isBuilt(on: scope) else { return try enter(text) }
@@ -246,7 +246,8 @@ package final class TypedProgram {
         }
     }
 
-    private func compile(_ source: TypedSource, as file: SourceFile) throws -> (TypedUnit, CompiledInput) {
+    /// Compiles an input. Gives nil if it lacks the example's variables, and running the example is offered instead.
+    private func compile(_ source: TypedSource, as file: SourceFile) throws -> (TypedUnit, CompiledInput)? {
         var program = program
         program.sources.append(file)
         do {
@@ -257,7 +258,10 @@ package final class TypedProgram {
                 ).compile(source, announce: announce)
             }
         } catch let failure as CompileFailure {
-            throw explained(failure, of: file)
+            let failure = explained(failure, of: file)
+            guard offersExample, let reason = failure.obstacle?.cause else { throw failure }
+            runner.say(.notice(reason, .plain))
+            return nil
         }
     }
 

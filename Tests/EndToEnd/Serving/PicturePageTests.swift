@@ -63,8 +63,10 @@ extension BrowserTests {
         #expect(try await browser.text(of: ".CodeMirror").contains("class AsyncOperation"))
         try await browser.enter("open 1.2")
         #expect(try await browser.holds("location.hash === '#naive-queue/first-trace'"))
+        try await browser.enter("play")
         try await browser.goBack()
         try await browser.waitUntilReady(at: "forgotten-finish/hang")
+        #expect(try await !browser.has("[data-area=moves] > *"))
         withExtendedLifetime(served) {}
     }
 
@@ -72,6 +74,7 @@ extension BrowserTests {
         let served = try await serve(at: "forgotten-finish/hang")
         try await browser.enter("sum.isFinished")
         #expect(try await browser.text(of: "[data-area=choices]").contains("Run the example at the prompt"))
+        #expect(try await !browser.text(of: ".output").contains("error"))
         try await browser.choose("next")
         #expect(try await browser.text(of: ".output").contains("Bool = false"))
         #expect(try await browser.has(".prediction:not(.answered)"))

@@ -81,8 +81,8 @@ package struct Slide {
 
     /// The picture that stands at the top while the run is what the room looks at, and otherwise nothing.
     package func picture(in layout: Layout) -> [Text] {
-        guard revealed.last == .run, case let picture = follower.picture, !picture.isEmpty else { return [] }
-        let fewestRows = 8
+        guard revealed.last == .run, case let picture = follower.restingPicture, !picture.isEmpty else { return [] }
+        let fewestRows = PictureView.fewestRows(forTwoQueues: picture.queues.count > 1)
         return PictureView(picture, in: layout).render(height: max(layout.height / 3, fewestRows))
     }
 

@@ -10,7 +10,8 @@ package func threadName(_ number: Int) -> String { number == Event.mainThread ? 
 package func shorten(_ label: String, to columns: Int) -> String {
     guard label.displayWidth > columns else { return label }
     let longestNumber = "#999999".count
-    let number = label.lastIndex(of: "#").map { String(label[$0...].prefix(longestNumber)) } ?? ""
+    let digits = String(label.suffix(longestNumber).reversed().prefix(while: \.isNumber).reversed())
+    let number = label.lastIndex(of: "#").map { String(label[$0...].prefix(longestNumber)) } ?? digits
     return Text(label).truncated(to: columns - number.displayWidth).string + number
 }
 

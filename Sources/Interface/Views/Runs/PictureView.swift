@@ -25,25 +25,32 @@ package struct PictureView {
             + hiddenQueues(picture.hiddenQueueCount)
     }
 
-    /// Exactly so many lines, so that what is below does not jump. The queue where the last thing happened comes first.
+    /// Exactly so many lines, so that what is below does not jump.
+    ///
+    /// Where not all of the queues fit, the one where the last thing happened is among those that are drawn.
     package func render(height: Int) -> [Text] {
-        let isCurrent = { (queue: QueuePicture.Queue) in queue.tokens.contains { $0.label == picture.current } }
-        var queues = (picture.queues.filter(isCurrent) + picture.queues.filter { !isCurrent($0) })[...]
         let footer = footer
-        var room = height - max(min(footer.count, height - Self.frameRows - 1), Self.footerRows)
-        var lines: [Text] = []
-        while room > Self.frameRows, let queue = queues.popFirst() {
-            let rows =
-                queues.isEmpty && lines.isEmpty
-                ? room - Self.frameRows : min(neededRows(of: queue), room - Self.frameRows)
-            lines += self.lines(of: queue, rows: rows)
-            room -= rows + Self.frameRows
+        let room = height - max(min(footer.count, height - Self.frameRows - 1), Self.footerRows)
+        let isCurrent = { (queue: QueuePicture.Queue) in queue.tokens.contains { $0.label == picture.current } }
+        let byNeed = picture.queues.filter(isCurrent) + picture.queues.filter { !isCurrent($0) }
+        let drawnIDs = byNeed.prefix(max(room, 0) / (Self.frameRows + 1)).map(\.id)
+        let others = picture.queues.filter { !drawnIDs.contains($0.id) }
+
+        var lines: [Text] = picture.isEmpty ? [Text(tr("There is no queue or operation yet."), .faint)] : []
+        var spareRows = room - drawnIDs.count * (Self.frameRows + 1)
+        for queue in picture.queues where drawnIDs.contains(queue.id) {
+            let extraRows = picture.queues.count == 1 ? spareRows : min(neededRows(of: queue) - 1, spareRows)
+            lines += self.lines(of: queue, rows: 1 + extraRows)
+            spareRows -= extraRows
         }
         lines += footer
-        let hasRoomForSummaries = picture.hiddenQueueCount == 0 && lines.count + queues.count <= height
-        let rest = hasRoomForSummaries ? queues.map(summary) : hiddenQueues(queues.count + picture.hiddenQueueCount)
+        let hasRoomForSummaries = picture.hiddenQueueCount == 0 && lines.count + others.count <= height
+        let rest = hasRoomForSummaries ? others.map(summary) : hiddenQueues(others.count + picture.hiddenQueueCount)
         return Array((lines + rest + [Text](repeating: "", count: height)).prefix(height))
     }
+
+    /// The fewest rows in which a fixed height draws one queue, or two.
+    static func fewestRows(forTwoQueues: Bool) -> Int { forTwoQueues ? 11 : 8 }
 
     private func hiddenQueues(_ count: Int) -> [Text] {
         count > 0 ? [Text(QueuePicture.sentence(onHiddenQueues: count), .faint).truncated(to: width)] : []
@@ -81,8 +88,7 @@ package struct PictureView {
 
     /// One line for a queue that there is no room to draw.
     private func summary(of queue: QueuePicture.Queue) -> Text {
-        let counts = QueuePicture.Column.allCases.map { "\(queue.title(of: $0)) \(queue.count(in: $0))" }
-        return (heading(of: queue) + ": " + Text(counts.joined(separator: ", "), .faint)).truncated(to: width)
+        (heading(of: queue) + ". " + Text(queue.contents.joined(separator: " "), .faint)).truncated(to: width)
     }
 
     private func lines(of queue: QueuePicture.Queue, rows: Int) -> [Text] {
@@ -124,7 +130,11 @@ package struct PictureView {
         let room = column == .finished ? width - 2 * cellWidth - "|||".count : cellWidth
         guard rows > 1 || rest == "" else { return [cell(tokens[0], width: room - rest.width) + rest] }
         let freeCount = column == .running ? max((queue.settings?.width ?? 0) - total, 0) : 0
-        let free = [Text](repeating: Text(" [ \(tr("free")) ]", .faint), count: min(freeCount, rows))
+        let freeRows = min(freeCount, max(rows - tokens.count, 0))
+        let free = (0..<freeRows).map { row in
+            let count = row == freeRows - 1 ? freeCount - row : 1
+            return Text(" [ \(count == 1 ? tr("free") : tr("\(count) free")) ]", .faint)
+        }
         return tokens.map { cell($0, width: room) } + (rest == "" ? free : [rest]) + [Text](repeating: "", count: rows)
     }
 
@@ -138,7 +148,7 @@ package struct PictureView {
         let status = Text(
             words.isEmpty ? "" : " " + words.joined(separator: ", "), token.disagreement == nil ? .faint : .warning)
         let label = shorten(token.label, to: max(width - mark.width - status.width, width / 3))
-        return mark + Text(label, token.label == picture.current ? .selected : .plain) + status
+        return (mark + Text(label, token.label == picture.current ? .selected : .plain) + status).truncated(to: width)
     }
 
     /// The work outside the queues, what is amiss, and any ring.
@@ -156,7 +166,7 @@ package struct PictureView {
         func list(naming count: Int) -> Text {
             Text(tr("outside") + ": ", .faint) + Text(picture.workList(naming: count))
         }
-        let lists = (1...picture.work.count).reversed().lazy.map { list(naming: $0).hanging(in: layout) }
+        let lists = (1...picture.work.count).reversed().lazy.map { list(naming: $0).wrapped(to: width, rest: "  ") }
         return lists.first { $0.count <= rows } ?? [list(naming: 1).truncated(to: width)]
     }
 
@@ -166,6 +176,7 @@ package struct PictureView {
         let top = Text(
             layout.symbol("┌", or: "+") + names.map { "\(arrow) \($0) " }.joined() + layout.symbol("┐", or: "+"), .bad)
         let bottom = Text(layout.symbol("└", or: "+") + layout.rule(top.width - 2) + layout.symbol("┘", or: "+"), .bad)
-        return [top, (bottom + Text(" " + QueuePicture.ringTitle, .faint)).truncated(to: width)]
+        let titled = bottom + Text(" " + QueuePicture.ringTitle, .faint)
+        return [top, titled.width <= width ? titled : bottom]
     }
 }

@@ -11,8 +11,6 @@ package final class Stepper {
     /// The width from which the picture stands beside the source and not above it.
     private static let widthForSideBySide = 130
     private static let widestSource = 110
-    /// The fewest rows for the picture above the source. In a taller window it gets a third.
-    private static let fewestPictureRows = 8
     private static let narrationRows = 3
     private static let momentsKept = 200
     private static let pointerWidth = 6
@@ -26,6 +24,8 @@ package final class Stepper {
     private let sources: [CodeView]
     /// Whether the run has anything for the picture to show.
     private let hasOperations: Bool
+    /// The fewest rows for the picture above the source. In a taller window it gets a third.
+    private let fewestPictureRows: Int
     /// The current stop, as an index into `stops`.
     private var position = 0
     /// The state of the run after its first `appliedCount` events.
@@ -39,6 +39,8 @@ package final class Stepper {
         stops = trace.events.indices.filter { trace.events[$0].narration != nil }
         beginning = trace.beginning
         hasOperations = trace.events.contains { $0.op != nil || $0.finding?.code == .deadlock }
+        let queues = trace.events.compactMap { if case .queue(let settings) = $0.kind { settings.queue } else { nil } }
+        fewestPictureRows = PictureView.fewestRows(forTwoQueues: Set(queues).count > 1)
         sources = beginning.sources.map { CodeView($0.text) }
     }
 
@@ -104,7 +106,7 @@ package final class Stepper {
         var right = layout
         right.width = layout.width - sourceWidth - gap.width
         let below = narration(rows: 2 * Self.narrationRows, in: right)
-        let panel = picture(rows: max(rows - below.count, Self.fewestPictureRows), in: right) + below
+        let panel = picture(rows: max(rows - below.count, fewestPictureRows), in: right) + below
         return zip(source(rows: rows, in: layout), panel + [Text](repeating: "", count: rows)).map {
             $0.fitted(to: sourceWidth) + gap + $1
         }
@@ -112,7 +114,7 @@ package final class Stepper {
 
     /// The picture at the top, what has happened at the bottom, and the source in the rows between.
     private func stacked(rows: Int, in layout: Layout) -> [Text] {
-        let above = picture(rows: max(rows / 3, Self.fewestPictureRows) + 1, in: layout)
+        let above = picture(rows: max(rows / 3, fewestPictureRows) + 1, in: layout)
         let below = narration(rows: Self.narrationRows, in: layout)
         return above + source(rows: max(rows - above.count - below.count, 1), in: layout) + below
     }

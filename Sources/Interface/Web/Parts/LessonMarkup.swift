@@ -75,7 +75,8 @@ extension Exercise {
     /// What an answer will be tried on.
     var scenariosMarkup: String {
         let items = scenarios.map { "<li>\(LessonMarkup.markup($0.text))</li>" }
-        return "<h3>\(html(tr("What is checked")))</h3><ul class=\"scenarios\">\(items.joined())</ul>"
+        return
+            "<h3>\(html(tr("What is checked, up to the first that fails")))</h3><ul class=\"scenarios\">\(items.joined())</ul>"
     }
 }
 

@@ -132,7 +132,7 @@ package final class Player {
     }
 
     /// The whole picture as it is now, which the page shows until stepping begins.
-    private var latestFrame: String { Drawing(follower.picture).markup }
+    private var latestFrame: String { Drawing(follower.restingPicture).markup }
 
     /// The stages of an operation. The page marks those of the token that is chosen.
     private static var stateDiagram: String {

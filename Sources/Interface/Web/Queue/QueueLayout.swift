@@ -75,9 +75,7 @@ private struct QueueLayout {
         let usedRows = QueuePicture.Column.allCases.map { column in
             (queue.tokens(in: column).map { $0.row + 1 }.max() ?? 0) + (queue.grouped[column] == nil ? 0 : 1)
         }
-        let slotCount = max(
-            usedRows[QueuePicture.Column.running.rawValue],
-            min(queue.settings.map { $0.width ?? 1 } ?? 0, Self.mostFreeSlots))
+        let (slotCount, freeInLast) = slots(of: queue, usedRows: usedRows[QueuePicture.Column.running.rawValue])
         let rowCount = max(usedRows.max() ?? 0, slotCount, 1)
         let tokenHeight = rowCount > Self.mostTallRows ? 22 : 40
         let top = y
@@ -85,17 +83,19 @@ private struct QueueLayout {
             Point(x: Self.columnEdges[column.rawValue], y: top + Self.headingHeight + row * (tokenHeight + Self.gap))
         }
         let height = corner(.waiting, row: rowCount).y - top + 2
-        let slots = (0..<slotCount).map { row in
+        let boxes = (0..<slotCount).map { row in
             let corner = corner(.running, row: row)
-            return Shape.box(
+            let box = Shape.box(
                 x: corner.x - 2, y: corner.y - top - 2, width: Self.tokenWidth + 4, height: tokenHeight + 4,
                 kind: "slot")
+            guard row == slotCount - 1, freeInLast > 1 else { return box }
+            return box + Shape.text(tr("\(freeInLast) free"), x: corner.x + 6, y: corner.y - top + 15, kind: "faint")
         }
         let kind = queue.settings.map { $0.isStopped ? "queue stopped" : "queue" } ?? "queue none"
         sprites.append(
             Sprite(
                 key: "queue\(queue.id)", layer: .ground, position: Point(x: 0, y: top), kind: kind,
-                shapes: frame(of: queue, height: height) + slots.joined()))
+                shapes: frame(of: queue, height: height) + boxes.joined()))
         for token in queue.tokens { add(token, at: corner(token.column, row: token.row), height: tokenHeight) }
         for (column, count) in queue.grouped.sorted(by: { $0.key.rawValue < $1.key.rawValue }) {
             let shapes =
@@ -110,6 +110,18 @@ private struct QueueLayout {
         }
         if let notification = queue.lastHeard { add(notification, top: top) }
         y += height + Self.gap
+    }
+
+    /// How many slots to draw, and how many free ones the last stands for in a queue that is too wide to draw whole.
+    private func slots(of queue: QueuePicture.Queue, usedRows: Int) -> (count: Int, freeInLast: Int) {
+        guard let width = queue.settings?.width else { return (max(usedRows, queue.settings == nil ? 0 : 1), 0) }
+        let freeCount = width - queue.count(in: .running)
+        guard width > Self.mostFreeSlots, freeCount > 0 else {
+            return (max(usedRows, min(width, Self.mostFreeSlots)), 0)
+        }
+        let count = min(max(usedRows + 1, Self.mostFreeSlots), width)
+        let takenRows = queue.tokens(in: .running).count + (queue.grouped[.running] == nil ? 0 : 1)
+        return (count, freeCount - (count - takenRows - 1))
     }
 
     /// A queue's box, with its name and the titles of its columns.
@@ -224,11 +236,10 @@ private struct QueueLayout {
 
     private mutating func add(_ work: QueuePicture.OutsideWork, at corner: Point, height: Int) {
         var shapes = Shape.box(width: Self.tokenWidth, height: height, radius: min(height / 2, 16))
-        let room = Shape.columns(in: Self.tokenWidth - 12) - tr("\(work.title) of \("")").displayWidth
-        shapes += Shape.text(tr("\(work.title) of \(shorten(work.owner, to: room))"), x: 9, y: 15)
+        let room = Shape.columns(in: Self.tokenWidth - 12) - work.name(ownedBy: "").displayWidth
+        shapes += Shape.text(work.name(ownedBy: shorten(work.owner, to: room)), x: 9, y: 15)
         if height > 2 * Self.lineHeight {
-            let line = work.place.map { ", " + tr("line \($0.line)") } ?? ""
-            shapes += Shape.text(work.status + line, x: 9, y: 31, within: Self.tokenWidth - 10, kind: "name")
+            shapes += Shape.text(work.status, x: 9, y: 31, within: Self.tokenWidth - 10, kind: "name")
         }
         sprites.append(
             Sprite(

@@ -42,6 +42,7 @@ struct Prompt {
     }
 
     private func read() -> Input {
+        if let action = session.postponedAction.take() { return .action(action) }
         var input = Input.end
         session.carryOut {
             let typed = try? session.typed()

@@ -65,6 +65,9 @@ private struct PlayPrompt {
             case .end: return .success
             case .interrupted: if isScript { return .interrupted }
             case .refused(let failure): session.renderer.report(failure)
+            case .action(let action) where action.leavesRun:
+                session.postponedAction = action
+                return .success
             case .action: session.say(.notice(tr("Leave free play first."), .warning))
             case .line(let lines):
                 for words in lines.split(separator: "\n").map({ splitWords(String($0)) }) {
