@@ -20,10 +20,9 @@ let parserImport: SwiftSetting = .unsafeFlags(["-I", parserFolder])
 // These checks take a tenth of the time of a run with many events. The tests, which build for debugging, keep them.
 let uncheckedAccess: SwiftSetting = .unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))
 
-/// Every event of a run, or every byte of a file, passes through these modules.
-/// Optimizing the others would double the time of the first build and
-/// gain little, so only `make install` and `make dist` do that.
-let busyModules: Set<String> = ["Platform", "SourceSpans", "Trace", "Diagnosis", "Runner"]
+/// Every event of a run, or every byte of a file or of a room's pages, passes through these modules. Optimizing the
+/// others would double the time of the first build and gain little, so only `make install` and `make dist` do that.
+let busyModules: Set<String> = ["Platform", "Processes", "SourceSpans", "Trace", "Diagnosis", "Runner", "SafeMarkup"]
 let optimizesEverything: Bool = Context.environment["OPLAB_OPTIMIZE"] == "all"
 
 func settings(for module: String) -> [SwiftSetting] {
@@ -128,17 +127,18 @@ let interface: [Target] = [
             "Trace",
             "Tutorial",
         ]),
+    module("SafeMarkup", in: "Interface"),
     module(
         "Web", in: "Interface",
         imports: [
-            "Analysis", "Course", "Diagnosis", "Embedded", "Messages", "Picture", "Platform", "Trace", "Tutorial",
-            "Views",
+            "Analysis", "Course", "Diagnosis", "Embedded", "Messages", "Picture", "Platform", "SafeMarkup", "Trace",
+            "Tutorial", "Views",
         ]),
     module(
         "Server", in: "Interface",
         imports: [
             "Building", "CSystem", "Course", "Diagnosis", "Embedded", "HTTP", "Messages", "Platform", "Processes",
-            "Trace", "Tutorial", "Web",
+            "SafeMarkup", "Trace", "Tutorial", "Web",
         ]),
     module(
         "JSONLines", in: "Interface",
@@ -181,13 +181,13 @@ let testTiers: [Target] = [
     unitTests(of: "Analysis", imports: ["Course", "Messages", "Platform", "SwiftSource", "Trace"]),
     unitTests(of: "Tutorial", imports: ["Building", "Course", "Messages", "Platform", "Trace"]),
     unitTests(of: "Views"),
-    unitTests(of: "Web"),
+    unitTests(of: "Web", imports: ["SafeMarkup"]),
     unitTests(of: "Server", imports: ["Course", "Messages", "Platform", "Tutorial", "Web"]),
     tests(
         "EndToEnd", at: "EndToEnd",
         imports: [
             "Building", "Course", "Diagnosis", "HTTP", "Messages", "Picture", "Platform", "Processes", "Runner",
-            "TestSupport",
+            "SafeMarkup", "TestSupport",
             "Trace", "Views", "Web",
         ]),
     tests("Packaging", at: "Packaging", imports: ["Building", "Course", "Platform", "Processes", "TestSupport"]),

@@ -1,6 +1,7 @@
 import Diagnosis
 import Foundation
 import FoundationXML
+import SafeMarkup
 import Testing
 import Trace
 import Views

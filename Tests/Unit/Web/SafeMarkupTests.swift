@@ -1,4 +1,5 @@
 import Foundation
+import SafeMarkup
 import Testing
 
 @testable import TestSupport

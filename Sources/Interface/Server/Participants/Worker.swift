@@ -3,6 +3,7 @@ import Glibc
 import Messages
 import Platform
 import Processes
+import SafeMarkup
 import Web
 
 /// A worker's process, and the pipes to it.

@@ -1,7 +1,6 @@
 import Messages
+import SafeMarkup
 import Trace
-
-let pngAddressPrefix: String = "data:image/png;base64,"
 
 extension Display {
     /// The width of the SVG in pixels, with room for the text beside the picture.

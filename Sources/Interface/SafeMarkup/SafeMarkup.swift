@@ -1,3 +1,6 @@
+/// How the address of an image begins. A page may show no other.
+package let pngAddressPrefix: String = "data:image/png;base64,"
+
 /// Whether markup keeps to what the live page is made of, none of which can run a script, load anything or lead away.
 ///
 /// A learner's program shares its sandbox with the process that writes this markup, so the server takes none on trust.
