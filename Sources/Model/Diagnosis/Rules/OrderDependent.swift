@@ -29,14 +29,15 @@ package final class OrderDependent: Rule {
                 : Message("With a thread held at \(run.line(heldAt)), it prints: \(quote(lines))"),
             Message("In another legal order, it prints: \(quote(otherLines))"),
         ]
-        let operation = hold?.event.op.flatMap { runState[$0] }
+        // The race can also go the other way by itself, in a run whose hold has nothing to do with it.
+        let involved = [hold?.event.op, (lines + otherLines).first?.op]
         let completing = runState.operations.filter { $0.hasCompletionBlock && !$0.dependents.isEmpty }
         var fix = Message("If it matters, order the two with a dependency, or wait for the one before the other.")
         if hold?.isAfterFinish == true {
             fix = Message(
                 "Finish last of all. The operation's code goes on here after its finish, when others may run.")
         } else if hold?.isInCompletionBlock == true && !completing.isEmpty
-            || completing.contains(where: { $0.dependents.contains { $0 === operation } })
+            || completing.contains(where: { $0.dependents.contains { involved.contains($0.label) } })
         {
             fix = Message(
                 "Do what the completionBlock does in an operation of its own, and make the dependent depend on that one."
