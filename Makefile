@@ -36,7 +36,7 @@ build optimized:
 	@Scripts/container
 
 test:
-	@Scripts/container make test SWIFT_FLAGS="$(SWIFT_FLAGS)"
+	@Scripts/container make test SWIFT_FLAGS="$(SWIFT_FLAGS)" FILTER="$(FILTER)"
 
 $(LINUX_TARGETS):
 	@echo "make $@ needs Linux. Open this folder in its dev container, and run it there." >&2; exit 1
@@ -47,6 +47,7 @@ OPLAB := .build/release/oplab
 OPTIMIZED := .build/optimized/release/oplab
 # With one job to spare, a module that many others wait for is not kept waiting for a processor.
 JOBS := $(shell echo $$(($$(nproc) + 1)))
+TEST_FLAGS = $(FLAGS) $(if $(FILTER),--filter '$(FILTER)')
 
 build: packages
 	swift build $(FLAGS) -Xswiftc -disable-cmo --jobs $(JOBS) -c release --product oplab
@@ -55,11 +56,11 @@ optimized: packages
 	OPLAB_OPTIMIZE=all swift build $(FLAGS) --scratch-path .build/optimized -c release --product oplab
 
 test: packages
-	swift test $(FLAGS) --jobs $(JOBS) --skip Packaging
+	swift test $(TEST_FLAGS) --jobs $(JOBS) --skip Packaging
 
 test-all: build
 	@Scripts/install-packages git chromium chromium-driver openssl $(DIST_PACKAGES)
-	OPLAB_TESTS=all OPLAB_BINARY="$(CURDIR)/$(OPLAB)" swift test $(FLAGS)
+	OPLAB_TESTS=all OPLAB_BINARY="$(CURDIR)/$(OPLAB)" swift test $(TEST_FLAGS)
 
 test-platforms: dist
 	@Scripts/install-packages podman mmdebstrap tmux curl
