@@ -61,7 +61,9 @@ struct Bubblewrap {
 
     /// The command that runs `inner` in a new sandbox.
     func command(_ inner: [String], environment: [String: String] = [:]) -> [String] {
-        let own = [toolchain.root, executablePath, lessons, Cache.bundled.map { Files.folder(of: $0.folder) }]
+        // A toolchain in /usr is shown already, and showing it again would uncover /usr/local.
+        let separateToolchain = Self.systemPaths.contains(toolchain.root) ? nil : toolchain.root
+        let own = [separateToolchain, executablePath, lessons, Cache.bundled.map { Files.folder(of: $0.folder) }]
         let shown: [(source: String, target: String)] =
             own.compactMap(\.self).map { (source: $0, target: $0) } + [(cache.folder, Self.sharedCache)]
         let isRoot = getuid() == 0
