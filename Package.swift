@@ -103,7 +103,7 @@ let engine: [Target] = [
         imports: ["Embedded", "Messages", "Platform", "Processes", "SourceSpans", "SwiftSource", "Trace"]),
     module(
         "Watching", in: "Engine",
-        imports: ["Building", "Messages", "Platform", "ProbeWire", "Processes", "SwiftSource", "Trace"]),
+        imports: ["Messages", "Platform", "ProbeWire", "Processes", "SwiftSource", "Trace"]),
     module(
         "Runner", in: "Engine",
         imports: [

@@ -55,6 +55,16 @@ struct ExerciseTests {
         #expect(try await sandbox.oplab("open", "1.8", input: "run\n").said.contains(reason))
     }
 
+    /// The scenarios are compiled once for the first two answers. The third moves the property that they read.
+    @Test(.slow) func eachAnswerIsGradedAsItIsWritten() async throws {
+        let wrong = solution.replacing("Int(text)", with: "0")
+        let moved = solution.replacing("    let key: String", with: "    let added = (7, 7, 7)\n    let key: String")
+        for (answer, passes) in [(solution, true), (wrong, false), (moved, true)] {
+            try sandbox.write("oplab-work/\(address).swift", answer)
+            #expect(try await sandbox.oplab("open", address, input: "run\n").said.contains("Passed.") == passes)
+        }
+    }
+
     @Test(.slow) func anAnswerThatDoesNotCompileLeavesNoStaleRun() async throws {
         sandbox.environment["EDITOR"] = "cp \(try sandbox.write("answer", "let broken: Int = true"))"
         let said = try await sandbox.oplab("open", address, input: "run\nedit\ntimeline\nexplain\n").said

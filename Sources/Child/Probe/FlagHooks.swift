@@ -114,11 +114,11 @@ extension Operation {
 
     /// Sends the did for a will after which Foundation changed nothing, as it may when two threads race.
     func closeWill(_ flag: ClassMethods.Method, _ key: WireKey, _ record: OperationRecord) {
-        guard Registry.lock({ record.emulatedWills.contains(FlagSet(key)) }) else { return }
+        guard Registry.lock({ record.emulatedWills.contains(key) }) else { return }
         let value = ClassMethods.readInherited(flag, of: self)
         tellObservers(
             Registry.lock {
-                record.emulatedWills.contains(FlagSet(key)) ? [record.sendFoundationChange(key, value)] : []
+                record.emulatedWills.contains(key) ? [record.sendFoundationChange(key, value)] : []
             })
     }
 

@@ -40,7 +40,7 @@ final class OperationRecord: @unchecked Sendable {
     /// The keys whose will has been sent and whose did has not, each in its documented spelling.
     var openWills: [String] = []
     /// The flags of Foundation's own whose will has been emulated, and whose did has not come.
-    var emulatedWills: FlagSet = []
+    var emulatedWills: FlagSet = FlagSet()
     /// How many times Foundation has been seen to change `isReady`.
     var readinessChangeCount: Int = 0
     /// How many dids the program has sent for `isReady`.
@@ -107,7 +107,8 @@ final class OperationRecord: @unchecked Sendable {
     /// Sends the will that Apple's Foundation sends before it changes a flag, and returns whether it was still due.
     @discardableResult
     func sendFoundationWill(_ key: WireKey) -> Bool {
-        guard emulatedWills.insert(FlagSet(key)).inserted else { return false }
+        guard !emulatedWills.contains(key) else { return false }
+        emulatedWills.insert(key)
         let change = WireChange(key: key, value: .unknown, origin: .emulated, raced: false, is_lone: false)
         send(.will, WirePayload(change: change))
         return true
@@ -116,7 +117,7 @@ final class OperationRecord: @unchecked Sendable {
     /// Sends a did for a flag that Foundation changed, since Foundation on Linux sends none of its own.
     func sendFoundationChange(_ key: WireKey, _ value: Bool) -> FoundationChange {
         let isWillLate = sendFoundationWill(key)
-        emulatedWills.remove(FlagSet(key))
+        emulatedWills.remove(key)
         let change = WireChange(key: key, value: WireValue(value), origin: .foundation, raced: false, is_lone: false)
         send(.did, WirePayload(change: change))
         return FoundationChange(key: key, isWillLate: isWillLate)
@@ -132,12 +133,12 @@ final class OperationRecord: @unchecked Sendable {
 
 /// Some of an operation's flags. An array would be allocated just as `main()` returns, and so would often get the memory
 /// that a race on the program's own array has freed and still writes to.
-struct FlagSet: OptionSet {
-    let rawValue: UInt8
-}
+struct FlagSet {
+    private var bits: UInt8 = 0
 
-extension FlagSet {
-    init(_ key: WireKey) { self.init(rawValue: 1 << key.rawValue) }
+    func contains(_ key: WireKey) -> Bool { bits & 1 << key.rawValue != 0 }
+    mutating func insert(_ key: WireKey) { bits |= 1 << key.rawValue }
+    mutating func remove(_ key: WireKey) { bits &= ~(1 << key.rawValue) }
 }
 
 /// A change of one of Foundation's own flags that the trace has, and that observers have yet to hear of.

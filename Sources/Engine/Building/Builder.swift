@@ -58,7 +58,8 @@ package struct Builder: Sendable {
                 of: program, watched: true, in: folder, toolchain, probe: probe, announce: announce)
             announce(.program)
             var traits = Executable.Traits(of: compilation.prepared)
-            let (hasLines, warnings) = try compilation.run(sanitize: sanitize)
+            let (hasLines, warnings) = try compilation.run(
+                sanitize: sanitize, harness: Harness(of: compilation, builder: self))
             traits.warnings = warnings
             if !hasLines {
                 traits.notes.append(
@@ -105,16 +106,22 @@ package struct Builder: Sendable {
             [CompileFailure.Diagnostic].self, from: Data(Files.bytes(at: "\(folder)/errors.json")))
     }
 
-    /// The folder of a cached build, made by `build` if need be. Its name changes with all that went into it.
+    /// The folder of a cached build, made by `build` if need be.
     func entry(_ kind: String, _ key: [String], build: (String, Toolchain) throws -> Void) throws -> String {
-        let compiler = mode == .normal ? Toolchain.installed?.identity ?? "" : "bundled"
-        let name = "\(kind)-\(fingerprint([Embedded.buildFingerprint, compiler] + key))"
         if mode == .readingBundle {
-            guard let entry = cache.existing(name) else { throw NotBundled() }
+            guard let entry = existingEntry(kind, key) else { throw NotBundled() }
             return entry
         }
         let toolchain = try Toolchain.required()
-        return try cache.entry(name) { try build($0, toolchain) }
+        return try cache.entry(entryName(kind, key)) { try build($0, toolchain) }
+    }
+
+    func existingEntry(_ kind: String, _ key: [String]) -> String? { cache.existing(entryName(kind, key)) }
+
+    /// A name that changes with all that goes into a build.
+    private func entryName(_ kind: String, _ key: [String]) -> String {
+        let compiler = mode == .normal ? Toolchain.installed?.identity ?? "" : "bundled"
+        return "\(kind)-\(fingerprint([Embedded.buildFingerprint, compiler] + key))"
     }
 
     private func compilation(

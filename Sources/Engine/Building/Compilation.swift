@@ -26,13 +26,16 @@ struct Compilation {
         /// Whether other code is to import the module.
         let isImported: Bool
 
-        var object: String { ".\(name).o" }
+        var object: String { Compilation.object(of: name) }
 
         var moduleFlags: [String] {
             ["-module-name", name] + (files.contains("main.swift") ? [] : ["-parse-as-library"])
                 + (isImported ? ["-enable-testing", "-emit-module-path", "\(name).swiftmodule"] : [])
         }
     }
+
+    /// The warnings on the user's own lines, or else the failure.
+    typealias Outcome = Result<[CompileFailure.Diagnostic], any Error>
 
     /// The libraries that the host process has loaded already.
     static let hostLibraries = [
@@ -54,20 +57,35 @@ struct Compilation {
     /// The module's name and import paths, if this is an input of typed Swift, which later inputs import.
     var module: (name: String, importFolders: [String])?
 
-    /// Compiles and links the program. -pc-macro is a hidden flag, so a program that it trips over still runs, without
-    /// lines.
-    func run(sanitize: Bool) throws -> (hasLines: Bool, warnings: [CompileFailure.Diagnostic]) {
-        let flags = sanitize ? ["-sanitize=thread", "-gline-tables-only"] : []
-        let marked = try? compile(flags + [Self.markingStatements]).get()
-        try Cancellation.check()
-        let warnings = try marked ?? compile(flags).get()
-        try link()
-        return (marked != nil, warnings)
+    /// The name of the object file of a module, or of a file that is compiled on its own.
+    static func object(of name: String) -> String { "\(name).o" }
+
+    /// The copy of the user's one file, if all the others are in its module and only put it to use.
+    var ownFile: String? {
+        program.ownFileCount == 1 && program.modules.isEmpty ? prepared.files.first { $0.source == 0 }?.name : nil
     }
 
-    /// Compiles the object files that `link` takes. Gives the warnings on the user's own lines, or else the failure.
-    func compile(_ flags: [String]) throws -> Result<[CompileFailure.Diagnostic], any Error> {
-        let result = try runFrontend { ["-c", "-o", $0.object] + flags }
+    /// Compiles and links the program. -pc-macro is a hidden flag, so a program that it trips over still runs, without
+    /// lines.
+    func run(sanitize: Bool, harness: Harness?) throws -> (hasLines: Bool, warnings: [CompileFailure.Diagnostic]) {
+        let flags = sanitize ? ["-sanitize=thread", "-gline-tables-only"] : []
+        let marking = flags + [Self.markingStatements]
+        if case .success(let warnings) = try? harness?.compile(self, flags: marking) ?? compile(marking) {
+            try link(byFile: harness != nil)
+            return (true, warnings)
+        }
+        try Cancellation.check()
+        let warnings = try compile(flags).get()
+        try link()
+        return (false, warnings)
+    }
+
+    /// Compiles the objects that `link` takes: one for each module, or with `only` one for each of those files.
+    func compile(_ flags: [String], only files: [String] = []) throws -> Outcome {
+        let result = try runFrontend(only: files) { stage in
+            let objects = files.isEmpty ? [stage.object] : files.map(Self.object)
+            return ["-c"] + objects.flatMap { ["-o", $0] } + flags
+        }
         guard result.succeeded else { return .failure(failure(result.output)) }
         return .success(ownWarnings(in: result.output))
     }
@@ -91,12 +109,13 @@ struct Compilation {
         }
     }
 
-    /// Compiles the program as far as its last diagnostics, and returns its errors.
+    /// Compiles the program as far as its last diagnostics, and returns its errors. Of one that has an `ownFile`, it
+    /// compiles only that.
     func errors() throws -> [CompileFailure.Diagnostic] {
         defer { removeSources() }
         // Only the Swift 6 mode rejects much after type checking, and that takes longer.
         let action = program.settings.languageMode == 6 ? ["-emit-sil", "-o", "/dev/null"] : ["-typecheck"]
-        let result = try runFrontend { _ in action + ["-suppress-warnings"] }
+        let result = try runFrontend(only: [ownFile].compactMap(\.self)) { _ in action + ["-suppress-warnings"] }
         let errors = messages(in: result.output)
         guard result.succeeded || !errors.isEmpty else { throw failure(result.output) }
         return errors
@@ -119,7 +138,11 @@ struct Compilation {
     }
 
     /// Runs the frontend on each stage until one fails. Gives the last result, with the output of all.
-    private func runFrontend(_ flags: (Stage) -> [String]) throws -> (succeeded: Bool, output: String) {
+    ///
+    /// If any files are named, the frontend reads only the declarations of the others.
+    private func runFrontend(only files: [String] = [], _ flags: (Stage) -> [String]) throws
+        -> (succeeded: Bool, output: String)
+    {
         let version = try Builder.version(of: probe)
         for file in prepared.files {
             try Files.write(version.adapting(file.text), to: "\(folder)/\(file.name)", durably: false)
@@ -131,7 +154,8 @@ struct Compilation {
         for stage in stages {
             try version.requireSupport(for: stage.settings)
             let command: [[String]] = [
-                [toolchain.tool("swift-frontend")], frontendFlags, flags(stage), stage.files, stage.moduleFlags,
+                [toolchain.tool("swift-frontend")], frontendFlags, flags(stage),
+                stage.files.flatMap { files.contains($0) ? ["-primary-file", $0] : [$0] }, stage.moduleFlags,
                 toolchain.frontendFlags(for: stage.settings), earlier,
                 (libraries + (module?.importFolders ?? [])).flatMap { ["-I", $0] },
                 prepared.implicitImports.flatMap { ["-import-module", $0] },
@@ -146,11 +170,12 @@ struct Compilation {
 
     private func removeSources() { for file in prepared.files { unlink("\(folder)/\(file.name)") } }
 
-    func link() throws {
-        let objects = stages.map(\.object)
+    /// Links the objects of the modules, or with `byFile` those of the files.
+    func link(byFile: Bool = false) throws {
+        let objects = byFile ? prepared.files.map { Self.object(of: $0.name) } : stages.map(\.object)
         defer {
             removeSources()
-            for object in objects { unlink("\(folder)/\(object)") }
+            for name in Files.names(in: folder) where name.hasSuffix(".o") { unlink("\(folder)/\(name)") }
         }
         let command: [[String]] = [
             [

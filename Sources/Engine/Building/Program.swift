@@ -99,7 +99,6 @@ package enum Limits {
     package static let outputBytes: Int = 32 << 20
     package static let outputLines: Int = 500_000
     package static let events: Int = 5_000_000
-    package static let operations: Int = 50_000_000
     /// The most bytes of memory that a program may use.
     package static let residentMemory: Int = 2 << 30
     /// The most bytes of memory that a program may ask for, used or not.

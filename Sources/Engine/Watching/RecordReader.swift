@@ -1,4 +1,3 @@
-import Building
 import FoundationEssentials
 import Messages
 import Platform
@@ -6,13 +5,14 @@ import ProbeWire
 import SwiftSource
 import Trace
 
-/// Turns the probe's records into events, and keeps what only the watchdog needs to know.
+/// Turns the probe's records into events, and keeps what the watchdog and the scheduler need to know besides.
 package final class RecordReader {
     /// How far a live program has come with its latest input.
     package enum InputStage { case awaited, running }
 
     /// The most records read at once, so that a chatty program cannot keep the watchdog from its checks.
     private static let batchLimit = 4096
+    private static let mostOperations = 50_000_000
 
     /// The shared memory, for the `wire_` functions.
     package let wire: OpaquePointer
@@ -186,7 +186,7 @@ package final class RecordReader {
     private func handleLabel(_ record: WireRecord) {
         // The program can write any number to the shared memory.
         let id = Int(record.op)
-        guard id < Limits.operations else { return }
+        guard id < Self.mostOperations else { return }
         if id >= operationLabels.count { operationLabels += repeatElement(nil, count: id + 1 - operationLabels.count) }
         operationLabels[id] = uniqueLabels.label(for: text(of: record))
     }

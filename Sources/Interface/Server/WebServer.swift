@@ -129,7 +129,9 @@ package final class WebServer {
         try sandbox.shareCache()
         report(.activity(tr("Testing the sandbox...")))
         try sandbox.test(hiding: folder.path)
-        _ = try runner.compileEverything(in: library.course())
+        let course = try library.course()
+        _ = try runner.compileEverything(in: course)
+        try runner.compileScenarios(in: course)
         try sandbox.shareCache()
         return sandbox
     }

@@ -2,6 +2,7 @@ import Analysis
 import Building
 import Course
 import Messages
+import Platform
 import Trace
 
 // Grading an answer, for a learner or a speaker.
@@ -24,6 +25,16 @@ extension ProgramRunner {
         keep(trace)
         send(.exercise(.passed(scenario, trace)))
         return nil
+    }
+
+    /// Compiles the scenarios of every exercise. A failure shows when that exercise is graded.
+    package func compileScenarios(in course: Course) throws {
+        say(.activity(tr("Compiling the exercises...")))
+        defer { say(.activity(nil)) }
+        // A puzzle's answer is its whole program.
+        let exercises = course.lessons.flatMap(\.steps).compactMap(\.exercise).filter { $0.puzzle == nil }
+        _ = try parallelMap(exercises) { [builder] in try? Grader($0, builder: builder).compileScenarios() }
+        try Cancellation.check()
     }
 
     private func firstFailure(of answer: SourceFile, by grader: Grader, passed: (Exercise.Scenario, Trace) -> Void)

@@ -16,8 +16,8 @@ struct SharingTests {
         func due(after moves: [WorkerPhase.Move]) -> Double {
             var phase = WorkerPhase.busy
             for move in moves { phase.make(move) }
-            guard case .waitingForTurn(let due, _) = phase else { return .infinity }
-            return due
+            guard case .waitingForTurn(let request, _) = phase else { return .infinity }
+            return request.due
         }
         let times = [
             due(after: [.askForTurn(.grading, at: 0), .beginTurn(at: 30), .askForTurn(.restOfGrading, at: 31)]),
@@ -25,6 +25,13 @@ struct SharingTests {
             due(after: [.askForTurn(.run, at: 3)]), due(after: [.askForTurn(.run, at: 20)]),
         ]
         #expect(Supervisor.placesInLine(due: times, free: 0) == [4, 2, 1, 3, 5])
+    }
+
+    @Test(arguments: [TurnPurpose.run, .grading, .restOfGrading], [TurnPurpose.run, .grading, .restOfGrading])
+    func onlyTheRestOfAGradingGetsASecondTurn(first: TurnPurpose, second: TurnPurpose) {
+        var phase = WorkerPhase.inTurn(.init(first, at: 0), since: 0)
+        let isGranted = phase.make(.askForTurn(second, at: 170))
+        #expect(isGranted == (first == .grading && second == .restOfGrading))
     }
 
     @Test func aRunThatSleepsTakesNoPlaceAndOneThatSpinsBecomesHeavy() {
@@ -43,9 +50,10 @@ struct SharingTests {
     @Test func eachLimitOfTimeIsNamed() {
         var meter = Supervisor.WorkerLoad()
         meter.record(0, at: 0)
-        #expect(Supervisor.passedLimit(memory: 0, meter, .waitingForTurn(due: 0, place: 1), at: 500) == nil)
+        let request = WorkerPhase.Request(.run, at: 0)
+        #expect(Supervisor.passedLimit(memory: 0, meter, .waitingForTurn(request, place: 1), at: 500) == nil)
         #expect(
-            Supervisor.passedLimit(memory: 0, meter, .inTurn(since: 0, due: 0), at: 181)?.text == "180 s for one run")
+            Supervisor.passedLimit(memory: 0, meter, .inTurn(request, since: 0), at: 181)?.text == "180 s for one run")
         meter.record(121, at: 100)
         #expect(Supervisor.passedLimit(memory: 0, meter, .idle, at: 100)?.text == "120 s of computing")
     }

@@ -118,6 +118,12 @@ package struct Grader: Sendable {
         return nil
     }
 
+    /// Compiles the scenarios, so that an answer with the starter's declarations is all that is left to compile.
+    package func compileScenarios() throws {
+        let starter = try exercise.folder.source("starter.swift")
+        for scenario in exercise.scenarios { _ = try prepare(scenario, for: starter) }
+    }
+
     /// What a mended puzzle has to survive once its plain run has passed, each with a way to try that.
     private func trials(
         of puzzle: Puzzle, after scenario: Exercise.Scenario, for executable: Executable, options: RunOptions
@@ -164,6 +170,7 @@ package struct Grader: Sendable {
     private func requireSwift6(in answer: SourceFile) throws {
         var program = library(of: answer)
         program.settings.languageMode = 6
+        program.ownFileCount = 1
         if exercise.puzzle == nil { program = program.withoutTopLevelCode }
         let triesMainActor = try exercise.isMainActorDefault && builder.hasDefaultIsolation()
         for isolation in triesMainActor ? [nil, SwiftSettings.Isolation.mainActor] : [nil] {

@@ -6,13 +6,24 @@ enum WorkerPhase: Equatable {
     case absent
     /// The worker is starting, or has an input, and has not asked for the processors.
     case busy
-    /// The worker waits for the processors, which go to whoever is `due` first. `place` is the place in line that the
-    /// page shows, or 0 if it shows none yet.
-    case waitingForTurn(due: Double, place: Int)
-    case inTurn(since: Double, due: Double)
+    /// The worker waits for the processors. `place` is the place in line that the page shows, or 0 if it shows none
+    /// yet.
+    case waitingForTurn(Request, place: Int)
+    case inTurn(Request, since: Double)
     case idle
     /// The server is stopping, so no worker starts again.
     case closed
+
+    /// A request for the processors, which go to whoever is `due` first.
+    struct Request: Equatable {
+        let purpose: TurnPurpose
+        let due: Double
+
+        init(_ purpose: TurnPurpose, at time: Double) {
+            self.purpose = purpose
+            due = time + purpose.secondsOfGivingWay
+        }
+    }
 
     enum Move {
         case start, sendInput, becomeIdle, end, close
@@ -28,12 +39,13 @@ enum WorkerPhase: Equatable {
     mutating func make(_ move: Move) -> Bool {
         switch (self, move) {
         case (.absent, .start), (.idle, .sendInput): self = .busy
-        // One that gives up its turn counts from when it was first due, so it does not go to the back of a long line.
-        case (.busy, .askForTurn(let purpose, let time)), (.inTurn(_, let time), .askForTurn(let purpose, _)):
-            self = .waitingForTurn(due: time + purpose.secondsOfGivingWay, place: 0)
-        case (.waitingForTurn(let due, let old), .takePlace(let new)) where new != old:
-            self = .waitingForTurn(due: due, place: new)
-        case (.waitingForTurn(let due, _), .beginTurn(let time)): self = .inTurn(since: time, due: due)
+        case (.busy, .askForTurn(let purpose, let time)): self = .waitingForTurn(Request(purpose, at: time), place: 0)
+        // Only a grading gets a second turn. It counts from when it was first due, and not from the back of the line.
+        case (.inTurn(let first, _), .askForTurn(.restOfGrading, _)) where first.purpose == .grading:
+            self = .waitingForTurn(Request(.restOfGrading, at: first.due), place: 0)
+        case (.waitingForTurn(let request, let old), .takePlace(let new)) where new != old:
+            self = .waitingForTurn(request, place: new)
+        case (.waitingForTurn(let request, _), .beginTurn(let time)): self = .inTurn(request, since: time)
         case (_, .becomeIdle) where isWorking: self = .idle
         case (_, .end) where self != .closed: self = .absent
         case (_, .close): self = .closed
@@ -44,13 +56,13 @@ enum WorkerPhase: Equatable {
 }
 
 extension TurnPurpose {
-    /// How much later than this a run may be asked for, and still go first. A run needs half the work of a grading,
+    /// How much later than this a run may be asked for, and still go first. A run needs less work than a grading,
     /// and a learner who has seen nothing yet goes before one who has.
     fileprivate var secondsOfGivingWay: Double {
         switch self {
         case .run: 0
-        case .grading: 0.5
-        case .restOfGrading: 5
+        case .grading: 0.25
+        case .restOfGrading: 10
         }
     }
 }

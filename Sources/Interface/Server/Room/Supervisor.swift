@@ -88,7 +88,7 @@ final class Supervisor {
             let load = measure(participant, activity, at: now)
             switch activity.phase {
             case .waitingForTurn where activity.isSpeaker: participant.grantTurn()
-            case .waitingForTurn(let due, _): line.append((participant, activity.process, due))
+            case .waitingForTurn(let request, _): line.append((participant, activity.process, request.due))
             case .inTurn where load.isComputing && !load.isHeavy: freePlaces -= 1
             case .inTurn, .absent, .busy, .idle, .closed: break
             }
@@ -141,7 +141,7 @@ final class Supervisor {
         if load.secondsUsed > ServerLimits.processorSeconds {
             return Message("\(seconds(ServerLimits.processorSeconds)) of computing")
         }
-        guard case .inTurn(let since, _) = phase, now - since > ServerLimits.turnSeconds else { return nil }
+        guard case .inTurn(_, let since) = phase, now - since > ServerLimits.turnSeconds else { return nil }
         return Message("\(seconds(ServerLimits.turnSeconds)) for one run")
     }
 }

@@ -28,7 +28,8 @@ final class LiveRun {
     private var lastBatch = 0.0
     private var lastClock = 0.0
     private var isClockRunning = false
-    private var countdown = ""
+    /// The seconds that the page's countdown shows, if it shows one.
+    private var countdown: Double?
 
     init(style: RunStyle) {
         self.style = style
@@ -68,12 +69,13 @@ final class LiveRun {
     }
 
     private func takeCountdown(at elapsed: Double?) -> [Patch] {
-        var markup = ""
+        var left: Double?
         if let elapsed, style.timeout.isFinite, elapsed - lastEventTime > LogView.quietBeforeCountdown {
-            markup = html(LogView.countdown(left: style.timeout - elapsed, mentionsControlC: false))
+            left = (style.timeout - elapsed).rounded(.up)
         }
-        defer { countdown = markup }
-        return markup == countdown ? [] : [.set(.status, markup)]
+        guard left != countdown else { return [] }
+        countdown = left
+        return [.set(.status, left.map { html(LogView.countdown(left: $0, mentionsControlC: false)) } ?? "")]
     }
 
     /// The patches for the list's latest frame. A list is drawn again and again, so each picture is sent once and then

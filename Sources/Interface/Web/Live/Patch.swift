@@ -18,7 +18,10 @@ package enum Area: String, Codable, Sendable, CaseIterable {
 
     /// The area that holds this one, and so replaces it when it is set.
     package var parent: Area? {
-        [.outcome, .frame, .lanes, .clock, .sources, .rows, .pictures, .reports].contains(self) ? .run : nil
+        switch self {
+        case .outcome, .frame, .lanes, .clock, .sources, .rows, .pictures, .reports: .run
+        default: nil
+        }
     }
 
     package var isServers: Bool { [.state, .trouble, .following, .vote, .hand, .help].contains(self) }

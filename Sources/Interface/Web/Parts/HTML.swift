@@ -1,11 +1,12 @@
 import FoundationEssentials
 import Platform
+import SafeMarkup
 import Trace
 import Tutorial
 import Views
 
 /// Escapes text, so that it is never taken for markup in an element or an attribute.
-func html(_ text: String) -> String { escaped(Text(text).string) }
+func html(_ text: String) -> String { isPlainText(text) ? text : escaped(Text(text).string) }
 
 /// Escapes styled text. Each style becomes a class of the same name in page.css.
 func html(_ text: Text) -> String {
@@ -13,22 +14,6 @@ func html(_ text: Text) -> String {
         guard let name = span.style.className else { return escaped(span.string) }
         return "<span class=\"\(name)\">\(escaped(span.string))</span>"
     }.joined()
-}
-
-/// Escapes text that a script is to read back as it was, with its line breaks.
-func escaped(_ text: String) -> String {
-    var markup = ""
-    for scalar in text.unicodeScalars {
-        switch scalar {
-        case "&": markup += "&amp;"
-        case "<": markup += "&lt;"
-        case ">": markup += "&gt;"
-        case "\"": markup += "&quot;"
-        case "'": markup += "&#39;"
-        default: markup.unicodeScalars.append(scalar)
-        }
-    }
-    return markup
 }
 
 /// An attribute with a space in front, or nothing for an empty value.

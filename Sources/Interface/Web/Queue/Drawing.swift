@@ -1,3 +1,4 @@
+import SafeMarkup
 import Views
 
 /// A place in a drawing, in the units of its `viewBox`.
