@@ -172,11 +172,10 @@ def family(process: str) -> list[str]:
     return [process] + [member for child in children for member in family(child)]
 
 
-def peak_megabytes(server: int, over: threading.Event) -> float:
+def peak_megabytes(server: int, disks_before: int, over: threading.Event) -> float:
     """Counts each process's share of its pages, and the growth of disks in memory, where sandboxes keep their files."""
-    disks_before = kilobytes("/proc/meminfo", "Shmem")
     peak = 0
-    while not over.wait(2):
+    while not over.wait(1):
         processes = sum(kilobytes(f"/proc/{process}/smaps_rollup", "Pss") for process in family(str(server)))
         peak = max(peak, processes + kilobytes("/proc/meminfo", "Shmem") - disks_before)
     return peak / 1024
@@ -197,12 +196,14 @@ def measure_room(oplab: str, folder: Path, count: int) -> Load:
     over = threading.Event()
     with ThreadPoolExecutor(count + 1) as pool, open_room(oplab, folder) as (server, room):
         try:
-            memory = pool.submit(peak_megabytes, server, over)
+            disks_before = kilobytes("/proc/meminfo", "Shmem")
             first = Learner(room["url"], room["code"], "0")
             lone = [first.attempt(task) for _ in range(LONE_ROUNDS + 1) for task in (RUN, GRADE)][2:]
             learners = [first, *pool.map(lambda name: Learner(room["url"], room["code"], str(name)), range(1, count))]
             steady = list(itertools.chain.from_iterable(pool.map(Learner.keep_working, learners, range(count))))
             list(pool.map(lambda learner: learner.prepare(RUN), learners))
+            # Counting pages takes the processors from the room, so it waits until the room is at its largest.
+            memory = pool.submit(peak_megabytes, server, disks_before, over)
             all_at_once = list(pool.map(lambda learner: learner.run(RUN), learners))
         finally:
             over.set()

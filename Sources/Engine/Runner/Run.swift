@@ -15,10 +15,10 @@ package final class Run {
     private enum Interval {
         /// The sleep between two looks at the child.
         static let poll = 0.001
-        /// The sleep between looks once the child has been quiet for a while, and so the longest that an event waits to
-        /// be shown.
-        static let quietPoll = 0.004
-        static let quiet = 0.03
+        /// The sleep grows to this share of the time for which the child has been quiet.
+        static let shareOfQuietTime = 0.125
+        /// The longest sleep, and so the longest that an event waits to be shown. It is less than a screen's frame.
+        static let longestPoll = 0.012
         /// The shortest sleep while a scheduled thread makes its move, which mostly takes no longer.
         static let movePoll = 0.00003
         static let memoryCheck = 0.02
@@ -44,7 +44,7 @@ package final class Run {
     private var timeStalled = 0.0
     private var timeoutCount = TimeoutCount()
     private var eventCount = 0
-    private var lastEventTime = 0.0
+    private var lastEventTime = Clock.now
     private var contention = CPUContention()
     private var nextMemoryCheck = 0.0
 
@@ -137,6 +137,7 @@ package final class Run {
         timeoutCount.beginAgain(at: ownTime)
         contention = CPUContention(startingFrom: ProcessUse(child.id))
         watchdog.startOver()
+        lastEventTime = Clock.now
         wire_send_input(reader.wire, input)
     }
 
@@ -181,7 +182,8 @@ package final class Run {
         let isDrained = reader.isDrained
         if reader.input != .awaited, let verdict = judge(isDrained: isDrained, sawEvents: sawEvents) { return verdict }
         if sawEvents { lastEventTime = Clock.now }
-        let pause = Clock.now - lastEventTime > Interval.quiet ? Interval.quietPoll : Interval.poll
+        let grownPause = (Clock.now - lastEventTime) * Interval.shareOfQuietTime
+        let pause = min(max(grownPause, Interval.poll), Interval.longestPoll)
         if isDrained, waits { Descriptor.wait(for: pipes.map(\.reader.raw), seconds: pause) }
         return nil
     }
@@ -239,8 +241,9 @@ package final class Run {
                 pipe.close()
                 continue
             }
+            guard !bytes.isEmpty else { continue }
             reader.output.add(bytes, to: stream, like: Event(.output("", stream), time: time))
-            sawEvents = sawEvents || !bytes.isEmpty
+            sawEvents = true
         }
         return sawEvents
     }

@@ -41,7 +41,7 @@ extension ProgramRunner {
         throws
         -> Grader.FailedScenario?
     {
-        try room?.awaitTurn(for: .grading)
+        try room?.awaitTurn(for: .firstResult)
         let grading = MessageUpdate.activity(tr("Grading \(answer.name)..."))
         say(grading)
         defer { say(.activity(nil)) }

@@ -190,7 +190,7 @@ package final class ProgramRunner: SearchDelegate {
         throws
         -> Built
     {
-        try room?.awaitTurn(for: .run)
+        try room?.awaitTurn(for: .firstResult)
         let compiling = MessageUpdate.activity(tr("Compiling \(title)..."))
         say(compiling)
         defer { say(.activity(nil)) }

@@ -1,7 +1,7 @@
 /// What a learner wants a room's processors for.
 package enum TurnPurpose: Codable, Sendable {
-    case run
-    case grading
+    /// A run, or the first scenario of a grading.
+    case firstResult
     /// The scenarios that are left once the learner has seen the first one pass.
     case restOfGrading
 }

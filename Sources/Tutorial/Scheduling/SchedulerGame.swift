@@ -98,7 +98,7 @@ package final class SchedulerGame {
             try run.make(move)
         case .next: try run.make(state.suggestion ?? turn.usualMove)
         case .go:
-            try runner.room?.awaitTurn(for: .run)
+            try runner.room?.awaitTurn(for: .firstResult)
             movesBeforeGo = schedule.moves
             while let move = state.guide?.move { try run.make(move) }
             try run.finish()
@@ -119,7 +119,7 @@ package final class SchedulerGame {
     }
 
     private func restart(after moves: [Move]) throws {
-        try runner.room?.awaitTurn(for: .run)
+        try runner.room?.awaitTurn(for: .firstResult)
         if let end = run?.drop(), sendsUpdates { runner.send(.run(.dropped(end))) }
         if sendsUpdates { runner.send(.run(.style(.usual))) }
         var start = guide

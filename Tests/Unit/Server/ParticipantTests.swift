@@ -52,7 +52,7 @@ struct ParticipantTests {
     }
 
     @Test func aRunWaitsForItsTurnAndShowsItsPlace() async throws {
-        let participant = try participant(reporting: [jsonLine(Report.wantsTurn(.run))])
+        let participant = try participant(reporting: [jsonLine(Report.wantsTurn(.firstResult))])
         defer { participant.close() }
         func orders() -> String { (try? Files.text(at: "\(sandbox.home)/orders")) ?? "" }
         participant.startWorkerIfNeeded()
@@ -69,7 +69,7 @@ struct ParticipantTests {
     @Test func aReadyFromBeforeTheLatestLineDoesNotEndIt() async throws {
         let ready = jsonLine(Report.ready(linesRead: 0, language: "en", progress: LearnerProgress(), failedStep: nil))
         let participant = try participant(reporting: [
-            jsonLine(Report.wantsTurn(.run)), ready, ready, jsonLine(Report.patches([.set(.step, "last")])),
+            jsonLine(Report.wantsTurn(.firstResult)), ready, ready, jsonLine(Report.patches([.set(.step, "last")])),
         ])
         defer { participant.close() }
         try participant.enter(.line(":run"))
@@ -135,7 +135,7 @@ struct ParticipantTests {
 
     @Test func aClosedServerStartsNoWorker() {
         var phase = WorkerPhase.idle
-        let made = [WorkerPhase.Move.askForTurn(.run, at: 0), .close, .end, .start].map { phase.make($0) }
+        let made = [WorkerPhase.Move.askForTurn(.firstResult, at: 0), .close, .end, .start].map { phase.make($0) }
         #expect(made == [false, true, false, false] && phase == .closed)
     }
 }

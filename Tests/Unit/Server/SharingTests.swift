@@ -12,7 +12,7 @@ struct SharingTests {
         #expect(Supervisor.placesInLine(due: [3, 1], free: -1) == [2, 1])
     }
 
-    @Test func aGradingGivesWayOnlyToThoseWhoAskSoonAfterIt() {
+    @Test func theRestOfAGradingGivesWayOnlyToThoseWhoAskSoonAfterIt() {
         func due(after moves: [WorkerPhase.Move]) -> Double {
             var phase = WorkerPhase.busy
             for move in moves { phase.make(move) }
@@ -20,18 +20,17 @@ struct SharingTests {
             return request.due
         }
         let times = [
-            due(after: [.askForTurn(.grading, at: 0), .beginTurn(at: 30), .askForTurn(.restOfGrading, at: 31)]),
-            due(after: [.askForTurn(.grading, at: 1)]), due(after: [.askForTurn(.run, at: 1.1)]),
-            due(after: [.askForTurn(.run, at: 3)]), due(after: [.askForTurn(.run, at: 20)]),
+            due(after: [.askForTurn(.firstResult, at: 0), .beginTurn(at: 30), .askForTurn(.restOfGrading, at: 31)]),
+            due(after: [.askForTurn(.firstResult, at: 3)]), due(after: [.askForTurn(.firstResult, at: 20)]),
         ]
-        #expect(Supervisor.placesInLine(due: times, free: 0) == [4, 2, 1, 3, 5])
+        #expect(Supervisor.placesInLine(due: times, free: 0) == [2, 1, 3])
     }
 
-    @Test(arguments: [TurnPurpose.run, .grading, .restOfGrading], [TurnPurpose.run, .grading, .restOfGrading])
+    @Test(arguments: [TurnPurpose.firstResult, .restOfGrading], [TurnPurpose.firstResult, .restOfGrading])
     func onlyTheRestOfAGradingGetsASecondTurn(first: TurnPurpose, second: TurnPurpose) {
         var phase = WorkerPhase.inTurn(.init(first, at: 0), since: 0)
         let isGranted = phase.make(.askForTurn(second, at: 170))
-        #expect(isGranted == (first == .grading && second == .restOfGrading))
+        #expect(isGranted == (first == .firstResult && second == .restOfGrading))
     }
 
     @Test func aRunThatSleepsTakesNoPlaceAndOneThatSpinsBecomesHeavy() {
@@ -50,7 +49,7 @@ struct SharingTests {
     @Test func eachLimitOfTimeIsNamed() {
         var meter = Supervisor.WorkerLoad()
         meter.record(0, at: 0)
-        let request = WorkerPhase.Request(.run, at: 0)
+        let request = WorkerPhase.Request(.firstResult, at: 0)
         #expect(Supervisor.passedLimit(memory: 0, meter, .waitingForTurn(request, place: 1), at: 500) == nil)
         #expect(
             Supervisor.passedLimit(memory: 0, meter, .inTurn(request, since: 0), at: 181)?.text == "180 s for one run")

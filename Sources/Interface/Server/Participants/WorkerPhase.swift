@@ -16,12 +16,15 @@ enum WorkerPhase: Equatable {
 
     /// A request for the processors, which go to whoever is `due` first.
     struct Request: Equatable {
+        /// How long a learner who has seen a result gives way to those who have seen none.
+        private static let secondsOfGivingWay = 10.0
+
         let purpose: TurnPurpose
         let due: Double
 
         init(_ purpose: TurnPurpose, at time: Double) {
             self.purpose = purpose
-            due = time + purpose.secondsOfGivingWay
+            due = purpose == .restOfGrading ? time + Self.secondsOfGivingWay : time
         }
     }
 
@@ -40,8 +43,8 @@ enum WorkerPhase: Equatable {
         switch (self, move) {
         case (.absent, .start), (.idle, .sendInput): self = .busy
         case (.busy, .askForTurn(let purpose, let time)): self = .waitingForTurn(Request(purpose, at: time), place: 0)
-        // Only a grading gets a second turn. It counts from when it was first due, and not from the back of the line.
-        case (.inTurn(let first, _), .askForTurn(.restOfGrading, _)) where first.purpose == .grading:
+        // A second turn counts from when the first was due. There is no third, since each has its own limit of time.
+        case (.inTurn(let first, _), .askForTurn(.restOfGrading, _)) where first.purpose == .firstResult:
             self = .waitingForTurn(Request(.restOfGrading, at: first.due), place: 0)
         case (.waitingForTurn(let request, let old), .takePlace(let new)) where new != old:
             self = .waitingForTurn(request, place: new)
@@ -52,17 +55,5 @@ enum WorkerPhase: Equatable {
         default: return false
         }
         return true
-    }
-}
-
-extension TurnPurpose {
-    /// How much later than this a run may be asked for, and still go first. A run needs less work than a grading,
-    /// and a learner who has seen nothing yet goes before one who has.
-    fileprivate var secondsOfGivingWay: Double {
-        switch self {
-        case .run: 0
-        case .grading: 0.25
-        case .restOfGrading: 10
-        }
     }
 }

@@ -46,9 +46,9 @@ final class Supervisor {
 
     /// Seconds between looks at a sandbox.
     private enum Interval {
-        static let inTurn = 0.1
-        /// The interval outside a turn, when the sandbox's typed program may still be alive.
-        static let betweenTurns = 0.5
+        static let computing = 0.1
+        /// The interval while a program sleeps, in its turn or after it.
+        static let sleeping = 0.3
         /// The interval for a worker that is alone. Most are, and looking at a hundred takes time from the compiler.
         static let alone = 5.0
     }
@@ -68,7 +68,7 @@ final class Supervisor {
                 let supervisor = Supervisor()
                 var signalsSeen = 0
                 while !Cancellation.isRequested {
-                    signalsSeen = supervisorSignal.wait(seconds: Interval.inTurn / 2) { $0 != signalsSeen }
+                    signalsSeen = supervisorSignal.wait(seconds: Interval.computing / 2) { $0 != signalsSeen }
                     supervisor.look(at: participants())
                 }
             }
@@ -115,9 +115,8 @@ final class Supervisor {
         var (load, inputsSent) = loads[activity.process] ?? (WorkerLoad(), activity.worker.inputsSent)
         if inputsSent != activity.worker.inputsSent { load.beginLine() }
         defer { loads[activity.process] = (load, activity.worker.inputsSent) }
-        let isInTurn = if case .inTurn = activity.phase { true } else { false }
-        let resting = load.isAlone ? Interval.alone : Interval.betweenTurns
-        guard now - load.lastLook >= (isInTurn || load.isComputing ? Interval.inTurn : resting) else { return load }
+        let resting = load.isAlone ? Interval.alone : Interval.sleeping
+        guard now - load.lastLook >= (load.isComputing ? Interval.computing : resting) else { return load }
         let processes = ProcessUse.tree(from: activity.process)
         load.record(processes.map(\.processorSeconds).reduce(0, +), at: now)
         load.isAlone = activity.phase == .idle && processes.allSatisfy { activity.worker.ownProcesses.contains($0.id) }

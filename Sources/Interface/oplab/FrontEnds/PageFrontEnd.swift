@@ -226,9 +226,9 @@ final class PageFrontEnd: FrontEnd, RoomServices {
         return inbox.change { $0.orders.isEmpty ? nil : $0.orders.removeFirst() }
     }
 
-    /// Asks the server for a turn, and waits for it. A line needs only one, however much it runs.
+    /// Asks the server for a turn, and waits for it. However much a line runs, it asks once for each purpose.
     func awaitTurn(for purpose: TurnPurpose) throws {
-        guard turnPurpose == nil || (turnPurpose, purpose) == (.grading, .restOfGrading) else { return }
+        guard turnPurpose == nil || (turnPurpose, purpose) == (.firstResult, .restOfGrading) else { return }
         turnPurpose = purpose
         inbox.change { $0.hasTurn = false }
         report(.wantsTurn(purpose))
