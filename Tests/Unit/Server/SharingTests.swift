@@ -8,22 +8,26 @@ import Tutorial
 /// How a room shares its processors, and slows those who ask too much.
 struct SharingTests {
     @Test func turnsGoToThoseWhoAreDueFirst() {
-        #expect(Supervisor.placesInLine(due: [3, 1, 4, 2], free: 2) == [1, 0, 2, 0])
-        #expect(Supervisor.placesInLine(due: [3, 1], free: -1) == [2, 1])
+        let requests = [3, 1, 4, 2].map { WorkerPhase.Request(.firstResult, at: $0) }
+        #expect(Supervisor.placesInLine(of: requests, free: 1) == [1, 0, 2, 0])
+        #expect(Supervisor.placesInLine(of: requests, free: -1) == [3, 1, 4, 2])
+    }
+
+    @Test func theRestOfAGradingNeverTakesTheSparePlace() {
+        let requests = [WorkerPhase.Request(.restOfGrading, at: 0), WorkerPhase.Request(.firstResult, at: 1)]
+        #expect(Supervisor.placesInLine(of: requests, free: 1) == [1, 0])
+        #expect(Supervisor.placesInLine(of: requests, free: 2) == [0, 0])
     }
 
     @Test func theRestOfAGradingGivesWayOnlyToThoseWhoAskSoonAfterIt() {
-        func due(after moves: [WorkerPhase.Move]) -> Double {
-            var phase = WorkerPhase.busy
-            for move in moves { phase.make(move) }
-            guard case .waitingForTurn(let request, _) = phase else { return .infinity }
-            return request.due
-        }
-        let times = [
-            due(after: [.askForTurn(.firstResult, at: 0), .beginTurn(at: 30), .askForTurn(.restOfGrading, at: 31)]),
-            due(after: [.askForTurn(.firstResult, at: 3)]), due(after: [.askForTurn(.firstResult, at: 20)]),
-        ]
-        #expect(Supervisor.placesInLine(due: times, free: 0) == [2, 1, 3])
+        var phase = WorkerPhase.busy
+        phase.make(.askForTurn(.firstResult, at: 0))
+        phase.make(.beginTurn(at: 30))
+        phase.make(.askForTurn(.restOfGrading, at: 31))
+        let rest = WorkerPhase.Request(.restOfGrading, at: 0)
+        #expect(phase == .waitingForTurn(rest, place: 0))
+        let others = [3, 20].map { WorkerPhase.Request(.firstResult, at: $0) }
+        #expect(Supervisor.placesInLine(of: [rest] + others, free: -1) == [2, 1, 3])
     }
 
     @Test(arguments: [TurnPurpose.firstResult, .restOfGrading], [TurnPurpose.firstResult, .restOfGrading])

@@ -53,7 +53,7 @@ final class Supervisor {
         static let alone = 5.0
     }
 
-    /// How many turns may be computing at once. With more, each would only be slower.
+    /// A place for each processor. With many more turns computing at once, each would only be slower.
     private let places: Int
     private var loads: [pid_t: (load: WorkerLoad, inputsSent: Int)] = [:]
 
@@ -82,18 +82,18 @@ final class Supervisor {
         }
         let living = Set(active.map(\.activity.process))
         loads = loads.filter { living.contains($0.key) }
-        var line: [(participant: Participant, process: pid_t, due: Double)] = []
+        var line: [(participant: Participant, process: pid_t, request: WorkerPhase.Request)] = []
         var freePlaces = places
         for (participant, activity) in active {
             let load = measure(participant, activity, at: now)
             switch activity.phase {
             case .waitingForTurn where activity.isSpeaker: participant.grantTurn()
-            case .waitingForTurn(let request, _): line.append((participant, activity.process, request.due))
+            case .waitingForTurn(let request, _): line.append((participant, activity.process, request))
             case .inTurn where load.isComputing && !load.isHeavy: freePlaces -= 1
             case .inTurn, .absent, .busy, .idle, .closed: break
             }
         }
-        for (waiter, place) in zip(line, Self.placesInLine(due: line.map(\.due), free: freePlaces)) {
+        for (waiter, place) in zip(line, Self.placesInLine(of: line.map(\.request), free: freePlaces)) {
             guard place == 0 else {
                 waiter.participant.showPlaceInLine(place)
                 continue
@@ -103,11 +103,22 @@ final class Supervisor {
         }
     }
 
-    /// The place in line of each who is due at one of these times, or 0 if it is their turn.
-    static func placesInLine(due times: [Double], free: Int) -> [Int] {
-        var places = Array(repeating: 0, count: times.count)
-        let waiting = times.indices.sorted { times[$0] < times[$1] }.dropFirst(max(free, 0))
-        for (ahead, index) in waiting.enumerated() { places[index] = ahead + 1 }
+    /// The place in line of each request, or 0 if it is its turn.
+    ///
+    /// There is one place to spare for a first result, since a turn is seen to be asleep only some time after it is.
+    static func placesInLine(of requests: [WorkerPhase.Request], free: Int) -> [Int] {
+        var places = Array(repeating: 0, count: requests.count)
+        var free = free
+        var waiting = 0
+        for index in requests.indices.sorted(by: { requests[$0].due < requests[$1].due }) {
+            let spare = requests[index].purpose == .firstResult ? 1 : 0
+            if waiting == 0, free + spare > 0 {
+                free -= 1
+            } else {
+                waiting += 1
+                places[index] = waiting
+            }
+        }
         return places
     }
 
