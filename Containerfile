@@ -24,8 +24,8 @@ COPY --chown=learner:learner . .
 # This takes only what the build reads, so that a change to anything else does not start it again.
 FROM tools AS built
 COPY --chown=learner:learner Package.swift Makefile ./
-COPY --chown=learner:learner Scripts/build-step Scripts/install Scripts/install-packages Scripts/swift-packages \
-    Scripts/toolchain-folder Scripts/
+COPY --chown=learner:learner Scripts/build-step Scripts/install Scripts/install-packages Scripts/prepare-parser \
+    Scripts/swift-packages Scripts/toolchain-folder Scripts/
 COPY --chown=learner:learner Plugins Plugins
 COPY --chown=learner:learner Tests Tests
 COPY --chown=learner:learner Resources Resources

@@ -2,15 +2,17 @@
 PACKAGES := libedit-dev libcmark-dev libpng-dev libmicrohttpd-dev libqrencode-dev libjs-codemirror bubblewrap
 DIST_PACKAGES := patchelf libicu-dev libc++1
 SOURCES := Package.swift Plugins Sources Tests Lessons Resources
-SHELL_SCRIPTS := $(addprefix Scripts/,build-step collect-licences container launcher swift-packages test-platforms toolchain-folder)
+SHELL_SCRIPTS := $(addprefix Scripts/,build-step collect-licences container launcher prepare-parser swift-packages \
+	test-platforms toolchain-folder)
 PREFIX ?= /usr/local
 # Not every shell expands the ~ in PREFIX=~/.local.
 TARGET := $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
 USE_CONTAINER := $(if $(filter Linux,$(shell uname -s)),no,yes)
 LINUX_TARGETS := test-all test-platforms recordings snapshots verify lint lint-pages format dist bench picture packages
+MODULE_CACHE := $(CURDIR)/.build/modules
+export OPLAB_PARSER := $(CURDIR)/.build/parser
 # Debug information takes a third of a build's time. For a debugger, use swift build itself. The other flags skip the
 # compiler's checks of its own work, and choose the quicker linker.
-MODULE_CACHE := $(CURDIR)/.build/modules
 FRONTEND := -Xswiftc -Xfrontend -Xswiftc
 FLAGS = -debug-info-format none $(FRONTEND) -disable-llvm-verify $(FRONTEND) -sil-verify-none -Xswiftc -use-ld=lld \
 	-Xswiftc -module-cache-path -Xswiftc "$(MODULE_CACHE)" $(SWIFT_FLAGS)
@@ -106,8 +108,6 @@ picture: build
 
 packages:
 	@swift=$$(Scripts/swift-packages) && Scripts/install-packages $$swift $(PACKAGES)
-	@# The parser's modules take ten seconds to prepare, and SwiftPM leaves a processor idle while it plans the build.
-	@[ -d "$(MODULE_CACHE)" ] || { echo 'import SwiftParser' | swiftc -typecheck -module-cache-path "$(MODULE_CACHE)" \
-		-I "$$(Scripts/toolchain-folder)/lib/swift/host" - >/dev/null 2>&1 & }
+	@Scripts/prepare-parser "$(OPLAB_PARSER)" "$(MODULE_CACHE)"
 
 endif

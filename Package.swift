@@ -14,9 +14,12 @@ let parserFolder: String = {
     return line[start..<end] + "/host"
 }()
 
+/// Where the parser's interfaces are looked for. `make` names copies that are quicker to read than the toolchain's.
+let parserInterfaces: [String] = [Context.environment["OPLAB_PARSER"], parserFolder].compactMap(\.self)
+
 // Whatever imports SwiftSource must find the parser too. AsyncOperations must not have these, since SwiftPM lets no
 // package depend on a product with unsafe flags.
-let parserImport: SwiftSetting = .unsafeFlags(["-I", parserFolder])
+let parserImport: SwiftSetting = .unsafeFlags(parserInterfaces.flatMap { ["-I", $0] })
 // These checks take a tenth of the time of a run with many events. The tests, which build for debugging, keep them.
 let uncheckedAccess: SwiftSetting = .unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))
 
@@ -33,10 +36,13 @@ func settings(for module: String) -> [SwiftSetting] {
 let parserLink: LinkerSetting = .unsafeFlags(["-L", parserFolder, "-Xlinker", "-rpath", "-Xlinker", parserFolder])
 
 /// A Swift target in Sources/FOLDER/NAME. The build fails if it imports a module of this package that is not listed.
-func module(_ name: String, in folder: String, imports: [String] = [], linking: [LinkerSetting] = []) -> Target {
+func module(
+    _ name: String, in folder: String, imports: [String] = [], linking: [LinkerSetting] = [],
+    plugins: [Target.PluginUsage] = []
+) -> Target {
     .target(
         name: name, dependencies: imports.map { .target(name: $0) }, path: "Sources/\(folder)/\(name)",
-        swiftSettings: settings(for: name), linkerSettings: linking, plugins: ["BuildSteps"])
+        swiftSettings: settings(for: name), linkerSettings: linking, plugins: plugins)
 }
 
 func cModule(_ name: String, in folder: String, imports: [String] = [], links libraries: [String] = []) -> Target {
@@ -48,8 +54,7 @@ func cModule(_ name: String, in folder: String, imports: [String] = [], links li
 func tests(_ name: String, at path: String, imports: [String]) -> Target {
     .testTarget(
         name: name, dependencies: imports.map { .target(name: $0) }, path: "Tests/\(path)",
-        swiftSettings: settings(for: name),
-        plugins: ["BuildSteps"])
+        swiftSettings: settings(for: name))
 }
 
 func unitTests(of name: String, imports: [String] = []) -> Target {
@@ -90,7 +95,7 @@ let child: [Target] = [
 let model: [Target] = [
     module("SourceSpans", in: "Model"),
     module("Trace", in: "Model", imports: ["Messages", "SourceSpans"]),
-    module("Diagnosis", in: "Model", imports: ["Messages", "SourceSpans", "Trace"]),
+    module("Diagnosis", in: "Model", imports: ["Messages", "SourceSpans", "Trace"], plugins: ["BuildSteps"]),
     module("Picture", in: "Model", imports: ["Diagnosis", "Messages", "Trace"]),
     module("Course", in: "Model", imports: ["CMark", "Diagnosis", "Embedded", "Messages", "Platform", "Trace"]),
 ]
@@ -123,7 +128,7 @@ let tutorial: Target = .target(
     dependencies: [
         "Analysis", "Building", "Course", "Diagnosis", "Embedded", "Messages", "PhotoServer", "Platform", "Runner",
         "SwiftSource", "Trace",
-    ], swiftSettings: settings(for: "Tutorial"), plugins: ["BuildSteps"])
+    ], swiftSettings: settings(for: "Tutorial"))
 
 let interface: [Target] = [
     module(
@@ -160,7 +165,7 @@ let interface: [Target] = [
         dependencies: [
             "Analysis", "Building", "Course", "Diagnosis", "JSONLines", "Messages", "Platform", "Runner", "Server",
             "SwiftSource", "TerminalUI", "Trace", "Tutorial", "Views", "Web",
-        ], path: "Sources/Interface/oplab", swiftSettings: settings(for: "oplab"), plugins: ["BuildSteps"]),
+        ], path: "Sources/Interface/oplab", swiftSettings: settings(for: "oplab")),
 ]
 
 #if compiler(>=6.1)

@@ -4,7 +4,8 @@ import PackagePlugin
 /// Checks each target's imports, and writes the source that two of them need.
 ///
 /// Scripts/build-step does the work. One plugin and a shell script are used because every plugin and every Swift tool
-/// has to be compiled before the build can begin.
+/// has to be compiled before the build can begin. The plugin is also started once for each target that names it, so the
+/// imports of all are checked along with Embedded, which nearly every target needs.
 @main
 struct BuildSteps: BuildToolPlugin {
     /// The sources that oplab carries, and builds on the user's machine.
@@ -15,26 +16,33 @@ struct BuildSteps: BuildToolPlugin {
     func createBuildCommands(context: PluginContext, target: Target) throws -> [Command] {
         let root = context.package.directoryURL
         let script = root.appending(path: "Scripts/build-step")
-        func step(_ job: String, _ setting: String, on inputs: [URL]) -> Command {
+        func step(_ job: String, on inputs: [URL], arguments: [String]? = nil) -> Command {
             let output = context.pluginWorkDirectoryURL.appending(path: "\(job).swift")
             return .buildCommand(
-                displayName: "Running \(job) for \(target.name)", executable: URL(filePath: "/bin/sh"),
-                arguments: [script.path, job, output.path, setting] + inputs.map(\.path), inputFiles: inputs + [script],
+                displayName: "Running \(job)", executable: URL(filePath: "/bin/sh"),
+                arguments: [script.path, job, output.path, root.path] + (arguments ?? inputs.map(\.path)),
+                inputFiles: inputs + [script],
                 outputFiles: [output])
         }
 
-        let sources = target.sourceModule?.sourceFiles(withSuffix: "swift").map(\.url) ?? []
-        let undeclared = undeclaredModules(of: target, in: context.package).joined(separator: "|")
-        var steps = [step("check-imports", undeclared, on: sources)]
-        if target.name == "Embedded" {
-            steps.append(step("embed", root.path, on: files(in: ["Lessons", "Resources"] + childFolders, of: root)))
-            steps.append(step("fingerprint", root.path, on: files(in: childFolders + builderFolders, of: root)))
+        guard target.name == "Embedded" else {
+            let rules = sources(of: target).filter { $0.deletingLastPathComponent().lastPathComponent == "Rules" }
+            return [step("list-rules", on: rules.sorted { $0.path < $1.path })]
         }
-        if target.name == "Diagnosis" {
-            let rules = sources.filter { $0.deletingLastPathComponent().lastPathComponent == "Rules" }
-            steps.append(step("list-rules", root.path, on: rules.sorted { $0.path < $1.path }))
+        let targets = context.package.targets
+        let checks = targets.flatMap { target in
+            let undeclared = undeclaredModules(of: target, in: context.package).joined(separator: "|")
+            return ["modules=\(undeclared)"] + sources(of: target).map(\.path)
         }
-        return steps
+        return [
+            step("check-imports", on: targets.flatMap(sources), arguments: checks),
+            step("embed", on: files(in: ["Lessons", "Resources"] + childFolders, of: root)),
+            step("fingerprint", on: files(in: childFolders + builderFolders, of: root)),
+        ]
+    }
+
+    private func sources(of target: Target) -> [URL] {
+        target.sourceModule?.sourceFiles(withSuffix: "swift").map(\.url) ?? []
     }
 
     /// The modules that a target may not import. SwiftPM lets it import whatever happens to have been built, and
