@@ -179,7 +179,9 @@ let libraryTests: [Target] = library.map { unitTests(of: $0.name) }
 let buildPlugin: Target = .plugin(name: "BuildSteps", capability: .buildTool())
 
 let testTiers: [Target] = [
-    tests("TestSupport", at: "TestSupport", imports: ["Course", "Diagnosis", "Platform", "Processes", "Trace"]),
+    tests(
+        "TestSupport", at: "TestSupport",
+        imports: ["Course", "Diagnosis", "Messages", "Platform", "Processes", "Trace"]),
     unitTests(of: "Messages", imports: ["Platform"]),
     unitTests(of: "Platform", imports: ["Messages"]),
     unitTests(of: "HTTP"),

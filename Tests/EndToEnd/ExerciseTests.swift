@@ -21,7 +21,7 @@ struct ExerciseTests {
     var state: LearnerProgress.State? { get throws { try savedProgress(sandbox.progressPath).steps[address] } }
 
     @Test func everyLessonHasAnExercise() throws {
-        let counts = try Course(folder: .builtIn).lessons.map { $0.steps.count { $0.exercise != nil } }
+        let counts = try Course.builtIn.lessons.map { $0.steps.count { $0.exercise != nil } }
         #expect(!counts.isEmpty && !counts.contains(0))
     }
 

@@ -107,7 +107,7 @@ struct ExperimentTests {
 
     @Test(.slow, arguments: firstLessons)
     func whatALessonGivesToTypeRuns(_ id: String) async throws {
-        let course = try Course(folder: .builtIn)
+        let course = try Course.builtIn
         let steps = course.lessons[try course.position(id).lesson].steps.filter { !$0.typed.isEmpty }
         let step = try #require(steps.first)
         let result = try await sandbox.oplab(

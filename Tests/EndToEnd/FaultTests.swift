@@ -20,7 +20,7 @@ struct FaultTests {
 
     @Test(.slow) func beingKilledWhileSavingLeavesWholeProgress() async throws {
         let script = try sandbox.write("script", String(repeating: "skip\nback\n", count: 5000))
-        let course = try Course(folder: .builtIn)
+        let course = try Course.builtIn
         let keys = course.positions.map(course.key)
         for round in 0..<12 {
             let input = Descriptor(open(script, O_RDONLY | O_CLOEXEC))

@@ -15,7 +15,7 @@ struct LanguageTests {
     init() throws { sandbox = try Sandbox() }
 
     @Test func everyLessonAndFindingIsTranslated() async throws {
-        for lesson in try Course(folder: .builtIn).lessons {
+        for lesson in try Course.builtIn.lessons {
             #expect(try lesson.translation(into: Language(named: "ko")) != nil)
         }
         let stories = try await sandbox.oplab("explain", "--json", "--lang", "ko").output.split(separator: "\n")

@@ -8,7 +8,7 @@ import Trace
 
 /// Each puzzle of the course: its step's key, and the keys that win it.
 func coursePuzzles() throws -> [(step: String, keys: [String])] {
-    let course = try Course(folder: .builtIn)
+    let course = try Course.builtIn
     let puzzles = try course.positions.compactMap { position -> (step: String, keys: [String])? in
         guard let puzzle = course[position].exercise?.puzzle else { return nil }
         return (course.key(position), try Schedule(puzzle.solution).moves.map { $0.thread.map(String.init) ?? "w" })

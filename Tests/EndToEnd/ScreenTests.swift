@@ -10,7 +10,7 @@ struct ScreenTests {
     @Test(arguments: firstLessons)
     func aLessonLooksAsRecorded(_ id: String) async throws {
         let sandbox = try Sandbox()
-        let course = try Course(folder: .builtIn)
+        let course = try Course.builtIn
         let terminal = try await PseudoTerminal(sandbox, "open", id)
         var screens = [try await terminal.prompt()]
         for step in course.lessons[try course.position(id).lesson].steps {

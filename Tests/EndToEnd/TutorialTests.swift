@@ -20,7 +20,7 @@ struct TutorialTests {
 
     init() throws {
         sandbox = try Sandbox()
-        course = try Course(folder: .builtIn)
+        course = try Course.builtIn
     }
 
     func steps(of id: String) throws -> [Step] { course.lessons[try course.position(id).lesson].steps }

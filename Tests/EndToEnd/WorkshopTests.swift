@@ -12,7 +12,7 @@ struct WorkshopTests {
     init() throws { sandbox = try Sandbox() }
 
     @Test func theTracksHaveTheirLengthsAndCutPoints() throws {
-        let tracks = try Course(folder: .builtIn).tracks()
+        let tracks = try Course.builtIn.tracks()
         #expect(tracks.map(\.minutes) == [15, 90, 240, 90])
         #expect(tracks.allSatisfy { $0.slots.contains(where: \.isCuttable) })
     }

@@ -1,3 +1,6 @@
+import Course
+import Messages
+
 /// A pack of one lesson, `mine`, with a prediction at the step `first` and an exercise at `double`.
 let releasedPack = "\(repository)/Tests/Released/pack"
 
@@ -64,3 +67,10 @@ private let sampleLesson = """
     The block prints whatever it was given.
 
     """
+
+extension Course {
+    private static let shared = Result { try Language.$current.withValue(.english) { try Course(folder: .builtIn) } }
+
+    /// The course in English. It is read once, since that takes longer than most tests do.
+    static var builtIn: Course { get throws { try shared.get() } }
+}

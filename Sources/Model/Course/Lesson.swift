@@ -62,8 +62,8 @@ package struct Step: Sendable {
     package var experiments: [Experiment] = []
     /// The earlier steps that this step's text relies on, each as an id or as `lesson/id`.
     package var needs: [String] = []
-    /// A hash of the words of the step's Markdown, by which an outdated translation is detected.
-    package var fingerprint: String = ""
+    /// The lines of the lesson's file that the step was read from.
+    var markdown: ArraySlice<Substring> = []
     /// In a translation, the fingerprint of the English step that it was made from.
     package var source: String?
 

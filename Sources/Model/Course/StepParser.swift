@@ -1,13 +1,9 @@
 import CMark
 import Messages
-import Platform
 import Trace
 
 // The part of the lesson parser that reads one step.
 extension LessonParser {
-    /// The length of a step's fingerprint, which is short enough to copy into a translation by hand.
-    private static let fingerprintLength = 8
-
     private var isAtExperiment: Bool { supportsExhibits && nodes.first?.comment == "experiment" }
 
     /// Reads from just below a `##` heading up to the next one.
@@ -18,7 +14,7 @@ extension LessonParser {
             step.experiments.append(try experiment(of: &step))
         }
         line = step.line
-        step.fingerprint = fingerprintOfStep(beginningAt: step.line)
+        step.markdown = linesOfStep(beginningAt: step.line)
         try Self.validate(step)
         return step
     }
@@ -71,12 +67,11 @@ extension LessonParser {
             claims: part.claims, reason: part.closing)
     }
 
-    /// The fingerprint of the step that has just been read. Only its words count, so rewrapping does not change it.
-    private func fingerprintOfStep(beginningAt firstLine: Int) -> String {
+    /// The lines of the step that has just been read.
+    private func linesOfStep(beginningAt firstLine: Int) -> ArraySlice<Substring> {
         let nextHeadingLine = nodes.first?.line ?? .max
         let end = min(nextHeadingLine - 1, lines.count)
-        let words = lines[min(firstLine - 1, end)..<end].flatMap { $0.split(whereSeparator: \.isWhitespace) }
-        return String(fingerprint(words.map(String.init)).suffix(Self.fingerprintLength))
+        return lines[min(firstLine - 1, end)..<end]
     }
 
     /// Throws if the step lacks a part, or has parts that do not go together.

@@ -85,3 +85,14 @@ extension Exercise {
             + scenarios.map { "\($0.name) \($0.kind) \($0.explores) \($0.sanitize) \($0.timeout) \($0.waitLimit ?? 0)" }
     }
 }
+
+extension Step {
+    /// Short enough to copy into a translation by hand.
+    private static let fingerprintLength = 8
+
+    /// A hash by which an outdated translation is detected. Only the words count, so rewrapping does not change it.
+    package var fingerprint: String {
+        let words = markdown.flatMap { $0.split { $0.isWhitespace } }
+        return String(Platform.fingerprint(words.map(String.init)).suffix(Self.fingerprintLength))
+    }
+}

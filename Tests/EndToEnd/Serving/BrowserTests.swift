@@ -14,7 +14,7 @@ struct BrowserTests {
 
     init() async throws {
         sandbox = try Sandbox()
-        course = try Course(folder: .builtIn)
+        course = try Course.builtIn
         browser = try await Browser(sandbox)
     }
 

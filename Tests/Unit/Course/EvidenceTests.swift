@@ -71,7 +71,7 @@ struct EvidenceTests {
 
     @Test(arguments: Language.all)
     func everyTermIsExplainedAndTaught(in language: Language) throws {
-        let course = try Course(folder: .builtIn)
+        let course = try Course.builtIn
         let english = try Term.all()
         let terms = try Language.$current.withValue(language) { try Term.all() }
         try #require(terms.contains { $0.isNamed("max concurrent operation count") })

@@ -62,7 +62,7 @@ struct LessonFormatTests {
 
     @Test func luckIsEveryPairThatNothingOrders() throws {
         let prediction = try #require(
-            try Course(folder: .builtIn).lessons[2].steps.first { $0.id == "narrow" }?.prediction)
+            try Course.builtIn.lessons[2].steps.first { $0.id == "narrow" }?.prediction)
         func finish(_ op: String) -> Event { Event(.kvo(Change(.did, "isFinished", value: true)), op: op) }
         let run = [
             finish("Sum#1"), Event(.output("2 + 3 = 5", .stdout)), finish("Sum#2"),
@@ -96,7 +96,7 @@ struct LessonFormatTests {
 
     @Test(arguments: ["B", "b)", "(b)", "2", "2.", " b "])
     func aChoiceIsTakenAsTyped(_ typed: String) throws {
-        let prediction = try #require(try Course(folder: .builtIn).lessons[0].steps.compactMap(\.prediction).first)
+        let prediction = try #require(try Course.builtIn.lessons[0].steps.compactMap(\.prediction).first)
         #expect(prediction.answer(from: typed) == [1])
     }
 

@@ -1,10 +1,12 @@
 import Course
 import Testing
 
+@testable import TestSupport
+
 struct VoteSplitTests {
     let course: Course
 
-    init() throws { course = try Course(folder: .builtIn) }
+    init() throws { course = try Course.builtIn }
 
     func learner(at key: String, first: [Int]?, second: [Int]? = nil, happened: [Int]? = nil) -> LearnerSummary {
         var (attendance, votes) = (Attendance(), Attendance.Votes())

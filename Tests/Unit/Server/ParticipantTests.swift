@@ -24,7 +24,7 @@ struct ParticipantTests {
         try Files.write(lines.flatMap(\.self), to: "\(sandbox.home)/reports")
         let script = "cat \"$0/reports\"; cat >\"$0/orders\""
         let files = LearnerFiles(
-            in: WorkFolder(path: sandbox.home), course: try Course(folder: .builtIn), isInRoom: true)
+            in: WorkFolder(path: sandbox.home), course: try Course.builtIn, isInRoom: true)
         let launch = WorkerLaunch(command: ["/bin/sh", "-c", script, sandbox.home], kind: .room)
         return Participant(launch: launch, language: .english, files: files, record: nil, supervisorSignal: Monitor(0))
     }
@@ -98,7 +98,7 @@ struct ParticipantTests {
     }
 
     @Test func progressThatCouldNotBeWrittenIsWrittenWithTheNextReport() throws {
-        let (course, folder) = (try Course(folder: .builtIn), "\(sandbox.home)/learner")
+        let (course, folder) = (try Course.builtIn, "\(sandbox.home)/learner")
         let record = try LearnerRecord(name: "Ada", in: folder, course: course)
         var progress = LearnerProgress()
         progress.current = course.key(course.positions[1])

@@ -4,6 +4,7 @@ import Testing
 import Tutorial
 
 @testable import Server
+@testable import TestSupport
 
 /// How a room shares its processors, and slows those who ask too much.
 struct SharingTests {
@@ -80,7 +81,7 @@ struct SharingTests {
     }
 
     @Test func onlyWhatTheCourseCouldHaveGivenIsKeptOfReportedProgress() throws {
-        let course = try Course(folder: .builtIn)
+        let course = try Course.builtIn
         let (question, exercise) = ("forgotten-finish/hang", "forgotten-finish/every-path")
         var reported = LearnerProgress()
         reported.current = "../elsewhere"

@@ -10,7 +10,7 @@ struct TalkTests {
     let demo: Track
 
     init() throws {
-        course = try Course(folder: .builtIn)
+        course = try Course.builtIn
         demo = try course.track(named: "demo")
     }
 

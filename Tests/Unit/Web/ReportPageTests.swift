@@ -2,8 +2,10 @@ import Course
 import Testing
 import Web
 
+@testable import TestSupport
+
 @Test func theReportHasTheTimeAgainstThePlanAndTheCommonestFindings() throws {
-    let course = try Course(folder: .builtIn)
+    let course = try Course.builtIn
     let key = "forgotten-finish/every-path"
     let learners = [(500.0, ["never-finished"]), (610, ["never-finished", "deadlock"]), (900, [])].map {
         seconds, codes in
