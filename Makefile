@@ -52,6 +52,8 @@ JOBS := $(shell echo $$(($$(nproc) + 1)))
 # These compile each module on its own and in one job. The last lets optimized and plain modules share the C headers
 # that the compiler has prepared.
 QUICK_FLAGS := $(addprefix -Xswiftc ,-disable-cmo -no-emit-module-separately-wmo -Xcc -Os)
+# These passes of the optimizer are for tight loops, of which oplab has few.
+QUICK_FLAGS += $(addprefix -Xswiftc ,-Xllvm -sil-disable-pass=arc-sequence-opts,loop-invariant-code-motion,bcopts)
 # Each batch of files reads its whole module again, and nothing here uses an index of the toolchain's modules.
 DEBUG_FLAGS := $(addprefix -Xswiftc ,-driver-batch-count $(shell nproc) -index-ignore-system-modules)
 TEST_FLAGS = $(FLAGS) $(DEBUG_FLAGS) $(if $(FILTER),--filter '$(FILTER)') $(if $(SKIP),--skip '$(SKIP)')

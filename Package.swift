@@ -101,7 +101,8 @@ let model: [Target] = [
 ]
 
 let engine: [Target] = [
-    module("SwiftSource", in: "Engine", imports: ["Messages", "SourceSpans"], linking: [parserLink]),
+    // This lists Trace only to be built after it, when a processor is idle.
+    module("SwiftSource", in: "Engine", imports: ["Messages", "SourceSpans", "Trace"], linking: [parserLink]),
     module("PhotoServer", in: "Engine", imports: ["CLabPhotos", "HTTP", "Messages", "Platform"]),
     module(
         "Building", in: "Engine",
@@ -189,7 +190,7 @@ let testTiers: [Target] = [
     unitTests(of: "Diagnosis", imports: ["Messages", "SourceSpans", "Trace"]),
     unitTests(of: "Course", imports: ["Messages", "Platform", "Trace", "Views"]),
     unitTests(of: "SwiftSource", imports: ["Messages", "SourceSpans"]),
-    unitTests(of: "Building", imports: ["Messages", "Platform", "SwiftSource"]),
+    unitTests(of: "Building", imports: ["Messages", "Platform", "SwiftSource", "Trace"]),
     unitTests(of: "Runner", imports: ["Building", "Platform", "Processes", "Trace", "Watching"]),
     unitTests(of: "Analysis", imports: ["Course", "Messages", "Platform", "SwiftSource", "Trace"]),
     unitTests(of: "Tutorial", imports: ["Building", "Course", "Messages", "Platform", "Trace"]),

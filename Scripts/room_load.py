@@ -19,7 +19,6 @@ from urllib.parse import urlsplit
 
 LESSONS: Path = Path(__file__).resolve().parent.parent / "Lessons"
 PAUSE_SECONDS: float = 20
-TURNS_EACH: int = 6
 LONE_ROUNDS: int = 9
 # Longer than the server lets a run take, so that the benchmark ends even if the server does not answer.
 PATIENCE_SECONDS: float = 240
@@ -32,6 +31,8 @@ class Task(NamedTuple):
     # The area of the page in which the first row comes, and what that row's markup holds.
     first_row: tuple[str, str]
     right_result: str
+    # The line that each edit adds, with a place for a number that no other edit has.
+    edit: str = "// edit {}"
 
 
 RUN: Task = Task("state-tracking/four-notifications", None, ("rows run", "<tr class="), "outcome completed")
@@ -41,6 +42,9 @@ GRADE: Task = Task(
     ("results", "pass"),
     "Passed.",
 )
+# This has the scenarios compiled again. About a third of the course's solutions change a declaration.
+GRADE_DECLARING: Task = GRADE._replace(edit="func edit{}() {{}}")
+TURNS: tuple[Task, ...] = (RUN, GRADE, RUN, GRADE, RUN, GRADE_DECLARING)
 
 
 class Attempt(NamedTuple):
@@ -130,7 +134,7 @@ class Learner(Page):
         """Edits the file, so that the run to come is not in the cache."""
         self.enter(f":open {task.step}")
         file = self.ask(self.connection, f"/file?step={task.step}")
-        text = f"{task.answer or file['text']}// edit {next(self.edits)}\n"
+        text = f"{task.answer or file['text']}{task.edit.format(next(self.edits))}\n"
         self.ask(self.connection, "/file", {"step": task.step, "text": text, "base": file["version"]})
 
     def run(self, task: Task) -> Attempt:
@@ -151,9 +155,9 @@ class Learner(Page):
         chance = random.Random(seed)
         start = time.perf_counter()
         attempts: list[Attempt] = []
-        for turn in range(TURNS_EACH):
+        for turn in range(len(TURNS)):
             time.sleep(max(start + (turn + chance.random()) * PAUSE_SECONDS - time.perf_counter(), 0))
-            attempts.append(self.attempt((RUN, GRADE)[(seed + turn) % 2]))
+            attempts.append(self.attempt(TURNS[(seed + turn) % len(TURNS)]))
         return attempts
 
 
@@ -198,11 +202,12 @@ def measure_room(oplab: str, folder: Path, count: int) -> Load:
         try:
             disks_before = kilobytes("/proc/meminfo", "Shmem")
             first = Learner(room["url"], room["code"], "0")
-            lone = [first.attempt(task) for _ in range(LONE_ROUNDS + 1) for task in (RUN, GRADE)][2:]
+            tasks = (RUN, GRADE, GRADE_DECLARING)
+            lone = [first.attempt(task) for _ in range(LONE_ROUNDS + 1) for task in tasks][len(tasks) :]
             learners = [first, *pool.map(lambda name: Learner(room["url"], room["code"], str(name)), range(1, count))]
             steady = list(itertools.chain.from_iterable(pool.map(Learner.keep_working, learners, range(count))))
             list(pool.map(lambda learner: learner.prepare(RUN), learners))
-            # Counting pages takes the processors from the room, so it waits until the room is at its largest.
+            # Counting pages takes the processors from the room, so it waits until the timed work is over.
             memory = pool.submit(peak_megabytes, server, disks_before, over)
             all_at_once = list(pool.map(lambda learner: learner.run(RUN), learners))
         finally:

@@ -25,10 +25,11 @@ struct BuildSteps: BuildToolPlugin {
                 outputFiles: [output])
         }
 
-        guard target.name == "Embedded" else {
+        if target.name == "Diagnosis" {
             let rules = sources(of: target).filter { $0.deletingLastPathComponent().lastPathComponent == "Rules" }
             return [step("list-rules", on: rules.sorted { $0.path < $1.path })]
         }
+        guard target.name == "Embedded" else { return [] }
         let targets = context.package.targets
         let checks = targets.flatMap { target in
             let undeclared = undeclaredModules(of: target, in: context.package).joined(separator: "|")

@@ -55,7 +55,7 @@ struct ExerciseTests {
         #expect(try await sandbox.oplab("open", "1.8", input: "run\n").said.contains(reason))
     }
 
-    /// The scenarios are compiled once for the first two answers. The third moves the property that they read.
+    /// The first two answers have the same declarations. The third moves the property that the scenarios read.
     @Test(.slow) func eachAnswerIsGradedAsItIsWritten() async throws {
         let wrong = solution.replacing("Int(text)", with: "0")
         let moved = solution.replacing("    let key: String", with: "    let added = (7, 7, 7)\n    let key: String")

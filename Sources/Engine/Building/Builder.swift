@@ -58,8 +58,8 @@ package struct Builder: Sendable {
                 of: program, watched: true, in: folder, toolchain, probe: probe, announce: announce)
             announce(.program)
             var traits = Executable.Traits(of: compilation.prepared)
-            let (hasLines, warnings) = try compilation.run(
-                sanitize: sanitize, harness: Harness(of: compilation, builder: self))
+            let (hasLines, warnings) = try compile(compilation, sanitize: sanitize)
+            try compilation.link()
             traits.warnings = warnings
             if !hasLines {
                 traits.notes.append(
@@ -76,6 +76,17 @@ package struct Builder: Sendable {
         return Executable(
             program: program, traits: traits, host: try (sanitize ? sanitizingHost(probe: probe) : probe) + "/host",
             library: "\(folder)/\(Compilation.libraryName)", libraryFolders: libraryFolders, isSanitized: sanitize)
+    }
+
+    /// -pc-macro is a hidden flag, so a program that it trips over is compiled without it, and so without lines.
+    private func compile(_ compilation: Compilation, sanitize: Bool) throws
+        -> (hasLines: Bool, warnings: [CompileFailure.Diagnostic])
+    {
+        let flags = sanitize ? ["-sanitize=thread", "-gline-tables-only"] : []
+        let marking = flags + [Compilation.markingStatements]
+        let marked = try Harness(of: compilation, builder: self)?.compile(marking) ?? compilation.compile(marking)
+        if case .success(let warnings) = marked { return (true, warnings) }
+        return (false, try compilation.compile(flags).get())
     }
 
     /// Throws unless the program builds in Swift 6 mode without a warning. With `underBothDefaults`, it must also do so

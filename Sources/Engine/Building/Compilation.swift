@@ -65,28 +65,16 @@ struct Compilation {
         program.ownFileCount == 1 && program.modules.isEmpty ? prepared.files.first { $0.source == 0 }?.name : nil
     }
 
-    /// Compiles and links the program. -pc-macro is a hidden flag, so a program that it trips over still runs, without
-    /// lines.
-    func run(sanitize: Bool, harness: Harness?) throws -> (hasLines: Bool, warnings: [CompileFailure.Diagnostic]) {
-        let flags = sanitize ? ["-sanitize=thread", "-gline-tables-only"] : []
-        let marking = flags + [Self.markingStatements]
-        if case .success(let warnings) = try? harness?.compile(self, flags: marking) ?? compile(marking) {
-            try link(byFile: harness != nil)
-            return (true, warnings)
-        }
-        try Cancellation.check()
-        let warnings = try compile(flags).get()
-        try link()
-        return (false, warnings)
-    }
-
     /// Compiles the objects that `link` takes: one for each module, or with `only` one for each of those files.
     func compile(_ flags: [String], only files: [String] = []) throws -> Outcome {
         let result = try runFrontend(only: files) { stage in
             let objects = files.isEmpty ? [stage.object] : files.map(Self.object)
             return ["-c"] + objects.flatMap { ["-o", $0] } + flags
         }
-        guard result.succeeded else { return .failure(failure(result.output)) }
+        guard result.succeeded else {
+            removeObjects()
+            return .failure(failure(result.output))
+        }
         return .success(ownWarnings(in: result.output))
     }
 
@@ -170,12 +158,14 @@ struct Compilation {
 
     private func removeSources() { for file in prepared.files { unlink("\(folder)/\(file.name)") } }
 
-    /// Links the objects of the modules, or with `byFile` those of the files.
-    func link(byFile: Bool = false) throws {
-        let objects = byFile ? prepared.files.map { Self.object(of: $0.name) } : stages.map(\.object)
+    private var objects: [String] { Files.names(in: folder).filter { $0.hasSuffix(".o") } }
+
+    private func removeObjects() { for object in objects { unlink("\(folder)/\(object)") } }
+
+    func link() throws {
         defer {
             removeSources()
-            for name in Files.names(in: folder) where name.hasSuffix(".o") { unlink("\(folder)/\(name)") }
+            removeObjects()
         }
         let command: [[String]] = [
             [

@@ -5,39 +5,45 @@ import SwiftSource
 ///
 /// They take half the time of compiling. Their objects are cached, and serve until that file's declarations change.
 struct Harness {
+    private let compilation: Compilation
     private let ownFile: String
     private let builder: Builder
 
     /// Fails unless the program is one module, with one file of the user's own.
     init?(of compilation: Compilation, builder: Builder) {
         guard let ownFile = compilation.ownFile else { return nil }
+        self.compilation = compilation
         self.ownFile = ownFile
         self.builder = builder
     }
 
     /// Compiles the user's file, and the others too unless they are cached. Each gets an object of its own.
-    func compile(_ compilation: Compilation, flags: [String]) throws -> Compilation.Outcome {
+    func compile(_ flags: [String]) throws -> Compilation.Outcome {
         let prepared = compilation.prepared
-        let all = prepared.files.map(\.name)
-        let objects = all.filter { $0 != ownFile }.map(Compilation.object)
         let parts: [[String]] = [
             prepared.files.flatMap { [$0.name, $0.name == ownFile ? interface(of: $0.text) : $0.text] },
             prepared.implicitImports, compilation.program.settings.cacheKey, flags,
         ]
         let key = parts.flatMap(\.self)
-        if let cached = builder.existingEntry("harness", key) {
-            for object in objects { try copy("\(cached)/\(object)", to: "\(compilation.folder)/\(object)") }
+        // The cache only saves time, so an entry that cannot be read or written is no reason to fail.
+        if let cached = builder.existingEntry("harness", key),
+            (try? copyObjects(from: cached, to: compilation.folder)) != nil
+        {
             return try compilation.compile(flags, only: [ownFile])
         }
-        let outcome = try compilation.compile(flags, only: all)
-        guard case .success = outcome else { return outcome }
-        _ = try builder.entry("harness", key) { folder, _ in
-            for object in objects { try copy("\(compilation.folder)/\(object)", to: "\(folder)/\(object)") }
+        let outcome = try compilation.compile(flags, only: prepared.files.map(\.name))
+        if case .success = outcome {
+            _ = try? builder.entry("harness", key) { folder, _ in
+                try copyObjects(from: compilation.folder, to: folder)
+            }
         }
         return outcome
     }
 
-    private func copy(_ source: String, to target: String) throws {
-        try Files.write(Files.bytes(at: source), to: target, durably: false)
+    private func copyObjects(from source: String, to target: String) throws {
+        for file in compilation.prepared.files where file.name != ownFile {
+            let object = Compilation.object(of: file.name)
+            try Files.write(Files.bytes(at: "\(source)/\(object)"), to: "\(target)/\(object)", durably: false)
+        }
     }
 }

@@ -29,6 +29,8 @@ struct SharingTests {
         #expect(phase == .waitingForTurn(rest, place: 0))
         let others = [3, 20].map { WorkerPhase.Request(.firstResult, at: $0) }
         #expect(Supervisor.placesInLine(of: [rest] + others, free: -1) == [2, 1, 3])
+        #expect(Supervisor.placesInLine(of: [rest] + others, free: 0) == [1, 0, 2])
+        #expect(Supervisor.placesInLine(of: [rest, others[1]], free: 0) == [1, 2])
     }
 
     @Test(arguments: [TurnPurpose.firstResult, .restOfGrading], [TurnPurpose.firstResult, .restOfGrading])

@@ -21,6 +21,8 @@ struct InterfaceTests {
         ("var a = 0 { didSet { b() } }", "var a = 0 { didSet { b(oldValue) } }"),
         ("actor A { init(b: Int) {} }", "actor A { init(b: Int) { self.init() } }"),
         ("func a() -> some Equatable { 1 }", "func a() -> some Equatable { true }"),
+        ("var a = 0 { didSet { func b() {} } }", "var a = 0 { didSet { func b() { _ = oldValue } } }"),
+        ("let a = b... + c", "let a = b ... +c"),
         ("let a = b(1)", "let a = b\n(1)"),
     ])
     func whatDecidesATypeOrACallStays(_ before: String, _ after: String) {

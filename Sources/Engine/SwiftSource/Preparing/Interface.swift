@@ -19,8 +19,9 @@ private final class InterfaceReader: SyntaxVisitor {
     private(set) var hasOpaqueType = false
 
     override func visit(_ token: TokenSyntax) -> SyntaxVisitorContinueKind {
-        // A line break can change what two tokens mean.
-        text += (token.leadingTrivia.contains(where: \.isNewline) ? "\n" : " ") + token.text
+        // A line break or a space can change what two tokens mean.
+        if token.leadingTrivia.contains(where: \.isNewline) { text += "\n" }
+        text += token.trailingTrivia.isEmpty ? token.text : token.text + " "
         if token.tokenKind == .keyword(.some) { hasOpaqueType = true }
         return .skipChildren
     }
@@ -30,15 +31,13 @@ private final class InterfaceReader: SyntaxVisitor {
     override func visit(_ body: CodeBlockSyntax) -> SyntaxVisitorContinueKind {
         let accessor = body.parent?.as(AccessorDeclSyntax.self)?.accessorSpecifier.text
         let isLeftOut = body.parent?.is(FunctionDeclSyntax.self) == true || accessor == "get" || accessor == "set"
-        return isLeftOut ? leaveOutBody() : .visitChildren
+        text += isLeftOut ? "{}" : body.trimmedDescription
+        return .skipChildren
     }
 
     override func visit(_ block: AccessorBlockSyntax) -> SyntaxVisitorContinueKind {
-        if case .getter = block.accessors { leaveOutBody() } else { .visitChildren }
-    }
-
-    private func leaveOutBody() -> SyntaxVisitorContinueKind {
-        text += " {}"
+        guard case .getter = block.accessors else { return .visitChildren }
+        text += "{}"
         return .skipChildren
     }
 }

@@ -87,7 +87,9 @@ final class Supervisor {
         for (participant, activity) in active {
             let load = measure(participant, activity, at: now)
             switch activity.phase {
-            case .waitingForTurn where activity.isSpeaker: participant.grantTurn()
+            case .waitingForTurn where activity.isSpeaker:
+                freePlaces -= 1
+                grantTurn(to: participant, activity.process, at: now)
             case .waitingForTurn(let request, _): line.append((participant, activity.process, request))
             case .inTurn where load.isComputing && !load.isHeavy: freePlaces -= 1
             case .inTurn, .absent, .busy, .idle, .closed: break
@@ -98,14 +100,19 @@ final class Supervisor {
                 waiter.participant.showPlaceInLine(place)
                 continue
             }
-            loads[waiter.process]?.load.beginTurn(at: now)
-            waiter.participant.grantTurn()
+            grantTurn(to: waiter.participant, waiter.process, at: now)
         }
+    }
+
+    private func grantTurn(to participant: Participant, _ process: pid_t, at now: Double) {
+        loads[process]?.load.beginTurn(at: now)
+        participant.grantTurn()
     }
 
     /// The place in line of each request, or 0 if it is its turn.
     ///
     /// There is one place to spare for a first result, since a turn is seen to be asleep only some time after it is.
+    /// Nobody takes it ahead of someone who was due earlier, who might then wait for good.
     static func placesInLine(of requests: [WorkerPhase.Request], free: Int) -> [Int] {
         var places = Array(repeating: 0, count: requests.count)
         var free = free
