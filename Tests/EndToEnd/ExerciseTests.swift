@@ -65,6 +65,12 @@ struct ExerciseTests {
         }
     }
 
+    @Test(.slow) func aBraceThatIsNeverClosedIsReportedAtTheLastLine() async throws {
+        try sandbox.write("oplab-work/\(address).swift", "func open() {\n    print(1)\n")
+        let said = try await sandbox.oplab("open", address, input: "run\n").said
+        #expect(said.contains("every-path.swift:2") && !said.contains("The scenarios cannot use"))
+    }
+
     @Test(.slow) func anAnswerThatDoesNotCompileLeavesNoStaleRun() async throws {
         sandbox.environment["EDITOR"] = "cp \(try sandbox.write("answer", "let broken: Int = true"))"
         let said = try await sandbox.oplab("open", address, input: "run\nedit\ntimeline\nexplain\n").said

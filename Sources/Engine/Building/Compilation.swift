@@ -216,7 +216,7 @@ struct Compilation {
             let fields = line[..<marker.lowerBound].split(separator: ":")
             guard fields.count >= 3, let column = Int(fields[fields.count - 1]),
                 let number = Int(fields[fields.count - 2]),
-                let origin = prepared.lineMap.origin(file: fields.dropLast(2).joined(separator: ":"), line: number)
+                let origin = prepared.origin(file: fields.dropLast(2).joined(separator: ":"), line: number)
             else { continue }
             let place =
                 program.sources.indices.contains(origin.file) ? Place(file: origin.file, line: origin.line) : nil

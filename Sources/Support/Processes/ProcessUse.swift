@@ -9,6 +9,8 @@ package struct ProcessUse: Sendable {
     package let processorSeconds: Double
     /// The process's resident memory, not counting mapped files.
     package let memoryBytes: Int
+    /// Whether its first thread is running, or only waits for a processor.
+    package let isRunnable: Bool
     private let threads: [pid_t]
 
     /// The usage of a process and of each of its descendants.
@@ -26,6 +28,7 @@ package struct ProcessUse: Sendable {
         let timeFields = 11...14
         guard fields.count > timeFields.upperBound else { return nil }
         self.id = id
+        isRunnable = stat?.starts(with: " R".utf8) == true
         processorSeconds = Double(fields[timeFields].reduce(0, +)) / Double(sysconf(Int32(_SC_CLK_TCK)))
         let status = procFields("/proc/\(id)/status")
         let kilobytes = zip(status, status.dropFirst()).filter { $0.0 == "RssAnon:" || $0.0 == "RssShmem:" }

@@ -41,10 +41,11 @@ extension ProgramRunner {
         throws
         -> Grader.FailedScenario?
     {
-        try room?.awaitTurn(for: .firstResult)
+        // This comes before the wait, since it takes the last verdict off a page.
         let grading = MessageUpdate.activity(tr("Grading \(answer.name)..."))
         say(grading)
         defer { say(.activity(nil)) }
+        try room?.awaitTurn(for: .firstResult)
         do {
             return try grader.grade(answer) { scenario, trace in
                 passed(scenario, trace)
@@ -57,7 +58,9 @@ extension ProgramRunner {
         } catch let failure as CompileFailure where !failure.messages.contains(where: { $0.place?.file == 0 }) {
             throw Failure(
                 tr("The scenarios cannot use your file: \(failure.messages[0].text)"),
-                fix: tr("Keep the names and signatures that the starter had."))
+                fix: tr(
+                    "Keep the starter's names and signatures, and rename anything that you added under a name that is taken."
+                ))
         } catch let rejected as RejectedAnswer {
             var failure = rejected.errors
             failure.obstacle = Self.explanation(of: failure)

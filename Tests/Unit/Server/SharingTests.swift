@@ -45,6 +45,8 @@ struct SharingTests {
         meter.record(10, at: 0)
         meter.record(10.01, at: 1)
         #expect(!meter.isComputing)
+        meter.record(10.02, isRunnable: true, at: 2)
+        #expect(meter.isComputing)
         meter.record(12, at: 3)
         #expect(meter.isComputing && !meter.isHeavy)
         meter.record(14, at: 5)

@@ -43,7 +43,17 @@ extension PreparedProgram {
             draft.location(line: line), withoutShebang(text), "\n#sourceLocation()\n", ending,
             statementHooks(draft.index),
         ]
-        return File(name: "\(stem).swift", text: parts.joined(), source: stem == "main" ? nil : draft.index)
+        let lastLine = draft.outline.lines.line(at: max(draft.outline.text.utf8.count - 1, 0))
+        return File(
+            name: "\(stem).swift", text: parts.joined(), source: stem == "main" ? nil : draft.index,
+            end: (draft.index, lastLine))
+    }
+
+    /// The source and line that a compiler's message is about. One about a brace that is never closed names the end of
+    /// the copy, which no `#sourceLocation` reaches.
+    package func origin(file name: String, line: Int) -> (file: Int, line: Int)? {
+        let ended = files.first { $0.name == name && line == $0.text.utf8.count { $0 == UInt8(ascii: "\n") } + 1 }
+        return ended?.end ?? lineMap.origin(file: name, line: line)
     }
 
     /// Comments out a `#!` line. It is allowed on the first line only, and in the copy a `#sourceLocation` comes before

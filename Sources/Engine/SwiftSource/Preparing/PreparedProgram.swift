@@ -9,6 +9,8 @@ package struct PreparedProgram: Sendable {
         package let text: String
         /// The index of the source that the file is a copy of, unless it is main.swift or all oplab's own.
         package var source: Int?
+        /// The last line of the source that the file comes from, if there is one.
+        var end: (file: Int, line: Int)?
     }
 
     /// The name of the file with oplab's declarations, which every module of a program needs.

@@ -202,8 +202,10 @@ final class Participant: Sendable {
 
     func showPlaceInLine(_ place: Int) {
         state.change { state in
-            guard state.phase.make(.takePlace(place)) else { return }
-            show(Language.$current.withValue(state.language) { .waiting(atPlace: place) })
+            guard state.phase.make(.takePlace(place)), case .waitingForTurn(let request, _) = state.phase else {
+                return
+            }
+            show(Language.$current.withValue(state.language) { .waiting(for: request.purpose, atPlace: place) })
         }
     }
 

@@ -26,11 +26,11 @@ final class Supervisor {
         var isHeavy: Bool { secondsUsed > ServerLimits.heavySeconds }
 
         /// Records a measurement. `newTotal` is all the processor time of the sandbox's processes, which falls when one
-        /// ends that nobody collects.
-        mutating func record(_ newTotal: Double, at time: Double) {
+        /// ends that nobody collects. On a crowded machine a process gets little of that, but `isRunnable`.
+        mutating func record(_ newTotal: Double, isRunnable: Bool = false, at time: Double) {
             let used = max(newTotal - (total ?? newTotal), 0)
             secondsUsed += used
-            isComputing = used > (time - lastLook) * Self.computingShare
+            isComputing = isRunnable || used > (time - lastLook) * Self.computingShare
             total = newTotal
             lastLook = time
         }
@@ -136,13 +136,11 @@ final class Supervisor {
         let resting = load.isAlone ? Interval.alone : Interval.sleeping
         guard now - load.lastLook >= (load.isComputing ? Interval.computing : resting) else { return load }
         let processes = ProcessUse.tree(from: activity.process)
-        load.record(processes.map(\.processorSeconds).reduce(0, +), at: now)
-        load.isAlone = activity.phase == .idle && processes.allSatisfy { activity.worker.ownProcesses.contains($0.id) }
-        if load.isHeavy {
-            for process in processes where !activity.worker.ownProcesses.contains(process.id) {
-                process.runOnlyWhenIdle()
-            }
-        }
+        let programs = processes.filter { !activity.worker.ownProcesses.contains($0.id) }
+        load.record(
+            processes.map(\.processorSeconds).reduce(0, +), isRunnable: programs.contains { $0.isRunnable }, at: now)
+        load.isAlone = activity.phase == .idle && programs.isEmpty
+        if load.isHeavy { for program in programs { program.runOnlyWhenIdle() } }
         if let limit = Self.passedLimit(
             memory: processes.map(\.memoryBytes).reduce(0, +), load, activity.phase, at: now)
         {

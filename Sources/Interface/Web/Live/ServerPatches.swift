@@ -1,4 +1,5 @@
 import Messages
+import Tutorial
 
 // What the server itself puts on a learner's page.
 extension Patch {
@@ -9,8 +10,13 @@ extension Patch {
 
     package static let busy: Patch = .set(.state, "<i data-state=\"busy\"></i>")
 
-    package static func waiting(atPlace place: Int) -> Patch {
-        .set(.state, "<span data-state=\"waiting\">\(html(tr("Waiting for a turn: number \(place) in line.")))</span>")
+    package static func waiting(for purpose: TurnPurpose, atPlace place: Int) -> Patch {
+        let sentence =
+            switch purpose {
+            case .firstResult: tr("Waiting for a turn: number \(place) in line.")
+            case .restOfGrading: tr("The rest of the grading waits for a turn: number \(place) in line.")
+            }
+        return .set(.state, "<span data-state=\"waiting\">\(html(sentence))</span>")
     }
 
     package static func trouble(_ sentence: String) -> Patch { .set(.trouble, "<p>\(html(sentence))</p>") }
