@@ -98,7 +98,7 @@ struct ConfinementTests {
         #expect(after.st_mode == before.st_mode && after.st_mtim.tv_sec == before.st_mtim.tv_sec)
         #expect(bystander.poll() == nil && !Descriptor.wait(for: [listener.raw], seconds: 0))
         let scratch = try #require(result.output.firstMatch(of: /scratch\/\w+/))
-        #expect(!Files.exists("\(productsFolder)/test-cache/oplab/\(scratch.0)"))
+        #expect(!Files.exists("\(sharedCacheFolder)/\(scratch.0)"))
     }
 
     @Test(.slow) func whereTheKernelCannotConfineItNothingRuns() async throws {

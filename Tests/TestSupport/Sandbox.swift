@@ -7,6 +7,9 @@ import Trace
 
 let repository = URL(filePath: #filePath).deletingLastPathComponent().appending(path: "../..").standardized.path
 let productsFolder = Files.folder(of: executablePath)
+/// The tests share one cache, so that the probe is built once.
+let sharedCacheHome = "\(productsFolder)/test-cache"
+let sharedCacheFolder = "\(sharedCacheHome)/oplab"
 
 /// A learner's machine for one test: its own home, state and files, and the real binary.
 final class Sandbox {
@@ -29,7 +32,7 @@ final class Sandbox {
         home = "\(folder)/oplab-test-\(UUID().uuidString)"
         try Files.makeFolder(home)
         environment = [
-            "HOME": home, "XDG_STATE_HOME": "\(home)/state", "XDG_CACHE_HOME": "\(productsFolder)/test-cache",
+            "HOME": home, "XDG_STATE_HOME": "\(home)/state", "XDG_CACHE_HOME": sharedCacheHome,
             "OPLAB_WORK": "", "LANG": "C.UTF-8", "LC_ALL": "", "LC_MESSAGES": "", "LANGUAGE": "", "TERM": "xterm",
             "NO_COLOR": "", "COLUMNS": "", "VISUAL": "", "EDITOR": "false",
         ]

@@ -10,7 +10,7 @@ struct HarnessTests {
     @Test(.slow) func aHarnessIsCompiledAgainOnlyWhenADeclarationChanges() async throws {
         let sandbox = try Sandbox()
         await sandbox.takeTurn()
-        let cache = Cache(folder: "\(productsFolder)/test-cache/oplab")
+        let cache = Cache(folder: sharedCacheFolder)
         // Other tests share the cache, and only this one's harnesses call a function of this name.
         let name = "own" + UUID().uuidString.filter { $0 != "-" }.lowercased()
         var counts: [Int] = []

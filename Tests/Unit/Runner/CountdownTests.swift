@@ -12,7 +12,7 @@ struct CountdownTests {
     @Test(.slow) func aStuckRunStaysStuckWhenAnIdleWorkerLeaves() async throws {
         let sandbox = try Sandbox()
         await sandbox.takeTurn()
-        let builder = Builder(cache: Cache(folder: "\(productsFolder)/test-cache/oplab"))
+        let builder = Builder(cache: Cache(folder: sharedCacheFolder))
         let source = SourceFile(name: "a.swift", text: caseText("forgets-finish"))
         var options = RunOptions()
         options.timeout = 600

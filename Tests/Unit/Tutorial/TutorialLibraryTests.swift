@@ -18,7 +18,7 @@ private final class Learner {
     init() throws {
         sandbox = try Sandbox()
         store = ProgressStore(folder: sandbox.home, name: "progress") { Issue.record($0) }
-        let builder = Builder(cache: Cache(folder: "\(productsFolder)/test-cache/oplab"))
+        let builder = Builder(cache: Cache(folder: sharedCacheFolder))
         tutorial = try Tutorial(
             library: CourseLibrary(folder: Folder(path: "\(repository)/Tests/Released/pack")), progress: store,
             workFolder: WorkFolder(path: sandbox.home),

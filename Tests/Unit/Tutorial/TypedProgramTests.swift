@@ -6,7 +6,7 @@ import Tutorial
 @testable import TestSupport
 
 @Test func pastTheLimitOfInputsARestartMakesRoom() throws {
-    let runner = ProgramRunner(builder: Builder(cache: Cache(folder: "\(productsFolder)/test-cache/oplab"))) { _ in }
+    let runner = ProgramRunner(builder: Builder(cache: Cache(folder: sharedCacheFolder))) { _ in }
     let typed = TypedProgram(example: nil, inputLimit: 1, on: runner)
     #expect(try typed.enter("let a = 1") == .success)
     #expect { try typed.enter("let a = 1") } throws: { ($0 as? Failure)?.sentence.contains("restart") == true }
