@@ -7,8 +7,8 @@ import Platform
 /// The kernel's lock is enough for a cache, which no two containers share, and whose entries are checked before use.
 func withCacheLock<Result>(_ path: String, shared: Bool = false, _ body: () throws -> Result) throws -> Result {
     let retrySeconds = 0.005
-    try Files.create([], at: path)
-    let file = Descriptor(open(path, O_RDWR | O_CLOEXEC))
+    try Files.makeFolder(Files.folder(of: path))
+    let file = Descriptor(open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0o600))
     guard file.raw >= 0 else { throw Files.cannotWrite(path) }
     let kind = shared ? LOCK_SH : LOCK_EX
     // Any other error means that the file system has no locks, and then `body` runs without one.
