@@ -43,8 +43,10 @@ static const uint64_t time_forever = UINT64_MAX;
 /// The due time of something that has no deadline.
 static const int64_t never_due = INT64_MAX;
 
-/// Identifies a statement: its place (file and line) in the upper 32 bits, and its column in the lower.
-typedef uint64_t Statement;
+/// Identifies a statement. None has place 0.
+typedef struct {
+    uint32_t place, column;
+} Statement;
 
 /// All that the probe keeps for one thread.
 typedef struct {
@@ -88,8 +90,11 @@ typedef struct {
     int works_running;
     /// The statements that the thread is inside, outermost first.
     Statement statements[statement_depth_limit];
-    /// The innermost statement if it is not in `statements` yet, or 0. Most call no other, and so are never pushed.
+    /// The innermost statement if it is not in `statements` yet, or else place 0. Most call no other, and so are
+    /// never pushed.
     Statement innermost;
+    /// The place of the last of `statements`, or 0 if that does not belong to the current piece of work.
+    uint32_t top_place;
     /// For a thread that the program started, the work that lasts as long as the thread does.
     int64_t own_work_id;
     /// The thread is announcing a download or a Swift task, which is the program's work even if URLSession resumed it.

@@ -4,16 +4,16 @@
 
 static inline void statement_before(intptr_t line, intptr_t column, intptr_t file) {
     ThreadData *state = &this_thread;
-    if (!state->only_tracks_statements || line >= moved_line_step) return enter_statement(line, column, file);
+    if (RARELY(!state->only_tracks_statements || line >= moved_line_step)) return enter_statement(line, column, file);
     push_statement(state, place_of(line, file), column);
 }
 
 static inline void statement_after(intptr_t line, intptr_t column, intptr_t file) {
     ThreadData *state = &this_thread;
-    if (line >= moved_line_step || state->innermost != statement_at(place_of(line, file), column))
+    if (RARELY(line >= moved_line_step) || RARELY(!is_statement_at(&state->innermost, place_of(line, file), column)))
         return leave_statement(line, column, file);
-    state->innermost = 0;
-    state->slot->place = top_place(state);
+    state->innermost.place = 0;
+    state->slot->place = state->top_place;
 }
 
 /// The arguments that -pc-macro passes.

@@ -7,19 +7,22 @@ void statements_settle(void) { push_innermost(&this_thread); }
 
 void thread_update_place(void) {
     statements_settle();
-    probe_thread()->place = top_place(&this_thread);
+    ThreadData *state = &this_thread;
+    int depth = state->depth < statement_depth_limit ? state->depth : statement_depth_limit;
+    state->top_place = depth > state->base ? state->statements[depth - 1].place : 0;
+    probe_thread()->place = state->top_place;
 }
 
 uint32_t probe_calling_place(void) {
     statements_settle();
     int innermost = this_thread.depth - 1;
     int caller = innermost - 1;
-    return caller >= this_thread.base && caller < statement_depth_limit ? place_in(this_thread.statements[caller]) : 0;
+    return caller >= this_thread.base && caller < statement_depth_limit ? this_thread.statements[caller].place : 0;
 }
 
 // A statement record with no place says that the thread has left the program's code.
 void statements_leave(void) {
-    this_thread.innermost = 0;
+    this_thread.innermost.place = 0;
     this_thread.depth = this_thread.base;
     thread_update_place();
     bool is_outermost = this_thread.depth == 0;
@@ -54,7 +57,7 @@ void enter_statement(intptr_t line, intptr_t column, intptr_t file) {
     bool enters_network_handler = state->local.context.in_network && state->depth == state->base;
     if (enters_network_handler) network_handler_began();
     uint32_t place = place_of(line, file);
-    bool is_minor = top_place(state) == place || state->local.is_in_queues_getter;
+    bool is_minor = state->top_place == place || state->local.is_in_queues_getter;
     push_statement(state, place, column);
     push_innermost(state);
     if (state->local.quiet) return;
@@ -73,7 +76,7 @@ void leave_statement(intptr_t line, intptr_t column, intptr_t file) {
     push_innermost(state);
     stops_after_waking();
     for (int index = state->depth - 1; index >= state->base; index--) {
-        if (index >= statement_depth_limit || state->statements[index] == statement_at(place, column)) {
+        if (index >= statement_depth_limit || is_statement_at(&state->statements[index], place, column)) {
             state->depth = index;
             break;
         }

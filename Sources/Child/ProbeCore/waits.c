@@ -138,7 +138,7 @@ int32_t CFRunLoopRunInMode(void *mode, double seconds, unsigned char returns_ear
 
 // Announces the program's last line, since dispatch_main never returns.
 void dispatch_main(void) {
-    this_thread.innermost = 0;
+    this_thread.innermost.place = 0;
     this_thread.depth = 0;
     this_thread.base = 0;
     thread_update_place();
