@@ -1,6 +1,6 @@
 import HTTP
 
-/// The most that the server allows. docs/browser.md lists these.
+/// The most that the server allows. docs/internals.md lists these.
 package enum ServerLimits {
     static let learners: Int = 100
     static let nameLength: Int = 40

@@ -90,7 +90,8 @@ extension RoomTests {
             learner["trouble"].contains("filled the disk") && learner.isReady
         }
 
-        _ = try await reports(of: "memset(malloc(1200 << 20), 1, 1200 << 20)\nsleep(600)", by: learner)
+        #expect(try await reports(of: "report(\"earlier\", true)", by: learner) == ["earlier=yes"])
+        #expect(try await reports(of: "memset(malloc(1200 << 20), 1, 1200 << 20)\nsleep(600)", by: learner) == [])
         #expect(learner["trouble"].contains("limit of 1 GB of memory"))
         #expect(try await reports(of: "report(\"again\", true)", by: learner) == ["again=yes"])
     }

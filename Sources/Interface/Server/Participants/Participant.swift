@@ -51,6 +51,8 @@ final class Participant: Sendable {
     let screen: Screen = Screen()
     /// What a room keeps of this person. It is nil at their own machine, where the worker keeps the progress itself.
     let record: LearnerRecord?
+    /// It is nil for all but the learners of a room.
+    private let keptRun: KeptRun?
     private let launch: WorkerLaunch
     private let screenLimit: Int
     private let requests = Monitor(TokenBucket(ServerLimits.requestsOfOnePerson))
@@ -67,6 +69,7 @@ final class Participant: Sendable {
         self.files = files
         self.record = record
         self.supervisorSignal = supervisorSignal
+        keptRun = launch.kind == .room ? record.map { KeptRun(in: $0.folder) } : nil
         screenLimit = launch.kind.isInRoom ? ServerLimits.screenBytes : Int.max
         state = Monitor(State(language: language))
     }
@@ -76,6 +79,12 @@ final class Participant: Sendable {
 
     var isPresent: Bool { secondsSinceHeard < Self.awaySeconds }
     var isWorking: Bool { state.current.phase.isWorking }
+
+    /// The run on this person's own page, or the one that it will have once their worker is ready.
+    var lastRun: [Patch] {
+        if state.current.worker?.status.hasBeenReady == true { return screen.ownRun }
+        return keptRun?.patches(at: record?.progress.current) ?? []
+    }
 
     // MARK: What a page asks
 
@@ -296,6 +305,8 @@ final class Participant: Sendable {
             let language = Language(locale: code) ?? .english
             record?.take(progress, language: language, failedStep: failedStep)
             saveRecord()
+            if !worker.status.hasBeenReady { screen.draw(lastRun) }
+            keptRun?.keep(screen.ownRun, at: record?.progress.current)
             worker.noteReady()
             state.change { state in
                 guard state.worker === worker, state.phase.make(.becomeIdle) else { return }
@@ -312,7 +323,9 @@ final class Participant: Sendable {
         state.change { state in
             guard state.worker === worker else { return }
             // One that never came to be ready would only end again, so it waits for the learner to ask.
-            let restarts = !worker.status.ownProcesses.isEmpty
+            let restarts = worker.status.hasBeenReady
+            // An earlier run would be taken for the one that ended the worker.
+            if state.phase.isWorking, restarts { keptRun?.forget() }
             _ = forgetWorker(&state)
             let sentences = [
                 reason ?? Message("What was running your lesson ended."),

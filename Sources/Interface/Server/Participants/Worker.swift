@@ -13,6 +13,8 @@ final class Worker: Sendable {
         /// The worker and its sandbox, as opposed to what the worker has started. It is empty until the worker is
         /// ready.
         var ownProcesses: Set<pid_t> = []
+
+        var hasBeenReady: Bool { !ownProcesses.isEmpty }
     }
 
     private struct State {
@@ -77,7 +79,7 @@ final class Worker: Sendable {
 
     /// Remembers the worker's own processes when it is first ready, since none of the learner's code has run by then.
     func noteReady() {
-        guard status.ownProcesses.isEmpty, let processID else { return }
+        guard !status.hasBeenReady, let processID else { return }
         let processes = Set(ProcessUse.tree(from: processID).map(\.id))
         state.change { $0.status.ownProcesses = processes }
     }

@@ -84,7 +84,7 @@ final class HelpDesk: Sendable {
         let course = served.course
         let position = course.resuming(at: learner.record?.progress.current)
         let text = try learner.files.contents(at: course.key(position)).text
-        return [.code(text, at: position, of: course)] + learner.screen.ownRun
+        return [.code(text, at: position, of: course)] + learner.lastRun
     }
 
     private func project(_ shown: ShownWork?) {
