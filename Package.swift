@@ -196,7 +196,7 @@ let testTiers: [Target] = [
     unitTests(of: "Tutorial", imports: ["Building", "Course", "Messages", "Platform", "Trace"]),
     unitTests(of: "Views"),
     unitTests(of: "Web", imports: ["Course", "Platform", "SafeMarkup", "Views"]),
-    unitTests(of: "Server", imports: ["Course", "Messages", "Platform", "Tutorial", "Web"]),
+    unitTests(of: "Server", imports: ["Course", "Messages", "Platform", "Tutorial", "Views", "Web"]),
     tests(
         "EndToEnd", at: "EndToEnd",
         imports: [

@@ -27,6 +27,7 @@ package enum ServerLimits {
     static let fileBytes: Int = 64 << 10
     static let folderBytes: Int = 4 << 20
     static let screenBytes: Int = 16 << 20
+    static let keptRunBytes: Int = 1 << 20
 
     // What each sandbox may use.
     static let memoryBytes: Int = 1 << 30

@@ -46,6 +46,25 @@ struct RoomTests {
             report.output.ranges(of: "Ada").count == 1 && report.output.contains("mine/double,2,1,0"), "\(report.said)")
     }
 
+    @Test(.slow) func aRestartBringsBackTypedSwiftAsItEndedAndNoRunForOneThatItCutShort() async throws {
+        var room = try await openRoom()
+        let (ada, bo) = try await (room.learner(named: "Ada"), room.learner(named: "Bo"))
+        try await ada.enter("let queue = OperationQueue(); queue.addOperation { usleep(900_000); print(6 * 7_000) }")
+        try await waitUntil("it is kept") {
+            (try? Files.text(at: "\(sandbox.home)/room/learners/1/run.json"))?.contains("42000") == true
+        }
+        try await bo.enter("b")
+        try await bo.save("import Foundation\nprint(\"asleep\")\nsleep(600)", at: "mine/first")
+        try await bo.begin(":run --timeout 120")
+        try await bo.follow(until: "it runs") { bo.everything.contains(">asleep<") }
+        room.process.stop()
+
+        room = try await openRoom()
+        let typed = try await room.visitor(opening: "\(room.url)?secret=\(ada.secret)")
+        #expect(typed.everything.contains("42000") && !typed.everything.contains("data-running"))
+        #expect(try await room.visitor(opening: "\(room.url)?secret=\(bo.secret)")["run"].isEmpty)
+    }
+
     @Test func joiningNeedsTheCodeAndAFreeNameAndGuessesAreSlowed() async throws {
         let room = try await openRoom()
         let learner = try await room.learner(named: "Ada")

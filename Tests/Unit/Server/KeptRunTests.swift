@@ -1,9 +1,10 @@
 import Platform
 import Testing
-import Web
+import Views
 
 @testable import Server
 @testable import TestSupport
+@testable import Web
 
 struct KeptRunTests {
     let sandbox: Sandbox
@@ -20,8 +21,14 @@ struct KeptRunTests {
         #expect(kept.patches(at: "a/second") == [])
     }
 
-    @Test func aRunThatHasLeftThePageDoesNotComeBack() {
-        KeptRun(in: sandbox.home).keep([.set(.run), .set(.results)], at: "a/first")
+    @Test(arguments: ["gone", "going", "huge"])
+    func aRunThatCannotBeKeptStillReplacesTheOneBefore(_ kind: String) throws {
+        let runs = [
+            "gone": [Patch.set(.run), .set(.results)],
+            "going": run + [.set(.clock, Timeline.clock(runningFrom: 1))],
+            "huge": run + [.add(.rows, String(repeating: "x", count: ServerLimits.keptRunBytes))],
+        ]
+        KeptRun(in: sandbox.home).keep(try #require(runs[kind]), at: "a/first")
         #expect(KeptRun(in: sandbox.home).patches(at: "a/first") == [])
     }
 

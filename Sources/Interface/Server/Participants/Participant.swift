@@ -290,10 +290,15 @@ final class Participant: Sendable {
         guard state.current.worker === worker else { return }
         switch report {
         case .patches(let patches):
-            guard screen.draw(patches) > screenLimit else { return }
-            endWorker(because: Message("The run showed more than a page can hold."))
+            if screen.draw(patches) > screenLimit {
+                endWorker(because: Message("The run showed more than a page can hold."))
+            }
+            // Typed Swift and free play go on between inputs.
+            if !isWorking { keepRun(of: worker) }
         case .talk(let report): state.current.listener(.talk(report))
         case .wantsTurn(let purpose):
+            // If this run is cut short, the one before must not be taken for it.
+            keptRun?.forget()
             state.change { $0.phase.make(.askForTurn(purpose, at: Clock.now)) }
             supervisorSignal.change { $0 += 1 }
         case .typed(let text, let earlier, let step):
@@ -306,7 +311,7 @@ final class Participant: Sendable {
             record?.take(progress, language: language, failedStep: failedStep)
             saveRecord()
             if !worker.status.hasBeenReady { screen.draw(lastRun) }
-            keptRun?.keep(screen.ownRun, at: record?.progress.current)
+            keepRun(of: worker)
             worker.noteReady()
             state.change { state in
                 guard state.worker === worker, state.phase.make(.becomeIdle) else { return }
@@ -319,13 +324,17 @@ final class Participant: Sendable {
         }
     }
 
+    private func keepRun(of worker: Worker) {
+        // The screen is cleared when a worker is forgotten, which may happen at any moment.
+        guard let keptRun, let run = state.change({ $0.worker === worker ? screen.ownRun : nil }) else { return }
+        keptRun.keep(run, at: record?.progress.current)
+    }
+
     private func noteEnd(of worker: Worker, because reason: Message?) {
         state.change { state in
             guard state.worker === worker else { return }
             // One that never came to be ready would only end again, so it waits for the learner to ask.
             let restarts = worker.status.hasBeenReady
-            // An earlier run would be taken for the one that ended the worker.
-            if state.phase.isWorking, restarts { keptRun?.forget() }
             _ = forgetWorker(&state)
             let sentences = [
                 reason ?? Message("What was running your lesson ended."),

@@ -20,13 +20,17 @@ final class KeptRun: Sendable {
     /// The run, if it was made at the step with this key.
     func patches(at step: String?) -> [Patch] { contents.current.flatMap { $0.step == step ? $0.patches : nil } ?? [] }
 
+    /// Replaces what was kept. A run that is still going is left out, since it would come back running for ever.
     func keep(_ patches: [Patch], at step: String?) {
-        guard let step, patches.contains(where: { !$0.markup.isEmpty }) else { return forget() }
+        let bytes = patches.map(\.markup.utf8.count).reduce(0, +)
+        guard let step, (1...ServerLimits.keptRunBytes).contains(bytes), !patches.contains(where: \.startsClock) else {
+            return forget()
+        }
         let new = Contents(step: step, patches: patches)
         contents.change { contents in
             guard exchange(&contents, with: new) != new else { return }
             // A run can be made again, so a full disk is no error, but an older run must not pass for this one.
-            do { try Files.write(jsonLine(new), to: path) } catch { Files.remove(path) }
+            do { try Files.write(jsonLine(new), to: path, durably: false) } catch { Files.remove(path) }
         }
     }
 

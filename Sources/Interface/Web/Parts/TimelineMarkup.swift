@@ -103,3 +103,8 @@ func markup(_ timelines: [Timeline]) -> String {
     }
     return "<div class=\"timelines\">\(figures.joined())\(Timeline.legend)</div>"
 }
+
+extension Patch {
+    /// Whether this sets a run's clock going, as `Timeline.clock(runningFrom:)` does.
+    package var startsClock: Bool { area == .clock && markup.contains("data-running") }
+}
