@@ -35,6 +35,7 @@ struct RoomTests {
         #expect(try await instructor.get("/board/work?learner=1").text.contains("Passed."))
         let after = try await room.visitor(opening: "\(room.url)?secret=\(secret)")
         #expect(after["results"] == before["results"] && after["run"] == before["run"] && !after["run"].isEmpty)
+        #expect(after["notices"].contains("from before a restart"))
         #expect(room.code == code)
         #expect(try await after.file(at: "mine/double")["text"] as? String == solution)
         #expect(after["step"].contains("mine/double"))

@@ -310,7 +310,7 @@ final class Participant: Sendable {
             let language = Language(locale: code) ?? .english
             record?.take(progress, language: language, failedStep: failedStep)
             saveRecord()
-            if !worker.status.hasBeenReady { screen.draw(lastRun) }
+            if !worker.status.hasBeenReady { restoreRun(in: language) }
             keepRun(of: worker)
             worker.noteReady()
             state.change { state in
@@ -322,6 +322,12 @@ final class Participant: Sendable {
             watchForClosedPages()
             supervisorSignal.change { $0 += 1 }
         }
+    }
+
+    private func restoreRun(in language: Language) {
+        let run = lastRun
+        guard !run.isEmpty else { return }
+        screen.draw(run + [Language.$current.withValue(language) { .restoredRunNotice }])
     }
 
     private func keepRun(of worker: Worker) {

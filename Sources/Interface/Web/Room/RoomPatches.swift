@@ -49,6 +49,13 @@ extension Patch {
         return .set(.help, looking + projector)
     }
 
+    /// A new worker knows nothing of the run that the room has put back on the page.
+    package static var restoredRunNotice: Patch {
+        let text = tr(
+            "The run on this page is from before a restart, and its program has ended. Run it again to work with it.")
+        return .add(.notices, paragraphs([Text(text, .warning)]))
+    }
+
     /// A learner's code, for the instructor or the room to read. It names nobody.
     package static func code(_ text: String, at position: Course.Position, of course: Course) -> Patch {
         let heading = "<h1 data-role=\"showing\">\(html(tr("A learner's code for \(course.title(of: position))")))</h1>"
