@@ -23,9 +23,11 @@ let parserImport: SwiftSetting = .unsafeFlags(parserInterfaces.flatMap { ["-I", 
 // These checks take a tenth of the time of a run with many events. The tests, which build for debugging, keep them.
 let uncheckedAccess: SwiftSetting = .unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))
 
-/// Every event of a run, or every byte of a file or of a room's pages, passes through these modules. Optimizing the
-/// others would double the time of the first build and gain little, so only `make install` and `make dist` do that.
-let busyModules: Set<String> = ["Platform", "Processes", "SourceSpans", "Trace", "Diagnosis", "Watching", "SafeMarkup"]
+/// Every event of a run, or every byte of a file, a photo or a room's pages, passes through these modules. Optimizing
+/// the others would double the time of the first build and gain little, so only `make install` and `make dist` do that.
+let busyModules: Set<String> = [
+    "Platform", "Processes", "SourceSpans", "Trace", "Diagnosis", "Watching", "SafeMarkup", "PhotoServer",
+]
 let optimizesEverything: Bool = Context.environment["OPLAB_OPTIMIZE"] == "all"
 
 func settings(for module: String) -> [SwiftSetting] {

@@ -18,8 +18,10 @@ package final class PhotoServer {
         address = "http://127.0.0.1:\(listener.port)"
         let site = PhotoSite(address: address)
         server = try HTTPServer(on: listener, limits: Self.limits) { request in
+            // Painting counts towards the delay, so that a busy machine answers as soon as an idle one.
+            let arrival = Clock.now
             let (response, delay) = site.reply(to: request.path)
-            let due = Clock.now + delay
+            let due = arrival + delay
             while Clock.now < due, !request.isAbandoned { Descriptor.wait(for: [], seconds: Self.delayStep) }
             return response
         }
