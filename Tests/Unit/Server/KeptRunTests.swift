@@ -32,8 +32,11 @@ struct KeptRunTests {
         #expect(KeptRun(in: sandbox.home).patches(at: "a/first") == [])
     }
 
-    @Test func aDamagedFileHoldsNoRun() throws {
-        try sandbox.write("run.json", "{\"step\": \"a/first\", \"pat")
+    @Test func aStoredRunOpensAndADamagedFileHoldsNone() throws {
+        let stored = #"{"step":"a/first","patches":[{"area":"results","markup":"<p>old</p>","adds":true}]}"#
+        try sandbox.write("run.json", stored)
+        #expect(KeptRun(in: sandbox.home).patches(at: "a/first") == [.add(.results, "<p>old</p>")])
+        try sandbox.write("run.json", String(stored.dropLast(9)))
         #expect(KeptRun(in: sandbox.home).patches(at: "a/first") == [])
     }
 }
